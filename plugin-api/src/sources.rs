@@ -1,0 +1,33 @@
+//! This crate's own files, which an installed host writes out to build students' sources.
+
+macro_rules! files {
+    ($($path:literal),+ $(,)?) => {
+        &[$(($path, include_str!(concat!("../", $path)))),+]
+    };
+}
+
+/// Each file's path inside the package, and its text.
+pub const FILES: &[(&str, &str)] = files![
+    "Cargo.toml",
+    "src/abi/adapter.rs",
+    "src/abi/ask.rs",
+    "src/abi/boundary.rs",
+    "src/abi/loaded.rs",
+    "src/abi/mod.rs",
+    "src/abi/player.rs",
+    "src/critters.rs",
+    "src/export.rs",
+    "src/fire/board.rs",
+    "src/fire/cell.rs",
+    "src/fire/cell_set.rs",
+    "src/fire/illegal.rs",
+    "src/fire/mod.rs",
+    "src/fire/moves.rs",
+    "src/fire/picture.rs",
+    "src/fire/rules.rs",
+    "src/fire/strategy.rs",
+    "src/lib.rs",
+    "src/limit.rs",
+    "src/rng.rs",
+    "src/sources.rs",
+];
