@@ -1,0 +1,61 @@
+//! Reading users' files within a limit, and writing files whole or not at all.
+
+use crate::error::{Error, OrFile, Result};
+use crate::text;
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::Path;
+
+/// The bytes of a file, refused if there are more than `limit`.
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let too_large = || {
+        let limit = text::bytes(limit);
+        Error::Failed(format!(
+            "{} is larger than the limit of {limit}. Check that it is the right file.",
+            path.display()
+        ))
+    };
+    let file = File::open(path).or_file("read", path)?;
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    if size > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    // A pipe or a device has no size to ask for.
+    file.take(limit + 1)
+        .read_to_end(&mut bytes)
+        .or_file("read", path)?;
+    if bytes.len() as u64 > limit {
+        return Err(too_large());
+    }
+    Ok(bytes)
+}
+
+/// The text of a file, however an editor saved it. See [`text::decode`].
+pub fn read_text(path: &Path, limit: u64) -> Result<String> {
+    read(path, limit).map(|bytes| text::decode(&bytes))
+}
+
+/// Replaces a file in one step, so that a reader or a full disk never leaves half of it.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    // Renaming would replace a link or a device such as /dev/stdout instead of writing to it.
+    if fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+        return fs::write(path, bytes).or_file("write", path);
+    }
+    let folder = path
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty());
+    let folder = folder.unwrap_or(Path::new("."));
+    // Opened by hand so that the file gets the usual permissions, not a temporary file's.
+    let mut file = tempfile::Builder::new()
+        .make_in(folder, |temporary| File::create_new(temporary))
+        .or_file("write", path)?;
+    file.as_file_mut().write_all(bytes).or_file("write", path)?;
+    file.persist(path)
+        .map_err(|failure| Error::file("write", path, &failure.error))?;
+    Ok(())
+}
+
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).or_file("create the folder", path)
+}

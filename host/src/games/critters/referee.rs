@@ -1,0 +1,201 @@
+//! Runs one world.
+
+use super::minds::Minds;
+use super::{Game, Meeting, Setup, Standing, Variety, World};
+use crate::error::{Error, Result};
+use crate::games::{Seat, seeds};
+use plugin_api::abi::Ask;
+use plugin_api::{Animal, Choice, GameRng, Kind};
+use std::collections::BTreeMap;
+
+/// Plays a world to its last step, with one seat for each species. `watch` is shown the world at
+/// the start (step 0) and after every step.
+pub fn play<S: Seat>(
+    setup: &Setup,
+    seats: &mut [S],
+    watch: &mut dyn FnMut(u32, &World),
+) -> Result<Game> {
+    setup.validate().map_err(Error::Usage)?;
+    let generator = |purpose| seeds::generator(setup.seed, purpose, &[]);
+    let mut referee = Referee {
+        setup,
+        world: World::scatter(setup, &mut generator("places")),
+        minds: Minds::wake(setup, seats)?,
+        order: generator("order"),
+        coin: generator("coin"),
+        lengths: generator("dilemma length"),
+        meetings: BTreeMap::new(),
+        digest: 0,
+    };
+    let mut everyone: Vec<u32> = (0..setup.population() as u32).collect();
+    let mut wolves = everyone.clone();
+    wolves.retain(|&id| referee.world.critter(id).kind == Kind::Wolf);
+    let symbols = everyone
+        .iter()
+        .map(|&id| referee.minds.symbol(id))
+        .collect::<Result<_>>()?;
+    let mut checks = Vec::new();
+    watch(0, &referee.world);
+    for step in 1..=setup.rules.steps {
+        referee.minds.step = step;
+        referee.move_each(&mut everyone)?;
+        referee.move_each(&mut wolves)?;
+        checks.push((referee.digest >> 48) as u16);
+        watch(step, &referee.world);
+    }
+    Ok(referee.finish(symbols, checks))
+}
+
+/// The dollars that one round of a Dilemma pays the critter that chose `mine`.
+pub fn payoff(mine: Choice, theirs: Choice) -> u64 {
+    match (mine, theirs) {
+        (Choice::Cooperate, Choice::Cooperate) => 2,
+        (Choice::Cooperate, Choice::Defect) => 0,
+        (Choice::Defect, Choice::Cooperate) => 3,
+        (Choice::Defect, Choice::Defect) => 1,
+    }
+}
+
+struct Referee<'a, S> {
+    setup: &'a Setup,
+    world: World,
+    minds: Minds<'a, S>,
+    // A generator for each purpose, so that what a critter can observe of one predicts no other.
+    order: GameRng,
+    coin: GameRng,
+    lengths: GameRng,
+    meetings: BTreeMap<[usize; 2], Meeting>,
+    digest: u64,
+}
+
+impl<S: Seat> Referee<'_, S> {
+    fn move_each(&mut self, movers: &mut Vec<u32>) -> Result<()> {
+        movers.retain(|&id| self.world.critter(id).alive);
+        seeds::shuffle(movers, &mut self.order);
+        for &id in movers.iter() {
+            if self.world.critter(id).alive {
+                self.move_one(id)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn move_one(&mut self, mover: u32) -> Result<()> {
+        let direction = self
+            .minds
+            .direction(mover, &Ask::Walk(self.world.view(mover)))?;
+        self.world.walk(mover, direction);
+        let critter = self.world.critter(mover);
+        self.absorb((critter.x as u64) << 16 | critter.y as u64);
+        let met = self
+            .world
+            .earlier_arrivals(mover)
+            .find(|&other| !self.passes_over(mover, other));
+        match (met, self.setup.rules.variety) {
+            (None, _) => {}
+            (Some(other), Variety::Simple) => self.fight([mover, other]),
+            (Some(other), Variety::Complex) => self.dilemma([mover, other])?,
+        }
+        Ok(())
+    }
+
+    /// A pack that only paid itself would beat every real strategy.
+    fn passes_over(&self, mover: u32, other: u32) -> bool {
+        self.setup.rules.variety == Variety::Complex
+            && !self.setup.rules.pack_plays
+            && self.world.critter(mover).kind == Kind::Wolf
+            && self.world.seen_by(mover, other) == Animal::new(Kind::Wolf, true)
+    }
+
+    fn fight(&mut self, pair: [u32; 2]) {
+        let survivor = self.coin.below(2) as usize;
+        self.world.kill(pair[1 - survivor]);
+        let (meeting, places) = self.meeting(pair);
+        meeting.survived[places[survivor]] += 1;
+    }
+
+    fn dilemma(&mut self, pair: [u32; 2]) -> Result<()> {
+        let [fewest, most] = self.setup.rules.dilemma_rounds;
+        let rounds = fewest + self.lengths.below(most - fewest + 1);
+        let views = pair.map(|id| self.world.view(id));
+        let mut previous: Option<[Choice; 2]> = None;
+        let mut money = [0; 2];
+        for _ in 0..rounds {
+            let mut choices = [Choice::Cooperate; 2];
+            for me in 0..2 {
+                let last = previous.map(|choices| choices[1 - me]);
+                let opponent = self.world.seen_by(pair[me], pair[1 - me]);
+                choices[me] = self.minds.choice(
+                    pair[me],
+                    &Ask::Decide {
+                        last,
+                        opponent,
+                        view: views[me],
+                    },
+                )?;
+            }
+            money = [0, 1].map(|me| money[me] + payoff(choices[me], choices[1 - me]));
+            self.absorb(choices[0] as u64 * 2 + choices[1] as u64);
+            previous = Some(choices);
+        }
+        for me in 0..2 {
+            self.world.pay(pair[me], money[me]);
+            if let Some(choices) = previous {
+                self.minds.tell_ended(pair[me], choices[1 - me])?;
+            }
+        }
+        let (meeting, places) = self.meeting(pair);
+        meeting.rounds += u64::from(rounds);
+        meeting.money[places[0]] += money[0];
+        meeting.money[places[1]] += money[1];
+        Ok(())
+    }
+
+    /// Counts one meeting, and gives the place of each of the two in its totals.
+    fn meeting(&mut self, pair: [u32; 2]) -> (&mut Meeting, [usize; 2]) {
+        let [a, b] = pair.map(|id| usize::from(self.world.critter(id).species));
+        let (species, places) = if a <= b {
+            ([a, b], [0, 1])
+        } else {
+            ([b, a], [1, 0])
+        };
+        let meeting = self.meetings.entry(species).or_insert(Meeting {
+            species,
+            ..Meeting::default()
+        });
+        meeting.count += 1;
+        (meeting, places)
+    }
+
+    #[inline]
+    fn absorb(&mut self, event: u64) {
+        self.digest = (self.digest.rotate_left(23) ^ event)
+            .wrapping_add(1)
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
+
+    fn finish(self, symbols: Vec<char>, checks: Vec<u16>) -> Game {
+        let (tape, forfeits) = self.minds.finish();
+        let mut standings: Vec<Standing> = forfeits
+            .map(|forfeit| Standing {
+                forfeit,
+                ..Standing::default()
+            })
+            .collect();
+        for critter in self.world.critters() {
+            let standing = &mut standings[usize::from(critter.species)];
+            standing.alive += u32::from(critter.alive);
+            standing.money += critter.money;
+        }
+        let meetings = self.meetings.into_values().collect();
+        Game {
+            setup: self.setup.clone(),
+            standings,
+            meetings,
+            symbols,
+            tape,
+            checks,
+        }
+    }
+}

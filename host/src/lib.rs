@@ -1,0 +1,17 @@
+//! The inside of `host`, Matchbox's program. It promises no stable API; `docs/architecture.md` is its map.
+
+pub mod error;
+pub mod files;
+pub mod games;
+pub mod stats;
+pub mod text;
+
+/// The same cases on every run, and no files left behind.
+#[cfg(test)]
+fn seeded_cases() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,190 @@
+//! Small pure helpers for text that people wrote or will read.
+
+use std::borrow::Cow;
+use std::time::Duration;
+use unicode_width::UnicodeWidthChar;
+
+/// Text that cannot move a terminal's cursor, recolour it or reorder what follows. Newlines and tabs
+/// stay; every other control character is spelled out.
+pub fn harmless(text: &str) -> Cow<'_, str> {
+    let harmful = |c: char| is_control(c) && c != '\n' && c != '\t';
+    if !text.contains(harmful) {
+        return Cow::Borrowed(text);
+    }
+    let mut safe = String::with_capacity(text.len());
+    for c in text.replace("\r\n", "\n").chars() {
+        if harmful(c) {
+            safe.extend(c.escape_unicode())
+        } else {
+            safe.push(c)
+        }
+    }
+    Cow::Owned(safe)
+}
+
+/// [`harmless`], and on one line: for a file's name or a table's cell.
+pub fn one_line(text: &str) -> String {
+    harmless(text).replace('\n', "\\n").replace('\t', " ")
+}
+
+fn is_control(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The symbol itself if it fills exactly one cell of a display, else `?`.
+pub fn narrow(symbol: char) -> char {
+    if !is_control(symbol) && symbol.width() == Some(1) {
+        symbol
+    } else {
+        '?'
+    }
+}
+
+/// UTF-8 or UTF-16, with or without a byte-order mark. Anything else is read as Latin-1.
+pub fn decode(bytes: &[u8]) -> String {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units)
+    };
+    let text = match bytes {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => match str::from_utf8(bytes) {
+            Ok(text) => text.to_owned(),
+            Err(_) => bytes.iter().copied().map(char::from).collect(),
+        },
+    };
+    text.trim_start_matches('\u{feff}').to_owned()
+}
+
+/// The candidate that `wanted` is most likely a slip for.
+pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wanted = wanted.to_lowercase();
+    candidates
+        .into_iter()
+        .map(|candidate| {
+            (
+                strsim::jaro_winkler(&wanted, &candidate.to_lowercase()),
+                candidate,
+            )
+        })
+        .filter(|&(likeness, _)| likeness > 0.7)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, candidate)| candidate)
+}
+
+/// " Did you mean x?", or nothing.
+pub fn suggestion<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(wanted, candidates).map_or(String::new(), |name| format!(" Did you mean {name}?"))
+}
+
+/// One word of a shell command, quoted if it needs to be.
+pub fn shell_word(word: &str) -> Cow<'_, str> {
+    let plain = |c: char| c.is_alphanumeric() || "._-/=,:+@%".contains(c);
+    if !word.is_empty() && word.chars().all(plain) {
+        Cow::Borrowed(word)
+    } else {
+        Cow::Owned(format!("'{}'", word.replace('\'', r"'\''")))
+    }
+}
+
+/// "1 game", "2 games".
+pub fn count<N: std::fmt::Display>(number: N, noun: &str) -> String {
+    let number = number.to_string();
+    let ending = if number == "1" { "" } else { "s" };
+    format!("{number} {noun}{ending}")
+}
+
+/// "a", "a and b", "a, b and c".
+pub fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.as_slice() {
+        [] => String::new(),
+        [only] => only.clone(),
+        [rest @ .., last] => format!("{} and {last}", rest.join(", ")),
+    }
+}
+
+/// A time for people, to about three figures: "3 s", "1.25 s", "40 µs", "2 h 5 min".
+pub fn duration(time: Duration) -> String {
+    let seconds = time.as_secs_f64();
+    let (value, unit) = match time.as_secs() {
+        3600.. => {
+            return format!(
+                "{} h {} min",
+                time.as_secs() / 3600,
+                time.as_secs() / 60 % 60
+            );
+        }
+        120.. => return format!("{} min {} s", time.as_secs() / 60, time.as_secs() % 60),
+        1.. => (seconds, "s"),
+        0 if seconds >= 1e-3 => (seconds * 1e3, "ms"),
+        0 => (seconds * 1e6, "µs"),
+    };
+    let scale = if value < 10.0 {
+        100.0
+    } else if value < 100.0 {
+        10.0
+    } else {
+        1.0
+    };
+    format!("{} {unit}", (value * scale).round() / scale)
+}
+
+/// A size in the largest unit that states it exactly: "512 MiB", "1500 B".
+pub fn bytes(size: u64) -> String {
+    let (shift, unit) = [(30, "GiB"), (20, "MiB"), (10, "KiB")]
+        .into_iter()
+        .find(|(shift, _)| size > 0 && size.is_multiple_of(1 << shift))
+        .unwrap_or((0, "B"));
+    format!("{} {unit}", size >> shift)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_sequences_are_spelled_out() {
+        assert_eq!(
+            harmless("a\x1b[2J\u{9b}b\rc\r\n\td\u{202e}"),
+            "a\\u{1b}[2J\\u{9b}b\\u{d}c\n\td\\u{202e}"
+        );
+        assert_eq!(one_line("a\nb"), "a\\nb");
+    }
+
+    #[test]
+    fn only_a_narrow_symbol_is_shown() {
+        assert_eq!(
+            ['W', 'é', '\n', '\x1b', '狼', '🐺', '\u{301}'].map(narrow),
+            ['W', 'é', '?', '?', '?', '?', '?']
+        );
+    }
+
+    #[test]
+    fn text_is_read_however_it_was_saved() {
+        for saved in [
+            &b"\xef\xbb\xbfZo\xc3\xab"[..],
+            b"\xff\xfeZ\0o\0\xeb\0",
+            b"\xfe\xff\0Z\0o\0\xeb",
+            b"Z\0o\0\xeb\0",
+            b"Zo\xeb",
+        ] {
+            assert_eq!(decode(saved), "Zoë");
+        }
+    }
+
+    #[test]
+    fn a_shell_word_stays_one_word() {
+        assert_eq!(shell_word("zoë.b-1"), "zoë.b-1");
+        assert_eq!(shell_word("it's $(here)"), r"'it'\''s $(here)'");
+    }
+
+    #[test]
+    fn quantities_read_naturally() {
+        let times = [3_000_000, 1_254_000, 40, 250_000, 7_500_000_000]
+            .map(|us| duration(Duration::from_micros(us)));
+        assert_eq!(times, ["3 s", "1.25 s", "40 µs", "250 ms", "2 h 5 min"]);
+        assert_eq!([512 << 20, 1500].map(bytes), ["512 MiB", "1500 B"]);
+    }
+}
