@@ -3,8 +3,12 @@
 pub mod error;
 pub mod files;
 pub mod games;
+pub mod isolation;
+pub mod plugins;
 pub mod stats;
+pub mod system;
 pub mod text;
+pub mod worker;
 
 /// The same cases on every run, and no files left behind.
 #[cfg(test)]

@@ -1,0 +1,77 @@
+//! Someone who can be given a seat.
+
+use crate::error::Result;
+use crate::games::{Fault, ForfeitKind, House, Role};
+use crate::plugins::Plugin;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+/// A name, the role it plays, and what plays it. Clones share what is known of a library.
+#[derive(Clone)]
+pub struct Entrant {
+    pub name: String,
+    pub role: Role,
+    pub(super) player: Player,
+}
+
+#[derive(Clone)]
+pub(super) enum Player {
+    House(House),
+    Library(Arc<Library>),
+    /// Forfeits every game before it starts.
+    Unplayable(Fault),
+}
+
+pub(super) struct Library {
+    pub path: PathBuf,
+    /// The submitted file's name, for messages.
+    pub file: String,
+    /// Whether it loads and has the right layout. A child finds out, once, so that a library which
+    /// hangs while loading costs ten seconds and not ten a game.
+    pub vetted: OnceLock<Result<Option<Fault>>>,
+    /// The address of its header, once `--isolation thread` has opened it in this process.
+    pub opened: OnceLock<Result<usize, Fault>>,
+}
+
+impl Entrant {
+    pub fn house(house: House, role: Role) -> Self {
+        Self {
+            name: house.name().into(),
+            role,
+            player: Player::House(house),
+        }
+    }
+
+    pub fn plugin(name: &str, role: Role, plugin: &Plugin) -> Self {
+        let player = match &plugin.library {
+            Ok(path) => Player::Library(Arc::new(Library {
+                path: path.clone(),
+                file: plugin.file.clone(),
+                vetted: OnceLock::new(),
+                opened: OnceLock::new(),
+            })),
+            Err(fault) => Player::Unplayable(fault.clone()),
+        };
+        Self {
+            name: name.into(),
+            role,
+            player,
+        }
+    }
+
+    pub fn missing(name: &str, role: Role) -> Self {
+        let message = format!(
+            "no {role} was submitted.\nAdd {name}{role}.rs or {name}{role}.so to the folder."
+        );
+        Self {
+            name: name.into(),
+            role,
+            player: Player::Unplayable(Fault::new(ForfeitKind::Missing, message)),
+        }
+    }
+
+    /// Whether playing it runs a student's code.
+    pub fn is_plugin(&self) -> bool {
+        matches!(self.player, Player::Library(_))
+    }
+}

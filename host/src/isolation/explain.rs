@@ -1,0 +1,148 @@
+//! What a student is told when a plugin fails to answer. No message holds a measured time or an
+//! address, so the same failure always reads the same.
+
+use crate::games::{Fault, ForfeitKind};
+use crate::system::{Ending, Refused};
+use crate::text;
+use plugin_api::Piece;
+use plugin_api::abi::Ask;
+use std::time::Duration;
+
+/// What the plugin had been asked to do.
+#[derive(Clone, Copy)]
+pub enum Doing<'a> {
+    Loading(&'a str),
+    Constructing,
+    Answering(&'a Ask),
+}
+
+impl Doing<'_> {
+    fn fault(self, kind: ForfeitKind, what: &str, detail: &str, advice: &str) -> Fault {
+        let method = match self {
+            Self::Loading(file) => {
+                let advice = format!(
+                    "{advice} Code that runs as a library loads is better placed in Default::default()."
+                );
+                return Fault::new(
+                    ForfeitKind::Load,
+                    format!("{file} {what} while loading{detail}\n{advice}"),
+                );
+            }
+            Self::Constructing => "its constructor, Default::default()".into(),
+            Self::Answering(Ask::Start(..)) => "initial_position".into(),
+            Self::Answering(Ask::Move(piece @ Piece::Fighter(_), _)) => {
+                format!("next_move for {piece}")
+            }
+            Self::Answering(Ask::Move(..) | Ask::Walk(_)) => "next_move".into(),
+            Self::Answering(Ask::Symbol) => "symbol".into(),
+            Self::Answering(Ask::Decide { .. }) => "decide".into(),
+            Self::Answering(Ask::Ended(_)) => "dilemma_ended".into(),
+        };
+        Fault::new(kind, format!("{what} in {method}{detail}\n{advice}"))
+    }
+
+    pub fn too_slow(self, limit: Duration) -> Fault {
+        let what = format!("took longer than the limit of {}", text::duration(limit));
+        self.fault(
+            ForfeitKind::Timeout,
+            &what,
+            ".",
+            "Look for a loop or a wait that never ends, or search less deeply.",
+        )
+    }
+
+    /// `note` is `file:line`, a newline, and the message.
+    pub fn panicked(self, note: &str) -> Fault {
+        let (place, message) = note.split_once('\n').unwrap_or(("", note));
+        let place = if place.is_empty() {
+            String::new()
+        } else {
+            format!(" at {place}")
+        };
+        let message = message.split_whitespace().collect::<Vec<_>>().join(" ");
+        let advice = "A panic forfeits the game. Handle that case instead, or test for it first.";
+        self.fault(
+            ForfeitKind::Panic,
+            "panicked",
+            &format!("{place}: {message}"),
+            advice,
+        )
+    }
+
+    /// `last_words` are the end of what it printed, where Rust's runtime says why it aborts.
+    pub fn ended(self, ending: Ending, last_words: &str, memory: u64) -> Fault {
+        let (what, advice) = match ending {
+            Ending::Aborted if last_words.contains("memory allocation of") => (
+                format!("ran out of memory (the limit is {})", text::bytes(memory)),
+                "Look for a collection that grows without end, or keep fewer positions.",
+            ),
+            Ending::Aborted if last_words.contains("overflowed its stack") => {
+                return self.ended(Ending::StackOverflow, "", memory);
+            }
+            Ending::StackOverflow => (
+                "overflowed its stack".into(),
+                "Look for recursion that never ends, or move a huge local array into a Vec.",
+            ),
+            Ending::Aborted => (
+                "aborted".into(),
+                "Do not call std::process::abort. A panic also aborts if it happens during another, or with panic = \"abort\".",
+            ),
+            Ending::Exited(status) => (
+                format!("called exit({status})"),
+                "A strategy must return its answer, and never call std::process::exit.",
+            ),
+            Ending::BadMemory => (
+                "crashed with a segmentation fault".into(),
+                "It touched memory that is not its own. Look at its unsafe code.",
+            ),
+            Ending::Signal(number) => (
+                format!("crashed with signal {number}"),
+                "Look at its unsafe code, and build it without target-cpu=native.",
+            ),
+            Ending::HungUp => (
+                "broke its line to the referee".into(),
+                "Look for unsafe code that closes or writes to what it does not own.",
+            ),
+        };
+        self.fault(ForfeitKind::Crash, &what, ".", advice)
+    }
+}
+
+pub fn too_slow_in_total(limit: Duration) -> Fault {
+    let message = format!(
+        "used more than its total of {} for the game (--game-time).\nEach call was within its own limit, but together they were too slow. Do less in each.",
+        text::duration(limit)
+    );
+    Fault::new(ForfeitKind::Timeout, message)
+}
+
+pub fn not_opened(file: &str, reason: &str) -> Fault {
+    let reason = text::one_line(reason);
+    let message = format!(
+        "{file} could not be loaded: {reason}.\nBuild it again with plain `cargo build`, or hand in the .rs source instead."
+    );
+    Fault::new(ForfeitKind::Load, message)
+}
+
+pub fn incompatible(file: &str, difference: &str) -> Fault {
+    Fault::new(
+        ForfeitKind::Load,
+        format!(
+            "{file} {}",
+            crate::plugins::inspect::incompatible(&text::one_line(difference))
+        ),
+    )
+}
+
+/// The line added to a forfeit that follows a refused system call.
+pub fn refusal(refused: Refused) -> String {
+    let attempt = match refused {
+        Refused::Files => "use a file",
+        Refused::Network => "open a socket",
+        Refused::ThreadsOrPrograms => "start a thread or a process",
+        Refused::OtherProcesses => "reach another process",
+    };
+    format!(
+        "\nIt had tried to {attempt}. Plugins may not use files, sockets, threads or other processes; they can compute, allocate, read the clock and print."
+    )
+}

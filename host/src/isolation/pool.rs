@@ -1,0 +1,208 @@
+//! Runs numbered tasks on worker threads, each with a table of its own.
+
+use super::clock::TICK;
+use super::watchdog::{Lapse, Watch};
+use super::{Arena, Isolation, Table};
+use crate::error::{Error, Result};
+use crate::system;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// Workers wait once this many results are uncollected, which bounds the host's memory.
+const BACKLOG: usize = 4096;
+
+/// A plugin's 8 MiB, and room for the referee.
+const STACK_BYTES: usize = 9 << 20;
+
+pub fn all_cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Does `work` for each of `0..tasks` on `jobs` threads. A few times a second, and at the end, the
+/// calling thread gives `collect` whatever has been finished, in no fixed order and perhaps nothing.
+///
+/// The first error ends the run, after what was finished has been collected. Under
+/// `--isolation thread` a task may be started more than once, so `work` must have no other effects.
+pub fn run<R: Send + 'static>(
+    arena: &Arena,
+    jobs: usize,
+    tasks: usize,
+    work: impl Fn(&Table, usize) -> Result<R> + Send + Sync + 'static,
+    mut collect: impl FnMut(Vec<(usize, R)>) -> Result<()>,
+) -> Result<()> {
+    let jobs = jobs.clamp(1, tasks.max(1));
+    let state = State {
+        next: 0,
+        finished: Vec::new(),
+        working: jobs,
+        failure: None,
+    };
+    let pool = Arc::new(Pool {
+        arena: arena.clone(),
+        tasks,
+        work: Box::new(work),
+        state: Mutex::new(state),
+        changed: Condvar::new(),
+    });
+    let mut workers = (0..jobs)
+        .map(|_| Worker::start(&pool, None))
+        .collect::<Result<Vec<_>>>()?;
+    let interval = if arena.isolation == Isolation::Thread {
+        TICK
+    } else {
+        Duration::from_millis(100)
+    };
+    let mut looked = Instant::now();
+    loop {
+        let waited = pool
+            .changed
+            .wait_timeout_while(pool.lock(), interval, |state| {
+                state.working > 0 && state.failure.is_none() && state.finished.len() < BACKLOG / 2
+            });
+        let mut state = waited.unwrap_or_else(PoisonError::into_inner).0;
+        let (finished, working, failure) = (
+            std::mem::take(&mut state.finished),
+            state.working,
+            state.failure.clone(),
+        );
+        drop(state);
+        pool.changed.notify_all();
+        if let Err(error) = collect(finished).and(failure.map_or(Ok(()), Err)) {
+            pool.lock().failure.get_or_insert(error.clone());
+            return Err(error);
+        }
+        if working == 0 {
+            return Ok(());
+        }
+        let interval = std::mem::replace(&mut looked, Instant::now()).elapsed();
+        for worker in &mut workers {
+            if let Some(again) = worker.watch.look(interval, arena.limits.move_time) {
+                system::deprioritise(worker.thread.load(Ordering::Relaxed));
+                *worker = Worker::start(&pool, Some(again))?;
+            }
+        }
+    }
+}
+
+/// [`run`] for a single task.
+pub fn run_one<R: Send + 'static>(
+    arena: &Arena,
+    work: impl Fn(&Table) -> Result<R> + Send + Sync + 'static,
+) -> Result<R> {
+    let mut results = Vec::new();
+    run(
+        arena,
+        1,
+        1,
+        move |table, _| work(table),
+        |finished| {
+            results.extend(finished);
+            Ok(())
+        },
+    )?;
+    Ok(results
+        .pop()
+        .expect("a run that succeeds has finished every task")
+        .1)
+}
+
+type Work<R> = dyn Fn(&Table, usize) -> Result<R> + Send + Sync;
+
+struct Pool<R> {
+    arena: Arena,
+    tasks: usize,
+    work: Box<Work<R>>,
+    state: Mutex<State<R>>,
+    changed: Condvar,
+}
+
+struct State<R> {
+    next: usize,
+    finished: Vec<(usize, R)>,
+    /// An abandoned worker's place passes to its successor.
+    working: usize,
+    failure: Option<Error>,
+}
+
+impl<R> Pool<R> {
+    fn lock(&self) -> MutexGuard<'_, State<R>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Hands in a result, if there is one, and takes the next task.
+    fn next_task(&self, result: Option<(usize, R)>) -> Option<(usize, Vec<Lapse>)> {
+        let mut state = self.lock();
+        state.finished.extend(result);
+        if state.finished.len() == BACKLOG / 2 {
+            self.changed.notify_all();
+        }
+        let waited = self.changed.wait_while(state, |state| {
+            state.finished.len() >= BACKLOG && state.failure.is_none()
+        });
+        let mut state = waited.unwrap_or_else(PoisonError::into_inner);
+        (state.next < self.tasks && state.failure.is_none()).then(|| {
+            state.next += 1;
+            (state.next - 1, Vec::new())
+        })
+    }
+
+    fn serve(&self, watch: &Arc<Watch>, first: Option<(usize, Vec<Lapse>)>) -> Result<()> {
+        let table = Table::new(self.arena.clone(), watch.clone());
+        let mut task = first.or_else(|| self.next_task(None));
+        while let Some((index, lapses)) = task {
+            watch.begin_task(index, lapses);
+            let result = (self.work)(&table, index)?;
+            if watch.is_abandoned() {
+                break;
+            }
+            task = self.next_task(Some((index, result)));
+        }
+        Ok(())
+    }
+}
+
+struct Worker {
+    watch: Arc<Watch>,
+    thread: Arc<AtomicU32>,
+}
+
+impl Worker {
+    fn start<R: Send + 'static>(
+        pool: &Arc<Pool<R>>,
+        first: Option<(usize, Vec<Lapse>)>,
+    ) -> Result<Self> {
+        let worker = Self {
+            watch: Arc::default(),
+            thread: Arc::default(),
+        };
+        let (pool, watch, thread) = (pool.clone(), worker.watch.clone(), worker.thread.clone());
+        let body = move || {
+            thread.store(system::this_thread(), Ordering::Relaxed);
+            let served = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+                pool.serve(&watch, first)
+            }));
+            if !watch.is_abandoned() {
+                let outcome = served.unwrap_or_else(|_| {
+                    Err(Error::Failed(
+                        "the host has a bug; please report the message above.".into(),
+                    ))
+                });
+                let mut state = pool.lock();
+                state.working -= 1;
+                state.failure = state.failure.take().or(outcome.err());
+                pool.changed.notify_all();
+            }
+        };
+        thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn(body)
+            .map_err(|cause| {
+                Error::Failed(format!(
+                    "cannot start a worker thread: {cause}. Lower --jobs."
+                ))
+            })?;
+        Ok(worker)
+    }
+}

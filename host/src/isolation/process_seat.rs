@@ -1,0 +1,261 @@
+//! A plugin in a child process, with a deadline on every call.
+
+use super::clock::{Clock, TICK};
+use super::entrant::Library;
+use super::explain::{self, Doing};
+use super::protocol::{Outcome, Reply, Request};
+use super::{Arena, Entrant, LOAD_TIME};
+use crate::error::{Error, Result};
+use crate::games::{Conduct, Fault, Printed, Role, Seat, Stop, fire};
+use crate::system::{Child, Event, Launcher, Refused};
+use crate::text;
+use plugin_api::abi::{Answer, Ask};
+use std::time::{Duration, Instant};
+
+pub struct ProcessSeat<'a> {
+    arena: &'a Arena,
+    launcher: &'a Launcher,
+    entrant: &'a Entrant,
+    library: &'a Library,
+    game_time: Option<Duration>,
+    /// From the first `create` until a forfeit.
+    running: Option<Running<'a>>,
+    /// The child is already answering the next question: see [`fire::follow_up`].
+    runs_on: bool,
+    conduct: Conduct,
+    refused: Option<Refused>,
+    buffer: Vec<u8>,
+}
+
+struct Running<'a> {
+    child: Box<dyn Child + 'a>,
+    clock: Clock,
+}
+
+impl<'a> ProcessSeat<'a> {
+    pub(super) fn new(
+        arena: &'a Arena,
+        launcher: &'a Launcher,
+        entrant: &'a Entrant,
+        library: &'a Library,
+        game_time: Option<Duration>,
+    ) -> Self {
+        let (running, refused, conduct) = (None, None, Conduct::default());
+        Self {
+            arena,
+            launcher,
+            entrant,
+            library,
+            game_time,
+            running,
+            runs_on: false,
+            conduct,
+            refused,
+            buffer: Vec::new(),
+        }
+    }
+
+    /// Why the library cannot be loaded, if it cannot. It must be asked before the seat is used, and
+    /// only the first caller starts a child.
+    pub(super) fn vet(&self) -> Result<Option<Fault>> {
+        let try_once = || {
+            let quiet = Arena {
+                echo: None,
+                ..self.arena.clone()
+            };
+            let mut trial =
+                ProcessSeat::new(&quiet, self.launcher, self.entrant, self.library, None);
+            let Err(stop) = trial.load([0; 32], true) else {
+                return Ok(None);
+            };
+            let mut fault = stop.into_fault()?;
+            fault.message.extend(trial.refused.map(explain::refusal));
+            Ok(Some(fault))
+        };
+        self.library.vetted.get_or_init(try_once).clone()
+    }
+
+    pub(super) fn finish(mut self) -> (Conduct, Option<Refused>) {
+        self.dismiss();
+        (self.conduct, self.refused)
+    }
+
+    fn load(&mut self, entropy: [u8; 32], check_layout: bool) -> Result<(), Stop> {
+        let began = Instant::now();
+        let child = self
+            .launcher
+            .launch(&self.library.path, self.arena.output_cap)
+            .map_err(|cause| self.host_failure(&cause))?;
+        self.running = Some(Running {
+            child,
+            clock: Clock::new(began),
+        });
+        let library = self.library;
+        self.call(
+            0,
+            Request::Load {
+                entropy,
+                check_layout,
+            },
+            Doing::Loading(&library.file),
+        )?;
+        self.running
+            .iter_mut()
+            .for_each(|running| running.clock.forget_total());
+        Ok(())
+    }
+
+    fn call(&mut self, step: u32, request: Request, doing: Doing) -> Result<Answer, Stop> {
+        let answer = self.exchange(step, request, doing);
+        self.hear(step);
+        if answer.is_err() {
+            self.dismiss();
+        }
+        answer
+    }
+
+    fn exchange(&mut self, step: u32, request: Request, doing: Doing) -> Result<Answer, Stop> {
+        let (limit, game_time) = match doing {
+            Doing::Loading(_) => (self.arena.limits.move_time.and(Some(LOAD_TIME)), None),
+            _ => (self.arena.limits.move_time, self.game_time),
+        };
+        let within_limits = |charge: Duration, total: Duration| match (limit, game_time) {
+            (Some(limit), _) if charge > limit => Err(doing.too_slow(limit)),
+            (_, Some(limit)) if total > limit => Err(explain::too_slow_in_total(limit)),
+            _ => Ok(()),
+        };
+        let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
+        let mut call = clock.begin(Instant::now(), || child.usage());
+        if !std::mem::take(&mut self.runs_on) {
+            child.send(&request.encode());
+        }
+        loop {
+            let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
+            let mut event = child.receive(TICK, &mut self.buffer);
+            let mut reading = None;
+            if matches!(event, Ok(Event::Nothing)) {
+                // A reading counts only if the call was still unanswered after it was taken.
+                // Otherwise the child's wait for its next request would pass for sleep.
+                reading = Some((Instant::now(), child.usage()));
+                event = child.receive(Duration::ZERO, &mut self.buffer);
+            }
+            match (event, reading) {
+                (Ok(Event::Reply), _) => {
+                    let reply = Reply::decode(&self.buffer).ok_or_else(Fault::garbled)?;
+                    let answer = match (reply.outcome, doing) {
+                        (Outcome::Done(answer), _) => answer,
+                        (Outcome::Panicked(note), _) => return Err(doing.panicked(&note).into()),
+                        (Outcome::NotOpened(reason), Doing::Loading(file)) => {
+                            return Err(explain::not_opened(file, &reason).into());
+                        }
+                        (Outcome::Incompatible(how), Doing::Loading(file)) => {
+                            return Err(explain::incompatible(file, &how).into());
+                        }
+                        _ => return Err(Fault::garbled().into()),
+                    };
+                    self.runs_on = matches!(doing, Doing::Answering(ask) if fire::follow_up(ask, &answer).is_some());
+                    let charge = clock.end(
+                        call,
+                        Instant::now(),
+                        reply.took,
+                        limit,
+                        self.runs_on,
+                        || child.usage(),
+                    );
+                    let total = clock.total();
+                    self.note_time(step, doing, charge, total);
+                    within_limits(charge, total)?;
+                    return Ok(answer);
+                }
+                (Ok(Event::Ended(ending)), _) => {
+                    return Err(doing
+                        .ended(ending, &child.last_words(), self.arena.limits.memory)
+                        .into());
+                }
+                (Ok(Event::Nothing), reading) => {
+                    let (now, usage) = reading.unwrap_or((Instant::now(), None));
+                    let charge = clock.look(&mut call, now, usage);
+                    let total = clock.total() + charge;
+                    // An opponent that computes out of turn would take half of this core.
+                    child.pause_others();
+                    self.note_time(step, doing, charge, total);
+                    self.hear(step);
+                    within_limits(charge, total)?;
+                }
+                (Err(cause), _) => return Err(self.host_failure(&cause).into()),
+            }
+        }
+    }
+
+    fn note_time(&mut self, step: u32, doing: Doing, charge: Duration, total: Duration) {
+        if matches!(doing, Doing::Loading(_)) {
+            return;
+        }
+        let conduct = &mut self.conduct;
+        conduct.thinking_us = total.as_micros() as u64;
+        if charge.as_micros() as u64 > conduct.slowest_us {
+            (conduct.slowest_us, conduct.slowest_step) = (charge.as_micros() as u64, step);
+        }
+    }
+
+    /// Files whatever the plugin has printed under this step.
+    fn hear(&mut self, step: u32) {
+        let Some(running) = &mut self.running else {
+            return;
+        };
+        let mut bytes = Vec::new();
+        self.conduct.truncated |= running.child.printed(&mut bytes);
+        if bytes.is_empty() {
+            return;
+        }
+        let printed = Printed {
+            step,
+            text: text::harmless(&String::from_utf8_lossy(&bytes)).into_owned(),
+        };
+        if let Some(echo) = &self.arena.echo {
+            echo(&self.entrant.name, self.entrant.role, &printed);
+        }
+        match self.conduct.printed.last_mut() {
+            Some(last) if last.step == step => last.text += &printed.text,
+            _ => self.conduct.printed.push(printed),
+        }
+    }
+
+    fn dismiss(&mut self) {
+        if let Some(running) = self.running.take() {
+            self.refused = running.child.refused();
+        }
+    }
+
+    fn host_failure(&self, cause: &std::io::Error) -> Error {
+        Error::Failed(format!(
+            "cannot run {}: {cause}. Nobody forfeits for this; run the command again.",
+            self.library.file
+        ))
+    }
+}
+
+impl Seat for ProcessSeat<'_> {
+    fn create(&mut self, role: Role, seed: [u8; 32]) -> Result<(), Stop> {
+        if self.running.is_none() {
+            self.load(blake3::keyed_hash(&seed, b"entropy").into(), false)?;
+        }
+        let request = Request::Create {
+            role,
+            seed,
+            move_time: self.arena.limits.move_time,
+        };
+        self.call(0, request, Doing::Constructing).map(drop)
+    }
+
+    fn ask(&mut self, step: u32, instance: u32, ask: &Ask) -> Result<Answer, Stop> {
+        self.call(
+            step,
+            Request::Ask {
+                instance,
+                question: ask.encode(),
+            },
+            Doing::Answering(ask),
+        )
+    }
+}

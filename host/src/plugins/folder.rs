@@ -1,0 +1,259 @@
+//! Who has submitted what to a folder.
+
+use super::inspect::{self, Label, MAX_LIBRARY_BYTES};
+use super::names::{self, FileName, Form};
+use crate::error::{Error, OrFile, Result};
+use crate::games::{House, Role};
+use crate::{files, text};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+/// The plugin files in one folder.
+pub struct Folder {
+    path: PathBuf,
+    /// Sorted by name.
+    entries: Vec<Entry>,
+    /// Sources whose names hold no role, for telling a student why they were not found.
+    roleless: Vec<String>,
+}
+
+struct Entry {
+    submission: Submission,
+    name: FileName,
+}
+
+/// A student, and the file that plays each role they submitted.
+#[derive(Clone, Debug, Default)]
+pub struct Student {
+    pub name: String,
+    pub roles: BTreeMap<Role, Submission>,
+    /// Which files lost to which, for people to read.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Submission {
+    pub path: PathBuf,
+    /// The file's name.
+    pub file: String,
+    pub form: Form,
+    pub modified: SystemTime,
+}
+
+impl Folder {
+    /// `plugins/` if it exists, else the current folder.
+    pub fn default_path() -> PathBuf {
+        PathBuf::from(if Path::new("plugins").is_dir() {
+            "plugins"
+        } else {
+            "."
+        })
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        let mut folder = Self {
+            path: path.to_owned(),
+            entries: Vec::new(),
+            roleless: Vec::new(),
+        };
+        let listing = fs::read_dir(path).map_err(|cause| {
+            Error::Usage(format!("cannot read the plugin folder {}: {cause}. Name the folder that holds the plugins with --dir.", path.display()))
+        })?;
+        for entry in listing {
+            let entry = entry.or_file("read", path)?;
+            let file = entry.file_name().to_string_lossy().into_owned();
+            // Anything but a plain file is passed over: reading a named pipe would never end.
+            let Some(metadata) = fs::metadata(entry.path())
+                .ok()
+                .filter(fs::Metadata::is_file)
+            else {
+                continue;
+            };
+            match names::parse(&file, None) {
+                Some(name) => {
+                    let modified = metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH);
+                    let submission = Submission {
+                        path: entry.path(),
+                        file,
+                        form: name.form,
+                        modified,
+                    };
+                    folder.entries.push(Entry { submission, name });
+                }
+                None if file.ends_with(".rs") => folder.roleless.push(file),
+                None => {}
+            }
+        }
+        folder
+            .entries
+            .sort_by(|a, b| a.submission.file.cmp(&b.submission.file));
+        Ok(folder)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Every student in order of name, and a note on each file that can be nobody's.
+    pub fn everyone(&self) -> (Vec<Student>, Vec<String>) {
+        gather(self.entries.iter())
+    }
+
+    /// One student, or an error that suggests the nearest name.
+    pub fn student(&self, name: &str) -> Result<Student> {
+        let wanted = names::normalise(name);
+        let may_be_theirs = |entry: &&Entry| {
+            entry.name.user == wanted || entry.name.user.strip_prefix("lib") == Some(&wanted)
+        };
+        let (students, _) = gather(self.entries.iter().filter(may_be_theirs));
+        students
+            .into_iter()
+            .find(|student| student.name == wanted)
+            .ok_or_else(|| self.unknown(&wanted))
+    }
+
+    fn unknown(&self, wanted: &str) -> Error {
+        let (students, ignored) = self.everyone();
+        let known: BTreeSet<&str> = students
+            .iter()
+            .map(|student| student.name.as_str())
+            .collect();
+        let folder = std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone());
+        let mut message = format!(
+            "there is no plugin named {} in {}.{}",
+            text::one_line(wanted),
+            folder.display(),
+            text::suggestion(
+                wanted,
+                known.iter().copied().chain(House::ALL.map(House::name))
+            ),
+        );
+        if !known.is_empty() {
+            let more = if known.len() > 10 {
+                format!(", and {} more", known.len() - 10)
+            } else {
+                String::new()
+            };
+            message += &format!(
+                "\nFound there: {}{more}.",
+                known
+                    .iter()
+                    .take(10)
+                    .copied()
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            );
+        }
+        for note in ignored
+            .iter()
+            .filter(|note| note.to_lowercase().contains(wanted))
+        {
+            message += &format!("\n{note}");
+        }
+        for file in self
+            .roleless
+            .iter()
+            .filter(|file| file.to_lowercase().starts_with(wanted))
+        {
+            message += &format!(
+                "\n{} is ignored: a source's name must end in its role, capital included.",
+                text::one_line(file)
+            );
+        }
+        Error::Usage(
+            message
+                + "\nA plugin is a file such as beavisOffense.rs or beavisOffense.so; --dir names another folder.",
+        )
+    }
+}
+
+/// A file's claim to a role. Of several, the greatest plays.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Claim {
+    /// False for a broken `<user>.so`, which stands in for every role so that its fault is reported.
+    stated: bool,
+    form: Form,
+    modified: SystemTime,
+    /// Settles a tie in favour of the later download, `-2` over `-1` over no number.
+    file: (usize, String),
+}
+
+fn gather<'a>(entries: impl Iterator<Item = &'a Entry>) -> (Vec<Student>, Vec<String>) {
+    let mut claims: BTreeMap<String, BTreeMap<Role, BTreeMap<Claim, &Submission>>> =
+        BTreeMap::new();
+    let mut ignored = Vec::new();
+    for Entry { submission, name } in entries {
+        let needs_label = name.form == Form::Library
+            && (name.role.is_none() || submission.file.starts_with("lib"));
+        let label = needs_label.then(|| read_label(&submission.path)).flatten();
+        let relabelled = label
+            .as_ref()
+            .and_then(|label| names::parse(&submission.file, Some(&label.crate_name)));
+        let name = relabelled.as_ref().unwrap_or(name);
+        if let Some(objection) = names::objection(&name.user) {
+            ignored.push(format!(
+                "{} is ignored: {objection}. Rename it.",
+                text::one_line(&submission.file)
+            ));
+            continue;
+        }
+        let stated = name
+            .role
+            .map(|role| vec![role])
+            .or(label.map(|label| label.roles));
+        for &role in stated.as_deref().unwrap_or(&Role::ALL) {
+            let file = (submission.file.len(), submission.file.clone());
+            let claim = Claim {
+                stated: stated.is_some(),
+                form: submission.form,
+                modified: submission.modified,
+                file,
+            };
+            claims
+                .entry(name.user.clone())
+                .or_default()
+                .entry(role)
+                .or_default()
+                .insert(claim, submission);
+        }
+    }
+    (
+        claims
+            .into_iter()
+            .map(|(name, roles)| settle(name, roles))
+            .collect(),
+        ignored,
+    )
+}
+
+fn settle(name: String, claims: BTreeMap<Role, BTreeMap<Claim, &Submission>>) -> Student {
+    let mut student = Student {
+        name,
+        ..Student::default()
+    };
+    for (role, mut rivals) in claims {
+        let Some((claim, winner)) = rivals.pop_last() else {
+            continue;
+        };
+        for (lesser, loser) in rivals.iter().filter(|_| claim.stated) {
+            let reason = match lesser {
+                Claim { stated: false, .. } => "the other is not a plugin",
+                _ if lesser.form < claim.form => "source beats a library",
+                _ if lesser.modified < claim.modified => "it is newer",
+                _ => "they are equally new, and its name comes last",
+            };
+            student.notes.push(format!(
+                "{}'s {role} is {}, not {}: {reason}.",
+                student.name, winner.file, loser.file
+            ));
+        }
+        student.roles.insert(role, winner.clone());
+    }
+    student
+}
+
+fn read_label(path: &Path) -> Option<Label> {
+    inspect::label(&files::read(path, MAX_LIBRARY_BYTES).ok()?)
+}

@@ -1,0 +1,12 @@
+//! From a folder of files to libraries that are ready to load. Nothing here runs a student's code.
+
+mod build;
+mod folder;
+pub mod inspect;
+pub mod names;
+mod prepare;
+pub mod sdk;
+
+pub use build::{Builder, MAX_SOURCE_BYTES};
+pub use folder::{Folder, Student, Submission};
+pub use prepare::{Plugin, prepare, prepare_all};

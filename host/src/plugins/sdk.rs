@@ -1,0 +1,192 @@
+//! `plugin-api`, compiled once for each user and compiler, for students' sources to link against.
+
+use crate::error::{Error, OrFile, Result};
+use crate::{files, system};
+use serde::Deserialize;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+/// The versions of `plugin-api`'s dependencies that this host was tested with.
+pub const LOCK: &str = include_str!("../../assets/sdk.lock");
+
+const WORKSPACE: &str = "[workspace]\nresolver = \"3\"\nmembers = [\"plugin-api\"]\n";
+
+/// Writes the `plugin-api` package that this host was built from into `folder`.
+pub fn write_api(folder: &Path) -> Result<()> {
+    plugin_api::sources::FILES
+        .iter()
+        .try_for_each(|(name, contents)| {
+            let path = folder.join(name);
+            path.parent().map_or(Ok(()), files::create_folder)?;
+            files::write(&path, contents.as_bytes())
+        })
+}
+
+/// Changes whenever `plugin-api` or its dependencies do.
+pub(super) fn api_hash() -> blake3::Hash {
+    let mut hasher = blake3::Hasher::new();
+    for (_, contents) in plugin_api::sources::FILES {
+        hasher.update(contents.as_bytes());
+    }
+    hasher.update(LOCK.as_bytes()).finalize()
+}
+
+pub(super) struct Sdk {
+    pub sysroot: PathBuf,
+    /// The compiler itself, not rustup's stand-in, which needs the user's home and environment.
+    pub rustc: PathBuf,
+    /// Holds `libraries` and whatever else is true only of this compiler.
+    pub folder: PathBuf,
+    /// `libplugin_api.rlib` and all that it depends on.
+    pub libraries: PathBuf,
+}
+
+impl Sdk {
+    /// Finds it in the cache, or builds it there. Other hosts wait for the one that is building.
+    pub fn obtain(cache: &Path, say: &dyn Fn(&str)) -> Result<Self> {
+        // Run from the cache, so that a rust-toolchain.toml among the submissions has no say.
+        let ask_rustc = |arguments: &[&str]| {
+            let output = run(Command::new("rustc").args(arguments).current_dir(cache))?;
+            succeeded(output, "rustc does not run").map(|text| text.trim().to_owned())
+        };
+        let sysroot = PathBuf::from(ask_rustc(&["--print", "sysroot"])?);
+        let id = blake3::keyed_hash(api_hash().as_bytes(), ask_rustc(&["-vV"])?.as_bytes());
+        let folder = cache.join(format!("sdk-{}", &id.to_hex()[..16]));
+        let rustc = sysroot
+            .join("bin")
+            .join(format!("rustc{}", std::env::consts::EXE_SUFFIX));
+        let sdk = Self {
+            sysroot,
+            rustc,
+            libraries: folder.join("libraries"),
+            folder,
+        };
+        if !sdk.libraries.is_dir() {
+            say(
+                "Building plugin-api for the first time. This takes about half a minute, and only happens once.",
+            );
+            files::create_folder(&sdk.folder)?;
+            let lock_path = sdk.folder.join("lock");
+            let lock = File::create(&lock_path).or_file("create", &lock_path)?;
+            lock.lock().or_file("lock", &lock_path)?;
+            if !sdk.libraries.is_dir() {
+                sdk.build()?;
+            }
+        }
+        Ok(sdk)
+    }
+
+    fn build(&self) -> Result<()> {
+        // A fixed place, so that a build which was interrupted carries on.
+        let work = self.folder.join("work");
+        write_api(&work.join("plugin-api"))?;
+        files::write(&work.join("Cargo.toml"), WORKSPACE.as_bytes())?;
+        files::write(&work.join("Cargo.lock"), LOCK.as_bytes())?;
+        let cargo = |extra: &[&str]| {
+            run(Command::new("cargo")
+                .args(["build", "--release", "--lib", "--target-dir", "target"])
+                .args(["--message-format", "json-render-diagnostics"])
+                .args(extra)
+                .env("RUSTC", &self.rustc)
+                .env("CARGO_ENCODED_RUSTFLAGS", "")
+                .env("CARGO_PROFILE_RELEASE_PANIC", "unwind")
+                .env("CARGO_PROFILE_RELEASE_LTO", "false")
+                .current_dir(&work))
+        };
+        // Installing the host usually left these crates on disk, and then no network is needed.
+        let mut output = cargo(&["--offline"])?;
+        if !output.status.success() {
+            output = cargo(&[])?;
+        }
+        let messages = succeeded(
+            output,
+            "plugin-api could not be built; its first build may need the network and needs a C linker",
+        )?;
+
+        #[derive(Deserialize)]
+        struct Artifact {
+            filenames: Vec<PathBuf>,
+        }
+        let gathered = work.join("libraries");
+        files::create_folder(&gathered)?;
+        let artifacts = messages
+            .lines()
+            .filter_map(|line| serde_json::from_str::<Artifact>(line).ok());
+        for path in artifacts.flat_map(|artifact| artifact.filenames) {
+            if let Some(name) = path
+                .file_name()
+                .filter(|name| !name.to_string_lossy().starts_with("build"))
+            {
+                fs::copy(&path, gathered.join(name)).or_file("copy", &path)?;
+            }
+        }
+        fs::rename(&gathered, &self.libraries).or_file("create", &self.libraries)?;
+        let _ = fs::remove_dir_all(&work);
+        Ok(())
+    }
+}
+
+fn run(command: &mut Command) -> Result<Output> {
+    system::end_with_host(command);
+    command.stdin(Stdio::null()).output().map_err(|cause| {
+        Error::Failed(format!(
+            "cannot run {}, which is needed to build .rs files: {cause}. Install Rust with rustup, and check that it is on your PATH.",
+            command.get_program().display()
+        ))
+    })
+}
+
+fn succeeded(output: Output, problem: &str) -> Result<String> {
+    if output.status.success() {
+        return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
+    }
+    Err(Error::Failed(format!(
+        "{problem}:\n{}",
+        String::from_utf8_lossy(&output.stderr).trim_end()
+    )))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_carried_copy_is_the_whole_package() {
+        fn count(folder: &Path) -> usize {
+            let paths = fs::read_dir(folder)
+                .unwrap()
+                .map(|entry| entry.unwrap().path());
+            paths
+                .map(|path| if path.is_dir() { count(&path) } else { 1 })
+                .sum()
+        }
+        let sources = count(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../plugin-api/src"));
+        assert_eq!(
+            plugin_api::sources::FILES.len(),
+            sources + 1,
+            "list every file in plugin-api/src/sources.rs"
+        );
+    }
+
+    #[test]
+    fn the_carried_lock_names_the_versions_that_the_workspace_uses() {
+        let workspace =
+            fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../Cargo.lock"))
+                .unwrap();
+        let packages = |lock: &str| -> Vec<String> {
+            lock.split("[[package]]")
+                .skip(1)
+                .map(|entry| entry.lines().take(3).collect())
+                .collect()
+        };
+        let (carried, used) = (packages(LOCK), packages(&workspace));
+        assert!(carried.len() > 10);
+        for package in carried {
+            assert!(
+                used.contains(&package),
+                "{package} is not in Cargo.lock; see docs/architecture.md"
+            );
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! The host's side of its templates: starting them, and asking them for children.
+
+use super::child::{ConfinedChild, Yielding};
+use super::cores::Core;
+use super::mailbox::Mapping;
+use super::template::{CANNOT_CONFINE, MODE, READY, STACK_BYTES};
+use crate::system::Child;
+use rustix::net::{
+    self, AddressFamily, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
+    SocketFlags, SocketType, sockopt,
+};
+use rustix::process::{self, Pid, Resource, Signal};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::fs::File;
+use std::io::{self, IoSlice};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::rc::Rc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+/// One thread's templates. It has as many as it has ever had children at once.
+pub struct Launcher {
+    memory: u64,
+    core: OnceCell<Option<Core>>,
+    templates: RefCell<Vec<Rc<Template>>>,
+    pub(super) yielding: Yielding,
+}
+
+impl Launcher {
+    pub fn new(memory: u64) -> Self {
+        Self {
+            memory,
+            core: OnceCell::new(),
+            templates: RefCell::default(),
+            yielding: Yielding::default(),
+        }
+    }
+
+    pub fn launch(&self, library: &Path, output_cap: usize) -> io::Result<Box<dyn Child + '_>> {
+        // Before the first template, which inherits the core.
+        self.core.get_or_init(Core::claim);
+        let template = self.idle_template()?;
+        template.mailbox.wipe(template.mailbox_file.as_fd())?;
+        template.mailbox.output_cap.store(output_cap, Relaxed);
+        send_file(template.socket.as_fd(), File::open(library)?.as_fd())?;
+        let pid = Pid::from_raw(template.report()?).ok_or(io::ErrorKind::InvalidData)?;
+        template.child.set(Some(pid));
+        Ok(Box::new(ConfinedChild::new(
+            self, template, pid, output_cap,
+        )))
+    }
+
+    fn idle_template(&self) -> io::Result<Rc<Template>> {
+        let mut templates = self.templates.borrow_mut();
+        // The list's own reference is the only one to a template that has no child.
+        if let Some(idle) = templates
+            .iter()
+            .find(|template| Rc::strong_count(template) == 1)
+        {
+            return Ok(idle.clone());
+        }
+        let template = Rc::new(Template::start(self.memory)?);
+        templates.push(template.clone());
+        Ok(template)
+    }
+
+    pub(super) fn pause_all_but(&self, spared: Pid) {
+        for template in self.templates.borrow().iter() {
+            if let Some(pid) = template.child.get().filter(|&pid| pid != spared)
+                && !template.child_is_paused.replace(true)
+            {
+                let _ = process::kill_process(pid, Signal::STOP);
+            }
+        }
+    }
+}
+
+/// Tries it. Any failure but the kernel's refusal is left to be reported by the first real launch,
+/// so that a passing shortage of memory cannot turn confinement off.
+pub fn can_confine_plugins() -> bool {
+    !Template::start(1 << 30).is_err_and(|error| error.kind() == io::ErrorKind::Unsupported)
+}
+
+pub(super) struct Template {
+    process: std::process::Child,
+    socket: OwnedFd,
+    mailbox_file: OwnedFd,
+    pub mailbox: Mapping,
+    /// Its child, until that has been waited for and the number may be someone else's.
+    pub child: Cell<Option<Pid>>,
+    pub child_is_paused: Cell<bool>,
+}
+
+impl Template {
+    fn start(memory: u64) -> io::Result<Self> {
+        raise_descriptor_limit();
+        let (socket, theirs) = net::socketpair(
+            AddressFamily::UNIX,
+            SocketType::SEQPACKET,
+            SocketFlags::CLOEXEC,
+            None,
+        )?;
+        // Only if someone kills a child before it can report would the wait never end.
+        sockopt::set_socket_timeout(
+            &socket,
+            sockopt::Timeout::Recv,
+            Some(Duration::from_secs(600)),
+        )?;
+        let (mailbox, mailbox_file) = Mapping::create()?;
+        send_file(socket.as_fd(), mailbox_file.as_fd())?;
+
+        // This link still names the running program after its file has been replaced.
+        let own = Path::new("/proc/self/exe");
+        let mut command = Command::new(if own.exists() {
+            own.to_owned()
+        } else {
+            std::env::current_exe()?
+        });
+        command
+            .arg0("host")
+            .arg(MODE)
+            .arg(memory.to_string())
+            .env_clear()
+            .current_dir("/");
+        command
+            .stdin(theirs)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        super::end_with_host(&mut command);
+        // The same stack for everyone, whatever the user's shell allows.
+        // SAFETY: the closure only makes system calls.
+        unsafe { command.pre_exec(|| super::limit(Resource::Stack, STACK_BYTES)) };
+        let process = command.spawn()?;
+        drop(command);
+
+        let template = Self {
+            process,
+            socket,
+            mailbox_file,
+            mailbox,
+            child: Cell::new(None),
+            child_is_paused: Cell::new(false),
+        };
+        match template.report()? {
+            READY => Ok(template),
+            _ => Err(io::ErrorKind::InvalidData.into()),
+        }
+    }
+
+    fn report(&self) -> io::Result<i32> {
+        let mut bytes = [0; 4];
+        let (length, _) =
+            rustix::io::retry_on_intr(|| net::recv(&self.socket, &mut bytes, RecvFlags::empty()))?;
+        match i32::from_ne_bytes(bytes) {
+            _ if length < 4 => Err(io::Error::other(
+                "the process that starts plugins was ended from outside",
+            )),
+            CANNOT_CONFINE => Err(io::ErrorKind::Unsupported.into()),
+            error @ ..0 => Err(io::Error::from_raw_os_error(-error)),
+            number => Ok(number),
+        }
+    }
+}
+
+impl Drop for Template {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+/// A Critters heat on every core of a large machine needs more than the customary 1,024.
+fn raise_descriptor_limit() {
+    let maximum = process::getrlimit(Resource::Nofile).maximum;
+    let _ = process::setrlimit(
+        Resource::Nofile,
+        process::Rlimit {
+            current: maximum,
+            maximum,
+        },
+    );
+}
+
+fn send_file(socket: BorrowedFd, file: BorrowedFd) -> io::Result<()> {
+    let files = [file];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+    let mut attached = SendAncillaryBuffer::new(&mut space);
+    attached.push(SendAncillaryMessage::ScmRights(&files));
+    rustix::io::retry_on_intr(|| {
+        net::sendmsg(
+            socket,
+            &[IoSlice::new(&[0])],
+            &mut attached,
+            SendFlags::NOSIGNAL,
+        )
+    })?;
+    Ok(())
+}

@@ -1,0 +1,196 @@
+//! The memory that the host shares with one child.
+//!
+//! The child can write any of it at any time. So every field is an atomic, the host copies what it
+//! reads before it looks at it, and no value read here is used as a length without a bound.
+
+use crate::system::{LAST_WORDS_BYTES, MAX_OUTPUT_BYTES, MAX_REPLY_BYTES, REQUEST_BYTES};
+use rustix::fs::{self, FallocateFlags, MemfdFlags};
+use rustix::mm::{self, MapFlags, ProtFlags};
+use rustix::thread::futex;
+use std::io;
+use std::ops::Deref;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::ptr::NonNull;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64, AtomicUsize};
+use std::time::Duration;
+
+#[repr(C)]
+pub struct Mailbox {
+    /// Requests sent. The child sleeps on it.
+    pub asked: AtomicU32,
+    /// Replies sent. The host sleeps on it.
+    pub answered: AtomicU32,
+    pub host_is_asleep: AtomicU32,
+    /// One more than the first [`Refused`](crate::system::Refused), or 0.
+    pub refused: AtomicU32,
+    /// The signal that the child raised against itself, or 0.
+    pub raised: AtomicU32,
+    pub output_cap: AtomicUsize,
+    /// Bytes printed, those past the cap included.
+    printed: AtomicUsize,
+    request: [AtomicU64; REQUEST_BYTES / 8],
+    /// Two, because a request can have two replies.
+    replies: [Reply; 2],
+    /// A ring, indexed by `printed`.
+    last_words: [AtomicU8; LAST_WORDS_BYTES],
+    output: [AtomicU8; MAX_OUTPUT_BYTES],
+}
+
+#[repr(C)]
+struct Reply {
+    length: AtomicUsize,
+    bytes: [AtomicU8; MAX_REPLY_BYTES],
+}
+
+impl Mailbox {
+    pub fn post_request(&self, request: &[u8; REQUEST_BYTES]) {
+        for (word, bytes) in self.request.iter().zip(request.as_chunks().0) {
+            word.store(u64::from_ne_bytes(*bytes), Relaxed);
+        }
+        self.asked.fetch_add(1, SeqCst);
+        wake(&self.asked);
+    }
+
+    pub fn read_request(&self) -> [u8; REQUEST_BYTES] {
+        let mut request = [0; REQUEST_BYTES];
+        for (word, bytes) in self.request.iter().zip(request.as_chunks_mut().0) {
+            *bytes = word.load(Relaxed).to_ne_bytes();
+        }
+        request
+    }
+
+    /// Replies are numbered from 0.
+    pub fn post_reply(&self, number: u32, bytes: &[u8]) {
+        let reply = &self.replies[number as usize % 2];
+        store(&reply.bytes, bytes);
+        reply.length.store(bytes.len(), Relaxed);
+        self.answered.store(number.wrapping_add(1), SeqCst);
+    }
+
+    pub fn read_reply(&self, number: u32, into: &mut Vec<u8>) {
+        let reply = &self.replies[number as usize % 2];
+        into.clear();
+        into.extend(load(
+            &reply.bytes[..reply.length.load(Relaxed).min(MAX_REPLY_BYTES)],
+        ));
+    }
+
+    /// Never waits, so printing cannot cost a plugin time that is the host's.
+    pub fn print(&self, bytes: &[u8]) {
+        let start = self.printed.load(Relaxed);
+        let cap = self.output_cap.load(Relaxed).min(MAX_OUTPUT_BYTES);
+        store(&self.output[start.min(cap)..cap], bytes);
+        for (offset, &byte) in bytes
+            .iter()
+            .enumerate()
+            .skip(bytes.len().saturating_sub(LAST_WORDS_BYTES))
+        {
+            self.last_words[start.wrapping_add(offset) % LAST_WORDS_BYTES].store(byte, Relaxed);
+        }
+        self.printed
+            .store(start.saturating_add(bytes.len()), SeqCst);
+    }
+
+    /// Appends the output from `*read` up to `cap`, and says whether there was more.
+    pub fn read_output(&self, read: &mut usize, cap: usize, into: &mut Vec<u8>) -> bool {
+        let printed = self.printed.load(SeqCst);
+        let end = printed.clamp(*read, cap);
+        into.extend(load(&self.output[*read..end]));
+        *read = end;
+        printed > cap
+    }
+
+    pub fn last_words(&self) -> Vec<u8> {
+        let printed = self.printed.load(SeqCst);
+        let places = printed.saturating_sub(LAST_WORDS_BYTES)..printed;
+        places
+            .map(|place| self.last_words[place % LAST_WORDS_BYTES].load(Relaxed))
+            .collect()
+    }
+}
+
+fn store(cells: &[AtomicU8], bytes: &[u8]) {
+    cells
+        .iter()
+        .zip(bytes)
+        .for_each(|(cell, &byte)| cell.store(byte, Relaxed));
+}
+
+fn load(cells: &[AtomicU8]) -> impl Iterator<Item = u8> {
+    cells.iter().map(|cell| cell.load(Relaxed))
+}
+
+pub fn wake(word: &AtomicU32) {
+    let _ = futex::wake(word, futex::Flags::empty(), 1);
+}
+
+/// Sleeps while `word` holds `value`. It may return early.
+pub fn sleep_while(word: &AtomicU32, value: u32, at_most: Option<Duration>) {
+    let timeout = at_most.and_then(|time| futex::Timespec::try_from(time).ok());
+    let _ = futex::wait(word, futex::Flags::empty(), value, timeout.as_ref());
+}
+
+/// A whole number of pages of any size, so that no byte a child can reach escapes the wipe.
+const SIZE: usize = size_of::<Mailbox>().next_multiple_of(64 << 10);
+
+/// A mailbox mapped into this process.
+pub struct Mapping(NonNull<Mailbox>);
+
+impl Mapping {
+    /// A new, empty mailbox, and the file that another process can map it from.
+    pub fn create() -> io::Result<(Self, OwnedFd)> {
+        let file = fs::memfd_create("matchbox", MemfdFlags::CLOEXEC)?;
+        fs::ftruncate(&file, SIZE as u64)?;
+        Ok((Self::of(file.as_fd())?, file))
+    }
+
+    pub fn of(file: BorrowedFd) -> io::Result<Self> {
+        let access = ProtFlags::READ | ProtFlags::WRITE;
+        // SAFETY: the kernel chooses the address, so no existing memory is touched.
+        let address = unsafe {
+            mm::mmap(
+                std::ptr::null_mut(),
+                SIZE,
+                access,
+                MapFlags::SHARED,
+                file,
+                0,
+            )
+        }?;
+        NonNull::new(address.cast())
+            .map(Self)
+            .ok_or_else(|| io::ErrorKind::OutOfMemory.into())
+    }
+
+    /// Leaves nothing of one child for the next. The last child must be dead.
+    pub fn wipe(&self, file: BorrowedFd) -> io::Result<()> {
+        // Every game uses the first page, so clearing it is cheaper than having it made again.
+        const FIRST_PAGE: usize = 4096;
+        // SAFETY: the range is inside the mapping, which holds only atomics that nobody is using.
+        unsafe { self.0.cast::<u8>().write_bytes(0, FIRST_PAGE) };
+        let hole = FallocateFlags::PUNCH_HOLE | FallocateFlags::KEEP_SIZE;
+        Ok(fs::fallocate(
+            file,
+            hole,
+            FIRST_PAGE as u64,
+            (SIZE - FIRST_PAGE) as u64,
+        )?)
+    }
+}
+
+impl Deref for Mapping {
+    type Target = Mailbox;
+
+    fn deref(&self) -> &Mailbox {
+        // SAFETY: it is mapped until dropped, and any bytes are valid atomics.
+        unsafe { self.0.as_ref() }
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        // SAFETY: every reference to the mailbox borrowed from `self`.
+        let _ = unsafe { mm::munmap(self.0.as_ptr().cast(), SIZE) };
+    }
+}

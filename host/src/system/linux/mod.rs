@@ -1,0 +1,82 @@
+//! Confined children on Linux.
+//!
+//! Each seat at a worker thread has a *template*: this program, started afresh with no environment,
+//! which confines itself and then does nothing but fork. A fork is handed one open library and has
+//! no other descriptor. It talks to the host through a page of shared memory, the *mailbox*.
+
+mod child;
+mod compiler;
+mod cores;
+mod entropy;
+mod filter;
+mod launcher;
+mod mailbox;
+mod template;
+mod trap;
+mod usage;
+
+pub use compiler::{can_confine_builds, confine_compiler};
+pub use entropy::repeat_randomness;
+pub use launcher::{Launcher, can_confine_plugins};
+pub use usage::can_measure_usage;
+
+use super::Serve;
+use rustix::process::{self, Pid, Signal};
+use std::ffi::OsString;
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+pub fn start(mode: Option<OsString>, argument: Option<OsString>, serve: Serve) {
+    if mode.is_some_and(|mode| mode == template::MODE)
+        && let Some(memory) = argument.and_then(|memory| memory.to_str()?.parse().ok())
+    {
+        template::run(memory, serve);
+    }
+    // A parent that ignores this signal passes that on, and then no child could be waited for.
+    // SAFETY: restoring a default disposition runs no code.
+    unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+}
+
+/// Has the kernel kill the command when the thread that spawns it ends, however that happens.
+pub fn end_with_host(command: &mut Command) {
+    let host = process::getpid();
+    // SAFETY: the closure only makes system calls.
+    unsafe { command.pre_exec(move || die_with(host)) };
+}
+
+fn die_with(host: Pid) -> io::Result<()> {
+    process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    // The host may have gone before the line above took effect.
+    if process::getppid() == Some(host) {
+        Ok(())
+    } else {
+        Err(rustix::io::Errno::SRCH.into())
+    }
+}
+
+/// Lowers a limit for good, or leaves it where it is already lower.
+fn limit(resource: process::Resource, value: u64) -> io::Result<()> {
+    let value = Some(value.min(process::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
+    Ok(process::setrlimit(
+        resource,
+        process::Rlimit {
+            current: value,
+            maximum: value,
+        },
+    )?)
+}
+
+/// A core limit of 1 is too small for a file, and is the kernel's sign not to pipe a dump either.
+fn forbid_core_dumps() -> io::Result<()> {
+    limit(process::Resource::Core, 1)
+}
+
+pub fn this_thread() -> u32 {
+    rustix::thread::gettid().as_raw_nonzero().get() as u32
+}
+
+/// Lets a thread that is stuck in a plugin run only when nothing else wants to.
+pub fn deprioritise(thread: u32) {
+    cores::set_policy(thread as i32, libc::SCHED_IDLE);
+}

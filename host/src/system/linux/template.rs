@@ -1,0 +1,225 @@
+//! The template process, and the first moments of each child that it forks.
+//!
+//! Its standard input is a socket to the host. The host sends the mailbox once, and then a library
+//! for each child. Every message back is one number: see [`report`].
+
+use super::mailbox::{self, Mailbox, Mapping};
+use super::{filter, trap};
+use crate::system::{Line, REQUEST_BYTES, Serve};
+use landlock::{ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, Scope};
+use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendFlags};
+use rustix::process::{self, Pid, Resource};
+use rustix::thread::{CapabilitySet, CapabilitySets};
+use std::io::{self, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, IntoRawFd, OwnedFd};
+use std::path::Path;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+
+pub const MODE: &str = "--plugin-template";
+
+/// The first report when the template is ready, and when the kernel has no seccomp filters.
+pub const READY: i32 = 0;
+pub const CANNOT_CONFINE: i32 = i32::MIN;
+
+pub const STACK_BYTES: u64 = 8 << 20;
+
+/// What the loader is told to open. `trap` answers with the descriptor, whatever the path.
+pub const LIBRARY_PATH: &str = "/plugin";
+
+// SAFETY: standard input stays open in the template, and a child never uses it after closing it.
+const HOST: BorrowedFd = unsafe { BorrowedFd::borrow_raw(0) };
+
+pub fn run(memory: u64, serve: Serve) -> ! {
+    let host = process::getppid().unwrap_or(Pid::INIT);
+    let mailbox = prepare(memory).unwrap_or_else(|error| fail(&error));
+    if filter::install_allow_list().is_err() {
+        report(CANNOT_CONFINE);
+        exit();
+    }
+    report(READY);
+    while let Some(library) = receive_file() {
+        // SAFETY: this process has one thread, so the copy holds no lock that another would release.
+        match unsafe { libc::syscall(libc::SYS_clone, filter::FORK_FLAGS, 0, 0, 0, 0) } {
+            0 => become_child(host, library, mailbox, serve),
+            -1 => report_error(&io::Error::last_os_error()),
+            _ => {}
+        }
+    }
+    exit()
+}
+
+fn prepare(memory: u64) -> io::Result<&'static Mailbox> {
+    close_inherited_descriptors();
+    let file = receive_file().ok_or(io::ErrorKind::UnexpectedEof)?;
+    let mailbox: &'static Mailbox = Box::leak(Box::new(Mapping::of(file.as_fd())?));
+    load_system_libraries();
+    set_signal_mask();
+    trap::install(mailbox)?;
+    super::forbid_core_dumps()?;
+    super::limit(
+        Resource::As,
+        memory.saturating_add(own_size() + STACK_BYTES),
+    )?;
+
+    // The filter alone keeps a plugin in. These two stand behind it, where the system has them.
+    let none = CapabilitySet::empty();
+    let _ = rustix::thread::set_capabilities(
+        None,
+        CapabilitySets {
+            effective: none,
+            permitted: none,
+            inheritable: none,
+        },
+    );
+    let _ = deny_everything_with_landlock();
+    Ok(mailbox)
+}
+
+/// Whatever the host's own parent left open would otherwise be a plugin's to read.
+fn close_inherited_descriptors() {
+    // SAFETY: nothing in this young process owns a descriptor above 2.
+    unsafe {
+        if libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) != 0 {
+            let limit = process::getrlimit(Resource::Nofile)
+                .current
+                .unwrap_or(u64::MAX)
+                .min(1 << 20);
+            for descriptor in 3..limit as i32 {
+                libc::close(descriptor);
+            }
+        }
+    }
+}
+
+/// A child can open nothing, so the parts of the C library that a plugin may name are opened now.
+fn load_system_libraries() {
+    for name in [
+        c"libgcc_s.so.1",
+        c"libm.so.6",
+        c"libpthread.so.0",
+        c"libdl.so.2",
+        c"librt.so.1",
+        c"libutil.so.1",
+    ] {
+        // SAFETY: these are the system's own libraries. One that is absent is not needed here.
+        unsafe { libc::dlopen(name.as_ptr(), libc::RTLD_NOW) };
+    }
+}
+
+/// Ctrl-C and a scheduler's signals reach the whole process group. A child that died of one a
+/// moment before the host would be taken for a crash, so it waits to die with the host instead.
+fn set_signal_mask() {
+    // SAFETY: the set is initialised by `sigemptyset` before any other use.
+    unsafe {
+        let mut blocked = MaybeUninit::uninit();
+        libc::sigemptyset(blocked.as_mut_ptr());
+        for signal in [
+            libc::SIGINT,
+            libc::SIGTERM,
+            libc::SIGHUP,
+            libc::SIGQUIT,
+            libc::SIGUSR1,
+            libc::SIGUSR2,
+        ] {
+            libc::sigaddset(blocked.as_mut_ptr(), signal);
+        }
+        libc::sigprocmask(libc::SIG_SETMASK, blocked.as_ptr(), std::ptr::null_mut());
+    }
+}
+
+/// The address space already in use, which is not the plugin's to pay for.
+fn own_size() -> u64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kibibytes =
+        super::usage::field(&status, "VmSize:").and_then(|size| size.parse::<u64>().ok());
+    kibibytes.map_or(32 << 20, |size| size << 10)
+}
+
+fn deny_everything_with_landlock() -> Result<(), landlock::RulesetError> {
+    let rules = Ruleset::default()
+        .handle_access(AccessFs::from_all(ABI::V6))?
+        .handle_access(AccessNet::from_all(ABI::V6))?
+        .scope(Scope::from_all(ABI::V6))?;
+    rules.create()?.restrict_self().map(drop)
+}
+
+fn become_child(host: Pid, library: OwnedFd, mailbox: &'static Mailbox, serve: Serve) -> ! {
+    if let Err(error) = super::die_with(host).and_then(|()| filter::forbid_forking()) {
+        fail(&error);
+    }
+    // No student's code has run yet, so the host can believe this.
+    report(process::getpid().as_raw_nonzero().get());
+    // SAFETY: `HOST` is not used again.
+    unsafe { libc::close(0) };
+    trap::LIBRARY.store(library.into_raw_fd(), Relaxed);
+    serve(
+        &mut MailboxLine {
+            mailbox,
+            requests: 0,
+            replies: 0,
+        },
+        Path::new(LIBRARY_PATH),
+    )
+}
+
+struct MailboxLine {
+    mailbox: &'static Mailbox,
+    requests: u32,
+    replies: u32,
+}
+
+impl Line for MailboxLine {
+    fn request(&mut self) -> [u8; REQUEST_BYTES] {
+        while self.mailbox.asked.load(SeqCst) == self.requests {
+            mailbox::sleep_while(&self.mailbox.asked, self.requests, None);
+        }
+        self.requests = self.requests.wrapping_add(1);
+        self.mailbox.read_request()
+    }
+
+    fn reply(&mut self, bytes: &[u8], more: bool) {
+        self.mailbox.post_reply(self.replies, bytes);
+        self.replies = self.replies.wrapping_add(1);
+        if !more && self.mailbox.host_is_asleep.load(SeqCst) != 0 {
+            mailbox::wake(&self.mailbox.answered);
+        }
+    }
+}
+
+/// `None` once the host has gone.
+fn receive_file() -> Option<OwnedFd> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+    let mut attached = RecvAncillaryBuffer::new(&mut space);
+    rustix::io::retry_on_intr(|| {
+        net::recvmsg(
+            HOST,
+            &mut [IoSliceMut::new(&mut [0])],
+            &mut attached,
+            RecvFlags::empty(),
+        )
+    })
+    .ok()?;
+    attached.drain().find_map(|message| match message {
+        RecvAncillaryMessage::ScmRights(mut files) => files.next(),
+        _ => None,
+    })
+}
+
+/// Tells the host [`READY`], [`CANNOT_CONFINE`], a child's number, or an error number made negative.
+fn report(number: i32) {
+    let _ = net::send(HOST, &number.to_ne_bytes(), SendFlags::NOSIGNAL);
+}
+
+fn report_error(error: &io::Error) {
+    report(-error.raw_os_error().unwrap_or(libc::EIO));
+}
+
+fn fail(error: &io::Error) -> ! {
+    report_error(error);
+    exit()
+}
+
+fn exit() -> ! {
+    crate::system::process::exit_now()
+}

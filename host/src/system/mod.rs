@@ -1,0 +1,211 @@
+//! The one seam between the host and the operating system.
+//!
+//! `portable` runs a plugin in an ordinary child process on any system. `linux` does the same job
+//! confined, and faster. Both carry the same requests and replies.
+
+#[cfg(all(
+    target_os = "linux",
+    target_env = "gnu",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+))]
+#[path = "linux/mod.rs"]
+mod native;
+#[cfg(not(all(
+    target_os = "linux",
+    target_env = "gnu",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+)))]
+#[path = "unconfined.rs"]
+mod native;
+
+mod portable;
+mod process;
+
+pub use native::{deprioritise, end_with_host, repeat_randomness, this_thread};
+pub use process::{create_private_folder, divert_stdout};
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+pub const REQUEST_BYTES: usize = 64;
+pub const MAX_REPLY_BYTES: usize = 1024;
+pub const MAX_OUTPUT_BYTES: usize = 1 << 20;
+/// How much of the end of a child's output is kept, past any cap, to explain its death.
+const LAST_WORDS_BYTES: usize = 256;
+
+/// The host's end of a child process that holds one plugin. Dropping it ends the process.
+pub trait Child {
+    fn send(&mut self, request: &[u8; REQUEST_BYTES]);
+
+    /// Waits about this long for the next reply, and leaves its bytes in `reply`.
+    fn receive(&mut self, wait: Duration, reply: &mut Vec<u8>) -> io::Result<Event>;
+
+    /// Appends what it has printed since the last call, up to the cap, and says whether the cap was passed.
+    fn printed(&mut self, into: &mut Vec<u8>) -> bool;
+
+    fn last_words(&self) -> String;
+
+    /// `None` where the system does not tell.
+    fn usage(&mut self) -> Option<Usage> {
+        None
+    }
+
+    /// The first thing that confinement refused it.
+    fn refused(&self) -> Option<Refused> {
+        None
+    }
+
+    /// Stops this thread's other children until each is next sent a request.
+    fn pause_others(&self) {}
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Reply,
+    Nothing,
+    Ended(Ending),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Exited(i32),
+    Aborted,
+    BadMemory,
+    StackOverflow,
+    Signal(i32),
+    /// It closed or jammed its line to the host.
+    HungUp,
+}
+
+/// What the kernel has counted for a child since it began.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    pub computed: Duration,
+    /// Waits for a core that have ended. One still going on is not counted yet.
+    pub waited: Duration,
+    /// How often it gave up its core by choice.
+    pub naps: u64,
+    pub state: State,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum State {
+    /// On a core, or waiting for one.
+    #[default]
+    Awake,
+    Asleep,
+    /// By Ctrl-Z, or by someone else's signal.
+    Stopped,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refused {
+    Files,
+    Network,
+    ThreadsOrPrograms,
+    OtherProcesses,
+}
+
+/// The child's end of the line to the host.
+pub trait Line {
+    /// Waits for the next request. The process ends if the host has gone.
+    fn request(&mut self) -> [u8; REQUEST_BYTES];
+
+    /// `more` says that another reply follows at once, so the host need not be woken for this one.
+    fn reply(&mut self, bytes: &[u8], more: bool);
+}
+
+/// What a child does with its line and the path of its library.
+pub type Serve = fn(&mut dyn Line, &Path) -> !;
+
+/// Becomes a child, never to return, if this process was started as one.
+pub fn start(serve: Serve) {
+    let mut arguments = std::env::args_os().skip(1);
+    match (arguments.next(), arguments.next()) {
+        (Some(mode), Some(library)) if mode == portable::MODE => {
+            portable::run_child(serve, &PathBuf::from(library))
+        }
+        (mode, argument) => native::start(mode, argument, serve),
+    }
+}
+
+/// Starts children for one thread, which they do not outlive.
+pub struct Launcher {
+    native: native::Launcher,
+}
+
+impl Launcher {
+    /// `memory` caps each child, where the system can.
+    pub fn new(memory: u64) -> Self {
+        Self {
+            native: native::Launcher::new(memory),
+        }
+    }
+
+    pub fn launch(&self, library: &Path, output_cap: usize) -> io::Result<Box<dyn Child + '_>> {
+        let output_cap = output_cap.min(MAX_OUTPUT_BYTES);
+        if plugins_are_confined() {
+            self.native.launch(library, output_cap)
+        } else {
+            portable::launch(library, output_cap)
+        }
+    }
+}
+
+/// `MATCHBOX_PORTABLE=1` makes Linux behave as macOS and Windows do, which is how that path is tested.
+fn portable_was_asked_for() -> bool {
+    std::env::var_os("MATCHBOX_PORTABLE").is_some_and(|value| value == "1")
+}
+
+pub fn plugins_are_confined() -> bool {
+    static ANSWER: OnceLock<bool> = OnceLock::new();
+    *ANSWER.get_or_init(|| !portable_was_asked_for() && native::can_confine_plugins())
+}
+
+pub fn builds_are_confined() -> bool {
+    !portable_was_asked_for() && native::can_confine_builds()
+}
+
+/// The protections that this system lacks, as phrases; none on a recent Linux.
+pub fn missing_protections() -> Vec<&'static str> {
+    let plugins = plugins_are_confined();
+    let lacks = [
+        (!plugins, "confinement of plugins (seccomp)"),
+        (!builds_are_confined(), "confinement of builds (Landlock)"),
+        (!plugins, "the memory cap"),
+        (
+            !plugins || !native::can_measure_usage(),
+            "a clock that ignores other programs' load",
+        ),
+    ];
+    lacks
+        .into_iter()
+        .filter_map(|(lacking, phrase)| lacking.then_some(phrase))
+        .collect()
+}
+
+pub struct BuildLimits {
+    pub time: Duration,
+    pub memory: u64,
+    pub file_size: u64,
+}
+
+/// Runs a compiler that may read only the system's tools and `readable`, and write only in `work`.
+/// `None` if it was ended for taking too long.
+pub fn run_compiler(
+    mut compiler: Command,
+    readable: &[&Path],
+    work: &Path,
+    limits: &BuildLimits,
+) -> io::Result<Option<ExitStatus>> {
+    let mut patience = limits.time;
+    if !portable_was_asked_for() && native::confine_compiler(&mut compiler, readable, work, limits)?
+    {
+        // The kernel now limits its computing, so this only has to catch one that sleeps.
+        patience *= 10;
+    }
+    process::run_for(compiler, patience)
+}

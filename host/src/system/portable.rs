@@ -1,0 +1,257 @@
+//! A plugin in an ordinary child process, spoken to through pipes.
+//!
+//! Replies travel in the same pipe as what the plugin prints, each behind a marker that is not
+//! UTF-8. That keeps the two in order, and needs nothing but standard streams.
+
+use super::{
+    Child, Ending, Event, LAST_WORDS_BYTES, Line, MAX_REPLY_BYTES, REQUEST_BYTES, Serve, process,
+};
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+pub const MODE: &str = "--run-plugin";
+
+/// Its first byte occurs nowhere else in it.
+const MARKER: &[u8] = b"\xff\xfe\xc0reply\xc1";
+
+struct PipeChild {
+    process: std::process::Child,
+    reaped: bool,
+    /// Written by a thread of their own, since a child that reads nothing would block the writer.
+    requests: SyncSender<[u8; REQUEST_BYTES]>,
+    replies: Receiver<Vec<u8>>,
+    output: Arc<Mutex<Output>>,
+}
+
+pub fn launch(library: &Path, output_cap: usize) -> io::Result<Box<dyn Child>> {
+    let (from_child, child_output) = io::pipe()?;
+    let (child_input, mut to_child) = io::pipe()?;
+    let mut command = Command::new(std::env::current_exe()?);
+    command
+        .arg(MODE)
+        .arg(library)
+        .env_clear()
+        .envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
+    command
+        .stdin(Stdio::from(child_input))
+        .stdout(child_output.try_clone()?)
+        .stderr(child_output);
+
+    let output = Arc::new(Mutex::new(Output {
+        room: output_cap,
+        ..Output::default()
+    }));
+    let (requests, unsent) = mpsc::sync_channel::<[u8; REQUEST_BYTES]>(4);
+    let (reply_sender, replies) = mpsc::sync_channel(4);
+    let child = PipeChild {
+        process: process::spawn(&mut command)?,
+        reaped: false,
+        requests,
+        replies,
+        output: output.clone(),
+    };
+    thread::Builder::new().spawn(move || {
+        unsent
+            .iter()
+            .try_for_each(|request| to_child.write_all(&request))
+    })?;
+    thread::Builder::new()
+        .spawn(move || separate(BufReader::new(from_child), &output, &reply_sender))?;
+    Ok(Box::new(child))
+}
+
+impl Child for PipeChild {
+    fn send(&mut self, request: &[u8; REQUEST_BYTES]) {
+        // A child that is dead or deaf shows as such when its reply is awaited.
+        let _ = self.requests.try_send(*request);
+    }
+
+    fn receive(&mut self, wait: Duration, reply: &mut Vec<u8>) -> io::Result<Event> {
+        match self.replies.recv_timeout(wait) {
+            Ok(bytes) => {
+                *reply = bytes;
+                Ok(Event::Reply)
+            }
+            Err(RecvTimeoutError::Timeout) => Ok(Event::Nothing),
+            Err(RecvTimeoutError::Disconnected) => {
+                // A dying process closes its pipes a moment before its status can be had.
+                for _ in 0..250 {
+                    if let Some(status) = self.process.try_wait()? {
+                        self.reaped = true;
+                        return Ok(Event::Ended(process::ending(status)));
+                    }
+                    thread::sleep(Duration::from_millis(2));
+                }
+                Ok(Event::Ended(Ending::HungUp))
+            }
+        }
+    }
+
+    fn printed(&mut self, into: &mut Vec<u8>) -> bool {
+        let mut output = lock(&self.output);
+        into.append(&mut output.fresh);
+        output.overflowed
+    }
+
+    fn last_words(&self) -> String {
+        String::from_utf8_lossy(lock(&self.output).last_words.make_contiguous()).into_owned()
+    }
+}
+
+impl Drop for PipeChild {
+    fn drop(&mut self) {
+        if !self.reaped {
+            let _ = process::kill(&mut self.process);
+        }
+    }
+}
+
+#[derive(Default)]
+struct Output {
+    fresh: Vec<u8>,
+    room: usize,
+    overflowed: bool,
+    last_words: VecDeque<u8>,
+}
+
+impl Output {
+    fn add(&mut self, bytes: &[u8]) {
+        let kept = bytes.len().min(self.room);
+        self.fresh.extend(&bytes[..kept]);
+        self.room -= kept;
+        self.overflowed |= kept < bytes.len();
+        self.last_words
+            .extend(&bytes[bytes.len().saturating_sub(LAST_WORDS_BYTES)..]);
+        self.last_words
+            .drain(..self.last_words.len().saturating_sub(LAST_WORDS_BYTES));
+    }
+}
+
+fn lock(output: &Mutex<Output>) -> MutexGuard<'_, Output> {
+    output.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Sorts a child's stream into output and replies until it ends.
+fn separate(
+    mut stream: impl BufRead,
+    output: &Mutex<Output>,
+    replies: &SyncSender<Vec<u8>>,
+) -> io::Result<()> {
+    let mut matched = 0;
+    loop {
+        let buffer = stream.fill_buf()?;
+        let Some(&first) = buffer.first() else {
+            return Ok(());
+        };
+        if first == MARKER[matched] {
+            stream.consume(1);
+            matched += 1;
+        } else if matched > 0 {
+            lock(output).add(&MARKER[..std::mem::take(&mut matched)]);
+        } else {
+            let plain = memchr::memchr(MARKER[0], buffer).unwrap_or(buffer.len());
+            lock(output).add(&buffer[..plain]);
+            stream.consume(plain);
+        }
+        if matched == MARKER.len() {
+            matched = 0;
+            let mut length = [0; 2];
+            stream.read_exact(&mut length)?;
+            let mut reply = vec![0; usize::from(u16::from_le_bytes(length)).min(MAX_REPLY_BYTES)];
+            stream.read_exact(&mut reply)?;
+            replies.send(reply).map_err(|_| io::ErrorKind::BrokenPipe)?;
+        }
+    }
+}
+
+struct PipeLine {
+    requests: Receiver<[u8; REQUEST_BYTES]>,
+    replies: File,
+}
+
+pub fn run_child(serve: Serve, library: &Path) -> ! {
+    let Ok((mut input, replies)) = process::duplicate_standard_streams() else {
+        process::exit_now()
+    };
+    let (sender, requests) = mpsc::channel();
+    // This thread sees the pipe close however the host ends, even while the plugin is stuck.
+    thread::spawn(move || {
+        let mut request = [0; REQUEST_BYTES];
+        while input.read_exact(&mut request).is_ok() && sender.send(request).is_ok() {}
+        process::exit_now()
+    });
+    // A thread, because the main one's stack is only 1 MiB on Windows.
+    let library = library.to_owned();
+    let player = thread::Builder::new()
+        .name("main".into())
+        .stack_size(8 << 20);
+    let _ = player
+        .spawn(move || -> () { serve(&mut PipeLine { requests, replies }, &library) })
+        .map(thread::JoinHandle::join);
+    process::exit_now()
+}
+
+impl Line for PipeLine {
+    fn request(&mut self) -> [u8; REQUEST_BYTES] {
+        self.requests.recv().unwrap_or_else(|_| process::exit_now())
+    }
+
+    fn reply(&mut self, bytes: &[u8], _: bool) {
+        if self.replies.write_all(&frame(bytes)).is_err() {
+            process::exit_now();
+        }
+    }
+}
+
+fn frame(reply: &[u8]) -> Vec<u8> {
+    [MARKER, &(reply.len() as u16).to_le_bytes(), reply].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn sorted(stream: &[u8], buffer: usize, room: usize) -> (Output, Vec<Vec<u8>>) {
+        let output = Mutex::new(Output {
+            room,
+            ..Output::default()
+        });
+        let (sender, replies) = mpsc::sync_channel(1000);
+        let _ = separate(BufReader::with_capacity(buffer, stream), &output, &sender);
+        (output.into_inner().unwrap(), replies.try_iter().collect())
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn replies_are_found_among_any_output(
+            parts in prop::collection::vec((any::<Vec<u8>>(), 0..MARKER.len(), any::<Vec<u8>>()), 0..6),
+            buffer in 1..40usize,
+        ) {
+            let (mut stream, mut printed) = (Vec::new(), Vec::new());
+            for (text, false_start, reply) in &parts {
+                printed.extend([text, &MARKER[..*false_start]].concat());
+                stream.extend([text, &MARKER[..*false_start], &frame(reply)].concat());
+            }
+            let (output, replies) = sorted(&stream, buffer, usize::MAX);
+            prop_assert_eq!(output.fresh, printed);
+            prop_assert_eq!(replies, parts.into_iter().map(|part| part.2).collect::<Vec<_>>());
+        }
+
+        #[test]
+        fn any_stream_stays_within_the_caps(before: Vec<u8>, after in prop::collection::vec(any::<u8>(), 0..3000)) {
+            let (output, replies) = sorted(&[&before, MARKER, &after].concat(), 64, 10);
+            prop_assert!(output.fresh.len() <= 10 && output.last_words.len() <= LAST_WORDS_BYTES);
+            prop_assert!(replies.iter().all(|reply| reply.len() <= MAX_REPLY_BYTES));
+        }
+    }
+}

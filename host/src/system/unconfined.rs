@@ -1,0 +1,52 @@
+//! What stands in for `linux` on systems where the host knows no way to confine a plugin.
+
+use super::{BuildLimits, Child, Serve};
+use std::ffi::OsString;
+use std::io;
+use std::path::Path;
+use std::process::Command;
+
+pub struct Launcher;
+
+impl Launcher {
+    pub fn new(_memory: u64) -> Self {
+        Self
+    }
+
+    pub fn launch(&self, _library: &Path, _output_cap: usize) -> io::Result<Box<dyn Child + '_>> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}
+
+pub fn start(_mode: Option<OsString>, _argument: Option<OsString>, _serve: Serve) {}
+
+pub fn can_confine_plugins() -> bool {
+    false
+}
+
+pub fn can_confine_builds() -> bool {
+    false
+}
+
+pub fn can_measure_usage() -> bool {
+    false
+}
+
+pub fn confine_compiler(
+    _: &mut Command,
+    _: &[&Path],
+    _: &Path,
+    _: &BuildLimits,
+) -> io::Result<bool> {
+    Ok(false)
+}
+
+pub fn end_with_host(_: &mut Command) {}
+
+pub fn repeat_randomness(_key: [u8; 32]) {}
+
+pub fn this_thread() -> u32 {
+    0
+}
+
+pub fn deprioritise(_thread: u32) {}
