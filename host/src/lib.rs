@@ -1,10 +1,12 @@
 //! The inside of `host`, Matchbox's program. It promises no stable API; `docs/architecture.md` is its map.
 
+pub mod cli;
 pub mod error;
 pub mod files;
 pub mod games;
 pub mod isolation;
 pub mod plugins;
+pub mod settings;
 pub mod stats;
 pub mod system;
 pub mod text;

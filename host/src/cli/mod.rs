@@ -1,0 +1,59 @@
+//! The commands. This is the only code that prints.
+
+mod cast;
+mod critters;
+mod critters_report;
+mod fire_report;
+mod flags;
+mod output;
+mod play;
+mod progress;
+mod series;
+mod table;
+mod viewing;
+
+use crate::error::{Error, Result};
+use clap::{Parser, Subcommand};
+use std::process::ExitCode;
+
+/// Matchbox: run a programming competition in a course
+#[derive(Parser)]
+#[command(
+    name = "host",
+    version,
+    after_help = "Start with:  host new YOURNAME && cd YOURNAME && host play YOURNAME house"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play forest-fire match-ups between two players
+    Play(play::Args),
+    /// Run one Critters world
+    Critters(critters::Args),
+}
+
+pub fn main() -> ExitCode {
+    match run(Cli::parse().command).and_then(|status| output::finish().map(|()| status)) {
+        Ok(status) => status,
+        Err(error) => {
+            output::note(format!("error: {error}"));
+            ExitCode::from(if matches!(error, Error::Usage(_)) {
+                2
+            } else {
+                1
+            })
+        }
+    }
+}
+
+fn run(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Play(args) => play::run(&args)?,
+        Command::Critters(args) => critters::run(&args)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

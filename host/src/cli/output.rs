@@ -1,0 +1,114 @@
+//! Results go to standard output and everything else to standard error. All of it is made harmless
+//! on the way, and a closed pipe is not an error.
+
+use crate::error::{Error, Result};
+use crate::games::{Printed, Role};
+use crate::isolation::Echo;
+use crate::{system, text};
+use indicatif::ProgressBar;
+use serde::Serialize;
+use std::fs::File;
+use std::io::{self, ErrorKind, Write};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+
+/// How much of what plugins print is shown in one run, whatever the number of games.
+const MAX_ECHO_BYTES: usize = 1 << 20;
+
+/// The real standard output, once [`shield_results`] has moved it.
+static RESULTS: OnceLock<File> = OnceLock::new();
+static FAILURE: OnceLock<io::Error> = OnceLock::new();
+/// The bar that a note has to make way for.
+pub static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+/// One or more lines of results.
+pub fn result(text: impl AsRef<str>) {
+    write_result(&format!("{}\n", text::harmless(text.as_ref())));
+}
+
+/// The one JSON document of a run.
+pub fn json(value: &impl Serialize) {
+    let json = serde_json::to_string(value).expect("results hold only strings, numbers and lists");
+    // JSON lets these stand unescaped, and a terminal would obey them.
+    let escape = |c: char| {
+        if c.is_control() {
+            format!("\\u{:04x}", u32::from(c))
+        } else {
+            c.into()
+        }
+    };
+    let json = if json.contains(char::is_control) {
+        json.chars().map(escape).collect()
+    } else {
+        json
+    };
+    write_result(&(json + "\n"));
+}
+
+fn write_result(text: &str) {
+    let written = match RESULTS.get() {
+        Some(mut file) => file.write_all(text.as_bytes()),
+        None => io::stdout().write_all(text.as_bytes()),
+    };
+    if let Err(error) = written
+        && error.kind() != ErrorKind::BrokenPipe
+    {
+        FAILURE.get_or_init(|| error);
+    }
+}
+
+/// Fails if results were lost, as on a full disk.
+pub fn finish() -> Result<()> {
+    FAILURE.get().map_or(Ok(()), |error| {
+        Err(Error::Failed(format!("cannot write the results: {error}.")))
+    })
+}
+
+/// One or more lines of progress or advice.
+pub fn note(text: impl AsRef<str>) {
+    let text = format!("{}\n", text::harmless(text.as_ref()));
+    let write = || drop(io::stderr().write_all(text.as_bytes()));
+    match BAR.lock().ok().and_then(|bar| bar.clone()) {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
+}
+
+/// Keeps plugins that run inside this process from printing into the results.
+pub fn shield_results() -> Result<()> {
+    if RESULTS.get().is_none() {
+        let original = system::divert_stdout()
+            .map_err(|error| Error::Failed(format!("cannot redirect plugins' output: {error}.")))?;
+        RESULTS.get_or_init(|| original);
+    }
+    Ok(())
+}
+
+/// What a plugin printed, each line under its name.
+pub fn labelled(name: &str, role: Role, printed: &Printed) -> String {
+    let label = |line| format!("[{name} {role}, step {}] {line}", printed.step);
+    printed
+        .text
+        .lines()
+        .map(label)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// Shows what plugins print as they print it.
+pub fn echo() -> Echo {
+    let shown = AtomicUsize::new(0);
+    Arc::new(move |name, role, printed| {
+        let lines = labelled(name, role, printed);
+        let before = shown.fetch_add(lines.len(), Ordering::Relaxed);
+        if before < MAX_ECHO_BYTES {
+            note(&lines[..lines.floor_char_boundary(MAX_ECHO_BYTES - before)]);
+            if before + lines.len() >= MAX_ECHO_BYTES {
+                note(format!(
+                    "Plugins have printed {}; the rest is not shown.",
+                    text::bytes(MAX_ECHO_BYTES as u64)
+                ));
+            }
+        }
+    })
+}

@@ -1,0 +1,7 @@
+//! End-to-end tests: the real program, on real libraries, in real child processes.
+//!
+//! Tests that need more than Rust are `#[ignore]`d, with what they need as the reason.
+
+mod fire_rules;
+mod play;
+mod support;
