@@ -110,10 +110,30 @@ impl Critter for Turtle {
     }
 }
 
-/// Pounces on any stranger beside it, robs the animals that cannot retaliate, and treats another
-/// wolf as that wolf last treated it.
+/// Roams in long lines, stays with the best-paying animal it can see, robs those that cannot
+/// retaliate, and treats another wolf as that wolf last treated it. It forgets an animal that slips
+/// out of sight and never predicts one, which is the room it leaves for a better wolf.
 #[derive(Default)]
-struct Wolf;
+struct Wolf {
+    heading: Option<Direction>,
+}
+
+/// The dollars that the house Wolf expects from one round against this animal.
+fn yield_of(animal: Animal) -> u32 {
+    match animal.kind() {
+        Kind::Wolf if animal.is_mine() => 0,
+        Kind::Mouse => 1,
+        Kind::Frog | Kind::Turtle | Kind::Wolf => 2,
+        Kind::Bird => 3,
+    }
+}
+
+/// What lies this way: a meeting now, or the chance of one with an animal on either diagonal.
+fn promise(view: &View, direction: Direction) -> u32 {
+    let worth = |dx, dy| view.neighbor(dx, dy).map_or(0, yield_of);
+    let (dx, dy) = direction.offset();
+    3 * worth(dx, dy) + worth(dx + dy, dy + dx) + worth(dx - dy, dy - dx)
+}
 
 impl Critter for Wolf {
     fn symbol(&self) -> char {
@@ -121,13 +141,20 @@ impl Critter for Wolf {
     }
 
     fn next_move(&mut self, view: &View, rng: &mut GameRng) -> Direction {
-        let packmate = Animal::new(Kind::Wolf, true);
-        let prey = Direction::ALL.into_iter().find(|direction| {
-            let (dx, dy) = direction.offset();
-            view.neighbor(dx, dy)
-                .is_some_and(|animal| animal != packmate)
-        });
-        prey.unwrap_or_else(|| any_direction(rng))
+        // A straight line sees more new cells than a random walk, and a rare turn changes the row.
+        let mut best = match self.heading {
+            Some(heading) if rng.below(16) > 0 => heading,
+            _ => any_direction(rng),
+        };
+        let mut most = promise(view, best);
+        for direction in Direction::ALL {
+            let promised = promise(view, direction);
+            if promised > most {
+                (best, most) = (direction, promised);
+            }
+        }
+        self.heading = Some(best);
+        best
     }
 
     fn decide(
@@ -141,5 +168,35 @@ impl Critter for Wolf {
             Kind::Wolf => last.unwrap_or(Choice::Cooperate),
             _ => Choice::Defect,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn move_among(others: &[(i32, i32, Kind)]) -> Direction {
+        let mut view = View::new(Kind::Wolf, 5, 5);
+        for &(dx, dy, kind) in others {
+            view = view.with_neighbor(dx, dy, Animal::new(kind, true));
+        }
+        Wolf::default().next_move(&view, &mut GameRng::new(1))
+    }
+
+    #[test]
+    fn the_wolf_pounces_on_the_animal_that_pays_best() {
+        let others = [
+            (0, -1, Kind::Mouse),
+            (1, 0, Kind::Frog),
+            (-1, 0, Kind::Bird),
+        ];
+        assert_eq!(move_among(&others), Direction::West);
+        assert_eq!(move_among(&others[..2]), Direction::East);
+    }
+
+    #[test]
+    fn the_wolf_passes_its_pack_by_to_stalk_along_a_diagonal() {
+        let others = [(0, -1, Kind::Wolf), (-1, 1, Kind::Bird), (1, 1, Kind::Frog)];
+        assert_eq!(move_among(&others), Direction::South);
     }
 }
