@@ -1,6 +1,7 @@
 //! The inside of `host`, Matchbox's program. It promises no stable API; `docs/architecture.md` is its map.
 
 pub mod cli;
+pub mod competition;
 pub mod error;
 pub mod files;
 pub mod games;

@@ -88,6 +88,15 @@ pub fn shell_word(word: &str) -> Cow<'_, str> {
     }
 }
 
+/// Text that a spreadsheet will not take for a formula.
+pub fn spreadsheet_cell(text: &str) -> Cow<'_, str> {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
+        Cow::Owned(format!("'{text}"))
+    } else {
+        Cow::Borrowed(text)
+    }
+}
+
 /// "1 game", "2 games".
 pub fn count<N: std::fmt::Display>(number: N, noun: &str) -> String {
     let number = number.to_string();

@@ -71,7 +71,7 @@ pub fn entrants(wanted: &[(&Named, Role)]) -> Result<Vec<Entrant>> {
     let entrant = |&(named, role): &(&Named, Role)| match named {
         Named::House(house) => Entrant::house(*house, role),
         Named::Student(student) => match named.plays(role).then(|| plugins.next()).flatten() {
-            Some(plugin) => Entrant::plugin(&student.name, role, &plugin),
+            Some(plugin) => Entrant::plugin(&student.name, role, &plugin.file, plugin.library),
             None => Entrant::missing(&student.name, role),
         },
     };

@@ -1,14 +1,20 @@
 //! The commands. This is the only code that prints.
 
 mod cast;
+mod compete;
 mod critters;
 mod critters_report;
 mod fire_report;
 mod flags;
+mod merge;
 mod output;
 mod play;
 mod progress;
+mod running;
 mod series;
+mod show;
+mod show_report;
+mod standings_report;
 mod table;
 mod viewing;
 
@@ -34,6 +40,12 @@ enum Command {
     Play(play::Args),
     /// Run one Critters world
     Critters(critters::Args),
+    /// Run the competition among everyone in the folder
+    Compete(Box<compete::Args>),
+    /// Join the shards of a competition
+    Merge(merge::Args),
+    /// Show one student's stored results
+    Show(show::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -54,6 +66,9 @@ fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Play(args) => play::run(&args)?,
         Command::Critters(args) => critters::run(&args)?,
+        Command::Compete(args) => compete::run(&args)?,
+        Command::Merge(args) => merge::run(&args)?,
+        Command::Show(args) => show::run(&args)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -2,7 +2,6 @@
 
 use crate::error::Result;
 use crate::games::{Fault, ForfeitKind, House, Role};
-use crate::plugins::Plugin;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -42,15 +41,16 @@ impl Entrant {
         }
     }
 
-    pub fn plugin(name: &str, role: Role, plugin: &Plugin) -> Self {
-        let player = match &plugin.library {
+    /// `file` is the submitted file's name, and `library` its library or the reason it has none.
+    pub fn plugin(name: &str, role: Role, file: &str, library: Result<PathBuf, Fault>) -> Self {
+        let player = match library {
             Ok(path) => Player::Library(Arc::new(Library {
-                path: path.clone(),
-                file: plugin.file.clone(),
+                path,
+                file: file.into(),
                 vetted: OnceLock::new(),
                 opened: OnceLock::new(),
             })),
-            Err(fault) => Player::Unplayable(fault.clone()),
+            Err(fault) => Player::Unplayable(fault),
         };
         Self {
             name: name.into(),

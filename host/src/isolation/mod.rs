@@ -12,6 +12,7 @@ mod thread_seat;
 mod watchdog;
 
 pub use entrant::Entrant;
+pub use explain::failed_while_loading;
 pub use lineup::Lineup;
 pub use pool::{all_cores, run, run_one};
 pub use table::{Chair, Table};

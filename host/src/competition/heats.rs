@@ -1,0 +1,178 @@
+//! Deals wolves into heats, round by round, so that each meets an even mix of the others.
+
+use crate::games::seeds;
+use plugin_api::GameRng;
+
+/// More passes than this hardly ever find another swap.
+const PASSES: usize = 6;
+
+pub(super) struct Draw {
+    wolves: usize,
+    size: usize,
+    /// Wolves by number. Numbers from `wolves` up are spare seats.
+    seats: Vec<usize>,
+    /// How often each two have met. All spare seats count as one wolf, the last.
+    met: Vec<Vec<u32>>,
+    rng: GameRng,
+}
+
+impl Draw {
+    /// The fewest heats of at most `most` wolves, each as small as that allows, so that few seats are spare.
+    pub fn new(wolves: usize, most: usize, seed: u64) -> Self {
+        let heats = wolves.div_ceil(most.max(2)).max(1);
+        let size = wolves.div_ceil(heats).max(2);
+        let mut rng = seeds::generator(seed, "heats", &[]);
+        let mut seats: Vec<usize> = (0..heats * size).collect();
+        seeds::shuffle(&mut seats, &mut rng);
+        Self {
+            wolves,
+            size,
+            seats,
+            met: Vec::new(),
+            rng,
+        }
+    }
+
+    /// The seats in every heat.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// Heats that hold every wolf once.
+    pub fn next_round(&mut self) -> Vec<Vec<usize>> {
+        let order = if self.size == 2 {
+            self.round_robin()
+        } else {
+            self.mix()
+        };
+        order
+            .chunks(self.size)
+            .map(|heat| {
+                heat.iter()
+                    .copied()
+                    .filter(|&wolf| wolf < self.wolves)
+                    .collect()
+            })
+            .collect()
+    }
+
+    /// The circle method: nobody meets anyone twice before meeting everyone once.
+    fn round_robin(&mut self) -> Vec<usize> {
+        self.seats[1..].rotate_right(1);
+        let facing = self
+            .seats
+            .iter()
+            .zip(self.seats.iter().rev())
+            .take(self.seats.len() / 2);
+        facing.flat_map(|(&one, &other)| [one, other]).collect()
+    }
+
+    /// Shuffles, and then swaps any two seats while that makes for fewer repeated meetings.
+    fn mix(&mut self) -> Vec<usize> {
+        self.met.resize(self.wolves + 1, vec![0; self.wolves + 1]);
+        seeds::shuffle(&mut self.seats, &mut self.rng);
+        for _ in 0..PASSES {
+            let mut improved = false;
+            for a in 0..self.seats.len() {
+                for b in (a / self.size + 1) * self.size..self.seats.len() {
+                    if self.cost(a, b) + self.cost(b, a) < self.cost(a, a) + self.cost(b, b) {
+                        self.seats.swap(a, b);
+                        improved = true;
+                    }
+                }
+            }
+            if !improved {
+                break;
+            }
+        }
+        for heat in self.seats.chunks(self.size) {
+            for (&one, &other) in heat
+                .iter()
+                .flat_map(|one| heat.iter().map(move |other| (one, other)))
+            {
+                self.met[one.min(self.wolves)][other.min(self.wolves)] += 1;
+            }
+        }
+        self.seats.clone()
+    }
+
+    /// How stale the company would be for the wolf now in seat `from`, if it took seat `to`.
+    fn cost(&self, from: usize, to: usize) -> u64 {
+        let wolf = self.seats[from].min(self.wolves);
+        let first = to / self.size * self.size;
+        let company = (first..first + self.size)
+            .filter(|&seat| seat != to)
+            .map(|seat| self.seats[seat].min(self.wolves));
+        // Spare seats are kept apart at any price, so that heats differ by at most one student.
+        company
+            .map(|other| {
+                if (wolf, other) == (self.wolves, self.wolves) {
+                    1 << 48
+                } else {
+                    u64::from(self.met[wolf][other]).pow(2)
+                }
+            })
+            .sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How often each pair meets, having checked that every round seats every wolf once.
+    fn meetings(wolves: usize, most: usize, rounds: usize) -> Vec<usize> {
+        let mut draw = Draw::new(wolves, most, 1);
+        let heats: Vec<Vec<usize>> = (0..rounds)
+            .flat_map(|_| {
+                let heats = draw.next_round();
+                let mut seated = heats.concat();
+                seated.sort_unstable();
+                assert_eq!(seated, Vec::from_iter(0..wolves));
+                assert!(
+                    draw.size() <= most && heats.iter().all(|heat| draw.size() - heat.len() <= 1),
+                    "{heats:?}"
+                );
+                heats
+            })
+            .collect();
+        let pairs = (0..wolves).flat_map(|a| (0..a).map(move |b| (a, b)));
+        pairs
+            .map(|(a, b)| {
+                heats
+                    .iter()
+                    .filter(|heat| heat.contains(&a) && heat.contains(&b))
+                    .count()
+            })
+            .collect()
+    }
+
+    #[test]
+    fn any_class_is_seated_once_a_round_in_heats_of_one_size() {
+        for wolves in 1..=26 {
+            for most in [2, 3, 5, 8] {
+                assert_eq!(meetings(wolves, most, 3).len(), wolves * (wolves - 1) / 2);
+            }
+        }
+    }
+
+    #[test]
+    fn head_to_head_is_a_round_robin() {
+        assert!(
+            meetings(10, 2, 9)
+                .iter()
+                .chain(&meetings(7, 2, 7))
+                .all(|&times| times == 1)
+        );
+    }
+
+    #[test]
+    fn the_mix_is_far_more_even_than_chance() {
+        // Each pair should meet 2.2 times. A random draw gives anything from 0 to 7.
+        let times = meetings(30, 8, 10);
+        assert!(
+            times.iter().all(|times| (1..=4).contains(times)),
+            "{times:?}"
+        );
+    }
+}

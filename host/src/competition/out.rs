@@ -1,0 +1,85 @@
+//! The layout of the `--out` folder, and the lock that keeps two runs from writing one store.
+
+use super::shards::Shard;
+use crate::error::{Error, OrFile, Result};
+use crate::files;
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug)]
+pub struct Out(PathBuf);
+
+/// Held until it is dropped, or the process ends in any way.
+pub struct Lock {
+    _file: File,
+}
+
+impl Out {
+    pub fn new(path: &Path) -> Self {
+        Self(path.to_owned())
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn store(&self) -> PathBuf {
+        self.0.join("results.sqlite")
+    }
+
+    /// The run's own copies of the libraries, each named by its hash.
+    pub fn libraries(&self) -> PathBuf {
+        self.0.join("libraries")
+    }
+
+    pub fn shards(&self) -> PathBuf {
+        self.0.join("shards")
+    }
+
+    pub fn shard_store(&self, shard: Shard) -> PathBuf {
+        self.shards()
+            .join(format!("{}-of-{}.sqlite", shard.number, shard.of))
+    }
+
+    /// Every shard's store that is there, from whichever run.
+    pub fn shard_stores(&self) -> Result<Vec<PathBuf>> {
+        let folder = self.shards();
+        let listing = match fs::read_dir(&folder) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            listing => listing.or_file("read", &folder)?,
+        };
+        let mut paths: Vec<PathBuf> = listing
+            .map(|entry| Ok(entry?.path()))
+            .collect::<std::io::Result<_>>()
+            .or_file("read", &folder)?;
+        paths.retain(|path| {
+            path.extension()
+                .is_some_and(|extension| extension == "sqlite")
+        });
+        paths.sort();
+        Ok(paths)
+    }
+}
+
+impl Lock {
+    /// Takes the right to write a store, waiting for any other run that has it. Makes its folder.
+    pub fn take(store: &Path, say: &dyn Fn(&str)) -> Result<Self> {
+        let folder = store.parent().unwrap_or(Path::new("."));
+        files::create_folder(folder)?;
+        let path = store.with_extension("lock");
+        let file = File::create(&path).map_err(|cause| Error::file("write in", folder, &cause))?;
+        match file.try_lock() {
+            // Some cluster file systems have no locks. There, each shard's own file is the protection.
+            Ok(()) | Err(TryLockError::Error(_)) => {}
+            Err(TryLockError::WouldBlock) => {
+                say(&format!(
+                    "Waiting for another run that is using {}.",
+                    folder.display()
+                ));
+                file.lock().or_file("lock", &path)?;
+            }
+        }
+        Ok(Self { _file: file })
+    }
+}
