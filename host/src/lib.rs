@@ -11,6 +11,7 @@ pub mod settings;
 pub mod stats;
 pub mod system;
 pub mod text;
+pub mod views;
 pub mod worker;
 
 /// The same cases on every run, and no files left behind.

@@ -28,6 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    args.view.check()?;
     let context = args
         .common
         .context(GameKind::Critters, args.critters.pairs())?;

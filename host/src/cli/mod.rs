@@ -6,10 +6,15 @@ mod critters;
 mod critters_report;
 mod fire_report;
 mod flags;
+mod keyboard;
 mod merge;
 mod output;
+mod output;
+mod play;
 mod play;
 mod progress;
+mod progress;
+mod replay;
 mod running;
 mod series;
 mod show;
@@ -46,6 +51,8 @@ enum Command {
     Merge(merge::Args),
     /// Show one student's stored results
     Show(show::Args),
+    /// Referee a record again, and show it
+    Replay(replay::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -69,6 +76,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Compete(args) => compete::run(&args)?,
         Command::Merge(args) => merge::run(&args)?,
         Command::Show(args) => show::run(&args)?,
+        Command::Replay(args) => replay::run(&args)?,
     }
     Ok(ExitCode::SUCCESS)
 }

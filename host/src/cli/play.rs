@@ -2,6 +2,7 @@
 
 use super::cast::{self, Named};
 use super::flags::{self, Common, Context, FireFlags, Jobs, OUTPUT_CAP};
+use super::keyboard::{self, Pairing};
 use super::progress::Progress;
 use super::series::Series;
 use super::viewing::ViewFlags;
@@ -11,8 +12,10 @@ use crate::games::fire::Played;
 use crate::games::record::Record;
 use crate::games::{Role, Side};
 use crate::isolation::{self, Entrant};
+use crate::plugins::names;
 use crate::settings::{GameKind, values};
 use crate::text;
+use crate::views::{page, terminal};
 use serde::Serialize;
 use std::collections::BTreeSet;
 
@@ -50,20 +53,40 @@ pub fn run(args: &Args) -> Result<()> {
             "at most {MAX_KEPT_ROUNDS} rounds can be listed or saved. Lower --rounds, or ask for the summary alone."
         )));
     }
-    let named = [
-        Named::find(&context.dir, &args.a)?,
-        Named::find(&context.dir, &args.b)?,
-    ];
-    let players = [named[0].name(), named[1].name()];
+    args.view.check()?;
+    if args.view.show.html.is_some() && args.rounds as usize > page::MAX_GAMES / 2 {
+        return Err(Error::Usage(format!(
+            "a page holds at most {} rounds. Lower --rounds, or choose one with --round.",
+            page::MAX_GAMES / 2
+        )));
+    }
+    let named = [find(&context, &args.a)?, find(&context, &args.b)?];
+    let players = named
+        .each_ref()
+        .map(|named| named.as_ref().map_or(names::PERSON, Named::name));
     let games = pairings(&named)?;
     let seed = args.common.seed_or_drawn();
 
     let mut series = Series::default();
     let mut rounds = Vec::new();
-    play_rounds(args, &context, seed, games, |round| {
+    let finished = |round: Vec<Played>| {
         series.add(players, &round);
         rounds.extend(keep_all.then_some(round));
-    })?;
+    };
+    let programs = games
+        .iter()
+        .cloned()
+        .map(|[offense, defense]| Some([offense?, defense?]));
+    if let Some(games) = programs.collect() {
+        play_rounds(args, &context, seed, games, finished)?;
+    } else {
+        let played =
+            keyboard::play_rounds(&context, seed, args.round..args.round + args.rounds, &games)?;
+        if played.is_empty() && !args.common.json {
+            return Ok(());
+        }
+        played.into_iter().for_each(finished);
+    }
     rounds.sort_by_key(|round| round[0].round);
 
     if args.common.json {
@@ -96,25 +119,40 @@ pub fn run(args: &Args) -> Result<()> {
             context.commands.play_rounds(players, seed, args.rounds)
         ));
     }
+    if rounds.is_empty() {
+        return Ok(());
+    }
     args.view
         .deliver(&Record::Fire(rounds.into_iter().flatten().collect()))
 }
 
+/// `None` is the person at the keyboard.
+fn find(context: &Context, name: &str) -> Result<Option<Named>> {
+    if names::normalise(name) != names::PERSON {
+        Named::find(&context.dir, name).map(Some)
+    } else if terminal::is_available() {
+        Ok(None)
+    } else {
+        Err(Error::Usage(
+            "me plays by keyboard, which needs a terminal, and this is not one. Run it in a terminal, or name another player.".into(),
+        ))
+    }
+}
+
 /// The Offense and Defense of each game that both players have the roles for.
-fn pairings(named: &[Named; 2]) -> Result<Vec<[Entrant; 2]>> {
+fn pairings(named: &[Option<Named>; 2]) -> Result<Vec<Pairing>> {
     let mut wanted = Vec::new();
     let mut missing = BTreeSet::new();
     for offense in 0..2 {
-        let game = [
-            (&named[offense], Role::Offense),
-            (&named[1 - offense], Role::Defense),
-        ];
+        let game = [(offense, Role::Offense), (1 - offense, Role::Defense)]
+            .map(|(player, role)| Some((named[player].as_ref()?, role)));
         let absent: Vec<_> = game
             .iter()
+            .flatten()
             .filter(|(named, role)| !named.plays(*role))
             .collect();
         if absent.is_empty() {
-            wanted.extend(game);
+            wanted.push(game);
         }
         missing.extend(absent.iter().map(|(named, role)| {
             format!(
@@ -132,7 +170,12 @@ fn pairings(named: &[Named; 2]) -> Result<Vec<[Entrant; 2]>> {
     if !missing.is_empty() {
         output::note(format!("{missing} Only one game is played."));
     }
-    Ok(cast::entrants(&wanted)?.as_chunks().0.to_vec())
+    let programs: Vec<_> = wanted.iter().flatten().flatten().copied().collect();
+    let mut entrants = cast::entrants(&programs)?.into_iter();
+    Ok(wanted
+        .into_iter()
+        .map(|game| game.map(|seat| seat.and_then(|_| entrants.next())))
+        .collect())
 }
 
 /// Gives `finished` each round's games, in no fixed order of rounds.
