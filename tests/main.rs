@@ -2,6 +2,9 @@
 //!
 //! Tests that need more than Rust are `#[ignore]`d, with what they need as the reason.
 
+mod downloads;
 mod fire_rules;
+mod import;
 mod play;
+mod starter;
 mod support;

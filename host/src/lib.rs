@@ -1,5 +1,6 @@
 //! The inside of `host`, Matchbox's program. It promises no stable API; `docs/architecture.md` is its map.
 
+pub mod classroom;
 pub mod cli;
 pub mod competition;
 pub mod error;

@@ -2,17 +2,17 @@
 
 mod cast;
 mod compete;
+mod completions;
 mod critters;
 mod critters_report;
 mod fire_report;
 mod flags;
+mod import;
 mod keyboard;
 mod merge;
-mod output;
+mod new;
 mod output;
 mod play;
-mod play;
-mod progress;
 mod progress;
 mod replay;
 mod running;
@@ -41,6 +41,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a folder of starter files that already play
+    New(new::Args),
     /// Play forest-fire match-ups between two players
     Play(play::Args),
     /// Run one Critters world
@@ -53,6 +55,10 @@ enum Command {
     Show(show::Args),
     /// Referee a record again, and show it
     Replay(replay::Args),
+    /// Turn a course system's download of submissions into a plugin folder
+    Import(import::Args),
+    /// Print a script that completes these commands in your shell
+    Completions(completions::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -71,12 +77,15 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<ExitCode> {
     match command {
+        Command::New(args) => new::run(&args)?,
         Command::Play(args) => play::run(&args)?,
         Command::Critters(args) => critters::run(&args)?,
         Command::Compete(args) => compete::run(&args)?,
         Command::Merge(args) => merge::run(&args)?,
         Command::Show(args) => show::run(&args)?,
         Command::Replay(args) => replay::run(&args)?,
+        Command::Import(args) => import::run(&args)?,
+        Command::Completions(args) => completions::run(&args),
     }
     Ok(ExitCode::SUCCESS)
 }

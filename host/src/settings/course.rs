@@ -7,7 +7,7 @@ use std::path::Path;
 use toml::{Table, Value};
 
 pub const FILE_NAME: &str = "matchbox.toml";
-const MAX_BYTES: u64 = 64 << 10;
+pub const MAX_BYTES: u64 = 64 << 10;
 const GAMES: [GameKind; 2] = [GameKind::Fire, GameKind::Critters];
 
 /// The defaults, as changed by the folder's `matchbox.toml` if it has one.

@@ -1,0 +1,192 @@
+//! Tells which files are strategies, and picks the one that plays each role.
+
+use super::owners::Claim;
+use super::unpack::{self, Staged};
+use super::{Skipped, without_comments};
+use crate::error::Result;
+use crate::games::Role;
+use crate::plugins::inspect;
+use crate::plugins::names::{self, Form};
+use crate::text;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+pub struct Strategy<'a> {
+    pub file: &'a Staged,
+    pub form: Form,
+    /// Whose it is by its name, if that says.
+    pub user: Option<String>,
+    roles: Vec<Role>,
+    /// Whether its name gives its role.
+    well_named: bool,
+}
+
+/// Names that say what a file is and not whose.
+const NOBODY: [&str; 9] = [
+    "",
+    "my",
+    "lib",
+    "main",
+    "mod",
+    "strategy",
+    "plugin",
+    "solution",
+    "submission",
+];
+
+/// Judges a file by its name and, where that gives no role, by what it exports.
+pub fn strategy(file: &Staged) -> Result<Option<Strategy<'_>>> {
+    // Notepad hides the .txt that it adds, and people type a hidden .rs a second time.
+    let name = file.name().strip_suffix(".txt").unwrap_or(file.name());
+    let name = name
+        .strip_suffix(".rs.rs")
+        .map_or(name.into(), |stem| format!("{stem}.rs"));
+    let Some((stem, extension)) = name.rsplit_once('.') else {
+        return Ok(None);
+    };
+    let is_source = extension.eq_ignore_ascii_case("rs");
+    let (parsed, exported) = if is_source {
+        let source = text::decode(&unpack::contents(file)?);
+        (names::parse(&format!("{stem}.so"), None), exports(&source))
+    } else if names::parse(&name, None).is_some() {
+        let label = inspect::label(&unpack::contents(file)?);
+        let crate_name = label.as_ref().map(|label| label.crate_name.as_str());
+        (
+            names::parse(&name, crate_name),
+            label.map_or(Vec::new(), |label| label.roles),
+        )
+    } else {
+        return Ok(None);
+    };
+    let Some(parsed) = parsed else {
+        return Ok(None);
+    };
+    let stem = parsed.user;
+    let (user, roles) = match parsed.role.or_else(|| Role::named(&stem)) {
+        Some(role) if parsed.role.is_some() => (stem, vec![role]),
+        Some(role) => (String::new(), vec![role]),
+        // As in beavisoffense.rs, where the export shows that the ending is a role.
+        None => match exported[..] {
+            [role] => {
+                let bare = stem.strip_suffix(&role.name().to_lowercase());
+                (
+                    bare.filter(|_| is_source).unwrap_or(&stem).to_owned(),
+                    exported,
+                )
+            }
+            _ => (stem, exported),
+        },
+    };
+    Ok((!roles.is_empty()).then(|| Strategy {
+        file,
+        form: if is_source {
+            Form::Source
+        } else {
+            Form::Library
+        },
+        user: (!NOBODY.contains(&user.as_str())).then_some(user),
+        roles,
+        well_named: parsed.role.is_some(),
+    }))
+}
+
+/// The keys of the source's `export!`.
+fn exports(source: &str) -> Vec<Role> {
+    let code = without_comments(source);
+    let inside = code.rsplit_once("export!").unwrap_or_default().1;
+    let inside = inside.split(['}', ')', ']']).next().unwrap_or_default();
+    let key = |pair: &str| {
+        Role::named(
+            pair.split_once(':')?
+                .0
+                .trim_matches(|c: char| !c.is_alphabetic()),
+        )
+    };
+    inside.split(',').filter_map(key).collect()
+}
+
+/// What `host new` writes beside the strategies, and so is not worth a mention.
+pub fn is_scaffolding(file: &Staged) -> bool {
+    matches!(file.name(), "Cargo.toml" | "Cargo.lock" | "README.md")
+}
+
+/// Why a file that is neither a strategy nor part of a homepage is left out.
+pub fn why_not(file: &Staged) -> &'static str {
+    match (file.name(), file.extension().as_str()) {
+        ("build.rs", _) => "build scripts are never run",
+        ("matchbox.toml", _) => {
+            "rules are not taken from submissions; put the course's own in the plugin folder"
+        }
+        (_, "rs") => "its name gives no role, and it has no export!",
+        (_, "so" | "dll" | "dylib") => "its name gives no role, and it is not a Matchbox plugin",
+        (_, "html" | "htm") => "a homepage must be named mypage.html",
+        _ => "it is not a strategy or part of a homepage",
+    }
+}
+
+/// For each role, the file of the latest attempt that has one.
+pub fn choose<'a>(
+    claim: &'a Claim,
+    skipped: &mut Vec<Skipped>,
+) -> BTreeMap<Role, &'a Strategy<'a>> {
+    let merit = |strategy: &'a Strategy| {
+        let file = strategy.file;
+        let own = strategy
+            .user
+            .as_ref()
+            .map_or(1, |user| if *user == claim.user { 2 } else { 0 });
+        let copy = (
+            file.number,
+            Reverse(file.parts.len()),
+            copy_number(file.name()),
+        );
+        (&file.attempt, own, strategy.form, strategy.well_named, copy)
+    };
+    let mut ranked: Vec<&Strategy> = claim.strategies.iter().collect();
+    ranked.sort_by_key(|&strategy| Reverse(merit(strategy)));
+    let mut chosen: BTreeMap<Role, &Strategy> = BTreeMap::new();
+    for strategy in ranked {
+        if !strategy.roles.iter().all(|role| chosen.contains_key(role)) {
+            for &role in &strategy.roles {
+                chosen.entry(role).or_insert(strategy);
+            }
+            continue;
+        }
+        let winner = chosen[&strategy.roles[0]];
+        let name = winner.file.shown();
+        let reason = if winner.file.attempt != strategy.file.attempt {
+            format!("the attempt of {} replaces it", winner.file.attempt)
+        } else if winner.form > strategy.form {
+            format!("its source, {name}, is taken instead")
+        } else {
+            format!("{name} is taken instead")
+        };
+        skipped.push(Skipped {
+            uploader: claim.upload.uploader.to_string(),
+            file: strategy.file.shown(),
+            reason,
+        });
+    }
+    chosen
+}
+
+/// The 2 of `a-2.rs` or `a (2).rs`, and otherwise 0.
+pub fn copy_number(name: &str) -> u64 {
+    split_copy(name).1
+}
+
+/// A file's name without its copy number, and that number.
+pub fn split_copy(name: &str) -> (String, u64) {
+    let split = || {
+        let (stem, extension) = name.rsplit_once('.')?;
+        let (stem, number) = match stem.strip_suffix(')') {
+            Some(stem) => stem.rsplit_once('(')?,
+            None => stem.rsplit_once('-')?,
+        };
+        Some((
+            format!("{}.{extension}", stem.trim_end()),
+            number.parse().ok()?,
+        ))
+    };
+    split().unwrap_or((name.into(), 0))
+}

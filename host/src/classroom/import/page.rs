@@ -1,0 +1,86 @@
+//! Picks a student's homepage, and the files that go with it, out of their upload.
+
+use super::choose::{copy_number, split_copy};
+use super::source::is_plain_name;
+use super::unpack::{self, Staged, Upload};
+use crate::classroom::homepage::{self, Target};
+use crate::error::Result;
+use crate::text;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+/// Kept even if the page does not name them, since its style sheets and other pages may.
+const WEB_FILES: [&str; 13] = [
+    "png", "jpg", "jpeg", "jfif", "gif", "webp", "avif", "bmp", "svg", "ico", "css", "html", "htm",
+];
+
+pub fn is_page(file: &Staged) -> bool {
+    matches!(
+        &*split_copy(file.name()).0.to_lowercase(),
+        "mypage.html" | "mypage.htm"
+    )
+}
+
+fn may_belong(file: &Staged) -> bool {
+    WEB_FILES.contains(&file.extension().as_str())
+}
+
+/// The latest page and its files, by their paths in the homepage's folder. Each path is made of
+/// plain names, and none lies inside another.
+pub fn gather(upload: &Upload) -> Result<BTreeMap<String, &Staged>> {
+    let mut latest_first: Vec<&Staged> = upload.files.iter().collect();
+    latest_first.sort_by_key(|file| {
+        Reverse((
+            &file.attempt,
+            file.number,
+            Reverse(file.parts.len()),
+            copy_number(file.name()),
+        ))
+    });
+    let mut kept = BTreeMap::new();
+    let Some(&page) = latest_first.iter().find(|file| is_page(file)) else {
+        return Ok(kept);
+    };
+    let folder = &page.parts[..page.parts.len() - 1];
+    let beside = |file: &Staged| Some(file.parts.strip_prefix(folder)?.join("/"));
+    let mut wanted = vec![(homepage::FILE_NAME.to_owned(), page)];
+
+    // An upload form flattens images/me.png to me.png, and Canvas renames a second one me-1.png.
+    // The student did nothing wrong, so such a file is put where the page looks for it.
+    for link in homepage::links(&text::decode(&unpack::contents(page)?)) {
+        let Target::Local(path) = link.target else {
+            continue;
+        };
+        let name = path.rsplit('/').next().unwrap_or_default();
+        let fits = |file: &&&Staged| {
+            let loose =
+                file.parts.len() == 1 && (file.name() == name || split_copy(file.name()).0 == name);
+            beside(file).as_ref() == Some(&path) || (loose && folder.is_empty())
+        };
+        // Without Canvas's numbers, me-1.png may well be another picture than me.png.
+        let exact = latest_first
+            .iter()
+            .find(|file| file.number == 0 && beside(file).as_ref() == Some(&path));
+        let found = exact.or_else(|| latest_first.iter().find(fits));
+        wanted.extend(found.map(|&file| (path.clone(), file)));
+    }
+    let others = latest_first
+        .iter()
+        .filter(|file| may_belong(file) && !is_page(file));
+    wanted.extend(others.filter_map(|&file| Some((beside(file)?, file))));
+
+    for (path, file) in wanted {
+        let within = |a: &str, b: &str| {
+            format!("{a}/")
+                .to_lowercase()
+                .starts_with(&format!("{b}/").to_lowercase())
+        };
+        let clashes = kept
+            .keys()
+            .any(|other: &String| within(other, &path) || within(&path, other));
+        if !clashes && path.len() <= 500 && path.split('/').all(is_plain_name) {
+            kept.insert(path, file);
+        }
+    }
+    Ok(kept)
+}

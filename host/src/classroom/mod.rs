@@ -1,0 +1,9 @@
+//! A course from the blank page to the gradebook: starter files, submissions, homepages and grades.
+
+pub mod gradebook;
+pub mod homepage;
+pub mod import;
+pub mod marks;
+pub mod roster;
+pub mod sheet;
+pub mod starter;

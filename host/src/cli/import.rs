@@ -1,0 +1,176 @@
+//! `host import`: from a course system's download to a plugin folder.
+
+use super::output;
+use super::table::Table;
+use crate::classroom::import::{self, Conflict, Options, Report};
+use crate::classroom::roster::Roster;
+use crate::error::{Error, Result};
+use crate::games::Role;
+use crate::text;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// Beyond this many, folders that are skipped for the same routine reason share a row.
+const LISTED_AT_MOST: usize = 3;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The bulk download of Canvas, Blackboard or Moodle, zipped or not, or a plain folder
+    #[arg(value_name = "ZIP_OR_DIR")]
+    download: PathBuf,
+    /// The plugin folder to fill
+    #[arg(long, default_value = "plugins")]
+    dir: PathBuf,
+    /// The gradebook's export. With it, files belong to their uploader whatever they are called
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// Say who an uploader is, by the id or name in the table, as in 4711=beavis. May be repeated
+    #[arg(long, value_name = "UPLOADER=USER", value_parser = import::parse_owner)]
+    owner: Vec<(String, String)>,
+    /// Flag Blackboard's attempts after this time as late, as in "2026-03-01 23:59"
+    #[arg(long, value_name = "TIME", value_parser = import::parse_due)]
+    due: Option<String>,
+    /// Print one JSON document instead of text
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let roster = args.roster.as_deref().map(Roster::read).transpose()?;
+    let options = Options {
+        roster: roster.as_ref(),
+        owners: &args.owner,
+        due: args.due.as_deref(),
+        single: false,
+    };
+    let report = import::import(&args.download, &args.dir, &options)?;
+    if args.json {
+        output::json(&report);
+    } else {
+        let parts = [
+            students(&report),
+            skipped(&report),
+            findings(&report),
+            summary(&report, &args.dir),
+        ];
+        let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+        output::result(parts.join("\n\n"));
+    }
+    if report.students.is_empty() && report.conflicts.is_empty() {
+        return Err(Error::Failed(format!(
+            "nothing in {} could be imported. A strategy is a file such as beavisOffense.rs, loose or in a zip.",
+            args.download.display()
+        )));
+    }
+    Ok(())
+}
+
+fn students(report: &Report) -> String {
+    let mut table = Table::new(&["Student", "Uploader", "Submitted", "Late", "Notes"]);
+    for student in &report.students {
+        let page = student.homepage.then_some("homepage");
+        let parts: Vec<&str> = student.roles.iter().copied().chain(page).collect();
+        table.row([
+            student.user.clone(),
+            student.uploader.to_string(),
+            parts.join(", "),
+            if student.late { "late" } else { "" }.into(),
+            student.notes.join("; "),
+        ]);
+    }
+    if report.students.is_empty() {
+        String::new()
+    } else {
+        table.render()
+    }
+}
+
+fn skipped(report: &Report) -> String {
+    let mut routine: BTreeMap<&str, usize> = BTreeMap::new();
+    for skipped in report.skipped.iter().filter(|skipped| skipped.is_routine()) {
+        *routine.entry(&skipped.reason).or_default() += 1;
+    }
+    routine.retain(|_, &mut count| count > LISTED_AT_MOST);
+    let mut table = Table::new(&["Uploader", "Skipped", "Why"]);
+    for skipped in &report.skipped {
+        if !routine.contains_key(skipped.reason.as_str()) {
+            table.row([&skipped.uploader, &skipped.file, &skipped.reason].map(String::clone));
+        }
+    }
+    for (reason, count) in routine {
+        table.row([
+            "(several)".into(),
+            text::count(count, "folder"),
+            reason.into(),
+        ]);
+    }
+    if report.skipped.is_empty() {
+        String::new()
+    } else {
+        table.render()
+    }
+}
+
+fn findings(report: &Report) -> String {
+    let mut lines = Vec::new();
+    for group in &report.identical {
+        let what = if group.starter {
+            "Unchanged starter"
+        } else {
+            "Identical"
+        };
+        lines.push(format!(
+            "{what} {}: {}.",
+            group.role,
+            text::list(&group.users)
+        ));
+    }
+    if !report.missing.is_empty() {
+        lines.push(format!(
+            "On the roster, with nothing imported: {}.",
+            text::one_line(&text::list(&report.missing))
+        ));
+    }
+    lines.extend(report.conflicts.iter().map(conflict));
+    lines.join("\n")
+}
+
+fn conflict(conflict: &Conflict) -> String {
+    let flags = conflict.withheld.iter().map(|uploader| {
+        format!(
+            "--owner {}",
+            text::shell_word(&format!("{}=USER", uploader.key()))
+        )
+    });
+    let held = conflict.held_by.as_ref().map_or(String::new(), |holder| {
+        format!(" The folder has that of {holder}.")
+    });
+    text::one_line(&format!(
+        "For you to decide: the name {} is claimed more than once, so the work of {} was not imported.{held} Import again with --roster, or with {}",
+        conflict.user,
+        text::list(&conflict.withheld),
+        flags.collect::<Vec<_>>().join(" ")
+    ))
+}
+
+fn summary(report: &Report, dir: &Path) -> String {
+    if report.students.is_empty() {
+        return String::new();
+    }
+    let late = report
+        .students
+        .iter()
+        .filter(|student| student.late)
+        .count();
+    let mut roles = report.students.iter().flat_map(|student| &student.roles);
+    let fire = roles.any(|role| Role::named(role).is_some_and(|role| role.kind().is_none()));
+    let mut next = format!("host compete{}", if fire { "" } else { " --game critters" });
+    if dir != Path::new("plugins") {
+        next += &format!(" --dir {}", text::shell_word(&dir.to_string_lossy()));
+    }
+    format!(
+        "Imported {} into {}, {late} late. Next: {next}",
+        text::count(report.students.len(), "student"),
+        dir.display()
+    )
+}

@@ -1,0 +1,50 @@
+//! `host new`: a folder of starter files.
+
+use super::output;
+use crate::classroom::starter;
+use crate::error::Result;
+use crate::settings::{GameKind, course};
+use crate::text;
+use serde_json::json;
+use std::path::Path;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Your username in the course. It names the folder and your files
+    user: String,
+    /// The game to write starter files for
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    game: GameKind,
+    /// Print one JSON document instead of text
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    // A shell completes the name of an existing folder with a slash.
+    let folder = args.user.trim().trim_end_matches(['/', '\\']);
+    let made = starter::write(folder, args.game, Path::new(folder), Path::new(""))?;
+    if made.has_course_rules {
+        output::note(format!(
+            "Copied the course's {} into {folder}/.",
+            course::FILE_NAME
+        ));
+    }
+    if !made.kept.is_empty() {
+        output::note(format!("Left as they were: {}.", text::list(&made.kept)));
+    }
+    if args.json {
+        output::json(&json!({"user": made.user, "folder": folder, "sources": made.sources}));
+        return Ok(());
+    }
+    let user = &made.user;
+    let play = match args.game {
+        GameKind::Fire => format!("host play {user} house"),
+        GameKind::Critters => format!("host critters {user}"),
+    };
+    output::result(format!(
+        "Wrote {} in {folder}/. They play already:\n\n    cd {folder}\n    {play}\n\nThen edit them and play again. Before you hand them in, run host check {user}.",
+        text::list(&made.sources)
+    ));
+    Ok(())
+}
