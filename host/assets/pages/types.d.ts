@@ -71,3 +71,12 @@ interface Show {
   /** Draws the way to the next picture, `part` of it done. */
   glide?(picture: number, part: number): void;
 }
+
+/** What the front page draws. `src/views/site/front.rs` is the other side of it. */
+interface Overview {
+  /** Best first. */
+  players: { name: string; address: string; burned: [offense: number, defense: number] | null }[];
+  mapped: number;
+  meetings: [a: number, b: number, aWon: number, bWon: number, drawn: number, bouts: number, firstBout: number][];
+  per_file: number | null;
+}

@@ -14,6 +14,7 @@ mod new;
 mod output;
 mod play;
 mod progress;
+mod publishing;
 mod replay;
 mod running;
 mod series;

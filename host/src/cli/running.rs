@@ -2,6 +2,7 @@
 
 use super::flags::{self, Jobs};
 use super::progress::Progress;
+use super::publishing::SiteFlags;
 use super::{output, standings_report};
 use crate::competition::{Contest, OUTPUT_CAP, Out, Pace, Results, Runner, Store, Work, export};
 use crate::error::{Error, Result};
@@ -22,6 +23,8 @@ pub struct RunFlags {
     /// Play even though this system cannot confine plugins. They can then do all that you can
     #[arg(long)]
     allow_unconfined: bool,
+    #[command(flatten)]
+    site: SiteFlags,
 }
 
 impl RunFlags {
@@ -57,7 +60,8 @@ impl RunFlags {
 
     /// The flags that a Slurm job needs in order to publish as this command would.
     pub fn merge_flags(&self) -> Vec<String> {
-        self.protection_flags()
+        let flags = self.protection_flags().into_iter();
+        flags.chain(self.site.words()).collect()
     }
 
     /// Lends `play` a runner that shows its progress. Libraries are looked for in `--out`, then in `elsewhere`.
@@ -125,7 +129,8 @@ impl RunFlags {
 
     /// Writes every file that is made from the results; `merge_flags` carries its flags to Slurm.
     fn publish(&self, results: &Results) -> Result<()> {
-        export::write(results, &self.out())
+        export::write(results, &self.out())?;
+        self.site.write(results, &self.out)
     }
 }
 

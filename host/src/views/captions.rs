@@ -21,7 +21,7 @@ pub fn verdict(round: &[Played]) -> Option<String> {
 }
 
 /// The first player is the Offense of the first game.
-pub fn verdict_of(players: [&str; 2], games: [&Game; 2]) -> String {
+fn verdict_of(players: [&str; 2], games: [&Game; 2]) -> String {
     let forfeited = games.iter().any(|game| !game.forfeits.is_empty());
     let burned = games.map(|game| game.board.burned());
     match fire::judge(games.map(Game::tally)).outcome {

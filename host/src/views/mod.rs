@@ -6,6 +6,7 @@ mod captions;
 mod film;
 pub mod page;
 mod reel;
+pub mod site;
 pub mod terminal;
 
 pub use captions::rounds;

@@ -9,11 +9,14 @@ use askama::Template;
 /// The most forest-fire games on one page.
 pub const MAX_GAMES: usize = 20_000;
 
+/// Files of `assets/pages`, joined into one string inside the program.
 macro_rules! assets {
     ($($file:literal),+) => {
-        concat!($(include_str!(concat!("../../assets/pages/", $file))),+)
+        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/pages/", $file))),+)
     };
 }
+
+pub(super) use assets;
 
 pub(super) const STYLE: &str = assets!("base.css", "replay.css");
 pub(super) const SCRIPT: &str = assets!(
@@ -50,9 +53,7 @@ pub fn replay(record: &Record) -> Result<String> {
                 .map(|round| Round::new(round, None))
                 .collect(),
         },
-        Record::Critters(played) => {
-            Reel::Critters(World::new(&played.game, &played.conduct, None)?)
-        }
+        Record::Critters(played) => Reel::Critters(World::new(played, None)?),
     };
     Ok(render(&ReplayPage {
         reel: Some(reel::script_json(&reel)),

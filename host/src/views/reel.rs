@@ -4,7 +4,7 @@
 //! username would find short ones by chance in megabytes of letters.
 
 use super::captions;
-use super::film::Film;
+use super::film::{Film, Spot};
 use crate::error::{Error, Result};
 use crate::games::critters::{self, Variety};
 use crate::games::fire::{Game, Played};
@@ -36,15 +36,15 @@ pub enum Reel<'a> {
 /// A match-up, or the one game of it that could be played.
 #[derive(Serialize)]
 pub struct Round<'a> {
-    pub round: u32,
-    pub games: Vec<FireGame<'a>>,
-    pub verdict: Option<String>,
+    round: u32,
+    games: Vec<FireGame<'a>>,
+    verdict: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub command: Option<String>,
+    command: Option<String>,
 }
 
 #[derive(Serialize)]
-pub struct FireGame<'a> {
+struct FireGame<'a> {
     players: [&'a str; 2],
     states: String,
     ending: &'static str,
@@ -100,14 +100,14 @@ impl Fault {
 /// A side or a species, a step, and what was printed in it.
 type Output<'a> = (usize, u32, &'a str);
 
-fn outputs(conduct: &[Conduct]) -> Vec<Output<'_>> {
+fn outputs<'a>(conduct: impl IntoIterator<Item = &'a Conduct>) -> Vec<Output<'a>> {
     let mut outputs = Vec::new();
     for (
         who,
         Conduct {
             printed, truncated, ..
         },
-    ) in conduct.iter().enumerate()
+    ) in conduct.into_iter().enumerate()
     {
         outputs.extend(printed.iter().map(|one| (who, one.step, one.text.as_str())));
         let cut = printed.last().filter(|_| *truncated);
@@ -118,13 +118,9 @@ fn outputs(conduct: &[Conduct]) -> Vec<Output<'_>> {
 
 impl<'a> Round<'a> {
     pub fn new(games: &'a [Played], command: Option<String>) -> Self {
-        let game = |played: &'a Played| {
-            let players = played.players.each_ref().map(String::as_str);
-            FireGame::new(players, &played.game, &played.conduct)
-        };
         Self {
             round: games.first().map_or(1, |played| played.round),
-            games: games.iter().map(game).collect(),
+            games: games.iter().map(FireGame::new).collect(),
             verdict: captions::verdict(games),
             command,
         }
@@ -132,8 +128,15 @@ impl<'a> Round<'a> {
 }
 
 impl<'a> FireGame<'a> {
-    /// `conduct` may be empty, to leave out what was printed.
-    pub fn new(players: [&'a str; 2], game: &Game, conduct: &'a [Conduct]) -> Self {
+    fn new(
+        Played {
+            players,
+            game,
+            conduct,
+            ..
+        }: &'a Played,
+    ) -> Self {
+        let players = players.each_ref().map(String::as_str);
         let fault = |side: Side| {
             let who = side as usize;
             Some(Fault::new(
@@ -201,43 +204,53 @@ fn heading(piece: Piece, before: &Board, after: &Board) -> usize {
 }
 
 impl<'a> World<'a> {
-    /// `conduct` may be empty, to leave out what was printed.
     pub fn new(
-        game: &critters::Game,
-        conduct: &'a [Conduct],
+        critters::Played { game, conduct }: &'a critters::Played,
         command: Option<String>,
     ) -> Result<Self> {
         let (rules, species) = (&game.setup.rules, &game.setup.species);
-        if !Self::fits(game) {
+        if !Self::fits(game.setup.population(), rules.steps) {
             return Err(Error::Failed(format!(
                 "{} critters times {} steps is more than the {MAX_CRITTER_STEPS} that a page can hold. Lower --count or --steps, or use --watch.",
                 game.setup.population(),
                 rules.steps
             )));
         }
+        // The referee's order is that of the usernames, which an anonymous site must not show.
+        let mut order: Vec<usize> = (0..species.len()).collect();
+        order.sort_by_key(|&index| (species[index].kind as usize, &species[index].owner));
+        let place = |index: usize| order.iter().take_while(|&&other| other != index).count();
+
         let mut film = Film::shoot(game)?;
-        let start = film.wind(0).iter().zip(&game.symbols);
-        let critters = start
-            .map(|(spot, &symbol)| (spot.species, spot.x, spot.y, text::narrow(symbol)))
-            .collect();
-        let mut changes = String::with_capacity(film.changes.len());
-        for change in &film.changes {
-            changes.extend(change.died().then_some(char::from(SIGNS[DEATH])));
-            changes.push(SIGNS[usize::from(change.shift())].into());
-        }
-        let one = |(species, scores): (&critters::Species, &Vec<u64>)| Species {
-            owner: species.owner.clone(),
-            kind: species.kind.to_string(),
-            gains: scores
-                .iter()
-                .zip([0].iter().chain(scores))
-                .map(|(&now, &before)| now as i64 - before as i64)
-                .collect(),
+        let start = film.wind(0).to_vec();
+        let mut ids: Vec<usize> = (0..start.len()).collect();
+        ids.sort_by_cached_key(|&id| place(start[id].species));
+        let critter = |&id: &usize| {
+            let Spot { species, x, y, .. } = start[id];
+            (place(species), x, y, text::narrow(game.symbols[id]))
         };
-        let fault = |(who, species): (usize, &critters::Species)| {
-            let forfeit = game.standings[who].forfeit.as_ref()?;
+        let mut changes = String::with_capacity(film.changes.len());
+        for step in film.changes.chunks(ids.len()) {
+            for change in ids.iter().map(|&id| step[id]) {
+                changes.extend(change.died().then_some(char::from(SIGNS[DEATH])));
+                changes.push(SIGNS[usize::from(change.shift())].into());
+            }
+        }
+        let one = |&index: &usize| {
+            let scores = &film.scores[index];
+            let gains = scores.iter().zip([0].iter().chain(scores));
+            Species {
+                owner: species[index].owner.clone(),
+                kind: species[index].kind.to_string(),
+                gains: gains
+                    .map(|(&now, &before)| now as i64 - before as i64)
+                    .collect(),
+            }
+        };
+        let fault = |&index: &usize| {
+            let (species, forfeit) = (&species[index], game.standings[index].forfeit.as_ref()?);
             Some(Fault::new(
-                who,
+                place(index),
                 &species.owner,
                 Role::of(species.kind),
                 forfeit,
@@ -248,17 +261,18 @@ impl<'a> World<'a> {
             width: rules.width,
             height: rules.height,
             steps: rules.steps,
-            species: species.iter().zip(&film.scores).map(one).collect(),
-            critters,
+            species: order.iter().map(one).collect(),
+            critters: ids.iter().map(critter).collect(),
             changes,
-            forfeits: species.iter().enumerate().filter_map(fault).collect(),
-            printed: outputs(conduct),
+            forfeits: order.iter().filter_map(fault).collect(),
+            printed: outputs(order.iter().map(|&index| &conduct[index])),
             command,
         })
     }
 
-    pub fn fits(game: &critters::Game) -> bool {
-        game.setup.population() * u64::from(game.setup.rules.steps) <= MAX_CRITTER_STEPS
+    /// Whether a page can hold a world of this size.
+    pub fn fits(critters: u64, steps: u32) -> bool {
+        critters * u64::from(steps) <= MAX_CRITTER_STEPS
     }
 }
 

@@ -38,10 +38,12 @@ impl Game {
             moved: None,
             board,
         };
+        let mut frames = Vec::with_capacity(claimed.moves.len() * 3 / 2 + 2);
+        frames.push(start);
         let script = RefCell::new(Script {
             game: &claimed,
             next: 0,
-            frames: vec![start],
+            frames,
             ran_out: false,
         });
         let deal = Deal {

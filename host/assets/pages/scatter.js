@@ -1,0 +1,61 @@
+// Offense against Defense: a dot for each player, with names where there is room for them.
+
+/**
+ * Draws the plot, and returns the function that picks out some players.
+ * @param {Overview} overview
+ */
+function scatterPlot({ players }) {
+  const svg = byId("scatter");
+  const [size, left, right, top, bottom] = [460, 46, 448, 14, 416];
+  const dots = players.flatMap((player, index) => (player.burned ? { player, index, burned: player.burned } : []));
+  const [across, down] = [0, 1].map((axis) => {
+    const values = dots.length ? dots.map(({ burned }) => burned[axis]) : [0];
+    return ticks(Math.min(...values), Math.max(...values), 8, 0.1);
+  });
+  const along = (/** @type {number[]} */ scale, /** @type {number} */ value) =>
+    (value - scale[0]) / (scale[scale.length - 1] - scale[0]);
+  const x = (/** @type {number} */ value) => left + (right - left) * along(across, value);
+  const y = (/** @type {number} */ value) => top + (bottom - top) * along(down, value);
+
+  svg.setAttribute("viewBox", `0 0 ${size} ${size}`);
+  for (const value of across) {
+    shape(svg, "path", { class: "rule", d: `M${x(value)} ${top}V${bottom}` });
+    shape(svg, "text", { x: x(value), y: bottom + 16, "text-anchor": "middle" }, String(value));
+  }
+  for (const value of down) {
+    shape(svg, "path", { class: "rule", d: `M${left} ${y(value)}H${right}` });
+    shape(svg, "text", { x: left - 8, y: y(value) + 4, "text-anchor": "end" }, String(value));
+  }
+  shape(svg, "text", { class: "title offense", x: (left + right) / 2, y: size - 6 }, "Burned by Offense: more is better →");
+  shape(svg, "text", { class: "title defense", x: -(top + bottom) / 2, y: 12, transform: "rotate(-90)" }, "Conceded by Defense: fewer is better →");
+
+  const circles = dots.map(({ player, burned }) => {
+    const words = `${player.name} burns ${burned[0].toFixed(1)} and concedes ${burned[1].toFixed(1)}`;
+    const link = shape(svg, "a", { href: pageOf(player), "aria-label": words, tabindex: -1 });
+    link.onpointermove = (event) => tip(event, words);
+    link.onpointerleave = (event) => tip(event, "");
+    return shape(link, "circle", { cx: x(burned[0]), cy: y(burned[1]), r: dots.length > 40 ? 4 : 6 });
+  });
+  const labels = shape(svg, "g", { class: "labels" });
+
+  const pick = (/** @type {Set<number>} */ found) => {
+    labels.replaceChildren();
+    /** @type {{from: number, to: number, y: number}[]} */
+    const taken = [];
+    dots.forEach(({ player, index, burned }, dot) => {
+      circles[dot].setAttribute("class", found.size ? (found.has(index) ? "found" : "faint") : "");
+      if (found.size && !found.has(index)) return;
+      const width = 6.8 * player.name.length;
+      const from = x(burned[0]) + (x(burned[0]) + 9 + width > size ? -9 - width : 9);
+      const box = { from, to: from + width, y: y(burned[1]) };
+      const crowded = taken.some((other) => other.from < box.to && box.from < other.to && Math.abs(other.y - box.y) < 13);
+      const covers = dots.some(({ burned: other }) => x(other[0]) > box.from - 3 && x(other[0]) < box.to + 3 && Math.abs(y(other[1]) - box.y) < 9);
+      if (crowded || (covers && !found.size && index > 2)) return;
+      taken.push(box);
+      const place = from < x(burned[0]) ? { x: box.to, "text-anchor": "end" } : { x: from, "text-anchor": "start" };
+      shape(labels, "text", { ...place, y: box.y + 4 }, player.name);
+    });
+  };
+  pick(new Set());
+  return pick;
+}

@@ -1,0 +1,80 @@
+// Starts a page of the results site: sorting, searching, and the front page's two plots.
+
+/** @param {Overview["players"][number]} player */
+function pageOf(player) {
+  return `site/students/${player.address}.html`;
+}
+
+/**
+ * Shows some words beside the pointer, or hides them.
+ * @param {MouseEvent} event @param {string} words
+ */
+function tip({ clientX, clientY }, words) {
+  const box = byId("tip");
+  box.hidden = !words;
+  box.textContent = words;
+  box.style.left = `${clamp(clientX - box.offsetWidth / 2, 4, document.documentElement.clientWidth - box.offsetWidth - 4)}px`;
+  box.style.top = `${clientY - box.offsetHeight - 14}px`;
+}
+
+/**
+ * Lower case and without accents, so that "zoe" finds Zoë.
+ * @param {string} text
+ */
+function plain(text) {
+  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
+}
+
+/** @param {HTMLTableElement} table */
+function makeSortable(table) {
+  const body = table.tBodies[0];
+  const rows = [...body.rows];
+  const headings = [...table.rows[0].cells];
+  const words = new Intl.Collator(undefined, { numeric: true });
+  headings.forEach((heading, column) => {
+    heading.onclick = () => {
+      const keyed = rows.map((row) => {
+        const cell = row.cells[column];
+        const text = cell.textContent ?? "";
+        return { row, text, number: cell.matches(".name, .long") ? NaN : parseFloat(cell.dataset.key ?? text) };
+      });
+      // Figures start with the largest, except those that are a place in some order.
+      const rising = keyed.every(({ number }) => isNaN(number)) || /rank|round|place/i.test(heading.textContent ?? "");
+      const current = heading.getAttribute("aria-sort");
+      const way = (current ? current === "descending" : rising) ? 1 : -1;
+      keyed.sort((a, b) => {
+        if (isNaN(a.number) !== isNaN(b.number)) return isNaN(a.number) ? 1 : -1;
+        return way * (isNaN(a.number) ? words.compare(a.text, b.text) : a.number - b.number);
+      });
+      headings.forEach((other) => other.removeAttribute("aria-sort"));
+      heading.setAttribute("aria-sort", way > 0 ? "ascending" : "descending");
+      body.append(...keyed.map(({ row }) => row));
+    };
+  });
+}
+
+function startSite() {
+  const table = /** @type {HTMLTableElement} */ (byId("table"));
+  makeSortable(table);
+  const data = document.getElementById("overview")?.textContent;
+  /** Each plot's way to pick out the players that a search found. @type {((found: Set<number>) => void)[]} */
+  const plots = [];
+  const overview = /** @type {Overview | null} */ (data ? JSON.parse(data) : null);
+  if (overview) {
+    table.rows[0].cells[0].setAttribute("aria-sort", "ascending");
+    plots.push(heatMap(overview));
+    if (document.getElementById("scatter")) plots.push(scatterPlot(overview));
+  }
+
+  const search = /** @type {HTMLInputElement} */ (byId("search"));
+  const rows = [...table.tBodies[0].rows].map((row) => ({ row, names: plain(row.querySelector(".name, .long")?.textContent ?? "") }));
+  search.oninput = () => {
+    const wanted = plain(search.value);
+    rows.forEach(({ row, names }) => (row.hidden = !names.includes(wanted)));
+    byId("nobody").hidden = !wanted || rows.some(({ row }) => !row.hidden);
+    const found = overview?.players.flatMap(({ name }, index) => (wanted && plain(name).includes(wanted) ? index : []));
+    plots.forEach((pick) => pick(new Set(found)));
+  };
+}
+
+startSite();
