@@ -176,3 +176,19 @@ pub fn printed_command<'a>(text: &'a str, lead: &str) -> &'a str {
     let after = text.split_once(lead).unwrap().1;
     after.split_once("host ").unwrap().1.lines().next().unwrap()
 }
+
+/// The fixture `template`, with code in place of some of its markers.
+pub fn rogue(mischief: &[(&str, &str)]) -> String {
+    mischief
+        .iter()
+        .fold(fixture("template"), |source, (marker, code)| {
+            changed(&source, &format!("/* {marker} */"), code)
+        })
+}
+
+/// The source with one piece of it replaced.
+#[track_caller]
+pub fn changed(source: &str, from: &str, to: &str) -> String {
+    assert_eq!(source.matches(from).count(), 1, "{from}");
+    source.replace(from, to)
+}

@@ -1,6 +1,7 @@
 //! The commands. This is the only code that prints.
 
 mod cast;
+mod check;
 mod compete;
 mod completions;
 mod critters;
@@ -48,6 +49,8 @@ enum Command {
     Play(play::Args),
     /// Run one Critters world
     Critters(critters::Args),
+    /// Check your own submission before you hand it in
+    Check(check::Args),
     /// Run the competition among everyone in the folder
     Compete(Box<compete::Args>),
     /// Join the shards of a competition
@@ -81,6 +84,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::New(args) => new::run(&args)?,
         Command::Play(args) => play::run(&args)?,
         Command::Critters(args) => critters::run(&args)?,
+        Command::Check(args) => return check::run(&args),
         Command::Compete(args) => compete::run(&args)?,
         Command::Merge(args) => merge::run(&args)?,
         Command::Show(args) => show::run(&args)?,

@@ -4,7 +4,6 @@ use super::contest::Key;
 use super::{Bout, Contest};
 use crate::games::fire::{self, Tally, Verdict};
 use crate::games::{Conduct, Forfeit, critters};
-use plugin_api::Kind;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 
@@ -66,12 +65,6 @@ impl Summary {
         critters::Played { game, conduct }: &critters::Played,
         wolves: impl Iterator<Item = &'a str>,
     ) -> Self {
-        let place = |owner| {
-            game.setup
-                .species
-                .iter()
-                .position(|species| species.kind == Kind::Wolf && species.owner == owner)
-        };
         let part = |index| {
             Part::new(
                 game.score(index),
@@ -81,7 +74,10 @@ impl Summary {
         };
         Self {
             trees: 0,
-            parts: wolves.filter_map(place).map(part).collect(),
+            parts: wolves
+                .filter_map(|owner| game.setup.wolf_of(owner))
+                .map(part)
+                .collect(),
         }
     }
 

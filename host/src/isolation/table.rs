@@ -79,6 +79,14 @@ impl Table {
         })
     }
 
+    /// Why the entrant would forfeit every game before it starts, if it would.
+    pub fn load_fault(&self, entrant: &Entrant) -> Result<Option<Fault>> {
+        Ok(match self.chair(entrant, None)?.0 {
+            Sitter::Nobody(fault) => Some(fault),
+            _ => None,
+        })
+    }
+
     /// A seat for one game. `usual_game_time` holds unless the user chose another.
     pub fn chair<'a>(
         &'a self,

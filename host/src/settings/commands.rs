@@ -1,6 +1,7 @@
 //! The commands that play a game again, for printing.
 
-use super::{GameKind, Settings};
+use super::{GameKind, Settings, values};
+use crate::games::fire::Forest;
 use crate::text::shell_word;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -8,8 +9,9 @@ use std::path::Path;
 /// The flags that every printed command of one run carries.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Commands {
-    rules: String,
-    dir: String,
+    /// Keys and values.
+    rules: Vec<(String, String)>,
+    dir: Option<String>,
 }
 
 impl Commands {
@@ -21,18 +23,9 @@ impl Commands {
             .pairs()
             .into_iter()
             .filter(|pair| !usual.contains(pair) || !course.contains(pair));
-        let flag = |(key, value): (&str, String)| {
-            format!(
-                " --{key}{}{}",
-                if key == "pack-plays" { '=' } else { ' ' },
-                shell_word(&value)
-            )
-        };
         Self {
-            rules: unusual.map(flag).collect(),
-            dir: dir.map_or(String::new(), |dir| {
-                format!(" --dir {}", shell_word(&dir.to_string_lossy()))
-            }),
+            rules: unusual.map(|(key, value)| (key.into(), value)).collect(),
+            dir: dir.map(|dir| dir.to_string_lossy().into_owned()),
         }
     }
 
@@ -41,8 +34,29 @@ impl Commands {
     pub fn without_dir(&self) -> Self {
         Self {
             rules: self.rules.clone(),
-            dir: String::new(),
+            dir: None,
         }
+    }
+
+    /// The same, for a game that is like those under `settings` but for its forest.
+    #[must_use]
+    pub fn on_forest(&self, settings: &Settings, forest: Forest) -> Self {
+        let mut commands = self.clone();
+        if forest != settings.fire.forest {
+            commands
+                .rules
+                .retain(|(key, _)| !GameKind::Fire.own_keys().contains(&key.as_str()));
+            commands.rules.push(match forest {
+                Forest::Random(density) => ("density".into(), density.to_string()),
+                Forest::Fixed(_) => ("forest".into(), values::spell_forest(forest)),
+            });
+        }
+        commands
+    }
+
+    /// One student's check.
+    pub fn check(&self, name: &str, seed: u64) -> String {
+        self.command("check", &[name], &format!(" --seed {seed}"))
     }
 
     /// One match-up.
@@ -52,13 +66,13 @@ impl Commands {
         } else {
             format!(" --round {round}")
         };
-        self.command(GameKind::Fire, &players, &format!(" --seed {seed}{round}"))
+        self.command("play", &players, &format!(" --seed {seed}{round}"))
     }
 
     /// A run of match-ups.
     pub fn play_rounds(&self, players: [&str; 2], seed: u64, rounds: u32) -> String {
         self.command(
-            GameKind::Fire,
+            "play",
             &players,
             &format!(" --seed {seed} --rounds {rounds}"),
         )
@@ -67,7 +81,7 @@ impl Commands {
     /// One world. `wolves_only` keeps a lone student's other animals out of it, as in a heat.
     pub fn critters(&self, names: &[&str], seed: u64, wolves_only: bool) -> String {
         self.command(
-            GameKind::Critters,
+            "critters",
             names,
             &format!(
                 " --seed {seed}{}",
@@ -76,17 +90,23 @@ impl Commands {
         )
     }
 
-    fn command(&self, game: GameKind, names: &[&str], flags: &str) -> String {
-        let verb = if game == GameKind::Fire {
-            "play"
-        } else {
-            "critters"
-        };
+    fn command(&self, verb: &str, names: &[&str], flags: &str) -> String {
         let words: String = names
             .iter()
             .map(|name| format!(" {}", shell_word(name)))
             .collect();
-        let Self { rules, dir } = self;
+        let flag = |(key, value): &(String, String)| {
+            format!(
+                " --{key}{}{}",
+                if key == "pack-plays" { '=' } else { ' ' },
+                shell_word(value)
+            )
+        };
+        let rules: String = self.rules.iter().map(flag).collect();
+        let dir = self
+            .dir
+            .as_ref()
+            .map_or(String::new(), |dir| format!(" --dir {}", shell_word(dir)));
         if names.iter().any(|name| name.starts_with('-')) {
             format!("host {verb}{flags}{rules}{dir} --{words}")
         } else {

@@ -97,6 +97,13 @@ impl Setup {
             .sum()
     }
 
+    /// The place of this owner's wolves among the species.
+    pub fn wolf_of(&self, owner: &str) -> Option<usize> {
+        self.species
+            .iter()
+            .position(|species| species.kind == Kind::Wolf && species.owner == owner)
+    }
+
     /// Refuses a world that cannot exist or passes a limit, naming the option to change.
     pub fn validate(&self) -> Result<(), String> {
         let Rules {
