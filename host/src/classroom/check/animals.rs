@@ -45,14 +45,22 @@ pub fn check(ground: &Ground, entrant: &Entrant, kind: Kind, seed: u64) -> Resul
         Err(forfeit) => return Ok([checks, vec![forfeited(forfeit)]].concat()),
     };
 
+    // A fixed first direction would upset the crowd's figures too, and has a check of its own.
+    let by_chance = matches!(kind, Kind::Bird | Kind::Frog);
+    let mut settled = crowd.clone();
+    settled
+        .iter_mut()
+        .filter(|_| by_chance)
+        .for_each(|life| _ = life.moves.drain(..3));
     let mut shared = None;
     for (name, judge) in [("moves", moves as Judge), ("decisions", decisions)] {
         let finding = judge(kind, &alone);
-        shared = shared.or(finding.is_ok().then(|| judge(kind, &crowd).err()).flatten());
+        if finding.is_ok() && judge(kind, &settled).is_err() {
+            shared = shared.or(judge(kind, &crowd).and(judge(kind, &settled)).err());
+        }
         checks.push(Check::new(role, name, finding));
     }
-    // Shared state would skew these too, and is then the better diagnosis.
-    if matches!(kind, Kind::Bird | Kind::Frog) && shared.is_none() {
+    if by_chance && shared.is_none() {
         let first_moves: Vec<_> = crowd.iter().map(|life| &life.moves[..1]).collect();
         let finding = uniform(&first_moves, "first move of a new critter")
             .map_err(|problem| problem + " Draw it in next_move, not in Default.");
