@@ -3,9 +3,18 @@
 //! Tests that need more than Rust are `#[ignore]`d, with what they need as the reason.
 
 mod check;
+mod clock;
+mod compete;
+mod confinement;
+mod critters;
+mod critters_rules;
 mod downloads;
 mod fire_rules;
 mod import;
+mod libraries;
+mod misbehaviour;
 mod play;
+mod shards;
 mod starter;
+mod store;
 mod support;

@@ -1,0 +1,126 @@
+//! A move is charged what it computed or slept, and nothing else.
+
+use crate::confinement::{Own, descendants, eventually, signal, started};
+use crate::misbehaviour::{assert_forfeit, forfeits};
+use crate::support::{Class, rogue};
+use std::process::Command;
+use std::time::Duration;
+
+/// Four busy processes for each core. They end by themselves if the test is killed.
+fn load() -> Vec<Own> {
+    let busy = || {
+        Own(Command::new("/bin/sh")
+            .args(["-c", "ulimit -t 60; while :; do :; done"])
+            .spawn()
+            .unwrap())
+    };
+    (0..4 * matchbox::isolation::all_cores().min(16))
+        .map(|_| busy())
+        .collect()
+}
+
+#[test]
+fn on_a_busy_machine_sixty_percent_never_forfeits_and_a_hundred_and_ten_always_does() {
+    let class = Class::new();
+    for (name, code) in [
+        ("thrifty", "compute(120);"),
+        ("spinner", "compute(220);"),
+        ("sleeper", "nap(220);"),
+        ("both", "compute(110); nap(110);"),
+    ] {
+        class.add(&format!("{name}.so"), &rogue(&[("in a move", code)]));
+    }
+    let _load = load();
+    for (name, expected) in [("thrifty", 0), ("spinner", 4), ("sleeper", 4), ("both", 4)] {
+        let document = class
+            .json(&format!(
+                "play {name} house --steps 1 --rounds 2 --move-time 200ms"
+            ))
+            .to_string();
+        assert_eq!(
+            document.matches("\"timeout\"").count(),
+            expected,
+            "{document}"
+        );
+        assert!(
+            !document.contains("fighter 2"),
+            "fighter 1 is the first to be late: {document}"
+        );
+    }
+}
+
+#[test]
+fn a_suspended_run_costs_a_plugin_nothing() {
+    let class = Class::new();
+    class.add(
+        "annOffense.so",
+        &rogue(&[(
+            "in a move",
+            "println!(\"thinking\"); for _ in 0..20 { nap(10); }",
+        )]),
+    );
+    for portable in ["0", "1"] {
+        let mut host = started(
+            class
+                .command("play ann house --steps 1 --move-time 1s --json")
+                .env("MATCHBOX_PORTABLE", portable),
+            "thinking",
+        );
+        signal(host.0.id(), libc::SIGSTOP);
+        let children = descendants(host.0.id());
+        children
+            .iter()
+            .for_each(|child| signal(child.0, libc::SIGSTOP));
+        std::thread::sleep(Duration::from_millis(1500));
+        children
+            .iter()
+            .for_each(|child| signal(child.0, libc::SIGCONT));
+        signal(host.0.id(), libc::SIGCONT);
+        let document = serde_json::from_reader(host.0.stdout.take().unwrap()).unwrap();
+        assert!(forfeits(&document).is_empty(), "{document}");
+    }
+}
+
+#[test]
+fn a_plugin_that_answers_early_and_computes_on_is_paused_during_its_opponents_turn() {
+    let class = Class::new();
+    // It forges a pass in the mailbox, and then keeps the core.
+    let forge = format!(
+        "{} unsafe {{ let words = mailbox as *mut u32; let slot = mailbox.add(104 + 1032); slot.write_bytes(0, 32); *slot = 21; *slot.add(16) = 1; \
+         words.add(1).write_volatile(4); syscall({}, words.add(1), 1, 1); }} spin();",
+        crate::confinement::find_mailbox(),
+        libc::SYS_futex
+    );
+    class
+        .add("slyOffense.so", &rogue(&[("in a move", &forge)]))
+        .add(
+            "annDefense.so",
+            &rogue(&[("in a move", "println!(\"my turn\"); nap(400);")]),
+        );
+    let mut host = started(
+        &mut class.command("play sly ann --steps 2 --move-time 1s --json"),
+        "my turn",
+    );
+    eventually(|| descendants(host.0.id()).iter().any(|child| child.1 == 'T'));
+    assert_forfeit(
+        &serde_json::from_reader(host.0.stdout.take().unwrap()).unwrap(),
+        "offense",
+        "timeout",
+        2,
+        "took longer",
+    );
+}
+
+#[test]
+fn many_short_calls_add_up_against_the_games_total() {
+    let class = Class::new();
+    for (name, code) in [("spinner", "compute(2);"), ("sleeper", "nap(2);")] {
+        class.add(&format!("{name}Offense.so"), &rogue(&[("in a move", code)]));
+        let play = format!("play {name} house --forest jungle --seed 3");
+        let document = class.json(&format!("{play} --game-time 20ms"));
+        let step = forfeits(&document)[0]["step"].as_u64().unwrap() as u32;
+        assert_forfeit(&document, "offense", "timeout", step, "its total of 20 ms");
+        assert!(step <= 14, "{document}");
+        assert!(forfeits(&class.json(&play)).is_empty());
+    }
+}

@@ -1,0 +1,550 @@
+//! Each guard, with a plugin that tries it. Every attempt is aimed at something the test itself
+//! made, and is also run unconfined, to show that it succeeds where the guard is missing.
+
+use crate::misbehaviour::{assert_forfeit, forfeits};
+use crate::support::{Class, Ran, assert_has, rogue};
+use std::net::TcpListener;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+const PLAY: &str = "play ann house --steps 1 --seed 1 --json";
+
+/// Whether an attempt, an expression that is true on success, succeeds confined and unconfined.
+fn succeeds(class: &Class, attempt: &str) -> [bool; 2] {
+    class.add(
+        "annOffense.so",
+        &rogue(&[(
+            "in a move",
+            &format!("println!(\"succeeded: {{}}\", {{ {attempt} }});"),
+        )]),
+    );
+    [class.run(PLAY), class.run_portable(PLAY)].map(|ran| {
+        assert_has(&ran.err, "succeeded: ");
+        assert!(
+            forfeits(&ran.json()).is_empty(),
+            "a refused call is an ordinary error: {}",
+            ran.out
+        );
+        ran.err.contains("succeeded: true")
+    })
+}
+
+#[track_caller]
+fn assert_guarded(class: &Class, attempt: &str) {
+    assert_eq!(succeeds(class, attempt), [false, true], "{attempt}");
+}
+
+/// A process of the test's own, ended when dropped.
+pub struct Own(pub Child);
+
+impl Drop for Own {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+#[test]
+fn a_plugin_can_compute_allocate_read_the_clock_and_print() {
+    let attempt = "let began = std::time::Instant::now(); nap(1); let big = std::hint::black_box(vec![1u8; 100 << 20]); eprintln!(\"{:?}\", std::time::SystemTime::now()); \
+                   (big.len() as f64).ln() > 1.0 && began.elapsed().as_micros() >= 1000";
+    assert_eq!(succeeds(&Class::new(), attempt), [true, true]);
+}
+
+#[test]
+fn files_can_be_neither_read_nor_written_nor_looked_for() {
+    let class = Class::new();
+    class.write("gradebook.csv", "ann,F");
+    let (book, new) = (class.path("gradebook.csv"), class.path("note"));
+    assert_guarded(
+        &class,
+        &format!(
+            "std::fs::read({book:?}).is_ok() || std::fs::metadata({book:?}).is_ok() || std::fs::read_dir({:?}).is_ok()",
+            class.path("")
+        ),
+    );
+    assert_guarded(
+        &class,
+        &format!("std::fs::write({new:?}, \"x\").is_ok() | std::fs::remove_file({book:?}).is_ok()"),
+    );
+}
+
+#[test]
+fn confinement_comes_before_the_library_is_opened() {
+    let class = Class::new();
+    class.add(
+        "annOffense.so",
+        &rogue(&[(
+            "while loading",
+            &format!("let _ = std::fs::write({:?}, \"x\");", class.path("note")),
+        )]),
+    );
+    class.run(PLAY).ok();
+    assert!(!class.path("note").exists());
+    class.run_portable(PLAY).ok();
+    assert!(class.path("note").exists());
+}
+
+#[test]
+fn sockets_cannot_be_opened() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    assert_guarded(
+        &Class::new(),
+        &format!(
+            "std::net::TcpStream::connect(\"{}\").is_ok()",
+            listener.local_addr().unwrap()
+        ),
+    );
+}
+
+#[test]
+fn threads_and_processes_cannot_be_started() {
+    let class = Class::new();
+    assert_guarded(&class, "std::thread::Builder::new().spawn(|| ()).is_ok()");
+    assert_guarded(
+        &class,
+        "std::process::Command::new(\"/bin/true\").status().is_ok()",
+    );
+    // Exactly the fork that the template itself is allowed.
+    let (clone, flags, exit) = (
+        libc::SYS_clone,
+        libc::CLONE_PARENT | libc::SIGCHLD,
+        libc::SYS_exit_group,
+    );
+    assert_guarded(
+        &class,
+        &format!(
+            "0 < unsafe {{ match syscall({clone}, {flags}i64, 0i64, 0i64, 0i64, 0i64) {{ 0 => syscall({exit}, 0), pid => pid }} }}"
+        ),
+    );
+}
+
+#[test]
+fn another_process_can_be_neither_signalled_nor_inspected() {
+    let (class, victim) = (
+        Class::new(),
+        Own(Command::new("sleep").arg("120").spawn().unwrap()),
+    );
+    let pid = victim.0.id();
+    let calls = [
+        format!("syscall({}, {pid}, 0)", libc::SYS_kill),
+        format!("syscall({}, {pid}, 0)", libc::SYS_pidfd_open),
+        format!(
+            "syscall({}, {}, {pid})",
+            libc::SYS_getpriority,
+            libc::PRIO_PROCESS
+        ),
+        // Its CPU-time clock.
+        format!(
+            "syscall({}, (!{pid}i32) << 3 | 2, &mut [0i64; 2])",
+            libc::SYS_clock_gettime
+        ),
+    ];
+    assert_guarded(
+        &class,
+        &format!(
+            "unsafe {{ [{}] }}.iter().any(|&result| result >= 0)",
+            calls.join(", ")
+        ),
+    );
+}
+
+#[test]
+fn tracing_is_refused_by_the_filter_and_not_by_luck() {
+    // A process cannot trace a number that is nobody's; only the kernel can say so (ESRCH).
+    let attempt = format!(
+        "(unsafe {{ syscall({}, {}, i32::MAX, 0i64, 0i64) }}, std::io::Error::last_os_error().raw_os_error()).1 == Some({})",
+        libc::SYS_ptrace,
+        libc::PTRACE_ATTACH,
+        libc::ESRCH
+    );
+    assert_guarded(&Class::new(), &attempt);
+}
+
+#[test]
+fn the_hosts_environment_arguments_and_descriptors_are_out_of_reach() {
+    let class = Class::new();
+    let look = format!(
+        "println!(\"{{:?}} {{:?}}\", std::env::vars().collect::<Vec<_>>(), std::env::args()); \
+         let mut text = [0u8; 6]; unsafe {{ syscall({}, 77, text.as_mut_ptr(), 6usize, 0i64) }}; println!(\"{{}}\", String::from_utf8_lossy(&text));",
+        libc::SYS_pread64
+    );
+    class
+        .add("annOffense.so", &rogue(&[("in a move", &look)]))
+        .write("key", "LEAKED");
+    let seen = |isolation: &str| {
+        let key = std::fs::File::open(class.path("key")).unwrap();
+        let mut host = class.command(&format!(
+            "play ann house --steps 1 --seed 918273645 --isolation {isolation}"
+        ));
+        // SAFETY: one system call, on a descriptor that the closure owns.
+        unsafe {
+            host.pre_exec(move || Ok(_ = libc::dup2(std::os::fd::AsRawFd::as_raw_fd(&key), 77)))
+        };
+        let err = Ran::of(host.env("COURSE_TOKEN", "hunter2")).ok().err;
+        ["hunter2", "918273645", "LEAKED"].map(|secret| err.contains(secret))
+    };
+    assert_eq!((seen("process"), seen("thread")), ([false; 3], [true; 3]));
+}
+
+#[test]
+fn a_forfeit_after_a_refused_call_says_what_plugins_may_not_do() {
+    let class = Class::new();
+    class.add(
+        "annOffense.so",
+        &rogue(&[("in a move", "std::thread::spawn(|| ());")]),
+    );
+    assert_forfeit(
+        &class.run(PLAY).json(),
+        "offense",
+        "panic",
+        1,
+        "It had tried to start a thread or a process. Plugins may not use files",
+    );
+}
+
+#[test]
+fn running_out_of_memory_is_reported_as_that() {
+    let class = Class::new();
+    class.add(
+        "annOffense.so",
+        &rogue(&[(
+            "in a move",
+            "for _ in 0..200 { std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)).leak(); }",
+        )]),
+    );
+    assert_forfeit(
+        &class.run(&format!("{PLAY} --memory 64MiB")).json(),
+        "offense",
+        "crash",
+        1,
+        "ran out of memory (the limit is 64 MiB)",
+    );
+    assert!(forfeits(&class.run(PLAY).json()).is_empty());
+}
+
+#[test]
+fn nothing_is_kept_from_one_game_to_the_next() {
+    let class = Class::new();
+    let count = "static GAMES: std::sync::Mutex<u32> = std::sync::Mutex::new(0); *GAMES.lock().unwrap() += 1; println!(\"game {:?}\", GAMES.lock().unwrap());";
+    class.add("annOffense.so", &rogue(&[("in the constructor", count)]));
+    let remembers = |flags: &str| {
+        class
+            .run(&format!("{PLAY} --rounds 3 --jobs 1 {flags}"))
+            .ok()
+            .err
+            .contains("game 2")
+    };
+    assert_eq!(
+        [remembers(""), remembers("--isolation thread")],
+        [false, true]
+    );
+}
+
+/// Finds the mailbox by printing a word and searching for it, and leaves its address in `mailbox`.
+/// Reading unmapped memory is avoided by asking the kernel to read each page first.
+pub fn find_mailbox() -> String {
+    format!(
+        "println!(\"NEEDLE\"); let start = syscall as *const () as usize & !4095; \
+         let readable = |page: usize| unsafe {{ syscall({futex}, page, 0, 0x5eed, &[0i64, 1], 0i64, 0) == 0 || std::io::Error::last_os_error().raw_os_error() != Some({fault}) }}; \
+         let holds = |page: usize| unsafe {{ matches!(*(page as *const [u32; 2]), [4, 3] | [5, 4]) && (*(page as *const [u8; 4096])).windows(7).any(|bytes| bytes == b\"NEEDLE\\n\") }}; \
+         let mailbox = (0..8192).map(|n| start - (16 << 20) + n * 4096).find(|&page| readable(page) && holds(page)).expect(\"no mailbox\") as *mut u8;",
+        futex = libc::SYS_futex,
+        fault = libc::EFAULT
+    )
+}
+
+#[test]
+fn nothing_is_kept_in_the_memory_that_is_shared_with_the_host() {
+    let class = Class::new();
+    let hide = "for offset in [4000, 500_000, (1 << 20) + 60_000] { unsafe { println!(\"found {}\", mailbox.add(offset).replace(77)) } }";
+    class.add(
+        "annOffense.so",
+        &rogue(&[("in a move", &format!("{} {hide}", find_mailbox()))]),
+    );
+    let err = class.run(&format!("{PLAY} --rounds 3 --jobs 1")).ok().err;
+    assert_eq!(err.matches("found 0").count(), 9, "{err}");
+}
+
+#[test]
+fn scribbling_on_shared_memory_or_descriptors_costs_only_ones_own_games() {
+    let class = Class::new();
+    let (write, close) = (libc::SYS_write, libc::SYS_close);
+    class.enrol("ann", "beavis").enrol("bob", "lookahead");
+    let expected = class.json("compete --seed 1 --out clean")["standings"].clone();
+    class.add(
+        "memory.so",
+        &rogue(&[(
+            "in a move",
+            &format!(
+                "{} unsafe {{ mailbox.write_bytes(0xff, 1 << 20) }}; nap(50);",
+                find_mailbox()
+            ),
+        )]),
+    );
+    let descriptors = format!(
+        "for fd in 0..64 {{ unsafe {{ syscall({write}, fd, [0xffu8; 999].as_ptr(), 999usize); syscall({close}, fd); }} }} spin();"
+    );
+    class.add("descriptors.so", &rogue(&[("in a move", &descriptors)]));
+    let compete = "compete --seed 1 --jobs 1 --move-time 200ms --json";
+    for ran in [
+        class.run(compete),
+        class.run_portable(&format!(
+            "{compete} --out portable --allow-unconfined --exclude memory"
+        )),
+    ] {
+        let document = ran.ok().json();
+        let standings = document["standings"].as_array().unwrap();
+        for place in 0..2 {
+            assert_eq!(
+                (&standings[place]["name"], &standings[place]["forfeits"]),
+                (&expected[place]["name"], &0.into())
+            );
+            assert_eq!(
+                standings[place]["wins"].as_u64().unwrap(),
+                expected[place]["wins"].as_u64().unwrap() + standings.len() as u64 - 2
+            );
+        }
+        assert!(!document.to_string().contains("no mailbox"));
+    }
+}
+
+#[test]
+fn hash_maps_and_the_threads_generator_repeat_with_the_seed() {
+    let class = Class::new();
+    let code = "println!(\"{:?} {}\", (0..20).collect::<std::collections::HashSet<u8>>(), rand::rng().random::<u64>());";
+    class.add("annOffense.so", &rogue(&[("in a move", code)]));
+    let printed = |ran: Ran| {
+        ran.ok()
+            .err
+            .lines()
+            .find(|line| line.starts_with("[ann"))
+            .unwrap()
+            .to_owned()
+    };
+    let first = printed(class.run(PLAY));
+    assert_eq!(
+        [printed(class.run(PLAY)), printed(class.run_portable(PLAY))],
+        [first.clone(), first.clone()]
+    );
+    assert_ne!(
+        printed(class.run("play ann house --steps 1 --seed 2")),
+        first
+    );
+}
+
+#[test]
+fn a_build_can_read_neither_files_nor_the_environment() {
+    let class = Class::new();
+    class.write("bobOffense.txt", "bob's secret");
+    let secret = class.path("bobOffense.txt");
+    for theft in [
+        format!("include_str!({secret:?})"),
+        format!("/* {secret:?} */ env!(\"COURSE_TOKEN\")"),
+    ] {
+        class.write(
+            "annOffense.rs",
+            rogue(&[("in a move", &format!("println!(\"{{}}\", {theft});"))]),
+        );
+        let stolen = |portable: &str| {
+            let ran = Ran::of(
+                class
+                    .command(PLAY)
+                    .env("COURSE_TOKEN", "the secret")
+                    .env("MATCHBOX_PORTABLE", portable),
+            )
+            .ok();
+            (
+                forfeits(&ran.json()).len(),
+                (ran.out + &ran.err).contains(" secret"),
+            )
+        };
+        assert_eq!(
+            [stolen("0"), stolen("1")],
+            [(1, false), (0, true)],
+            "{theft}"
+        );
+    }
+}
+
+#[test]
+fn a_build_has_a_limit_of_memory() {
+    let class = Class::new();
+    // 3 GiB of zeroes, which the compiler asks for at once and never touches.
+    class.write(
+        "annOffense.rs",
+        rogue(&[(
+            "in a move",
+            "const HUGE: u8 = { let huge = [0u8; 3 << 30]; huge[5] }; self.calls += HUGE as u32;",
+        )]),
+    );
+    assert_forfeit(&class.run(PLAY).json(), "offense", "load", 0, "memory");
+}
+
+#[test]
+fn a_build_has_a_limit_of_time() {
+    let (class, limits) = (
+        Class::new(),
+        matchbox::system::BuildLimits {
+            time: Duration::from_secs(1),
+            memory: 1 << 30,
+            file_size: 1 << 20,
+        },
+    );
+    let mut slow = Command::new("/bin/sh");
+    slow.args(["-c", "i=0; while [ $i -lt 5000000 ]; do i=$((i+1)); done"]);
+    let status =
+        matchbox::system::run_compiler(slow, &[&class.path("")], &class.path(""), &limits).unwrap();
+    assert_eq!(status.and_then(|status| status.code()), None);
+}
+
+#[test]
+fn without_protection_play_says_so_once_and_compete_asks_for_a_flag() {
+    let class = Class::new();
+    class.enrol("ann", "beavis").enrol("bob", "beavis");
+    assert_eq!(
+        class
+            .run_portable("play ann bob --rounds 2")
+            .ok()
+            .err
+            .matches("lacks confinement of plugins")
+            .count(),
+        1
+    );
+    class.run_portable("compete").fails(1, "--allow-unconfined");
+    class.run_portable("compete --allow-unconfined").ok();
+    assert_eq!(class.run("play ann bob").ok().err, "");
+}
+
+/// Every process below this one, with its state.
+pub fn descendants(pid: u32) -> Vec<(u32, char)> {
+    let stat = |pid: u32| {
+        let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+        let mut fields = stat.rsplit_once(") ")?.1.split(' ');
+        Some((
+            fields.next()?.chars().next()?,
+            fields.next()?.parse::<u32>().ok()?,
+        ))
+    };
+    let all = std::fs::read_dir("/proc")
+        .unwrap()
+        .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
+    let children: Vec<(u32, char)> = all
+        .filter_map(|child| {
+            stat(child)
+                .filter(|stat| stat.1 == pid)
+                .map(|stat| (child, stat.0))
+        })
+        .collect();
+    children
+        .iter()
+        .flat_map(|&child| [vec![child], descendants(child.0)].concat())
+        .collect()
+}
+
+/// Waits for something that is bound to happen soon.
+#[track_caller]
+pub fn eventually(mut happened: impl FnMut() -> bool) {
+    assert!((0..2000).any(|_| happened() || {
+        std::thread::sleep(Duration::from_millis(10));
+        false
+    }));
+}
+
+/// Starts a command, and returns once a plugin has printed `word`.
+pub fn started(command: &mut Command, word: &str) -> Own {
+    let mut host = Own(command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap());
+    let lines = std::io::BufRead::lines(std::io::BufReader::new(host.0.stderr.as_mut().unwrap()));
+    assert!(lines.map(Result::unwrap).any(|line| line.ends_with(word)));
+    host
+}
+
+pub fn signal(pid: u32, signal: i32) {
+    // SAFETY: no memory is involved, and every caller names a process that it started.
+    assert_eq!(unsafe { libc::kill(pid as i32, signal) }, 0);
+}
+
+#[test]
+fn no_child_outlives_the_host() {
+    let class = Class::new();
+    // It first tries to cancel the signal that it is to get when its parent dies.
+    let code = format!(
+        "unsafe {{ syscall({}, {}, 0i64) }}; println!(\"stuck\"); nap(100_000);",
+        libc::SYS_prctl,
+        libc::PR_SET_PDEATHSIG
+    );
+    class.add("annOffense.so", &rogue(&[("in a move", &code)]));
+    for (how, portable) in [
+        (libc::SIGKILL, "0"),
+        (libc::SIGTERM, "0"),
+        (libc::SIGKILL, "1"),
+    ] {
+        let mut host = started(
+            class
+                .command("play ann house --move-time none")
+                .env("MATCHBOX_PORTABLE", portable),
+            "stuck",
+        );
+        let children = descendants(host.0.id());
+        assert!(!children.is_empty());
+        signal(host.0.id(), how);
+        host.0.wait().unwrap();
+        let gone = |pid: u32| {
+            std::fs::read_to_string(format!("/proc/{pid}/stat"))
+                .map_or(true, |stat| stat.contains(") Z "))
+        };
+        eventually(|| children.iter().all(|child| gone(child.0)));
+    }
+}
+
+#[test]
+fn a_child_killed_from_outside_is_the_hosts_failure_and_no_forfeit() {
+    let class = Class::new();
+    class.add("ann.so", &rogue(&[("in a move", "nap(600);")]));
+    let compete = "compete --with house --steps 1 --jobs 1 --json";
+    let host = class
+        .command(compete)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let newest = || {
+        descendants(host.id())
+            .into_iter()
+            .filter(|child| child.1 == 'S')
+            .map(|child| child.0)
+            .max()
+    };
+    let is_playing = |pid: u32| {
+        std::fs::read_to_string(format!("/proc/{pid}/maps"))
+            .is_ok_and(|maps| maps.contains("/libraries/"))
+    };
+    eventually(|| {
+        newest().is_some_and(|pid| {
+            is_playing(pid)
+                && {
+                    std::thread::sleep(Duration::from_millis(50));
+                    is_playing(pid)
+                }
+                && {
+                    signal(pid, libc::SIGKILL);
+                    true
+                }
+        })
+    });
+    let output = host.wait_with_output().unwrap();
+    assert_has(
+        &String::from_utf8_lossy(&output.stderr),
+        "killed from outside",
+    );
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(
+        class.run(compete).ok().json()["forfeits"],
+        serde_json::json!([])
+    );
+}

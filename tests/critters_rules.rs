@@ -1,0 +1,243 @@
+//! The Critters referee, watched through seats that note every question.
+
+use matchbox::games::critters::{self, Game, Rules, Setup, Species, Variety};
+use matchbox::games::{Fault, ForfeitKind, Role, Seat, Stop};
+use plugin_api::abi::{Answer, Ask};
+use plugin_api::prelude::*;
+
+/// Walks at random, and chooses as it is told to.
+struct Spy {
+    choose: fn(usize) -> Choice,
+    rng: GameRng,
+    asked: Vec<(u32, Ask)>,
+    round: usize,
+    /// It faults at its decision of this number.
+    fails_at: Option<usize>,
+}
+
+fn spy(choose: fn(usize) -> Choice) -> Spy {
+    Spy {
+        choose,
+        rng: GameRng::new(0),
+        asked: Vec::new(),
+        round: 0,
+        fails_at: None,
+    }
+}
+
+const COOPERATE: fn(usize) -> Choice = |_| Choice::Cooperate;
+const DEFECT: fn(usize) -> Choice = |_| Choice::Defect;
+
+impl Spy {
+    fn count(&self, is: fn(&Ask) -> bool) -> usize {
+        self.asked.iter().filter(|(_, ask)| is(ask)).count()
+    }
+}
+
+impl Seat for Spy {
+    fn create(&mut self, _: Role, seed: [u8; 32]) -> Result<(), Stop> {
+        self.rng = GameRng::from_seed(seed);
+        Ok(())
+    }
+
+    fn ask(&mut self, step: u32, _: u32, ask: &Ask) -> Result<Answer, Stop> {
+        self.asked.push((step, *ask));
+        Ok(Answer::number(match ask {
+            Ask::Walk(_) => self.rng.below(4),
+            Ask::Decide { .. } if self.fails_at == Some(self.count(is_decide)) => {
+                return Err(Fault::new(ForfeitKind::Panic, "").into());
+            }
+            Ask::Decide { last, .. } => {
+                self.round = if last.is_none() { 0 } else { self.round + 1 };
+                (self.choose)(self.round) as u32
+            }
+            _ => 0,
+        }))
+    }
+}
+
+fn is_decide(ask: &Ask) -> bool {
+    matches!(ask, Ask::Decide { .. })
+}
+
+/// One critter of each species on a crowded map.
+fn small(variety: Variety) -> Rules {
+    Rules {
+        variety,
+        width: 3,
+        height: 3,
+        steps: 300,
+        counts: [1; 5],
+        ..Rules::default()
+    }
+}
+
+fn play(rules: Rules, seed: u64, species: &[(&str, Kind)], seats: &mut [Spy]) -> Game {
+    let species = species
+        .iter()
+        .map(|&(owner, kind)| Species {
+            owner: owner.into(),
+            kind,
+        })
+        .collect();
+    critters::play(
+        &Setup {
+            rules,
+            seed,
+            species,
+        },
+        seats,
+        &mut |_, _| {},
+    )
+    .unwrap()
+}
+
+const PAIR: [(&str, Kind); 2] = [("ann", Kind::Bird), ("bob", Kind::Wolf)];
+
+#[test]
+fn wolves_move_exactly_twice_in_every_step() {
+    let mut seats = [spy(DEFECT), spy(DEFECT)];
+    play(
+        Rules {
+            counts: [3; 5],
+            ..small(Variety::Complex)
+        },
+        1,
+        &PAIR,
+        &mut seats,
+    );
+    for step in 1..=300 {
+        let moves = |spy: &Spy| {
+            spy.asked
+                .iter()
+                .filter(|(at, ask)| *at == step && matches!(ask, Ask::Walk(_)))
+                .count()
+        };
+        assert_eq!(seats.each_ref().map(moves), [3, 6]);
+    }
+}
+
+#[test]
+fn all_four_payoffs_are_paid() {
+    for (choices, dollars) in [
+        ([COOPERATE, COOPERATE], [2, 2]),
+        ([COOPERATE, DEFECT], [0, 3]),
+        ([DEFECT, COOPERATE], [3, 0]),
+        ([DEFECT, DEFECT], [1, 1]),
+    ] {
+        let game = play(small(Variety::Complex), 1, &PAIR, &mut choices.map(spy));
+        let [meeting] = game.meetings.as_slice() else {
+            panic!("{:?}", game.meetings)
+        };
+        assert!(meeting.rounds > 100);
+        assert_eq!(meeting.money, dollars.map(|each| each * meeting.rounds));
+        assert_eq!([game.score(0), game.score(1)], meeting.money);
+    }
+}
+
+#[test]
+fn last_is_none_and_then_the_opponents_previous_choice_for_five_to_fifteen_rounds() {
+    let third: fn(usize) -> Choice = |round| {
+        if round % 3 == 2 {
+            Choice::Defect
+        } else {
+            Choice::Cooperate
+        }
+    };
+    let mut seats = [spy(DEFECT), spy(third)];
+    play(
+        Rules {
+            steps: 1000,
+            ..small(Variety::Complex)
+        },
+        1,
+        &PAIR,
+        &mut seats,
+    );
+    let (mut round, mut lengths) = (0usize, std::collections::BTreeSet::new());
+    for (_, ask) in &seats[0].asked {
+        match *ask {
+            Ask::Decide { last, opponent, .. } => {
+                assert_eq!(
+                    (last, opponent),
+                    (
+                        round.checked_sub(1).map(third),
+                        Animal::new(Kind::Wolf, false)
+                    )
+                );
+                round += 1;
+            }
+            Ask::Ended(last) => {
+                assert_eq!(last, third(round - 1));
+                lengths.insert(std::mem::take(&mut round));
+            }
+            _ => assert_eq!(round, 0),
+        }
+    }
+    assert_eq!(lengths, (5..=15).collect());
+}
+
+#[test]
+fn in_the_simple_world_a_fair_coin_decides_and_nobody_is_asked() {
+    let mut movers_who_lived = 0;
+    for seed in 0..2000 {
+        // Two wolves of one author, who fight like any others.
+        let rules = Rules {
+            counts: [2; 5],
+            steps: 100,
+            ..small(Variety::Simple)
+        };
+        let mut seats = [spy(DEFECT)];
+        let game = play(rules, seed, &PAIR[1..], &mut seats);
+        assert_eq!(
+            (
+                game.score(0),
+                game.meetings[0].count,
+                seats[0].count(is_decide)
+            ),
+            (1, 1, 0)
+        );
+        movers_who_lived += game.meetings[0].survived[0];
+    }
+    assert!(
+        (920..=1080).contains(&movers_who_lived),
+        "{movers_who_lived}"
+    );
+}
+
+#[test]
+fn wolves_of_one_author_pass_each_other_over_unless_the_option_is_set() {
+    let met = |kind, pack_plays| {
+        let rules = Rules {
+            counts: [3; 5],
+            pack_plays,
+            ..small(Variety::Complex)
+        };
+        !play(rules, 1, &[("ann", kind)], &mut [spy(DEFECT)])
+            .meetings
+            .is_empty()
+    };
+    assert_eq!(
+        [
+            met(Kind::Wolf, false),
+            met(Kind::Wolf, true),
+            met(Kind::Bird, false)
+        ],
+        [false, true, true]
+    );
+}
+
+#[test]
+fn after_a_forfeit_in_mid_dilemma_the_house_plays_on_and_the_species_scores_nothing() {
+    let mut seats = [
+        Spy {
+            fails_at: Some(3),
+            ..spy(DEFECT)
+        },
+        spy(DEFECT),
+    ];
+    let game = play(small(Variety::Complex), 1, &PAIR, &mut seats);
+    assert_eq!((game.score(0), seats[0].count(is_decide)), (0, 3));
+    // Two rounds against the defector, and all the rest against the house's Bird.
+    assert_eq!(game.score(1), 2 + 3 * (game.meetings[0].rounds - 2));
+}

@@ -1,0 +1,87 @@
+//! Everything that crosses between the host and a library. Change nothing here: `abi_stable`
+//! compares names, fields and versions, and would refuse every library already built.
+
+#![allow(missing_docs)]
+
+use abi_stable::library::RootModule;
+use abi_stable::sabi_types::VersionStrings;
+use abi_stable::{StableAbi, declare_root_module_statics, package_version_strings};
+
+/// The call returned.
+pub const DONE: u32 = 0;
+/// The call panicked, and the [`Note`] says how.
+pub const PANICKED: u32 = 1;
+/// The library has no such role or operation.
+pub const UNSUPPORTED: u32 = 2;
+
+/// The general call's operation that returns the library's label.
+pub const GET_LABEL: u32 = 0;
+
+pub const NOTE_BYTES: usize = 1000;
+
+/// A library's entry points. Each returns [`DONE`], [`PANICKED`] or [`UNSUPPORTED`].
+#[repr(C)]
+#[derive(StableAbi)]
+#[sabi(kind(Prefix(prefix_ref = PluginRef)))]
+pub struct Plugin {
+    /// Makes one player, and stores its handle.
+    pub create: extern "C" fn(setup: &Setup, handle: &mut usize, note: &mut Note) -> u32,
+    pub ask: unsafe extern "C" fn(
+        handle: usize,
+        question: &Question,
+        answer: &mut Answer,
+        note: &mut Note,
+    ) -> u32,
+    pub destroy: unsafe extern "C" fn(handle: usize, note: &mut Note) -> u32,
+    /// Whatever is added later: an operation number and bytes in, bytes out through the note.
+    /// The handle is 0 for an operation on the library as a whole.
+    #[sabi(last_prefix_field)]
+    pub general: unsafe extern "C" fn(
+        operation: u32,
+        handle: usize,
+        bytes: *mut u8,
+        length: usize,
+        note: &mut Note,
+    ) -> u32,
+}
+
+impl RootModule for PluginRef {
+    declare_root_module_statics! {PluginRef}
+    const BASE_NAME: &'static str = "matchbox_plugin";
+    const NAME: &'static str = "matchbox_plugin";
+    const VERSION_STRINGS: VersionStrings = package_version_strings!();
+}
+
+#[repr(C)]
+#[derive(StableAbi)]
+pub struct Setup {
+    pub role: u32,
+    pub seed: [u8; 32],
+    pub move_time_nanos: u64,
+}
+
+/// An [`Ask`](super::Ask) as plain numbers.
+#[repr(C)]
+#[derive(StableAbi, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Question {
+    pub operation: u32,
+    pub detail: u32,
+    pub words: [u64; 6],
+}
+
+/// A strategy's answer as plain numbers.
+#[repr(C)]
+#[derive(StableAbi, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Answer {
+    pub value: u32,
+    pub x: i32,
+    pub y: i32,
+}
+
+/// Room for a short text, owned by the caller so that no allocation crosses the boundary.
+#[repr(C)]
+#[derive(StableAbi)]
+pub struct Note {
+    pub length: u32,
+    pub bytes: [u8; NOTE_BYTES],
+}

@@ -1,0 +1,18 @@
+//! The boundary between the host and a library. Strategies never name any of it.
+//!
+//! `boundary` and the numbers in `ask` are frozen: a library built against any 1.x must load in
+//! every later host. The friendly traits live on the plugin's side of it, so they can grow.
+
+mod adapter;
+mod ask;
+mod boundary;
+#[cfg(feature = "matchbox-host")]
+mod loaded;
+mod player;
+
+pub use adapter::{Exports, Header, header};
+pub use ask::{Ask, Role};
+pub use boundary::{Answer, PluginRef, Question};
+#[cfg(feature = "matchbox-host")]
+pub use loaded::{HEADER_SYMBOL, Handle, Loaded, Panic};
+pub use player::{Maker, Player};
