@@ -1,0 +1,14 @@
+//! `cargo bench --bench speed`: what a game costs, as ratios within one run. It needs Linux.
+//! Name sections after `--` to run only those: game, cores, scale, critters, deadline.
+
+#[cfg(target_os = "linux")]
+mod baseline;
+#[cfg(target_os = "linux")]
+mod sections;
+
+fn main() {
+    #[cfg(target_os = "linux")]
+    sections::main();
+    #[cfg(not(target_os = "linux"))]
+    eprintln!("This benchmark measures the confined path, which only Linux has.");
+}

@@ -1,0 +1,304 @@
+//! The measurements. Each runs the real program, and counts the CPU time of all its children too.
+
+use crate::baseline;
+use serde_json::Value;
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::Instant;
+
+const WANDERER: &str = include_str!("wanderer.rs");
+
+/// Comparisons alternate their sides this many times, and report the median.
+const REPEATS: usize = 5;
+
+type Section = fn(&Bench);
+
+pub fn main() {
+    let arguments: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench")
+        .collect();
+    if let [mode, library] = arguments.as_slice()
+        && mode == "--baseline"
+    {
+        return baseline::run(library);
+    }
+    let bench = Bench::new();
+    let sections: [(&str, Section); 5] = [
+        ("game", game),
+        ("cores", cores),
+        ("scale", scale),
+        ("critters", critters),
+        ("deadline", deadline),
+    ];
+    for (name, section) in sections {
+        if arguments.is_empty() || arguments.iter().any(|argument| argument == name) {
+            println!("{name}");
+            section(&bench);
+        }
+    }
+}
+
+fn game(bench: &Bench) {
+    let [bare, confined, ratio, threaded] = medians(|| {
+        let bare = measure(
+            Command::new(std::env::current_exe().expect("a path"))
+                .arg("--baseline")
+                .arg(&bench.library),
+        )
+        .cpu / f64::from(baseline::GAMES);
+        let confined = bench.compete(40, "");
+        let threaded = bench.compete(40, "--isolation thread --rounds 20");
+        [
+            bare,
+            confined.cpu_per_game(),
+            confined.cpu_per_game() / bare,
+            threaded.moves_per_second() / confined.moves_per_second(),
+        ]
+    });
+    println!("  bare baseline: {:.2} ms of CPU a game", bare * 1e3);
+    println!(
+        "  host compete:  {:.2} ms of CPU a game, {ratio:.2} x the baseline (target 1.0, goal 0.5)",
+        confined * 1e3
+    );
+    println!("  --isolation thread: {threaded:.1} x as many moves a second (target 20)");
+}
+
+fn cores(bench: &Bench) {
+    let [speed_up, slow_down] = medians(|| {
+        let (one, two) = (bench.compete(40, "--jobs 1"), bench.compete(40, "--jobs 2"));
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let _busy: Vec<Busy> = (0..cores).map(|_| Busy::start()).collect();
+        [
+            one.wall / two.wall,
+            bench.compete(40, "--jobs 2").wall / two.wall,
+        ]
+    });
+    println!("  two jobs: {speed_up:.2} x as fast as one (target 1.8)");
+    println!(
+        "  with a busy process on every core: {slow_down:.2} x as slow (in proportion would be 2)"
+    );
+}
+
+fn scale(bench: &Bench) {
+    let (small, large) = (bench.compete(60, ""), bench.compete(200, ""));
+    let rerun = bench.host("compete --dir class-200");
+    assert_eq!(rerun.json["games_played"], 0);
+    println!(
+        "  200 students: {:.0} s, and {:.2} x the CPU a game of 60 students",
+        large.wall,
+        large.cpu_per_game() / small.cpu_per_game()
+    );
+    println!(
+        "  peak memory: {:.0} MB (target 200), within 1,024 open files",
+        large.peak_bytes / 1e6
+    );
+    println!(
+        "  rerun with nothing changed: {:.2} s (target 3)",
+        rerun.wall
+    );
+}
+
+fn critters(bench: &Bench) {
+    bench.class(1);
+    let large = "--count 250 --width 316 --height 158";
+    let [house, house_large, plugin, plugin_large] = medians(|| {
+        [
+            String::new(),
+            large.into(),
+            "s0".into(),
+            format!("s0 {large}"),
+        ]
+        .map(|flags| {
+            bench
+                .host(&format!("critters --seed 1 --dir class-1 {flags}"))
+                .wall
+        })
+    });
+    println!(
+        "  house animals: {:.0} ms (target 50); ten times the critters and area: {:.1} x",
+        house * 1e3,
+        house_large / house
+    );
+    println!(
+        "  with a plugin Wolf: {plugin:.2} s (target 1); ten times the critters and area: {:.1} x",
+        plugin_large / plugin
+    );
+}
+
+fn deadline(bench: &Bench) {
+    let stuck = WANDERER.replace(
+        "any(board.steps(Piece::Pyro), rng)",
+        "{ std::thread::sleep(std::time::Duration::from_secs(60)); None }",
+    );
+    fs::write(bench.folder.path().join("stuckOffense.rs"), stuck).expect("a scratch folder");
+    bench.host("play stuck house --move-time 1ms");
+    let run = bench.host("play stuck house");
+    assert_eq!(
+        run.json["rounds"][0]["games"][0]["forfeits"][0]["kind"],
+        "timeout"
+    );
+    println!(
+        "  a whole run with one hung move: {:.3} s (target 3.2)",
+        run.wall
+    );
+}
+
+fn medians<const N: usize>(mut trial: impl FnMut() -> [f64; N]) -> [f64; N] {
+    let trials = [(); REPEATS].map(|()| trial());
+    std::array::from_fn(|figure| {
+        let mut values = trials.map(|trial| trial[figure]);
+        values.sort_by(f64::total_cmp);
+        values[REPEATS / 2]
+    })
+}
+
+struct Bench {
+    folder: tempfile::TempDir,
+    /// The wanderer, as the host builds it.
+    library: PathBuf,
+}
+
+impl Bench {
+    fn new() -> Self {
+        let limit = libc::rlimit {
+            rlim_cur: 1024,
+            rlim_max: 1024,
+        };
+        // SAFETY: `limit` outlives the call.
+        assert_eq!(unsafe { libc::setrlimit(libc::RLIMIT_NOFILE, &limit) }, 0);
+        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).expect("a scratch folder");
+        let bench = Self {
+            library: folder.path().join("wanderer.bin"),
+            folder,
+        };
+        fs::write(bench.folder.path().join("wandererOffense.rs"), WANDERER)
+            .expect("a scratch folder");
+        bench.host("compete --with house");
+        let built = fs::read_dir(bench.folder.path().join("results/libraries"))
+            .expect("a run")
+            .flatten()
+            .next()
+            .expect("a library");
+        fs::rename(built.path(), &bench.library).expect("a scratch folder");
+        bench
+    }
+
+    /// Each student's library is a different file, as in a real class.
+    fn class(&self, students: usize) {
+        let (folder, library) = (
+            self.folder.path().join(format!("class-{students}")),
+            fs::read(&self.library).expect("a library"),
+        );
+        fs::create_dir_all(&folder).expect("a scratch folder");
+        for student in 0..students {
+            for role in ["Offense", "Defense", "Wolf"] {
+                let name = format!("s{student}{role}.so");
+                fs::write(folder.join(&name), [&library, name.as_bytes()].concat())
+                    .expect("a scratch folder");
+            }
+        }
+    }
+
+    /// A whole competition from nothing, its store and site included.
+    fn compete(&self, students: usize, flags: &str) -> Run {
+        self.class(students);
+        fs::remove_dir_all(self.folder.path().join("results")).expect("the last run's results");
+        let run = self.host(&format!("compete --seed 1 --dir class-{students} {flags}"));
+        assert_eq!(run.number("moves"), 300.0 * run.number("games_played"));
+        run
+    }
+
+    fn host(&self, arguments: &str) -> Run {
+        let mut host = Command::new(env!("CARGO_BIN_EXE_host"));
+        host.args(arguments.split_whitespace())
+            .arg("--json")
+            .current_dir(self.folder.path());
+        measure(host.env(
+            "MATCHBOX_CACHE",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+        ))
+    }
+}
+
+/// Times are in seconds.
+struct Run {
+    wall: f64,
+    cpu: f64,
+    peak_bytes: f64,
+    json: Value,
+}
+
+impl Run {
+    fn number(&self, field: &str) -> f64 {
+        self.json[field].as_f64().expect("a number")
+    }
+
+    fn cpu_per_game(&self) -> f64 {
+        self.cpu / self.number("games_played")
+    }
+
+    fn moves_per_second(&self) -> f64 {
+        self.number("moves") / self.wall
+    }
+}
+
+#[expect(
+    clippy::zombie_processes,
+    reason = "wait4 waits for it, and also gives its usage"
+)]
+fn measure(command: &mut Command) -> Run {
+    let began = Instant::now();
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .expect("the program starts");
+    let mut printed = String::new();
+    child
+        .stdout
+        .take()
+        .expect("a pipe")
+        .read_to_string(&mut printed)
+        .expect("its output");
+    let mut status = 0;
+    // SAFETY: all zeroes is a valid `rusage`, and both places outlive the call.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::wait4(child.id() as i32, &mut status, 0, &mut usage);
+        usage
+    };
+    assert_eq!(status, 0, "{command:?} failed");
+    let cpu = [usage.ru_utime, usage.ru_stime]
+        .map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6)
+        .iter()
+        .sum();
+    Run {
+        wall: began.elapsed().as_secs_f64(),
+        cpu,
+        peak_bytes: usage.ru_maxrss as f64 * 1024.0,
+        json: serde_json::from_str(&printed).unwrap_or_default(),
+    }
+}
+
+struct Busy(Child);
+
+impl Busy {
+    fn start() -> Self {
+        Self(
+            Command::new("sh")
+                .args(["-c", "ulimit -t 120; while :; do :; done"])
+                .spawn()
+                .expect("a shell"),
+        )
+    }
+}
+
+impl Drop for Busy {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
