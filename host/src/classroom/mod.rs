@@ -1,6 +1,7 @@
 //! A course from the blank page to the gradebook: starter files, submissions, homepages and grades.
 
 pub mod check;
+pub mod grade;
 pub mod gradebook;
 pub mod homepage;
 pub mod import;

@@ -110,9 +110,10 @@ impl Roster {
             let mut cells = wanted.iter().filter_map(column).map(|at| row.cell(at));
             let cell = cells.find(|cell| !cell.is_empty()).unwrap_or_default();
             // Spreadsheets keep a cell as text by writing '007 or ="007".
-            cell.trim_start_matches(['\'', '='])
-                .trim_matches('"')
-                .to_owned()
+            let bare = cell
+                .strip_prefix("=\"")
+                .and_then(|rest| rest.strip_suffix('"'));
+            bare.unwrap_or(cell.trim_start_matches('\'')).to_owned()
         };
         let person = |row: &Row| {
             let mut name = value(row, FULL_NAME);

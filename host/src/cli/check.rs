@@ -38,6 +38,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         )));
     };
     cast::warn_if_unprotected();
+    let dir = fire.dir.clone();
     let examiner = Examiner {
         fire: ground(fire)?,
         critters: ground(critters)?,
@@ -46,7 +47,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         builder: &cast::builder(),
         jobs: args.jobs.count(),
     };
-    let report = examiner.check(&student)?;
+    let mut report = examiner.check(&student)?;
+    report.add_homepage(&dir);
     if args.common.json {
         output::json(&report);
     } else {

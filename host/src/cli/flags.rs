@@ -166,6 +166,18 @@ impl Common {
         })
     }
 
+    /// Whether any rule or limit was given.
+    pub fn sets_rules(&self) -> bool {
+        let rules = [
+            &self.steps,
+            &self.move_time,
+            &self.game_time,
+            &self.memory,
+            &self.isolation,
+        ];
+        rules.iter().any(|rule| rule.is_some())
+    }
+
     pub fn seed_or_drawn(&self) -> u64 {
         self.seed.unwrap_or_else(draw_seed)
     }

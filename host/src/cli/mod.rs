@@ -8,6 +8,8 @@ mod critters;
 mod critters_report;
 mod fire_report;
 mod flags;
+mod grade;
+mod grade_report;
 mod import;
 mod keyboard;
 mod merge;
@@ -61,6 +63,8 @@ enum Command {
     Replay(replay::Args),
     /// Turn a course system's download of submissions into a plugin folder
     Import(import::Args),
+    /// Work out grades from the competition, and fill in a gradebook
+    Grade(Box<grade::Args>),
     /// Print a script that completes these commands in your shell
     Completions(completions::Args),
 }
@@ -90,6 +94,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Show(args) => show::run(&args)?,
         Command::Replay(args) => replay::run(&args)?,
         Command::Import(args) => import::run(&args)?,
+        Command::Grade(args) => grade::run(&args)?,
         Command::Completions(args) => completions::run(&args),
     }
     Ok(ExitCode::SUCCESS)

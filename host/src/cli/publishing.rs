@@ -1,6 +1,7 @@
 //! The flags that shape the results site, and what is said about it.
 
 use super::output;
+use crate::classroom::homepage::{self, Homepage};
 use crate::competition::Results;
 use crate::error::Result;
 use crate::views::site::{self, FOLDER, FRONT_PAGE, KEY_FILE};
@@ -37,10 +38,21 @@ impl SiteFlags {
         if self.no_site {
             return Ok(());
         }
+        let dir = Path::new(&results.contest.manifest.dir);
+        let html = |user: &str| {
+            let page = Homepage::imported(dir, user)?.shielded();
+            page.inspect_err(|error| {
+                output::note(format!("{user}'s homepage is not shown: {error}"))
+            })
+            .ok()
+        };
         let options = site::Options {
             anonymous: self.anonymous,
             output: self.publish_output,
-            homepages: None,
+            homepages: Some(site::Homepages {
+                stamp: homepage::stamp(dir),
+                html: &html,
+            }),
         };
         site::write(results, out, &options)?;
         let key = out.join(KEY_FILE);

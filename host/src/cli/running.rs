@@ -32,22 +32,8 @@ impl RunFlags {
         Out::new(&self.out)
     }
 
-    /// A whole class's code runs unconfined only when a flag says so.
     pub fn require_protection(&self, settings: &Settings) -> Result<()> {
-        let missing = system::missing_protections();
-        if !missing.is_empty() && !self.allow_unconfined {
-            return Err(Error::Failed(format!(
-                "this system lacks {}, so a submission could read or change your files. Use a recent Linux, or add --allow-unconfined if you trust every submission.",
-                text::list(missing)
-            )));
-        }
-        super::cast::warn_if_unprotected();
-        if settings.isolation == Isolation::Thread {
-            output::note(
-                "Note: with --isolation thread, plugins are not confined, and one crash ends the run. Do not grade with it.",
-            );
-        }
-        Ok(())
+        require_protection(settings, self.allow_unconfined)
     }
 
     /// The flags that a Slurm job needs in order to play as this command would.
@@ -132,6 +118,24 @@ impl RunFlags {
         export::write(results, &self.out())?;
         self.site.write(results, &self.out)
     }
+}
+
+/// A whole class's code runs unconfined only when a flag says so.
+pub fn require_protection(settings: &Settings, allow_unconfined: bool) -> Result<()> {
+    let missing = system::missing_protections();
+    if !missing.is_empty() && !allow_unconfined {
+        return Err(Error::Failed(format!(
+            "this system lacks {}, so a submission could read or change your files. Use a recent Linux, or add --allow-unconfined if you trust every submission.",
+            text::list(missing)
+        )));
+    }
+    super::cast::warn_if_unprotected();
+    if settings.isolation == Isolation::Thread {
+        output::note(
+            "Note: with --isolation thread, plugins are not confined, and one crash ends the run. Do not grade with it.",
+        );
+    }
+    Ok(())
 }
 
 /// Shows progress, and says once whose thinking is holding the run up.

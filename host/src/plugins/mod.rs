@@ -9,4 +9,4 @@ pub mod sdk;
 
 pub use build::{Builder, MAX_SOURCE_BYTES};
 pub use folder::{Folder, Student, Submission};
-pub use prepare::{Plugin, prepare, prepare_all};
+pub use prepare::{Plugin, hash, prepare, prepare_all};

@@ -50,11 +50,7 @@ pub fn prepare(
         library,
     };
 
-    let limit = if *form == Form::Source {
-        MAX_SOURCE_BYTES
-    } else {
-        MAX_LIBRARY_BYTES
-    };
+    let limit = size_limit(*form);
     let size = fs::metadata(path).or_file("read", path)?.len();
     if size > limit {
         let objection = format!(
@@ -97,6 +93,27 @@ pub fn prepare(
         hash,
         Ok(std::path::absolute(&library).or_file("find", &library)?),
     ))
+}
+
+fn size_limit(form: Form) -> u64 {
+    match form {
+        Form::Source => MAX_SOURCE_BYTES,
+        Form::Library => MAX_LIBRARY_BYTES,
+    }
+}
+
+/// The [`Plugin::hash`] that preparing this submission would give.
+pub fn hash(Submission { path, form, .. }: &Submission) -> Result<String> {
+    let (size, limit) = (
+        fs::metadata(path).or_file("read", path)?.len(),
+        size_limit(*form),
+    );
+    let bytes = if size > limit {
+        size.to_le_bytes().into()
+    } else {
+        files::read(path, limit)?
+    };
+    Ok(blake3::hash(&bytes).to_string())
 }
 
 fn keep(bytes: &[u8], hash: blake3::Hash, folder: &Path) -> Result<PathBuf> {

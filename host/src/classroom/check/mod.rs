@@ -4,6 +4,7 @@ mod animals;
 mod chance;
 mod fire;
 mod observe;
+mod page;
 mod source;
 
 use crate::error::Result;

@@ -32,7 +32,46 @@ pub struct Review {
     pub outside: Vec<String>,
 }
 
+impl Review {
+    /// What is broken, or that nothing is.
+    pub fn verdict(&self) -> String {
+        match (self.resolved, self.broken.is_empty()) {
+            (_, false) => self.broken.join("\n"),
+            (0, true) => "It has no picture or local link.".into(),
+            (count, true) => format!("Every picture and local link resolves ({count} in all)."),
+        }
+    }
+}
+
+/// Changes whenever an imported page, or a file beside one, does.
+pub fn stamp(dir: &Path) -> String {
+    let mut facts = Vec::new();
+    let mut pending = vec![dir.join(FOLDER)];
+    while let Some(folder) = pending.pop() {
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            match entry.metadata() {
+                Ok(file) if file.is_dir() => pending.push(entry.path()),
+                Ok(file) => facts.push((entry.path(), file.len(), file.modified().ok())),
+                Err(_) => {}
+            }
+        }
+    }
+    facts.sort();
+    blake3::hash(format!("{facts:?}").as_bytes()).to_string()
+}
+
 impl Homepage {
+    /// For grading: 1 for a whole page, a half for one with something broken, and why.
+    pub fn score(page: Option<&Self>) -> (f64, String) {
+        page.map(Self::review)
+            .map_or((0.0, format!("There is no {FILE_NAME}.")), |review| {
+                (
+                    if review.broken.is_empty() { 1.0 } else { 0.5 },
+                    review.verdict(),
+                )
+            })
+    }
+
     /// The page that `import` kept for this student.
     pub fn imported(dir: &Path, user: &str) -> Option<Self> {
         Self::within(dir.join(FOLDER).join(user))

@@ -1,0 +1,171 @@
+//! The correctness score: what `host check` finds, kept so that grading again is quick and the same.
+
+use crate::classroom::check::{Check, Examiner, Report};
+use crate::competition::{Entry, Manifest};
+use crate::error::{Error, Result};
+use crate::games::{HOUSE_VERSION, REFEREE_VERSION, Role};
+use crate::plugins::{self, Folder, Student};
+use crate::settings::GameKind;
+use crate::{files, text};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+/// What a role earns by loading at all.
+const FOR_LOADING: f64 = 0.25;
+/// Checks that only report a figure. Passing them earns nothing, or a strategy that forfeits at once
+/// would pass most checks.
+const MEASUREMENTS: [&str; 2] = ["slowest move", "against house"];
+const LOADS: &str = "loads";
+const MAX_KEPT_BYTES: u64 = 16 << 20;
+
+/// What checking one student found.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Findings {
+    /// Stands for the files, rules and seed that were checked.
+    key: String,
+    pub roles: Vec<RoleFindings>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RoleFindings {
+    pub role: String,
+    /// From 0 to 1.
+    pub share: f64,
+    /// The names of the checks that failed.
+    pub failed: Vec<String>,
+    /// Every check, for the student to read.
+    pub text: String,
+}
+
+impl Findings {
+    pub fn of(report: &Report, game: GameKind) -> Self {
+        let role = |role: &Role| {
+            let checks: Vec<&Check> = report
+                .checks
+                .iter()
+                .filter(|check| check.role == role.name())
+                .collect();
+            let line = |check: &&Check| match (check.passed, &*check.name) {
+                (true, LOADS) => format!("ok    {LOADS}"),
+                (true, name) => format!("ok    {name}: {}", check.message),
+                (false, name) => format!("FAIL  {name}: {}", check.message),
+            };
+            let failed = checks.iter().filter(|check| !check.passed);
+            RoleFindings {
+                role: role.name().into(),
+                share: share(&checks),
+                failed: failed.map(|check| check.name.clone()).collect(),
+                text: text::harmless(&checks.iter().map(line).collect::<Vec<_>>().join("\n"))
+                    .into_owned(),
+            }
+        };
+        Self {
+            key: String::new(),
+            roles: game.roles().iter().map(role).collect(),
+        }
+    }
+
+    fn is_clean_of(&self, name: &str) -> bool {
+        self.roles
+            .iter()
+            .all(|role| role.failed.is_empty() && !role.text.contains(name))
+    }
+
+    /// Every role counts alike.
+    pub fn share(&self) -> f64 {
+        self.roles.iter().map(|role| role.share).sum::<f64>() / self.roles.len().max(1) as f64
+    }
+}
+
+fn share(checks: &[&Check]) -> f64 {
+    if !checks
+        .iter()
+        .any(|check| check.name == LOADS && check.passed)
+    {
+        return 0.0;
+    }
+    let counts = |check: &&&Check| {
+        check.name != LOADS && !(check.passed && MEASUREMENTS.contains(&&*check.name))
+    };
+    let counted = checks.iter().filter(counts);
+    let passed = counted.clone().filter(|check| check.passed).count();
+    FOR_LOADING + (1.0 - FOR_LOADING) * passed as f64 / counted.count().max(1) as f64
+}
+
+/// Checks each student of the run, or reads what was found before from the folder `kept`.
+pub fn examine_class(
+    manifest: &Manifest,
+    folder: &Folder,
+    examiner: &Examiner,
+    kept: &Path,
+    mut advance: impl FnMut(),
+) -> Result<BTreeMap<String, Findings>> {
+    let game = manifest.format.game;
+    let mut everyone: BTreeMap<String, Student> = folder
+        .everyone()
+        .0
+        .into_iter()
+        .map(|student| (student.name.clone(), student))
+        .collect();
+    let mut students = Vec::new();
+    for entry in manifest.entries.iter().filter(|entry| !entry.house) {
+        let mut student = everyone.remove(&entry.name).unwrap_or_default();
+        student.roles.retain(|role, _| game.roles().contains(role));
+        let hashes = student
+            .roles
+            .iter()
+            .map(|(&role, file)| Ok((role, plugins::hash(file)?)));
+        let hashes: BTreeMap<Role, String> = hashes.collect::<Result<_>>()?;
+        if student.name.is_empty() || !is_what_played(entry, &hashes, manifest) {
+            return Err(Error::Failed(format!(
+                "{}'s files in {} are not the ones that played. Run host compete again, or name the folder that played with --dir.",
+                entry.name,
+                folder.path().display()
+            )));
+        }
+        let versions = (env!("CARGO_PKG_VERSION"), REFEREE_VERSION, HOUSE_VERSION);
+        let facts = format!(
+            "{versions:?} {:?} {} {hashes:?}",
+            manifest.format.settings, examiner.seed
+        );
+        students.push((student, blake3::hash(facts.as_bytes()).to_string()));
+    }
+
+    files::create_folder(kept)?;
+    let mut all: BTreeMap<String, Findings> = BTreeMap::new();
+    for (student, key) in students {
+        let path = kept.join(format!("{}.json", student.name));
+        let before = files::read(&path, MAX_KEPT_BYTES)
+            .ok()
+            .and_then(|json| serde_json::from_slice(&json).ok());
+        let findings = match before.filter(|before: &Findings| before.key == key) {
+            Some(findings) => findings,
+            None => {
+                // Identical files need checking only once, unless what was found names their author.
+                let twin = all
+                    .iter()
+                    .find(|(name, twin)| twin.key == key && twin.is_clean_of(name));
+                let findings = match twin {
+                    Some((_, twin)) => twin.clone(),
+                    None => Findings {
+                        key,
+                        ..Findings::of(&examiner.check(&student)?, game)
+                    },
+                };
+                let json = serde_json::to_vec_pretty(&findings)
+                    .expect("findings hold only strings and numbers");
+                files::write(&path, &json)?;
+                findings
+            }
+        };
+        all.insert(student.name, findings);
+        advance();
+    }
+    Ok(all)
+}
+
+fn is_what_played(entry: &Entry, hashes: &BTreeMap<Role, String>, manifest: &Manifest) -> bool {
+    let same = |role: &Role| entry.file(*role).map(|played| &played.hash) == hashes.get(role);
+    manifest.format.roles().iter().all(same)
+}

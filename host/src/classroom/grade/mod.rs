@@ -1,0 +1,25 @@
+//! Joins correctness, the competition and the instructor's own marks into grades.
+
+mod class;
+mod correctness;
+mod game;
+pub mod gradescope;
+mod report;
+mod weights;
+
+pub use class::{Class, Grade, Grades, Policy};
+pub use correctness::{Findings, examine_class};
+pub use report::{Destination, percent};
+pub use weights::Weights;
+
+/// The parts of a grade that are not the instructor's own marks.
+const CORRECTNESS: &str = "correctness";
+const GAME: &str = "game";
+const OFFENSE: &str = "offense";
+const DEFENSE: &str = "defense";
+const HOMEPAGE: &str = "mypage";
+
+/// To the hundredth, as a gradebook shows it.
+fn rounded(number: f64) -> f64 {
+    (number * 100.0).round() / 100.0
+}

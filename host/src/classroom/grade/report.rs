@@ -1,0 +1,137 @@
+//! The files that grading writes: a table of every part, and a note for each student.
+
+use super::{Grade, Grades, rounded};
+use crate::error::{Error, Result};
+use crate::{files, text};
+use std::path::{Path, PathBuf};
+
+/// The folder for grades. It is not the results' folder, because that one is published.
+pub struct Destination(pub PathBuf);
+
+impl Destination {
+    pub fn table(&self) -> PathBuf {
+        self.0.join("grades.csv")
+    }
+
+    pub fn feedback(&self) -> PathBuf {
+        self.0.join("feedback")
+    }
+
+    pub fn checks(&self) -> PathBuf {
+        self.0.join("checks")
+    }
+
+    /// For the filled copy of this export. It keeps the ending, by which Blackboard tells its formats.
+    pub fn gradebook(&self, export: &Path) -> PathBuf {
+        self.0
+            .join("gradebook")
+            .with_extension(export.extension().unwrap_or("csv".as_ref()))
+    }
+
+    /// Refuses to go on if one of the instructor's own files lies where grading would write.
+    pub fn spare(&self, inputs: &[&Path], export: Option<&Path>) -> Result<()> {
+        let outputs = [
+            Some(self.table()),
+            export.map(|export| self.gradebook(export)),
+        ];
+        for output in outputs
+            .iter()
+            .flatten()
+            .flat_map(|output| output.canonicalize())
+        {
+            if let Some(input) = inputs
+                .iter()
+                .find(|input| input.canonicalize().is_ok_and(|input| input == output))
+            {
+                return Err(Error::Usage(format!(
+                    "{} would be overwritten. Rename it, or name another folder with --grades.",
+                    input.display()
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn write(&self, grades: &Grades) -> Result<()> {
+        files::create_folder(&self.feedback())?;
+        for student in grades
+            .students
+            .iter()
+            .filter(|student| !student.parts.is_empty())
+        {
+            let path = self.feedback().join(format!("{}.txt", student.user));
+            files::write(&path, feedback(grades, student).as_bytes())?;
+        }
+        files::write(&self.table(), &table(grades))
+    }
+}
+
+/// A share as a percentage, to the hundredth.
+pub fn percent(share: f64) -> f64 {
+    rounded(100.0 * share)
+}
+
+impl Grade {
+    /// The share of the part at this place, in percent.
+    pub fn percent(&self, part: usize) -> Option<f64> {
+        self.parts.get(part)?.as_ref().map(|part| percent(part.0))
+    }
+}
+
+fn table(grades: &Grades) -> Vec<u8> {
+    let words = |words: &str| text::spreadsheet_cell(&text::one_line(words)).into_owned();
+    let number =
+        |number: Option<f64>| number.map_or(String::new(), |number| format!("{number:.2}"));
+    let mut heading = vec!["user".to_owned()];
+    heading.extend(grades.parts.iter().map(|(name, _)| match name.as_str() {
+        "grade" => "grade (mark)".into(),
+        name => words(name),
+    }));
+    heading.extend(["late", "grade", "notes"].map(String::from));
+    let row = |student: &Grade| {
+        let mut row = vec![words(&student.user)];
+        row.extend((0..grades.parts.len()).map(|part| number(student.percent(part))));
+        let late = if student.late { "late" } else { "" };
+        row.extend([
+            late.into(),
+            number(student.grade),
+            words(&student.notes.join("; ")),
+        ]);
+        row
+    };
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in [heading].into_iter().chain(grades.students.iter().map(row)) {
+        writer
+            .write_record(row)
+            .expect("rows of one length are written to memory");
+    }
+    writer.into_inner().expect("memory needs no flushing")
+}
+
+fn feedback(grades: &Grades, student: &Grade) -> String {
+    let grade = student.grade.map_or("no grade yet".into(), |grade| {
+        format!("{grade} out of {}", grades.points)
+    });
+    let mut lines = vec![format!("{}: {grade}\n", student.user)];
+    for ((name, weight), part) in grades.parts.iter().zip(&student.parts) {
+        let found = match part {
+            None => "not known".into(),
+            Some((share, basis)) if basis.is_empty() => format!("{}%", percent(*share)),
+            Some((share, basis)) => format!("{}%; {basis}", percent(*share)),
+        };
+        lines.push(format!(
+            "{name} ({}% of the grade): {found}",
+            percent(*weight)
+        ));
+    }
+    lines.extend(student.notes.iter().map(|note| format!("Note: {note}.")));
+    for role in &student.findings.roles {
+        lines.push(format!(
+            "\n{}: {}% correct\n{}",
+            role.role,
+            percent(role.share),
+            role.text
+        ));
+    }
+    text::harmless(&lines.join("\n")).into_owned() + "\n"
+}

@@ -1,0 +1,80 @@
+//! Runs the commands in the guides, as they are printed there.
+
+use crate::downloads::{file, zip};
+use crate::support::{Class, Ran, assert_has, example, root, scratch};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+/// The text of each fenced block of this language in `docs/<page>.md`.
+pub fn blocks(page: &str, language: &str) -> Vec<String> {
+    let text = std::fs::read_to_string(root().join(format!("docs/{page}.md"))).unwrap();
+    let fenced = text.split("```").skip(1).step_by(2);
+    let own = fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'));
+    own.map(str::to_owned).collect()
+}
+
+/// Runs a script with `host` on the path. Any command that fails, fails the test.
+#[track_caller]
+pub fn shell(class: &Class, script: &str) -> Ran {
+    let bin = Path::new(env!("CARGO_BIN_EXE_host")).parent().unwrap();
+    let mut bash = Command::new("bash");
+    bash.args(["-exc", script])
+        .current_dir(class.path(""))
+        .env(
+            "PATH",
+            format!("{}:{}", bin.display(), std::env::var("PATH").unwrap()),
+        )
+        .env("MATCHBOX_CACHE", scratch().join("cache"))
+        .env("CARGO_TARGET_DIR", scratch().join("guide-target"))
+        .stdin(Stdio::null());
+    Ran::of(&mut bash).ok()
+}
+
+#[test]
+fn the_students_guide_works_as_written() {
+    let class = Class::new();
+    let ran = shell(&class, &blocks("students", "sh").concat());
+    for words in [
+        "Game 2:",
+        "200 rounds",
+        "ok. 1 passed",
+        "passes every check",
+        "beavis/Wolf",
+    ] {
+        assert_has(&ran.out, words);
+    }
+
+    let [better] = &blocks("students", "rust")[..] else {
+        panic!("one strategy is expected")
+    };
+    class.write("beavis/beavisOffense.rs", better);
+    let played = class.json("play beavis house --dir beavis --seed 1 --rounds 200");
+    let lowest = played["summary"]["tree_score"]["interval"][0]
+        .as_f64()
+        .unwrap();
+    assert!(lowest > 0.0, "{}", played["summary"]);
+}
+
+#[test]
+fn the_instructors_guide_works_as_written() {
+    let class = Class::new();
+    let handed = |(id, user): (u32, &str)| {
+        ["Offense", "Defense"].map(|role| {
+            file(
+                format!("madeup_{id}_{id}_{user}{role}.rs"),
+                example(&format!("beavis{role}")),
+            )
+        })
+    };
+    class
+        .write("submissions.zip", zip([(1, "beavis"), (2, "daria")].map(handed).concat()))
+        .write("export.csv", "Student,ID,SIS Login ID,Forest fire (7)\nPoints Possible,,,20\nA,1,beavis,\nB,2,daria,\n")
+        .write("plugins/matchbox.toml", blocks("instructors", "toml").concat())
+        .write("marks.csv", blocks("instructors", "csv").concat());
+    shell(&class, &blocks("instructors", "sh").concat());
+    assert_has(
+        &class.read("grades/gradebook.csv"),
+        "A,1,beavis,19.60\nB,2,daria,19.00\n",
+    );
+    assert!(class.path("results/index.html").exists());
+}
