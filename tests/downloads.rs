@@ -2,8 +2,8 @@
 
 use std::io::{Cursor, Write};
 use std::path::Path;
-use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
 
 pub type Files = Vec<(String, Vec<u8>)>;
 
@@ -14,9 +14,14 @@ pub fn file(name: impl Into<String>, contents: impl AsRef<[u8]>) -> (String, Vec
 pub fn zip(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<u8> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, contents) in files {
-        writer
-            .start_file(name, SimpleFileOptions::default())
-            .unwrap();
+        // Compressing libraries is slow in a debug build.
+        let method = if contents.len() < 100_000 {
+            CompressionMethod::Deflated
+        } else {
+            CompressionMethod::Stored
+        };
+        let options = SimpleFileOptions::default().compression_method(method);
+        writer.start_file(name, options).unwrap();
         writer.write_all(&contents).unwrap();
     }
     writer.finish().unwrap().into_inner()

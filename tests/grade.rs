@@ -123,6 +123,7 @@ fn a_gradebook_is_matched_by_uploader_without_a_roster_at_import() {
     assert_eq!(class.read("export.csv"), export);
     assert_has(&told, "1 of them in place of another number");
     assert_has(&told, "no submission to match: cy.");
+    assert_has(&told, "nickname's files to ann.");
     assert_has(&told, "not in the gradebook: dropped.");
     class
         .run("grade --gradebook grades/gradebook.csv --column fire")

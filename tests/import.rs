@@ -143,6 +143,22 @@ fn blackboard_gives_the_uploader_their_latest_attempt() {
 }
 
 #[test]
+fn a_files_name_cannot_pass_for_another_systems_uploader() {
+    let class = Class::new();
+    let posing = "testbo_12_2_x_ann_attempt_2030-01-01-00-00-00_annOffense.rs";
+    let files = [
+        file("testann_11_1_annOffense.rs", "ann's"),
+        file(posing, "bo's"),
+    ];
+    class
+        .write("d.zip", zip(files))
+        .write("roster.csv", CANVAS_ROSTER);
+    class.run("import d.zip --roster roster.csv").ok();
+    assert_eq!(class.read("plugins/annOffense.rs"), "ann's");
+    assert_eq!(class.read("plugins/boOffense.rs"), "bo's");
+}
+
+#[test]
 fn a_plain_folder_is_read_by_names_and_exports() {
     let class = Class::new();
     class

@@ -5,6 +5,7 @@ use super::sheet::{self, Row};
 use crate::error::Result;
 use crate::text;
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 pub struct Column {
     index: usize,
@@ -28,6 +29,8 @@ pub struct Filled {
     pub filled: usize,
     /// Of those, how many held another number before.
     pub replaced: usize,
+    /// Entries whose grade went to their uploader's row, which has another login.
+    pub under_another_name: BTreeMap<String, String>,
     /// People in the gradebook whom no entry matches.
     pub without_submission: Vec<String>,
     /// Entries that match no row.
@@ -106,7 +109,9 @@ impl Column {
 fn title(heading: &str) -> &str {
     let bare = match heading.split_once(['[', '|']) {
         Some((before, _)) => before,
-        None if heading.ends_with(')') => heading.rsplit_once('(').map_or(heading, |parts| parts.0),
+        None if heading.ends_with([')', '）']) => heading
+            .rsplit_once(['(', '（'])
+            .map_or(heading, |parts| parts.0),
         None => heading,
     };
     match bare.split_once(':') {
@@ -163,7 +168,13 @@ pub fn fill(book: &Roster, column: &Column, entries: &[Entry], points: f64) -> F
         match (rows.as_slice(), entry.grade) {
             ([], _) => report.not_in_gradebook.push(entry.user.into()),
             (&[row], Some(grade)) if claims(row) == 1 => {
-                let (row, grade) = (&book.people[row].row, spell(grade));
+                let person = &book.people[row];
+                if person.login().is_some() && !book.with_login(entry.user).contains(&row) {
+                    report
+                        .under_another_name
+                        .insert(entry.user.into(), person.label().into());
+                }
+                let (row, grade) = (&person.row, spell(grade));
                 let before = sheet::number(row.cell(column.index));
                 report.replaced += usize::from(before.is_some() && before != sheet::number(&grade));
                 values.push((row, grade));

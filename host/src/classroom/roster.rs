@@ -139,7 +139,7 @@ impl Roster {
             }
         };
         let is_student = |person: &Person| {
-            let anonymous = person.logins.is_empty() && person.name.is_empty();
+            let anonymous = !person.label().contains(char::is_alphanumeric);
             !anonymous
                 && [MAXIMUM_ROW, OTHER_ROW, SUMMARY_ROW]
                     .iter()
@@ -215,12 +215,13 @@ pub fn login(written: &str) -> String {
     names::normalise(written.split('@').next().unwrap_or_default())
 }
 
-/// Whether the first cell is one of these labels, and is not the name of someone with an address.
+/// Whether the row's first words are one of these labels. Someone may be called Mean, so a summary
+/// must also hold nothing else but numbers.
 fn is_labelled(row: &Row, labels: &[&str]) -> bool {
-    let mut cells = row.cells().filter(|cell| !cell.is_empty());
-    let first = sheet::plain(cells.next().unwrap_or_default());
-    labels.contains(&first.as_str())
-        && (labels != SUMMARY_ROW || cells.all(|cell| sheet::number(cell).is_some()))
+    let is_words = |cell: &&str| cell.contains(char::is_alphabetic) && !cell.starts_with('(');
+    let mut words = row.cells().filter(is_words);
+    let first = sheet::plain(words.next().unwrap_or_default());
+    labels.contains(&first.as_str()) && (labels != SUMMARY_ROW || words.next().is_none())
 }
 
 /// A person's name in any order, so that `Doe, Jane` is `Jane Doe`. Moodle's file names drop some
@@ -264,6 +265,15 @@ mod tests {
         let roster = Roster::parse(export).unwrap();
         assert_eq!(roster.people.len(), 1);
         assert_eq!(roster.maximum_row().unwrap().cell(3), "20,00");
+    }
+
+    #[test]
+    fn stray_rows_are_nobody_in_any_order_of_columns() {
+        let roster = Roster::parse("Fire,Total,Student,Login\n20,(read only),Points Possible,\n,,-,-\n1,1,Mean,mean1\n1,1,Mean,").unwrap();
+        assert_eq!(
+            roster.people.iter().map(Person::label).collect::<Vec<_>>(),
+            ["mean1"]
+        );
     }
 
     #[test]

@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::{files, text};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use unicode_normalization::UnicodeNormalization;
 
 pub const MAX_BYTES: u64 = 16 << 20;
 const MAX_ROWS: usize = 50_000;
@@ -269,6 +270,7 @@ impl Encoding {
 
 /// A number as a spreadsheet shows it, with a decimal point or a decimal comma.
 pub fn number(cell: &str) -> Option<f64> {
+    let cell: String = cell.nfkc().collect();
     let number: f64 = cell.trim().replace(',', ".").parse().ok()?;
     number.is_finite().then_some(number)
 }

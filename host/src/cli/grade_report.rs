@@ -77,6 +77,11 @@ pub fn print(grades: &Grades, destination: &Destination, book: Option<&Book>, as
             path.display(),
             text::count(report.filled, "grade")
         ));
+        let renamed = report.under_another_name.iter();
+        let renamed: Vec<String> = renamed
+            .map(|(user, login)| format!("{user}'s files to {login}"))
+            .collect();
+        name("Credited to their uploader", renamed.iter().collect());
         name(
             "In the gradebook, with no submission to match",
             report.without_submission.iter().collect(),

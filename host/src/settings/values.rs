@@ -153,7 +153,7 @@ pub fn forest(value: &str, folder: &Path) -> Result<Forest, String> {
         return Ok(Forest::Fixed(trees));
     }
     let path = folder.join(value);
-    if !path.exists() {
+    if value.is_empty() || !path.exists() {
         let presets = Forest::PRESETS.map(|preset| preset.0);
         return Err(format!(
             "there is no such file or forest.{} The built-in forests are {}",

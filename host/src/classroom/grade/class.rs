@@ -213,9 +213,10 @@ impl Class<'_> {
                 [row] => roster.people[row].login(),
                 _ => None,
             });
-        let by_login = on_roster.map(|login| marks.roster.with_login(login));
+        let logins = on_roster.into_iter().chain([student.user.as_str()]);
+        let mut by_login = logins.map(|login| marks.roster.with_login(login));
         by_login
-            .filter(|rows| !rows.is_empty())
+            .find(|rows| !rows.is_empty())
             .unwrap_or_else(|| student.rows(&marks.roster))
     }
 

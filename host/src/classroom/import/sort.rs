@@ -25,9 +25,10 @@ pub fn uploads(mut source: Source, staging: &Path, options: &Options) -> Result<
     let is_own =
         |entry: &Entry| matches!(entry.parts[0].as_str(), "Cargo.toml" | homepage::FILE_NAME);
     let single = options.single || entries.iter().any(is_own);
+    let read = systems::reader_for(&entries.iter().map(|entry| &*entry.parts[0]).collect());
     let mut groups: BTreeMap<Uploader, Vec<(Entry, Staged)>> = BTreeMap::new();
     for entry in entries {
-        let stamp = systems::stamp(&entry.parts[0]).filter(|_| !options.single);
+        let stamp = read(&entry.parts[0]).filter(|_| !options.single);
         let (uploader, file) = match stamp {
             Some(stamp) => stamped(&entry, stamp),
             None => plain(&entry, wrapper.as_deref(), single),

@@ -1,6 +1,7 @@
 //! What Canvas, Blackboard and Moodle write in front of a submitted file's name.
 
 use crate::classroom::roster::Uploader;
+use std::collections::BTreeSet;
 
 /// What one name at the top of a download says.
 #[derive(Debug, PartialEq, Eq)]
@@ -16,10 +17,21 @@ pub struct Stamp<'a> {
     pub original: &'a str,
 }
 
+type Reader = fn(&str) -> Option<Stamp<'_>>;
+
+/// Canvas is last, since its pattern is the loosest: the others' names may fit it by chance.
+const READERS: [Reader; 3] = [moodle, blackboard, canvas];
+
 pub fn stamp(name: &str) -> Option<Stamp<'_>> {
-    moodle(name)
-        .or_else(|| blackboard(name))
-        .or_else(|| canvas(name))
+    READERS.iter().find_map(|read| read(name))
+}
+
+/// Reads names as the system does that most of these fit. Otherwise a student on Canvas could pass
+/// for another on Blackboard, by what they call a file.
+pub fn reader_for(names: &BTreeSet<&str>) -> impl Fn(&str) -> Option<Stamp<'_>> + use<> {
+    let fitting = |read: &Reader| names.iter().filter_map(|name| read(name)).count();
+    let usual = READERS.into_iter().rev().max_by_key(fitting);
+    move |name| usual.and_then(|read| read(name)).or_else(|| stamp(name))
 }
 
 fn is_number(text: &str) -> bool {
