@@ -2,6 +2,7 @@
 //!
 //! Tests that need more than Rust are `#[ignore]`d, with what they need as the reason.
 
+mod browser;
 mod check;
 mod clock;
 mod compete;
@@ -18,8 +19,11 @@ mod import;
 mod libraries;
 mod misbehaviour;
 mod play;
+mod records;
 mod semester;
 mod shards;
+mod site;
 mod starter;
 mod store;
 mod support;
+mod terminal;

@@ -6,48 +6,63 @@
  */
 function heatMap({ players, mapped, meetings, per_file: perFile }) {
   const canvas = /** @type {HTMLCanvasElement} */ (byId("heatmap"));
-  /** @type {Map<number, {won: number, lost: number, drawn: number, bouts: number, first: number, game: number}>} */
-  const squares = new Map();
-  for (const [a, b, aWon, bWon, drawn, bouts, first] of meetings) {
+  /** For each square, row by row, its place in `meetings`; -1 if the two never met. */
+  const places = new Int32Array(mapped * mapped).fill(-1);
+  meetings.forEach(([a, b], place) => (places[a * mapped + b] = places[b * mapped + a] = place));
+  const square = (/** @type {number} */ row, /** @type {number} */ column) => {
+    const place = places[row * mapped + column] ?? -1;
+    if (place < 0) return undefined;
+    const [a, , aWon, bWon, drawn, bouts, first] = meetings[place];
+    const won = a === row ? aWon : bWon;
     // Where both forfeited, both lost.
-    squares.set(a * mapped + b, { won: aWon, lost: bouts - aWon - drawn, drawn, bouts, first, game: 1 });
-    squares.set(b * mapped + a, { won: bWon, lost: bouts - bWon - drawn, drawn, bouts, first, game: 2 });
-  }
+    return { won, drawn, lost: bouts - won - drawn, bouts, first, game: a === row ? 1 : 2 };
+  };
   let picked = /** @type {Set<number>} */ (new Set());
   let [margin, side] = [0, 1];
 
+  /** The map at one pixel a square, which is far quicker than painting tens of thousands of them. */
+  const miniature = (/** @type {CSSStyleDeclaration} */ style) => {
+    const channels = (/** @type {string} */ name) => [1, 3, 5].map((at) => parseInt(style.getPropertyValue(name).trim().slice(at, at + 2), 16));
+    const [level, won, lost] = ["--level", "--won", "--lost"].map(channels);
+    const image = new ImageData(mapped, mapped);
+    for (let place = 0; place < places.length; place++) {
+      const row = Math.floor(place / mapped);
+      const result = square(row, place % mapped);
+      if (!result) continue;
+      const lead = (result.won - result.lost) / result.bouts;
+      for (let channel = 0; channel < 3; channel++) {
+        image.data[4 * place + channel] = level[channel] + Math.abs(lead) * ((lead > 0 ? won : lost)[channel] - level[channel]);
+      }
+      image.data[4 * place + 3] = picked.size && !picked.has(row) ? 50 : 255;
+    }
+    const small = Object.assign(make("canvas", ""), { width: mapped, height: mapped });
+    small.getContext("2d")?.putImageData(image, 0, 0);
+    return small;
+  };
+
   const draw = () => {
     const pen = canvas.getContext("2d");
-    if (!pen) return;
+    if (!pen || !mapped) return;
     const size = canvas.clientWidth;
     const style = getComputedStyle(canvas);
     const named = (size * 0.78) / mapped >= 11;
     canvas.width = canvas.height = Math.round(size * devicePixelRatio);
     pen.font = `${clamp(size / 45, 10, 16) * devicePixelRatio}px ${style.fontFamily}`;
+    const every = ticks(0, mapped, 10)[1];
     const labels = players.slice(0, mapped).map(({ name }, row) => {
       if (named) return name.length > 16 ? `${name.slice(0, 15)}…` : name;
-      return row === 0 || (row + 1) % ticks(0, mapped, 10)[1] === 0 ? String(row + 1) : "";
+      return row === 0 || ((row + 1) % every === 0 && row < 0.98 * mapped) ? String(row + 1) : "";
     });
     const widest = Math.max(0, ...labels.map((label) => pen.measureText(label).width)) / devicePixelRatio;
     margin = Math.min(widest + 8, size * 0.22);
-    side = (size - margin) / Math.max(mapped, 1);
-    // Whole pixels, or small squares would blur into stripes.
+    side = (size - margin) / mapped;
     const edge = (/** @type {number} */ index) => Math.round((margin + index * side) * devicePixelRatio);
-    const gap = side > 8 ? Math.round(devicePixelRatio) : 0;
-    const [level, won, lost] = ["--level", "--won", "--lost"].map((name) => style.getPropertyValue(name));
-    for (const [place, square] of squares) {
-      const [row, column] = [Math.floor(place / mapped), place % mapped];
-      const lead = (square.won - square.lost) / square.bouts;
-      const strength = picked.size && !picked.has(row) ? 0.2 : 1;
-      const fill = (/** @type {string} */ colour, /** @type {number} */ alpha) => {
-        pen.fillStyle = colour;
-        pen.globalAlpha = alpha * strength;
-        pen.fillRect(edge(column), edge(row), edge(column + 1) - edge(column) - gap, edge(row + 1) - edge(row) - gap);
-      };
-      if (Math.abs(lead) < 1) fill(level, 1);
-      if (lead) fill(lead > 0 ? won : lost, Math.abs(lead));
+    pen.imageSmoothingEnabled = false;
+    pen.drawImage(miniature(style), edge(0), edge(0), edge(mapped) - edge(0), edge(mapped) - edge(0));
+    for (let line = 1; side > 8 && line < mapped; line++) {
+      pen.clearRect(edge(line), 0, 1, canvas.height);
+      pen.clearRect(0, edge(line), canvas.width, 1);
     }
-    pen.globalAlpha = 1;
     pen.fillStyle = style.color;
     pen.textBaseline = "middle";
     const room = (margin - 6) * devicePixelRatio;
@@ -60,8 +75,8 @@ function heatMap({ players, mapped, meetings, per_file: perFile }) {
 
   const under = (/** @type {MouseEvent} */ { offsetX, offsetY }) => {
     const [column, row] = [offsetX, offsetY].map((at) => Math.floor((at - margin) / side));
-    const square = column >= 0 && column < mapped ? squares.get(row * mapped + column) : undefined;
-    return square && { ...square, player: players[row], opponent: players[column] };
+    const result = column >= 0 && column < mapped ? square(row, column) : undefined;
+    return result && { ...result, player: players[row], opponent: players[column] };
   };
   canvas.onpointermove = (event) => {
     const at = under(event);

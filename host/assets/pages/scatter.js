@@ -46,14 +46,19 @@ function scatterPlot({ players }) {
       circles[dot].setAttribute("class", found.size ? (found.has(index) ? "found" : "faint") : "");
       if (found.size && !found.has(index)) return;
       const width = 6.8 * player.name.length;
-      const from = x(burned[0]) + (x(burned[0]) + 9 + width > size ? -9 - width : 9);
-      const box = { from, to: from + width, y: y(burned[1]) };
-      const crowded = taken.some((other) => other.from < box.to && box.from < other.to && Math.abs(other.y - box.y) < 13);
-      const covers = dots.some(({ burned: other }) => x(other[0]) > box.from - 3 && x(other[0]) < box.to + 3 && Math.abs(y(other[1]) - box.y) < 9);
-      if (crowded || (covers && !found.size && index > 2)) return;
+      const [middle, level] = [x(burned[0]), y(burned[1])];
+      const free = [middle + 9, middle - 9 - width]
+        .map((from) => ({ from, to: from + width, y: level }))
+        .filter(({ from, to }) => from > left && to < size)
+        .filter(({ from, to }) => !taken.some((other) => other.from < to && from < other.to && Math.abs(other.y - level) < 13));
+      const clear = free.find(({ from, to }) =>
+        !dots.some(({ burned: other }) => x(other[0]) > from - 6 && x(other[0]) < to + 6 && Math.abs(y(other[1]) - level) < 12));
+      // The leaders, and whoever was searched for, are named even across other dots.
+      const box = clear ?? (found.size || index < 3 ? free[0] : undefined);
+      if (!box) return;
       taken.push(box);
-      const place = from < x(burned[0]) ? { x: box.to, "text-anchor": "end" } : { x: from, "text-anchor": "start" };
-      shape(labels, "text", { ...place, y: box.y + 4 }, player.name);
+      const place = box.from < middle ? { x: box.to, "text-anchor": "end" } : { x: box.from, "text-anchor": "start" };
+      shape(labels, "text", { ...place, y: level + 4 }, player.name);
     });
   };
   pick(new Set());

@@ -18,7 +18,7 @@ function tip({ clientX, clientY }, words) {
 }
 
 /**
- * Lower case and without accents, so that "zoe" finds Zoë.
+ * Lower case and without accents, so that a name can be typed on any keyboard.
  * @param {string} text
  */
 function plain(text) {
@@ -62,19 +62,24 @@ function startSite() {
   const overview = /** @type {Overview | null} */ (data ? JSON.parse(data) : null);
   if (overview) {
     table.rows[0].cells[0].setAttribute("aria-sort", "ascending");
-    plots.push(heatMap(overview));
-    if (document.getElementById("scatter")) plots.push(scatterPlot(overview));
+    // The standings come first: the plots are made once the page has been painted.
+    requestAnimationFrame(() => setTimeout(() => {
+      plots.push(heatMap(overview));
+      if (document.getElementById("scatter")) plots.push(scatterPlot(overview));
+      if (search.value) filter();
+    }));
   }
 
   const search = /** @type {HTMLInputElement} */ (byId("search"));
   const rows = [...table.tBodies[0].rows].map((row) => ({ row, names: plain(row.querySelector(".name, .long")?.textContent ?? "") }));
-  search.oninput = () => {
+  const filter = () => {
     const wanted = plain(search.value);
     rows.forEach(({ row, names }) => (row.hidden = !names.includes(wanted)));
     byId("nobody").hidden = !wanted || rows.some(({ row }) => !row.hidden);
     const found = overview?.players.flatMap(({ name }, index) => (wanted && plain(name).includes(wanted) ? index : []));
     plots.forEach((pick) => pick(new Set(found)));
   };
+  search.oninput = filter;
 }
 
 startSite();

@@ -48,6 +48,9 @@ pub fn run(args: &Args) -> Result<()> {
 
     let mut arena = flags::arena(&context.settings, OUTPUT_CAP)?;
     arena.echo = Some(output::echo());
+    if args.view.show.watch {
+        output::note("Playing the world; it is shown as soon as it ends.");
+    }
     let played = isolation::run_one(&arena, move |table| table.critters(&lineup))?;
     for (species, _) in played
         .game

@@ -11,7 +11,7 @@ mod flags;
 mod grade;
 mod grade_report;
 mod import;
-mod keyboard;
+mod live;
 mod merge;
 mod new;
 mod output;

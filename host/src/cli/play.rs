@@ -2,7 +2,7 @@
 
 use super::cast::{self, Named};
 use super::flags::{self, Common, Context, FireFlags, Jobs, OUTPUT_CAP};
-use super::keyboard::{self, Pairing};
+use super::live::{self, Pairing};
 use super::progress::Progress;
 use super::series::Series;
 use super::viewing::ViewFlags;
@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::games::fire::Played;
 use crate::games::record::Record;
 use crate::games::{Role, Side};
-use crate::isolation::{self, Entrant};
+use crate::isolation::{self, Entrant, Isolation};
 use crate::plugins::names;
 use crate::settings::{GameKind, values};
 use crate::text;
@@ -77,11 +77,17 @@ pub fn run(args: &Args) -> Result<()> {
         .iter()
         .cloned()
         .map(|[offense, defense]| Some([offense?, defense?]));
-    if let Some(games) = programs.collect() {
+    // A plugin inside the host prints straight to the terminal, and a long run has its progress bar.
+    let shown_live = args.view.show.watch
+        && args.rounds == 1
+        && context.settings.isolation == Isolation::Process;
+    let mut view = args.view.clone();
+    if let Some(games) = programs.collect::<Option<_>>().filter(|_| !shown_live) {
         play_rounds(args, &context, seed, games, finished)?;
     } else {
-        let played =
-            keyboard::play_rounds(&context, seed, args.round..args.round + args.rounds, &games)?;
+        let (played, left) =
+            live::play_rounds(&context, seed, args.round..args.round + args.rounds, &games)?;
+        view.show.watch &= !left;
         if played.is_empty() && !args.common.json {
             return Ok(());
         }
@@ -122,8 +128,7 @@ pub fn run(args: &Args) -> Result<()> {
     if rounds.is_empty() {
         return Ok(());
     }
-    args.view
-        .deliver(&Record::Fire(rounds.into_iter().flatten().collect()))
+    view.deliver(&Record::Fire(rounds.into_iter().flatten().collect()))
 }
 
 /// `None` is the person at the keyboard.
@@ -239,7 +244,8 @@ pub fn print_round(players: [&str; 2], games: &[Played]) {
     }
     output::result(
         fire_report::verdict_text(players, games).unwrap_or_else(|| {
-            "The match-up is incomplete, since a role is missing, so it has no winner.".into()
+            "The match-up is incomplete, since only one game was played, so it has no winner."
+                .into()
         }),
     );
 }

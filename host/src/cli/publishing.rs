@@ -12,7 +12,7 @@ pub struct SiteFlags {
     /// Publish pseudonyms in place of usernames. The key is pseudonyms.csv, outside the site
     #[arg(long, help_heading = "The site")]
     anonymous: bool,
-    /// Publish what plugins printed and what the compiler said, which may give a strategy away
+    /// Publish what plugins printed, which may give a strategy away
     #[arg(long, conflicts_with = "anonymous", help_heading = "The site")]
     publish_output: bool,
     /// Write no site, and leave any earlier one as it is

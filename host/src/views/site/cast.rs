@@ -87,13 +87,9 @@ impl<'a> Cast<'a> {
 
     fn censor(&self, forfeit: &mut Forfeit) {
         let plain = match forfeit.kind {
+            _ if !self.anonymous => return,
             // The referee's own words, with nothing of the student's in them but a cell.
             ForfeitKind::IllegalMove => return,
-            // The compiler quotes the source.
-            ForfeitKind::Load if !self.anonymous && !self.output => {
-                forfeit.message.lines().next().unwrap_or("")
-            }
-            _ if !self.anonymous => return,
             ForfeitKind::Timeout => "took longer than the time limit.",
             ForfeitKind::Panic => "panicked.",
             ForfeitKind::Crash => "crashed.",

@@ -33,7 +33,7 @@ const SCRIPT: &str = assets!("dom.js", "heatmap.js", "scatter.js", "site.js");
 pub struct Options<'a> {
     /// Pseudonyms for students. It overrides the other two.
     pub anonymous: bool,
-    /// Publish what plugins printed, and the compiler's messages.
+    /// Publish what plugins printed.
     pub output: bool,
     pub homepages: Option<Homepages<'a>>,
 }

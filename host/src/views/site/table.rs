@@ -70,8 +70,9 @@ impl Cell {
     /// "16.8", and "± 0.3" beside it.
     pub fn mean(estimate: Option<Estimate>) -> Self {
         estimate.map_or(Self::new("–"), |Estimate { value, interval }| {
-            let margin = interval.map(|[low, high]| format!("± {:.1}", (high - low) / 2.0));
-            Self::new(format!("{value:.1}")).aside(margin)
+            let decimals = usize::from(value < 1000.0);
+            let margin = interval.map(|[low, high]| format!("± {:.decimals$}", (high - low) / 2.0));
+            Self::new(format!("{value:.decimals$}")).aside(margin)
         })
     }
 

@@ -1,17 +1,18 @@
-//! A seat for a person at the keyboard, who has no clock and cannot make an illegal move.
+//! A game on the screen as it is played, with a seat for a person, who has no clock and cannot forfeit.
 
 use super::board;
 use super::panel::{self, DEFENSE, OFFENSE, Panel};
 use super::screen::{Input, Screen};
 use crate::error::{Error, Result};
 use crate::games::fire::{Act, Played};
-use crate::games::{Role, Seat, Stop};
+use crate::games::{Role, Seat, Side, Stop};
 use crate::views::captions;
 use plugin_api::abi::{Answer, Ask};
 use plugin_api::{Board, Cell, Piece};
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::{Constraint, Layout};
 use ratatui::style::Style;
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -26,6 +27,10 @@ struct Desk {
     /// This game's moves. Under `--isolation thread` a game starts again after a plugin's timeout,
     /// and the person should not have to repeat them.
     made: Vec<(Board, Answer)>,
+    /// The step, piece and board of the move that a program is thinking about.
+    awaited: Option<(u32, Piece, Board)>,
+    /// Keys pressed ahead of the person's turn.
+    typed: VecDeque<KeyCode>,
 }
 
 /// A person's seat in one game.
@@ -40,6 +45,8 @@ impl Keyboard {
             screen: Some(Screen::open()?),
             players: Default::default(),
             made: Vec::new(),
+            awaited: None,
+            typed: VecDeque::new(),
         }))))
     }
 
@@ -52,6 +59,35 @@ impl Keyboard {
         let mut desk = self.desk();
         desk.players = players;
         desk.made.clear();
+        desk.awaited = None;
+    }
+
+    /// Notes a question that is about to be put to a program.
+    pub fn observe(&self, step: u32, ask: &Ask) {
+        if let Ask::Move(piece, board) = *ask {
+            self.desk().awaited = Some((step, piece, board));
+        }
+    }
+
+    /// Shows the game while a program thinks, and fails if the person leaves. To be called often.
+    pub fn refresh(&self) -> Result<()> {
+        // A person who is choosing a move holds the desk, and is looked after there.
+        let Ok(mut desk) = self.0.try_lock() else {
+            return Ok(());
+        };
+        if let Some((step, piece, board)) = desk.awaited {
+            let thinker = &desk.players[Side::of(piece) as usize];
+            let words = format!("Step {step}: {thinker} is thinking…");
+            let notes = |notes: &mut Panel| notes.say(&words, Style::new());
+            desk.draw(&board, board.position(piece), &[("q", "quit")], notes)?;
+        }
+        loop {
+            match desk.listen(Duration::ZERO)? {
+                Input::Key(key) => desk.typed.push_back(key),
+                Input::Nothing => return Ok(()),
+                Input::Quit => return Err(left()),
+            }
+        }
     }
 
     /// One seat serves both sides if the person plays both.
@@ -100,8 +136,15 @@ impl Keyboard {
 
 impl Desk {
     fn input(&mut self) -> Result<Input> {
-        let wait = |screen: &Screen| screen.input(Duration::from_secs(1));
-        let input = self.screen.as_ref().map_or(Ok(Input::Quit), wait)?;
+        match self.typed.pop_front() {
+            Some(key) => Ok(Input::Key(key)),
+            None => self.listen(Duration::from_secs(1)),
+        }
+    }
+
+    fn listen(&mut self, wait: Duration) -> Result<Input> {
+        let listen = |screen: &Screen| screen.input(wait);
+        let input = self.screen.as_ref().map_or(Ok(Input::Quit), listen)?;
         if let Input::Quit = input {
             self.screen = None;
         }
@@ -169,7 +212,7 @@ impl Desk {
                 }
             })?;
             let act = match self.input()? {
-                Input::Quit => return Err(Error::Failed("you left the game.".into())),
+                Input::Quit => return Err(left()),
                 Input::Nothing => continue,
                 Input::Key(key) => act_for(key),
             };
@@ -181,12 +224,7 @@ impl Desk {
             };
             let mut after = board;
             match after.try_move(piece, x, y, flag) {
-                Ok(_) => {
-                    self.draw(&after, None, &keys, |notes| {
-                        notes.say("Waiting for the other side…", Style::new().dim())
-                    })?;
-                    return Ok(Answer::moved(x, y, flag));
-                }
+                Ok(_) => return Ok(Answer::moved(x, y, flag)),
                 Err(illegal) => {
                     refusal = Some(format!(
                         "You {illegal}\nA plugin would forfeit. Choose another move."
@@ -195,6 +233,10 @@ impl Desk {
             }
         }
     }
+}
+
+fn left() -> Error {
+    Error::Failed("you left the game.".into())
 }
 
 fn act_for(key: KeyCode) -> Option<Act> {

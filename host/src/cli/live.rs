@@ -1,4 +1,4 @@
-//! Rounds of forest fire in which a person plays one side, or both.
+//! Forest fire on the screen as it is played: for a person at the keyboard, and for slow plugins under `--watch`.
 
 use super::flags::{self, Context, OUTPUT_CAP};
 use super::output;
@@ -15,29 +15,39 @@ use std::ops::Range;
 /// A game's Offense and Defense. `None` is the person.
 pub type Pairing = [Option<Entrant>; 2];
 
-/// The rounds that were finished before the person left.
+/// Round by round, the games that were finished; and whether the person left before the end.
 pub fn play_rounds(
     context: &Context,
     seed: u64,
     rounds: Range<u32>,
     games: &[Pairing],
-) -> Result<Vec<Vec<Played>>> {
+) -> Result<(Vec<Vec<Played>>, bool)> {
     let arena = flags::arena(&context.settings, OUTPUT_CAP)?;
     let keyboard = Keyboard::open()?;
-    let mut finished = Vec::new();
+    let mut finished: Vec<Vec<Played>> = Vec::new();
     let played = rounds.into_iter().try_for_each(|round| {
         let mut so_far = Vec::new();
-        for pairing in games {
+        let outcome = games.iter().try_for_each(|pairing| {
             let deal = Deal::new(&context.settings.fire, seed, round);
-            let players = pairing.each_ref().map(|entrant| {
-                entrant
-                    .as_ref()
+            let name = |seat: &Option<Entrant>| {
+                seat.as_ref()
                     .map_or(PERSON.into(), |entrant| entrant.name.clone())
-            });
+            };
+            let players = pairing.each_ref().map(name);
             keyboard.begin(players.clone());
             let (pairing, shared) = (pairing.clone(), keyboard.clone());
-            let (game, conduct) =
-                isolation::run_one(&arena, move |table| play(table, &deal, &pairing, &shared))?;
+            let has_person = pairing.iter().any(Option::is_none);
+            let work = move |table: &Table, _| play(table, &deal, &pairing, &shared);
+            let mut ended = None;
+            isolation::run(&arena, 1, 1, work, |mut results| {
+                ended = ended.take().or(results.pop());
+                if ended.is_some() {
+                    Ok(())
+                } else {
+                    keyboard.refresh()
+                }
+            })?;
+            let (_, (game, conduct)) = ended.expect("a run that succeeds has finished its task");
             so_far.push(Played {
                 players,
                 seed,
@@ -45,10 +55,14 @@ pub fn play_rounds(
                 game,
                 conduct,
             });
-            keyboard.show_end(&so_far)?;
-        }
-        finished.push(so_far);
-        Ok(())
+            if has_person {
+                keyboard.show_end(&so_far)
+            } else {
+                Ok(())
+            }
+        });
+        finished.extend((!so_far.is_empty()).then_some(so_far));
+        outcome
     });
     let left = keyboard.has_left();
     keyboard.close();
@@ -62,12 +76,10 @@ pub fn play_rounds(
         }
     }
     match played {
-        Err(_) if left => {
-            output::note("You left before the end of a match-up, so it has no result.")
-        }
+        Err(_) if left => output::note("You left before the end, so only finished games count."),
         other => other?,
     }
-    Ok(finished)
+    Ok((finished, left))
 }
 
 fn play(
@@ -78,14 +90,16 @@ fn play(
 ) -> Result<(fire::Game, [Conduct; 2])> {
     let person = RefCell::new(keyboard.seat());
     let [offense, defense] = pairing.each_ref().map(|entrant| match entrant {
-        Some(entrant) => table.chair(entrant, None).map(Player::Program),
+        Some(entrant) => table
+            .chair(entrant, None)
+            .map(|chair| Player::Program(chair, keyboard)),
         None => Ok(Player::Person(&person)),
     });
     let (mut offense, mut defense) = (offense?, defense?);
     let mut game = fire::play(deal, [&mut offense, &mut defense])?;
     let conduct =
         [(offense, Side::Offense), (defense, Side::Defense)].map(|(player, side)| match player {
-            Player::Program(chair) => chair.finish(
+            Player::Program(chair, _) => chair.finish(
                 game.forfeits
                     .iter_mut()
                     .find(|forfeit| forfeit.side == Some(side)),
@@ -96,21 +110,24 @@ fn play(
 }
 
 enum Player<'a> {
-    Program(Chair<'a>),
+    Program(Chair<'a>, &'a Keyboard),
     Person(&'a RefCell<Person>),
 }
 
 impl Seat for Player<'_> {
     fn create(&mut self, role: Role, seed: [u8; 32]) -> Result<(), Stop> {
         match self {
-            Self::Program(chair) => chair.create(role, seed),
+            Self::Program(chair, _) => chair.create(role, seed),
             Self::Person(person) => person.borrow_mut().create(role, seed),
         }
     }
 
     fn ask(&mut self, step: u32, instance: u32, ask: &Ask) -> Result<Answer, Stop> {
         match self {
-            Self::Program(chair) => chair.ask(step, instance, ask),
+            Self::Program(chair, keyboard) => {
+                keyboard.observe(step, ask);
+                chair.ask(step, instance, ask)
+            }
             Self::Person(person) => person.borrow_mut().ask(step, instance, ask),
         }
     }

@@ -1,0 +1,283 @@
+//! The results site's files: what is in them, and what must not be.
+
+use crate::support::{Class, assert_has, example, fixture, printed_command};
+use matchbox::competition::{Out, Results};
+use matchbox::views::site::{self, Homepages, Options};
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// What the fixture `markup` prints and panics with.
+pub const MARKUP: &str = "</script><img src=x onerror=alert(1)><!--&amp;";
+
+pub fn fire_class() -> Class {
+    let class = Class::new();
+    class
+        .enrol("abigail", "beavis")
+        .enrol("zoë", "lookahead")
+        .enrol("bartholomew", "beavis");
+    class.add("mallory.so", &fixture("markup"));
+    class
+}
+
+pub fn wolf_class() -> Class {
+    let class = Class::new();
+    class
+        .add("abigailWolf.so", &example("beavisWolf"))
+        .add("malloryWolf.so", &fixture("markup"));
+    class
+}
+
+/// Every file that is to be published.
+fn published(class: &Class) -> BTreeMap<PathBuf, String> {
+    fn walk(path: &Path, files: &mut BTreeMap<PathBuf, String>) {
+        match fs::read_dir(path) {
+            Ok(inside) => inside.for_each(|entry| walk(&entry.unwrap().path(), files)),
+            Err(_) => drop(files.insert(path.to_owned(), fs::read_to_string(path).unwrap())),
+        }
+    }
+    let mut files = BTreeMap::new();
+    walk(&class.path("results/index.html"), &mut files);
+    walk(&class.path("results/site"), &mut files);
+    files
+}
+
+/// Whether the words are in any published file, or in its name, in any case.
+fn mentions(class: &Class, words: &str) -> bool {
+    published(class).iter().any(|(path, text)| {
+        let name = path.strip_prefix(class.path("")).unwrap().display();
+        format!("{name}\n{text}")
+            .to_lowercase()
+            .contains(&words.to_lowercase())
+    })
+}
+
+fn reels(class: &Class, file: usize) -> Vec<Value> {
+    let script = class.read(&format!("results/site/games/{file}.js"));
+    serde_json::from_str(script.split_once(',').unwrap().1.trim_end_matches(");\n")).unwrap()
+}
+
+#[test]
+fn every_link_stays_inside_what_is_published() {
+    let class = fire_class();
+    class
+        .enrol("con", "beavis")
+        .run("compete --seed 1 --playoff 3 --with house")
+        .ok();
+    let (files, mut links) = (published(&class), 0);
+    for (path, text) in files
+        .iter()
+        .filter(|(path, _)| path.extension().unwrap() == "html")
+    {
+        for link in [" href=\"", " src=\""]
+            .iter()
+            .flat_map(|start| text.split(start).skip(1))
+        {
+            let target = link
+                .split(['"', '#', '?'])
+                .next()
+                .unwrap()
+                .replace("%C3%AB", "ë");
+            if !target.is_empty() && target != "data:," {
+                let target = path.with_file_name(target).canonicalize().unwrap();
+                assert!(
+                    files
+                        .keys()
+                        .any(|file| file.canonicalize().unwrap() == target),
+                    "{link}"
+                );
+                links += 1;
+            }
+        }
+    }
+    assert!(links > 100);
+    assert!(class.path("results/site/students/~con.html").exists());
+    assert!(!mentions(&class, "http://") && !mentions(&class, "https://"));
+    assert!(!mentions(&class, class.path("").to_str().unwrap()));
+}
+
+#[test]
+fn output_is_published_only_when_asked_for_and_source_never() {
+    let class = fire_class();
+    class.write("brokenOffense.rs", "fn secret_plan() -> u8 { \"no\" }");
+    class.run("compete --seed 1").ok();
+    assert!(mentions(&class, "does not compile") && mentions(&class, "by mallory"));
+    assert!(!mentions(&class, "first words") && !mentions(&class, "secret_plan"));
+    class.run("compete --publish-output").ok();
+    assert!(mentions(&class, "first words") && !mentions(&class, "secret_plan"));
+    assert!(!mentions(&class, "<img"));
+    class
+        .run("compete --publish-output --anonymous")
+        .fails(2, "cannot be used with");
+}
+
+#[test]
+fn an_anonymous_site_holds_no_username_and_no_seed() {
+    let class = fire_class();
+    class.write("quentinOffense.rs", "quentin wrote this");
+    let named = class.json("compete --seed 8675309123 --playoff 4 --publish-output");
+    let command = named["forfeits"][0]["command"].as_str().unwrap();
+    let secrets = [
+        "abigail",
+        "bartholomew",
+        "mallory",
+        "quentin",
+        "zoë",
+        "zo%C3%AB",
+        command.rsplit(' ').next().unwrap(),
+    ];
+    assert!(secrets.iter().all(|secret| mentions(&class, secret)));
+
+    class.run("compete --playoff 4 --anonymous").ok();
+    for secret in secrets
+        .iter()
+        .chain(&["8675309123", "--seed", "strategy.rs"])
+    {
+        assert!(!mentions(&class, secret), "{secret}");
+    }
+    assert!(
+        mentions(&class, "forfeits at step 3: panicked.")
+            && mentions(&class, "tried to move fighter 1")
+    );
+    let key = class.read("results/pseudonyms.csv");
+    assert_eq!(key.lines().count(), 6);
+    for line in key.lines().skip(1) {
+        assert_has(
+            &class.read("results/index.html"),
+            line.split_once(',').unwrap().1,
+        );
+    }
+
+    class
+        .enrol("newcomer", "beavis")
+        .run("compete --anonymous --new-seed")
+        .ok();
+    let later = class.read("results/pseudonyms.csv");
+    assert!(key.lines().all(|line| later.contains(line)) && !mentions(&class, "newcomer"));
+    assert_has(&class.run("compete").ok().err, "now shows usernames");
+}
+
+#[test]
+fn an_anonymous_sites_order_says_nothing_of_the_usernames() {
+    let class = fire_class();
+    class.write(
+        "results/pseudonyms.csv",
+        "username,pseudonym\nabigail,p4\nbartholomew,p3\nmallory,p2\nzoë,p1\n",
+    );
+    class.run("compete --seed 1 --anonymous").ok();
+    let first_game = |reel: &Value| {
+        reel["rounds"][0]["games"][0]["players"]
+            .to_string()
+            .replace(['"', 'p'], "")
+    };
+    let order: String = reels(&class, 0).iter().map(first_game).collect();
+    assert_eq!(order, "[1,2][1,3][1,4][2,3][2,4][3,4]");
+
+    class.write("results/pseudonyms.csv", "abigail,../p4\n");
+    class
+        .run("compete --anonymous")
+        .fails(1, "pseudonyms.csv, line 1");
+}
+
+#[test]
+fn anonymous_wolves_lose_their_symbols_commands_and_order() {
+    let class = wolf_class();
+    let compete = "compete --game critters --steps 30 --rounds 2 --seed 2 --playoff 2";
+    class.run(compete).ok();
+    assert!(mentions(&class, "§"));
+    let page = class.read("results/site/students/mallory.html");
+    let (row, command) = page.split_once("class=\"command\">").unwrap();
+    let command = printed_command(command.split_once('<').unwrap().0, "");
+    let score = &class.json(command)["species"][5]["score"];
+    assert_has(
+        row.rsplit_once("<tr>").unwrap().1,
+        &format!("<td>{score}</td>"),
+    );
+    let named = reels(&class, 0).remove(0);
+
+    class.write("results/pseudonyms.csv", "abigail,p2\nmallory,p1\n");
+    class.run(&format!("{compete} --anonymous")).ok();
+    for secret in ["abigail", "mallory", "§", "--seed"] {
+        assert!(!mentions(&class, secret), "{secret}");
+    }
+    let masked = reels(&class, 0).remove(0);
+    assert_eq!(masked["species"][4]["owner"], "p1");
+    assert_eq!(masked["species"][4]["gains"], named["species"][5]["gains"]);
+    assert_eq!(masked["critters"][100][1], named["critters"][125][1]);
+}
+
+#[test]
+fn the_site_is_written_again_only_when_it_is_stale_or_damaged() {
+    let class = fire_class();
+    class.run("compete --seed 1").ok();
+    let (front, whole) = (class.path("results/index.html"), published(&class));
+    fs::File::open(&front)
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH)
+        .unwrap();
+    class.run("compete").ok();
+    assert_eq!(
+        fs::metadata(&front).unwrap().modified().unwrap(),
+        std::time::UNIX_EPOCH
+    );
+
+    fs::remove_file(class.path("results/site/games/0.js")).unwrap();
+    class.run("compete").ok();
+    assert!(published(&class) == whole);
+    class.run("compete --exclude abigail --no-site").ok();
+    assert!(mentions(&class, "abigail"));
+    class.run("compete --exclude abigail").ok();
+    assert!(!mentions(&class, "abigail"));
+}
+
+#[test]
+fn someone_elses_folder_is_never_replaced() {
+    let class = fire_class();
+    class.write("results/site/notes.txt", "mine");
+    class
+        .run("compete --seed 1")
+        .fails(1, "which Matchbox did not make");
+    assert_eq!(class.read("results/site/notes.txt"), "mine");
+    assert_eq!(class.json("compete --no-site")["games_played"], 0);
+}
+
+#[test]
+fn a_long_list_of_match_ups_goes_on_over_several_pages() {
+    let class = Class::new();
+    class.enrol("abigail", "beavis");
+    class
+        .run("compete --with house --rounds 1001 --steps 2 --seed 1 --isolation thread")
+        .ok();
+    let page = |name| class.read(&format!("results/site/students/{name}.html"));
+    assert_eq!(
+        ["abigail", "abigail~2"].map(|name| page(name).matches("<tr><td").count()),
+        [1000, 1]
+    );
+    assert_has(&page("abigail"), "abigail~2.html");
+    assert_has(&page("abigail~2"), "file=10");
+    assert_eq!(reels(&class, 10).len(), 1);
+}
+
+#[test]
+fn a_homepage_is_sandboxed_and_left_out_of_an_anonymous_site() {
+    let class = fire_class();
+    class.run("compete --seed 1 --no-site").ok();
+    let out = class.path("results");
+    let results = Results::open(&Out::new(&out), None).unwrap();
+    let html = |name: &str| (name == "abigail").then(|| "\"><h1>My hobbies</h1>".into());
+    let options = |anonymous| Options {
+        anonymous,
+        output: false,
+        homepages: Some(Homepages {
+            stamp: String::new(),
+            html: &html,
+        }),
+    };
+    site::write(&results, &out, &options(false)).unwrap();
+    let page = class.read("results/site/students/abigail.html");
+    assert_has(&page, "<iframe sandbox ");
+    assert!(page.contains("My hobbies") && !page.contains("<h1>My"));
+    site::write(&results, &out, &options(true)).unwrap();
+    assert!(!mentions(&class, "My hobbies"));
+}
