@@ -94,6 +94,7 @@ function heatMap({ players, mapped, meetings, per_file: perFile }) {
       ? `site/replay.html#file=${Math.floor(at.first / perFile)}&match=${at.first % perFile}&game=${at.game}`
       : pageOf(at.player);
   };
+  canvas.style.maxWidth = `${Math.min(44, 12 + 3.5 * mapped)}rem`;
   new ResizeObserver(draw).observe(canvas);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
   return (/** @type {Set<number>} */ found) => {
