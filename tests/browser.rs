@@ -90,6 +90,9 @@ fn the_page_shows_the_world_that_the_referee_computed() {
 #[ignore = "needs Chromium and Node: run .ci/pages"]
 fn the_site_sorts_searches_and_leads_to_every_replay() {
     let class = fire_class();
+    let homepage =
+        "<style>h1 { color: rgb(1, 2, 3) }</style><h1>My hobbies</h1><script>alert(1)</script>";
+    class.write("homepages/abigail/mypage.html", homepage);
     let mut results = class.json("compete --seed 2 --playoff 3");
     results["markup"] = MARKUP.into();
     drive(&class, "fireSite", &results);

@@ -42,6 +42,10 @@ export async function fireSite(page, roots, { standings, playoff, markup }) {
       }
     }
 
+    await page.goto(`${root}results/site/students/abigail.html`);
+    const hobbies = page.frameLocator("#homepage iframe").getByText("My hobbies");
+    assert.equal(await hobbies.evaluate((title) => title.computedStyleMap().get("color").toString()), "rgb(1, 2, 3)");
+
     await page.goto(`${root}results/site/students/mallory.html`);
     assert((await page.textContent("#forfeits")).includes(markup));
     await page.click("#forfeits a");
