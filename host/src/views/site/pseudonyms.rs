@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::plugins::names;
 use crate::{files, text};
 use plugin_api::rand::{self, seq::IndexedRandom};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
 /// Beside the site, and not part of it.
@@ -46,11 +46,14 @@ pub fn assign(students: &[&str], out: &Path) -> Result<BTreeMap<String, String>>
 fn complete(mut key: BTreeMap<String, String>, students: &[&str]) -> BTreeMap<String, String> {
     // A pseudonym that holds a username would be taken for that student's. No word could avoid
     // every name of one or two letters, and no number every name that is one.
-    let holds = |alias: &str, name: &str| {
-        alias == name
-            || name.len() > 2 && name.contains(char::is_alphabetic) && alias.contains(name)
+    let names: HashSet<&str> = students.iter().copied().collect();
+    let misleads = |alias: &str| {
+        let ranges =
+            (0..alias.len()).flat_map(|from| (from + 3..=alias.len()).map(move |to| from..to));
+        let mut parts = ranges.filter_map(|range| alias.get(range));
+        names.contains(alias)
+            || parts.any(|part| names.contains(part) && part.contains(char::is_alphabetic))
     };
-    let misleads = |alias: &str| students.iter().any(|name| holds(alias, name));
     key.retain(|_, alias| !misleads(alias));
     let mut taken: BTreeSet<String> = key.values().cloned().collect();
     let lists = [MOODS, PLANTS].map(|list| list.split(' ').collect::<Vec<_>>());
@@ -61,14 +64,12 @@ fn complete(mut key: BTreeMap<String, String>, students: &[&str]) -> BTreeMap<St
                 lists
                     .each_ref()
                     .map(|list| list.choose(&mut rng).map_or("", |word| word))
-                    .join("-")
             };
-            let words: Vec<String> = (0..200).map(|_| draw()).collect();
+            let words = (0..100).map(|_| draw().join("-"));
             let numbers = std::iter::repeat_with(|| format!("p{}", rand::random::<u32>()));
             let free = words
-                .into_iter()
                 .chain(numbers)
-                .find(|alias| !misleads(alias) && taken.insert(alias.clone()));
+                .find(|alias| taken.insert(alias.clone()) && !misleads(alias));
             free.expect("the numbers never end")
         });
     }
