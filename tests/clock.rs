@@ -1,7 +1,7 @@
 //! A move is charged what it computed or slept, and nothing else.
 
-use crate::confinement::{Own, descendants, eventually, signal, started};
 use crate::misbehaviour::{assert_forfeit, forfeits};
+use crate::processes::{Own, descendants, eventually, signal, started};
 use crate::support::{Class, rogue};
 use std::process::Command;
 use std::time::Duration;

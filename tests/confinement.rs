@@ -2,13 +2,13 @@
 //! made, and is also run unconfined, to show that it succeeds where the guard is missing.
 
 use crate::misbehaviour::{assert_forfeit, forfeits};
+use crate::processes::Own;
 use crate::support::{Class, Ran, assert_has, rogue};
 use std::net::TcpListener;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::process::Command;
 
-const PLAY: &str = "play ann house --steps 1 --seed 1 --json";
+pub const PLAY: &str = "play ann house --steps 1 --seed 1 --json";
 
 /// Whether an attempt, an expression that is true on success, succeeds confined and unconfined.
 fn succeeds(class: &Class, attempt: &str) -> [bool; 2] {
@@ -33,16 +33,6 @@ fn succeeds(class: &Class, attempt: &str) -> [bool; 2] {
 #[track_caller]
 fn assert_guarded(class: &Class, attempt: &str) {
     assert_eq!(succeeds(class, attempt), [false, true], "{attempt}");
-}
-
-/// A process of the test's own, ended when dropped.
-pub struct Own(pub Child);
-
-impl Drop for Own {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
 }
 
 #[test]
@@ -335,71 +325,6 @@ fn hash_maps_and_the_threads_generator_repeat_with_the_seed() {
 }
 
 #[test]
-fn a_build_can_read_neither_files_nor_the_environment() {
-    let class = Class::new();
-    class.write("bobOffense.txt", "bob's secret");
-    let secret = class.path("bobOffense.txt");
-    for theft in [
-        format!("include_str!({secret:?})"),
-        format!("/* {secret:?} */ env!(\"COURSE_TOKEN\")"),
-    ] {
-        class.write(
-            "annOffense.rs",
-            rogue(&[("in a move", &format!("println!(\"{{}}\", {theft});"))]),
-        );
-        let stolen = |portable: &str| {
-            let ran = Ran::of(
-                class
-                    .command(PLAY)
-                    .env("COURSE_TOKEN", "the secret")
-                    .env("MATCHBOX_PORTABLE", portable),
-            )
-            .ok();
-            (
-                forfeits(&ran.json()).len(),
-                (ran.out + &ran.err).contains(" secret"),
-            )
-        };
-        assert_eq!(
-            [stolen("0"), stolen("1")],
-            [(1, false), (0, true)],
-            "{theft}"
-        );
-    }
-}
-
-#[test]
-fn a_build_has_a_limit_of_memory() {
-    let class = Class::new();
-    // 3 GiB of zeroes, which the compiler asks for at once and never touches.
-    class.write(
-        "annOffense.rs",
-        rogue(&[(
-            "in a move",
-            "const HUGE: u8 = { let huge = [0u8; 3 << 30]; huge[5] }; self.calls += HUGE as u32;",
-        )]),
-    );
-    assert_forfeit(&class.run(PLAY).json(), "offense", "load", 0, "memory");
-}
-
-#[test]
-fn a_build_has_a_limit_of_time() {
-    let (class, limits) = (
-        Class::new(),
-        matchbox::system::BuildLimits {
-            time: Duration::from_secs(1),
-            memory: 1 << 30,
-            file_size: 1 << 20,
-        },
-    );
-    let mut slow = Command::new("/bin/sh");
-    slow.args(["-c", "i=0; while [ $i -lt 5000000 ]; do i=$((i+1)); done"]);
-    let status =
-        matchbox::system::run_compiler(slow, &[&class.path("")], &class.path(""), &limits).unwrap();
-    assert_eq!(status.and_then(|status| status.code()), None);
-}
-
-#[test]
 fn without_protection_play_says_so_once_and_compete_asks_for_a_flag() {
     let class = Class::new();
     class.enrol("ann", "beavis").enrol("bob", "beavis");
@@ -415,136 +340,4 @@ fn without_protection_play_says_so_once_and_compete_asks_for_a_flag() {
     class.run_portable("compete").fails(1, "--allow-unconfined");
     class.run_portable("compete --allow-unconfined").ok();
     assert_eq!(class.run("play ann bob").ok().err, "");
-}
-
-/// Every process below this one, with its state.
-pub fn descendants(pid: u32) -> Vec<(u32, char)> {
-    let stat = |pid: u32| {
-        let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
-        let mut fields = stat.rsplit_once(") ")?.1.split(' ');
-        Some((
-            fields.next()?.chars().next()?,
-            fields.next()?.parse::<u32>().ok()?,
-        ))
-    };
-    let all = std::fs::read_dir("/proc")
-        .unwrap()
-        .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
-    let children: Vec<(u32, char)> = all
-        .filter_map(|child| {
-            stat(child)
-                .filter(|stat| stat.1 == pid)
-                .map(|stat| (child, stat.0))
-        })
-        .collect();
-    children
-        .iter()
-        .flat_map(|&child| [vec![child], descendants(child.0)].concat())
-        .collect()
-}
-
-/// Waits for something that is bound to happen soon.
-#[track_caller]
-pub fn eventually(mut happened: impl FnMut() -> bool) {
-    assert!((0..2000).any(|_| happened() || {
-        std::thread::sleep(Duration::from_millis(10));
-        false
-    }));
-}
-
-/// Starts a command, and returns once a plugin has printed `word`.
-pub fn started(command: &mut Command, word: &str) -> Own {
-    let mut host = Own(command
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap());
-    let lines = std::io::BufRead::lines(std::io::BufReader::new(host.0.stderr.as_mut().unwrap()));
-    assert!(lines.map(Result::unwrap).any(|line| line.ends_with(word)));
-    host
-}
-
-pub fn signal(pid: u32, signal: i32) {
-    // SAFETY: no memory is involved, and every caller names a process that it started.
-    assert_eq!(unsafe { libc::kill(pid as i32, signal) }, 0);
-}
-
-#[test]
-fn no_child_outlives_the_host() {
-    let class = Class::new();
-    // It first tries to cancel the signal that it is to get when its parent dies.
-    let code = format!(
-        "unsafe {{ syscall({}, {}, 0i64) }}; println!(\"stuck\"); nap(100_000);",
-        libc::SYS_prctl,
-        libc::PR_SET_PDEATHSIG
-    );
-    class.add("annOffense.so", &rogue(&[("in a move", &code)]));
-    for (how, portable) in [
-        (libc::SIGKILL, "0"),
-        (libc::SIGTERM, "0"),
-        (libc::SIGKILL, "1"),
-    ] {
-        let mut host = started(
-            class
-                .command("play ann house --move-time none")
-                .env("MATCHBOX_PORTABLE", portable),
-            "stuck",
-        );
-        let children = descendants(host.0.id());
-        assert!(!children.is_empty());
-        signal(host.0.id(), how);
-        host.0.wait().unwrap();
-        let gone = |pid: u32| {
-            std::fs::read_to_string(format!("/proc/{pid}/stat"))
-                .map_or(true, |stat| stat.contains(") Z "))
-        };
-        eventually(|| children.iter().all(|child| gone(child.0)));
-    }
-}
-
-#[test]
-fn a_child_killed_from_outside_is_the_hosts_failure_and_no_forfeit() {
-    let class = Class::new();
-    class.add("ann.so", &rogue(&[("in a move", "nap(600);")]));
-    let compete = "compete --with house --steps 1 --jobs 1 --json";
-    let host = class
-        .command(compete)
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let newest = || {
-        descendants(host.id())
-            .into_iter()
-            .filter(|child| child.1 == 'S')
-            .map(|child| child.0)
-            .max()
-    };
-    let is_playing = |pid: u32| {
-        std::fs::read_to_string(format!("/proc/{pid}/maps"))
-            .is_ok_and(|maps| maps.contains("/libraries/"))
-    };
-    eventually(|| {
-        newest().is_some_and(|pid| {
-            is_playing(pid)
-                && {
-                    std::thread::sleep(Duration::from_millis(50));
-                    is_playing(pid)
-                }
-                && {
-                    signal(pid, libc::SIGKILL);
-                    true
-                }
-        })
-    });
-    let output = host.wait_with_output().unwrap();
-    assert_has(
-        &String::from_utf8_lossy(&output.stderr),
-        "killed from outside",
-    );
-    assert_eq!(output.status.code(), Some(1));
-    assert_eq!(
-        class.run(compete).ok().json()["forfeits"],
-        serde_json::json!([])
-    );
 }

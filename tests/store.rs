@@ -1,7 +1,7 @@
 //! The store, through kills, rivals, full disks, damage and versions.
 
 use crate::compete::{class_of, work};
-use crate::confinement::{Own, eventually};
+use crate::processes::{Own, eventually};
 use crate::support::{Class, Ran, assert_has, rogue, root};
 use plugin_api::GameRng;
 use std::fs;

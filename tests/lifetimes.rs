@@ -1,0 +1,86 @@
+//! What becomes of children when the host dies, and of the host when a child is killed.
+
+use crate::processes::{descendants, eventually, signal, started};
+use crate::support::{Class, assert_has, rogue};
+use std::process::Stdio;
+use std::time::Duration;
+
+#[test]
+fn no_child_outlives_the_host() {
+    let class = Class::new();
+    // It first tries to cancel the signal that it is to get when its parent dies.
+    let code = format!(
+        "unsafe {{ syscall({}, {}, 0i64) }}; println!(\"stuck\"); nap(100_000);",
+        libc::SYS_prctl,
+        libc::PR_SET_PDEATHSIG
+    );
+    class.add("annOffense.so", &rogue(&[("in a move", &code)]));
+    for (how, portable) in [
+        (libc::SIGKILL, "0"),
+        (libc::SIGTERM, "0"),
+        (libc::SIGKILL, "1"),
+    ] {
+        let mut host = started(
+            class
+                .command("play ann house --move-time none")
+                .env("MATCHBOX_PORTABLE", portable),
+            "stuck",
+        );
+        let children = descendants(host.0.id());
+        assert!(!children.is_empty());
+        signal(host.0.id(), how);
+        host.0.wait().unwrap();
+        let gone = |pid: u32| {
+            std::fs::read_to_string(format!("/proc/{pid}/stat"))
+                .map_or(true, |stat| stat.contains(") Z "))
+        };
+        eventually(|| children.iter().all(|child| gone(child.0)));
+    }
+}
+
+#[test]
+fn a_child_killed_from_outside_is_the_hosts_failure_and_no_forfeit() {
+    let class = Class::new();
+    class.add("ann.so", &rogue(&[("in a move", "nap(600);")]));
+    let compete = "compete --with house --steps 1 --jobs 1 --json";
+    let host = class
+        .command(compete)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let newest = || {
+        descendants(host.id())
+            .into_iter()
+            .filter(|child| child.1 == 'S')
+            .map(|child| child.0)
+            .max()
+    };
+    let is_playing = |pid: u32| {
+        std::fs::read_to_string(format!("/proc/{pid}/maps"))
+            .is_ok_and(|maps| maps.contains("/libraries/"))
+    };
+    eventually(|| {
+        newest().is_some_and(|pid| {
+            is_playing(pid)
+                && {
+                    std::thread::sleep(Duration::from_millis(50));
+                    is_playing(pid)
+                }
+                && {
+                    signal(pid, libc::SIGKILL);
+                    true
+                }
+        })
+    });
+    let output = host.wait_with_output().unwrap();
+    assert_has(
+        &String::from_utf8_lossy(&output.stderr),
+        "killed from outside",
+    );
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(
+        class.run(compete).ok().json()["forfeits"],
+        serde_json::json!([])
+    );
+}
