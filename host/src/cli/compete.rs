@@ -79,7 +79,10 @@ pub fn run(args: &Args) -> Result<()> {
                 out.path().display()
             ))
         })?;
-        return play_shard(args, Contest::new(manifest)?, shard, &out);
+        let contest = Contest::new(manifest)?;
+        // A compute node may lack what the login node has.
+        args.running.require_protection(&contest.settings)?;
+        return play_shard(args, contest, shard, &out);
     }
     let (draft, folder) = draft(args)?;
     let lock = Lock::take(&out.store(), &|line| output::note(line))?;

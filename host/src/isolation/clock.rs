@@ -134,7 +134,7 @@ impl Clock {
             self.claimed += claim;
             claim
         } else {
-            let claim = claim.min(call.advance(now, None));
+            let (whole_claim, claim) = (claim, claim.min(call.advance(now, None)));
             let usage = read();
             let used = usage.map_or(claim, |usage| {
                 let (computed, waited) = self.since_base(&usage);
@@ -149,8 +149,13 @@ impl Clock {
             });
             self.rebase(now, usage);
             let used = used.max(call.used);
+            // The child goes on while the host is suspended, so the counters may hold all of the next
+            // call too. Then only the two together can be held to their limits.
+            let most = limit
+                .filter(|_| !call.suspended.is_zero())
+                .unwrap_or(Duration::MAX);
             let own = if runs_on {
-                used.min(claim.max(call.used))
+                used.min(whole_claim.min(most).max(call.used))
             } else {
                 used
             };
@@ -292,6 +297,27 @@ mod tests {
             clock.look(&mut call, start + ms(104), usage(104, 0, 0, Awake)),
             ms(100)
         );
+    }
+
+    #[test]
+    fn both_fighters_keep_within_their_limits_while_the_host_is_suspended() {
+        // On an idle machine and on a busy one, where the child's own clock runs five times as fast.
+        for (claim, charges) in [(2000, [2000, 2000]), (10_000, [3000, 1000])] {
+            let (start, limit) = (Instant::now(), Some(ms(3000)));
+            let mut clock = Clock::new(start);
+            let (first, late) = (clock.begin(start, || None), start + ms(60_000));
+            let first = clock.end(first, late, ms(claim), limit, true, || {
+                usage(4000, 0, 1, Asleep)
+            });
+            let second = clock.begin(late, || None);
+            assert_eq!(
+                [
+                    first,
+                    clock.end(second, late, ms(claim), limit, false, || None)
+                ],
+                charges.map(ms)
+            );
+        }
     }
 
     #[test]

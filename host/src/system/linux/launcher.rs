@@ -134,7 +134,9 @@ impl Template {
         // The same stack for everyone, whatever the user's shell allows.
         // SAFETY: the closure only makes system calls.
         unsafe { command.pre_exec(|| super::limit(Resource::Stack, STACK_BYTES)) };
-        let process = command.spawn()?;
+        // A group of its own also matters because children are paused: when a shell exits, the kernel
+        // hangs up on every group that it leaves behind with a stopped member.
+        let process = crate::system::process::spawn(&mut command)?;
         drop(command);
 
         let template = Self {
