@@ -41,6 +41,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    args.view.check()?;
     let results = Results::open(&Out::new(&args.out), args.game)?;
     let entry = results.entry(&args.user)?;
     let against = args

@@ -70,7 +70,7 @@ pub fn check(ground: &Ground, entrant: &Entrant, kind: Kind, seed: u64) -> Resul
             finding.map(|()| "The first move is random too.".into()),
         ));
     }
-    let own_state = shared.map_or(Ok(format!("Several {kind}s do not disturb each other.")), |problem| {
+    let own_state = shared.map_or(Ok("Several at once do not disturb each other.".into()), |problem| {
         Err(format!("one {kind} alone behaves, but several at once do not: {problem}\nThey seem to share state. Keep it in the struct's fields, not in a static."))
     });
     checks.push(Check::new(role, "own state", own_state));
