@@ -26,6 +26,10 @@ fn cargo_build(name: &str, source: &str, api: &Path, rustc: Option<&str>) -> Vec
         .write("Cargo.toml", manifest)
         .write("src/lib.rs", source)
         .write("Cargo.lock", matchbox::plugins::sdk::LOCK);
+    if name == "older" {
+        let link = "fn main() { println!(\"cargo::rustc-link-arg=-Wl,--no-as-needed,-l:libpthread.so.0,-l:libdl.so.2\"); }";
+        folder.write("build.rs", link);
+    }
     let target = scratch().join(if rustc.is_some() {
         "other-rustc"
     } else {
@@ -91,6 +95,22 @@ fn a_crate_outside_the_workspace_plays() {
         &root().join("plugin-api"),
         None,
     ));
+}
+
+#[test]
+fn a_library_that_names_the_parts_of_an_older_c_library_plays() {
+    let library = cargo_build(
+        "older",
+        &example("beavisOffense"),
+        &root().join("plugin-api"),
+        None,
+    );
+    assert!(memchr::memmem::find(&library, b"libpthread.so.0").is_some());
+    let class = Class::new();
+    let document = class
+        .write("libolder.so", library)
+        .json("play older house --rounds 2");
+    assert!(!document.to_string().contains("\"message\""), "{document}");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use crate::error::Result;
 use crate::games::{Fault, ForfeitKind, House, Role};
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 /// A name, the role it plays, and what plays it. Clones share what is known of a library.
@@ -28,6 +29,8 @@ pub(super) struct Library {
     /// Whether it loads and has the right layout. A child finds out, once, so that a library which
     /// hangs while loading costs ten seconds and not ten a game.
     pub vetted: OnceLock<Result<Option<Fault>>>,
+    /// Set by vetting, if it loads only in a roomy child.
+    pub roomy: AtomicBool,
     /// The address of its header, once `--isolation thread` has opened it in this process.
     pub opened: OnceLock<Result<usize, Fault>>,
 }
@@ -48,6 +51,7 @@ impl Entrant {
                 path,
                 file: file.into(),
                 vetted: OnceLock::new(),
+                roomy: AtomicBool::new(false),
                 opened: OnceLock::new(),
             })),
             Err(fault) => Player::Unplayable(fault),

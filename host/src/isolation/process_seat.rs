@@ -10,6 +10,7 @@ use crate::games::{Conduct, Fault, Printed, Role, Seat, Stop, fire};
 use crate::system::{Child, Event, Launcher, Refused};
 use crate::text;
 use plugin_api::abi::{Answer, Ask};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 pub struct ProcessSeat<'a> {
@@ -58,21 +59,36 @@ impl<'a> ProcessSeat<'a> {
     /// Why the library cannot be loaded, if it cannot. It must be asked before the seat is used, and
     /// only the first caller starts a child.
     pub(super) fn vet(&self) -> Result<Option<Fault>> {
-        let try_once = || {
-            let quiet = Arena {
-                echo: None,
-                ..self.arena.clone()
-            };
-            let mut trial =
-                ProcessSeat::new(&quiet, self.launcher, self.entrant, self.library, None);
-            let Err(stop) = trial.load([0; 32], true) else {
-                return Ok(None);
-            };
-            let mut fault = stop.into_fault()?;
-            fault.message.extend(trial.refused.map(explain::refusal));
-            Ok(Some(fault))
+        let try_both = || match self.try_loading()? {
+            // The loader may have been looking for a part of the C library.
+            Some((_, Some(Refused::Files))) => {
+                self.library.roomy.store(true, Relaxed);
+                self.try_loading()
+            }
+            outcome => Ok(outcome),
         };
-        self.library.vetted.get_or_init(try_once).clone()
+        let explained = |(mut fault, refused): (Fault, Option<Refused>)| {
+            fault.message.extend(refused.map(explain::refusal));
+            fault
+        };
+        self.library
+            .vetted
+            .get_or_init(|| Ok(try_both()?.map(explained)))
+            .clone()
+    }
+
+    fn try_loading(&self) -> Result<Option<(Fault, Option<Refused>)>> {
+        let quiet = Arena {
+            echo: None,
+            ..self.arena.clone()
+        };
+        let mut trial = ProcessSeat::new(&quiet, self.launcher, self.entrant, self.library, None);
+        let fault = trial
+            .load([0; 32], true)
+            .err()
+            .map(Stop::into_fault)
+            .transpose()?;
+        Ok(fault.map(|fault| (fault, trial.refused)))
     }
 
     pub(super) fn finish(mut self) -> (Conduct, Option<Refused>) {
@@ -84,7 +100,11 @@ impl<'a> ProcessSeat<'a> {
         let began = Instant::now();
         let child = self
             .launcher
-            .launch(&self.library.path, self.arena.output_cap)
+            .launch(
+                &self.library.path,
+                self.library.roomy.load(Relaxed),
+                self.arena.output_cap,
+            )
             .map_err(|cause| self.host_failure(&cause))?;
         self.running = Some(Running {
             child,

@@ -145,10 +145,16 @@ impl Launcher {
         }
     }
 
-    pub fn launch(&self, library: &Path, output_cap: usize) -> io::Result<Box<dyn Child + '_>> {
+    /// A confined child can open no system library of its own, and a `roomy` one has more of them open.
+    pub fn launch(
+        &self,
+        library: &Path,
+        roomy: bool,
+        output_cap: usize,
+    ) -> io::Result<Box<dyn Child + '_>> {
         let output_cap = output_cap.min(MAX_OUTPUT_BYTES);
         if plugins_are_confined() {
-            self.native.launch(library, output_cap)
+            self.native.launch(library, roomy, output_cap)
         } else {
             portable::launch(library, output_cap)
         }

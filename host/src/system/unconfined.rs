@@ -13,7 +13,12 @@ impl Launcher {
         Self
     }
 
-    pub fn launch(&self, _library: &Path, _output_cap: usize) -> io::Result<Box<dyn Child + '_>> {
+    pub fn launch(
+        &self,
+        _library: &Path,
+        _roomy: bool,
+        _output_cap: usize,
+    ) -> io::Result<Box<dyn Child + '_>> {
         Err(io::ErrorKind::Unsupported.into())
     }
 }

@@ -1,11 +1,10 @@
 //! The host's end of one confined child.
 
 use super::launcher::{Launcher, Template};
-use super::mailbox;
 use super::usage::Gauge;
+use super::{mailbox, turns};
 use crate::system::{Child, Ending, Event, REQUEST_BYTES, Refused, Usage, process::ending_by};
 use rustix::process::{self, Pid, Signal, WaitOptions};
-use std::cell::Cell;
 use std::io;
 use std::rc::Rc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
@@ -19,8 +18,8 @@ pub(super) struct ConfinedChild<'a> {
     ended: Option<Ending>,
     /// Replies read so far.
     replies: u32,
-    /// True from a request until the host first waits for its reply.
-    just_asked: bool,
+    /// When the request was sent, until the host first waits for its reply, if it may do so by yielding.
+    yielding_since: Option<Instant>,
     output_read: usize,
     output_cap: usize,
 }
@@ -39,7 +38,7 @@ impl<'a> ConfinedChild<'a> {
             gauge: None,
             ended: None,
             replies: 0,
-            just_asked: false,
+            yielding_since: None,
             output_read: 0,
             output_cap,
         }
@@ -53,12 +52,12 @@ impl<'a> ConfinedChild<'a> {
         let mailbox = &self.template.mailbox;
         let deadline = Instant::now() + wait;
         let mut left = wait;
-        mailbox.host_is_asleep.store(1, SeqCst);
+        mailbox.host_is_asleep.set(true);
         while !self.has_reply() && !left.is_zero() {
             mailbox::sleep_while(&mailbox.answered, self.replies, Some(left));
             left = deadline.saturating_duration_since(Instant::now());
         }
-        mailbox.host_is_asleep.store(0, Relaxed);
+        mailbox.host_is_asleep.set(false);
     }
 
     fn ending(&self) -> io::Result<Option<Ending>> {
@@ -86,13 +85,22 @@ impl Child for ConfinedChild<'_> {
         if self.template.child_is_paused.replace(false) && self.template.child.get().is_some() {
             let _ = process::kill_process(self.pid, Signal::CONT);
         }
-        self.template.mailbox.post_request(request);
-        self.just_asked = true;
+        let now = Instant::now();
+        self.yielding_since = self.launcher.ration.allows(now).then_some(now);
+        // With more children than two, most of their turns would be idle ones.
+        let mailbox = &self.template.mailbox;
+        mailbox
+            .child_may_yield
+            .set(self.yielding_since.is_some() && self.launcher.children() <= 2);
+        mailbox.post_request(request);
     }
 
     fn receive(&mut self, wait: Duration, reply: &mut Vec<u8>) -> io::Result<Event> {
-        if std::mem::take(&mut self.just_asked) {
-            self.launcher.yielding.give_way_until(|| self.has_reply());
+        if let Some(since) = self.yielding_since.take()
+            && !self.has_reply()
+        {
+            turns::yield_until(|| self.has_reply());
+            self.launcher.ration.spend(since);
         }
         if !self.has_reply() {
             self.sleep_until_reply(wait);
@@ -158,51 +166,6 @@ impl Drop for ConfinedChild<'_> {
         if let Some(pid) = self.template.child.take() {
             let _ = process::kill_process(pid, Signal::KILL);
             let _ = rustix::io::retry_on_intr(|| process::waitpid(Some(pid), WaitOptions::empty()));
-        }
-    }
-}
-
-/// Waiting by handing the core to the child, which is cheaper than sleeping and being woken.
-///
-/// On a busy core it hands a whole time slice to some other program instead. So time lost in long
-/// yields is rationed, and when the ration is spent the host sleeps.
-#[derive(Default)]
-pub(super) struct Yielding {
-    /// When the time lost so far will have been paid for.
-    paid_at: Cell<Option<Instant>>,
-}
-
-impl Yielding {
-    const LONG: Duration = Duration::from_micros(700);
-    /// One part in this many may be lost.
-    const RATION: u32 = 50;
-    const CREDIT: Duration = Duration::from_millis(400);
-
-    fn give_way_until(&self, done: impl Fn() -> bool) {
-        let start = Instant::now();
-        if done()
-            || self
-                .paid_at
-                .get()
-                .is_some_and(|paid_at| paid_at > start + Self::CREDIT)
-        {
-            return;
-        }
-        for _ in 0..2 {
-            rustix::thread::sched_yield();
-            if done() {
-                break;
-            }
-        }
-        let took = start.elapsed();
-        if took > Self::LONG {
-            let from = self
-                .paid_at
-                .get()
-                .map_or(start, |paid_at| paid_at.max(start));
-            self.paid_at.set(Some(
-                from + took.min(Duration::from_millis(50)) * Self::RATION,
-            ));
         }
     }
 }

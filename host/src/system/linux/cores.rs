@@ -12,9 +12,6 @@ pub(super) struct Core {
 impl Core {
     /// Moves this thread to the core with the fewest claims, preferring the one it is on.
     pub fn claim() -> Option<Self> {
-        // A batch task does not preempt the one that woke it. The host can then finish posting a
-        // request before the child starts, and two switches do for a round trip.
-        set_policy(0, libc::SCHED_BATCH);
         let allowed = thread::sched_getaffinity(None).ok()?;
         let here = thread::sched_getcpu();
         let cores = (here..CpuSet::MAX_CPU)
@@ -33,10 +30,4 @@ impl Core {
         thread::sched_setaffinity(None, &only).ok()?;
         Some(Self { _claim: claim })
     }
-}
-
-/// Thread 0 is the caller. Failure costs only speed.
-pub(super) fn set_policy(thread: i32, policy: i32) {
-    // SAFETY: the parameters outlive the call.
-    unsafe { libc::sched_setscheduler(thread, policy, &libc::sched_param { sched_priority: 0 }) };
 }

@@ -1,9 +1,10 @@
 //! The host's side of its templates: starting them, and asking them for children.
 
-use super::child::{ConfinedChild, Yielding};
+use super::child::ConfinedChild;
 use super::cores::Core;
 use super::mailbox::Mapping;
-use super::template::{CANNOT_CONFINE, MODE, READY, STACK_BYTES};
+use super::template::{CANNOT_CONFINE, MODE, READY, ROOMY_MODE, STACK_BYTES};
+use super::turns::{self, Ration};
 use crate::system::Child;
 use rustix::net::{
     self, AddressFamily, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
@@ -27,7 +28,7 @@ pub struct Launcher {
     memory: u64,
     core: OnceCell<Option<Core>>,
     templates: RefCell<Vec<Rc<Template>>>,
-    pub(super) yielding: Yielding,
+    pub(super) ration: Ration,
 }
 
 impl Launcher {
@@ -36,14 +37,22 @@ impl Launcher {
             memory,
             core: OnceCell::new(),
             templates: RefCell::default(),
-            yielding: Yielding::default(),
+            ration: Ration::default(),
         }
     }
 
-    pub fn launch(&self, library: &Path, output_cap: usize) -> io::Result<Box<dyn Child + '_>> {
+    pub fn launch(
+        &self,
+        library: &Path,
+        roomy: bool,
+        output_cap: usize,
+    ) -> io::Result<Box<dyn Child + '_>> {
         // Before the first template, which inherits the core.
-        self.core.get_or_init(Core::claim);
-        let template = self.idle_template()?;
+        self.core.get_or_init(|| {
+            turns::set_slice(turns::HOST_SLICE);
+            Core::claim()
+        });
+        let template = self.idle_template(roomy)?;
         template.mailbox.wipe(template.mailbox_file.as_fd())?;
         template.mailbox.output_cap.store(output_cap, Relaxed);
         send_file(template.socket.as_fd(), File::open(library)?.as_fd())?;
@@ -54,18 +63,26 @@ impl Launcher {
         )))
     }
 
-    fn idle_template(&self) -> io::Result<Rc<Template>> {
+    fn idle_template(&self, roomy: bool) -> io::Result<Rc<Template>> {
         let mut templates = self.templates.borrow_mut();
         // The list's own reference is the only one to a template that has no child.
         if let Some(idle) = templates
             .iter()
-            .find(|template| Rc::strong_count(template) == 1)
+            .find(|template| Rc::strong_count(template) == 1 && template.roomy == roomy)
         {
             return Ok(idle.clone());
         }
-        let template = Rc::new(Template::start(self.memory)?);
+        let template = Rc::new(Template::start(self.memory, roomy)?);
         templates.push(template.clone());
         Ok(template)
+    }
+
+    pub(super) fn children(&self) -> usize {
+        self.templates
+            .borrow()
+            .iter()
+            .filter(|template| template.child.get().is_some())
+            .count()
     }
 
     pub(super) fn pause_all_but(&self, spared: Pid) {
@@ -82,11 +99,12 @@ impl Launcher {
 /// Tries it. Any failure but the kernel's refusal is left to be reported by the first real launch,
 /// so that a passing shortage of memory cannot turn confinement off.
 pub fn can_confine_plugins() -> bool {
-    !Template::start(1 << 30).is_err_and(|error| error.kind() == io::ErrorKind::Unsupported)
+    !Template::start(1 << 30, false).is_err_and(|error| error.kind() == io::ErrorKind::Unsupported)
 }
 
 pub(super) struct Template {
     process: std::process::Child,
+    roomy: bool,
     socket: OwnedFd,
     mailbox_file: OwnedFd,
     pub mailbox: Mapping,
@@ -96,7 +114,7 @@ pub(super) struct Template {
 }
 
 impl Template {
-    fn start(memory: u64) -> io::Result<Self> {
+    fn start(memory: u64, roomy: bool) -> io::Result<Self> {
         raise_descriptor_limit();
         let (socket, theirs) = net::socketpair(
             AddressFamily::UNIX,
@@ -122,7 +140,7 @@ impl Template {
         });
         command
             .arg0("host")
-            .arg(MODE)
+            .arg(if roomy { ROOMY_MODE } else { MODE })
             .arg(memory.to_string())
             .env_clear()
             .current_dir("/");
@@ -141,6 +159,7 @@ impl Template {
 
         let template = Self {
             process,
+            roomy,
             socket,
             mailbox_file,
             mailbox,

@@ -21,7 +21,11 @@ pub struct Mailbox {
     pub asked: AtomicU32,
     /// Replies sent. The host sleeps on it.
     pub answered: AtomicU32,
-    pub host_is_asleep: AtomicU32,
+    /// Each side is woken only if it says that it needs to be.
+    pub host_is_asleep: Flag,
+    pub child_is_asleep: Flag,
+    /// Whether the child should yield for a while before it sleeps: see `turns`.
+    pub child_may_yield: Flag,
     /// One more than the first [`Refused`](crate::system::Refused), or 0.
     pub refused: AtomicU32,
     /// The signal that the child raised against itself, or 0.
@@ -37,6 +41,20 @@ pub struct Mailbox {
     output: [AtomicU8; MAX_OUTPUT_BYTES],
 }
 
+/// Not an `AtomicBool`, since the child could store a byte that is neither true nor false.
+#[repr(transparent)]
+pub struct Flag(AtomicU8);
+
+impl Flag {
+    pub fn set(&self, value: bool) {
+        self.0.store(value.into(), SeqCst);
+    }
+
+    pub fn get(&self) -> bool {
+        self.0.load(SeqCst) != 0
+    }
+}
+
 #[repr(C)]
 struct Reply {
     length: AtomicUsize,
@@ -49,7 +67,9 @@ impl Mailbox {
             word.store(u64::from_ne_bytes(*bytes), Relaxed);
         }
         self.asked.fetch_add(1, SeqCst);
-        wake(&self.asked);
+        if self.child_is_asleep.get() {
+            wake(&self.asked);
+        }
     }
 
     pub fn read_request(&self) -> [u8; REQUEST_BYTES] {

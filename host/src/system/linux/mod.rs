@@ -13,6 +13,7 @@ mod launcher;
 mod mailbox;
 mod template;
 mod trap;
+mod turns;
 mod usage;
 
 pub use compiler::{can_confine_builds, confine_compiler};
@@ -28,10 +29,10 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 pub fn start(mode: Option<OsString>, argument: Option<OsString>, serve: Serve) {
-    if mode.is_some_and(|mode| mode == template::MODE)
+    if let Some(mode) = mode.filter(|mode| mode == template::MODE || mode == template::ROOMY_MODE)
         && let Some(memory) = argument.and_then(|memory| memory.to_str()?.parse().ok())
     {
-        template::run(memory, serve);
+        template::run(memory, mode == template::ROOMY_MODE, serve);
     }
     // A parent that ignores this signal passes that on, and then no child could be waited for.
     // SAFETY: restoring a default disposition runs no code.
@@ -78,5 +79,12 @@ pub fn this_thread() -> u32 {
 
 /// Lets a thread that is stuck in a plugin run only when nothing else wants to.
 pub fn deprioritise(thread: u32) {
-    cores::set_policy(thread as i32, libc::SCHED_IDLE);
+    // SAFETY: the parameters outlive the call. Failure costs only speed.
+    unsafe {
+        libc::sched_setscheduler(
+            thread as i32,
+            libc::SCHED_IDLE,
+            &libc::sched_param { sched_priority: 0 },
+        )
+    };
 }

@@ -4,7 +4,7 @@
 //! for each child. Every message back is one number: see [`report`].
 
 use super::mailbox::{self, Mailbox, Mapping};
-use super::{filter, trap};
+use super::{filter, trap, turns};
 use crate::system::{Line, REQUEST_BYTES, Serve};
 use landlock::{ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, Scope};
 use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendFlags};
@@ -17,6 +17,7 @@ use std::path::Path;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 pub const MODE: &str = "--plugin-template";
+pub const ROOMY_MODE: &str = "--roomy-plugin-template";
 
 /// The first report when the template is ready, and when the kernel has no seccomp filters.
 pub const READY: i32 = 0;
@@ -30,13 +31,16 @@ pub const LIBRARY_PATH: &str = "/plugin";
 // SAFETY: standard input stays open in the template, and a child never uses it after closing it.
 const HOST: BorrowedFd = unsafe { BorrowedFd::borrow_raw(0) };
 
-pub fn run(memory: u64, serve: Serve) -> ! {
+pub fn run(memory: u64, roomy: bool, serve: Serve) -> ! {
     let host = process::getppid().unwrap_or(Pid::INIT);
-    let mailbox = prepare(memory).unwrap_or_else(|error| fail(&error));
+    let mailbox = prepare(memory, roomy).unwrap_or_else(|error| fail(&error));
     if filter::install_allow_list().is_err() {
         report(CANNOT_CONFINE);
         exit();
     }
+    // Otherwise every child's first large allocation would tidy the heap, and copy its pages to do so.
+    // SAFETY: `malloc_trim` has no preconditions.
+    unsafe { libc::malloc_trim(0) };
     report(READY);
     while let Some(library) = receive_file() {
         // SAFETY: this process has one thread, so the copy holds no lock that another would release.
@@ -49,12 +53,13 @@ pub fn run(memory: u64, serve: Serve) -> ! {
     exit()
 }
 
-fn prepare(memory: u64) -> io::Result<&'static Mailbox> {
+fn prepare(memory: u64, roomy: bool) -> io::Result<&'static Mailbox> {
     close_inherited_descriptors();
     let file = receive_file().ok_or(io::ErrorKind::UnexpectedEof)?;
     let mailbox: &'static Mailbox = Box::leak(Box::new(Mapping::of(file.as_fd())?));
-    load_system_libraries();
+    load_system_libraries(roomy);
     set_signal_mask();
+    turns::set_slice(turns::CHILD_SLICE);
     trap::install(mailbox)?;
     super::forbid_core_dumps()?;
     super::limit(
@@ -93,15 +98,19 @@ fn close_inherited_descriptors() {
 }
 
 /// A child can open nothing, so the parts of the C library that a plugin may name are opened now.
-fn load_system_libraries() {
-    for name in [
-        c"libgcc_s.so.1",
-        c"libm.so.6",
+/// Those that only a library built on an older system names would slow every fork, so only a roomy
+/// template has them.
+fn load_system_libraries(roomy: bool) {
+    let older = [
         c"libpthread.so.0",
         c"libdl.so.2",
         c"librt.so.1",
         c"libutil.so.1",
-    ] {
+    ];
+    for name in [c"libgcc_s.so.1", c"libm.so.6"]
+        .into_iter()
+        .chain(older.into_iter().filter(|_| roomy))
+    {
         // SAFETY: these are the system's own libraries. One that is absent is not needed here.
         unsafe { libc::dlopen(name.as_ptr(), libc::RTLD_NOW) };
     }
@@ -171,8 +180,14 @@ struct MailboxLine {
 
 impl Line for MailboxLine {
     fn request(&mut self) -> [u8; REQUEST_BYTES] {
-        while self.mailbox.asked.load(SeqCst) == self.requests {
-            mailbox::sleep_while(&self.mailbox.asked, self.requests, None);
+        let mailbox = self.mailbox;
+        let is_asked = || mailbox.asked.load(SeqCst) != self.requests;
+        if !(mailbox.child_may_yield.get() && turns::yield_until(is_asked)) {
+            mailbox.child_is_asleep.set(true);
+            while !is_asked() {
+                mailbox::sleep_while(&mailbox.asked, self.requests, None);
+            }
+            mailbox.child_is_asleep.set(false);
         }
         self.requests = self.requests.wrapping_add(1);
         self.mailbox.read_request()
@@ -181,7 +196,7 @@ impl Line for MailboxLine {
     fn reply(&mut self, bytes: &[u8], more: bool) {
         self.mailbox.post_reply(self.replies, bytes);
         self.replies = self.replies.wrapping_add(1);
-        if !more && self.mailbox.host_is_asleep.load(SeqCst) != 0 {
+        if !more && self.mailbox.host_is_asleep.get() {
             mailbox::wake(&self.mailbox.answered);
         }
     }

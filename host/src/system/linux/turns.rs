@@ -1,0 +1,73 @@
+//! How a worker thread and its children pass their core to each other.
+//!
+//! Yielding costs half as much as sleeping and being woken, if the scheduler then picks the right
+//! task. A yield moves a task back by its own time slice. So when each child's slice is twice the
+//! host's, the order is host, Offense, host, Defense: just that of a game. Before Linux 6.12 slices
+//! cannot be chosen, and some turns are idle. Either way only speed depends on it.
+//!
+//! On a busy core a yield hands a whole slice to some other program instead. So the time lost in long
+//! yields is rationed, and while the ration is spent everyone sleeps.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+pub const HOST_SLICE: Duration = Duration::from_millis(1);
+pub const CHILD_SLICE: Duration = Duration::from_millis(2);
+
+/// Asks for a time slice for this thread and what it forks. Its share of the core stays the same.
+pub fn set_slice(slice: Duration) {
+    let size = size_of::<libc::sched_attr>();
+    // SAFETY: all zeroes is a valid `sched_attr`, whose size is the one passed.
+    unsafe {
+        let mut attributes: libc::sched_attr = std::mem::zeroed();
+        if libc::syscall(libc::SYS_sched_getattr, 0, &raw mut attributes, size, 0) == 0 {
+            attributes.sched_runtime = slice.as_nanos() as u64;
+            libc::syscall(libc::SYS_sched_setattr, 0, &raw const attributes, 0);
+        }
+    }
+}
+
+/// Yields a few times at most, and says whether that was enough.
+#[inline]
+pub fn yield_until(done: impl Fn() -> bool) -> bool {
+    done()
+        || (0..4).any(|_| {
+            rustix::thread::sched_yield();
+            done()
+        })
+}
+
+/// One thread's allowance of time lost in long yields.
+#[derive(Default)]
+pub struct Ration {
+    /// When the time lost so far will have been paid for.
+    paid_at: Cell<Option<Instant>>,
+}
+
+impl Ration {
+    const LONG: Duration = Duration::from_micros(700);
+    /// One part in this many may be lost.
+    const SHARE: u32 = 50;
+    const CREDIT: Duration = Duration::from_millis(400);
+    /// A suspended run is not to be paid for.
+    const LONGEST: Duration = Duration::from_millis(20);
+
+    pub fn allows(&self, now: Instant) -> bool {
+        self.paid_at
+            .get()
+            .is_none_or(|paid_at| paid_at <= now + Self::CREDIT)
+    }
+
+    /// Accounts for a wait by yielding that has just ended.
+    pub fn spend(&self, since: Instant) {
+        let took = since.elapsed();
+        if took > Self::LONG {
+            let from = self
+                .paid_at
+                .get()
+                .map_or(since, |paid_at| paid_at.max(since));
+            self.paid_at
+                .set(Some(from + took.min(Self::LONGEST) * Self::SHARE));
+        }
+    }
+}
