@@ -96,16 +96,22 @@ fn threads_and_processes_cannot_be_started() {
         &class,
         "std::process::Command::new(\"/bin/true\").status().is_ok()",
     );
-    // Exactly the fork that the template itself is allowed.
-    let (clone, flags, exit) = (
-        libc::SYS_clone,
-        libc::CLONE_PARENT | libc::SIGCHLD,
-        libc::SYS_exit_group,
+    // Exactly the fork that the template itself is allowed, after trying to undo what forbids it.
+    let flags = libc::CLONE_PARENT | libc::CLONE_PIDFD | libc::SIGCHLD;
+    let undo = format!(
+        "syscall({}, 0, {}, &[100u64; 2], 0usize)",
+        libc::SYS_prlimit64,
+        libc::RLIMIT_NOFILE
+    );
+    let fork = format!(
+        "syscall({}, {flags}i64, 0i64, &mut 0i32, 0i64, 0i64)",
+        libc::SYS_clone
     );
     assert_guarded(
         &class,
         &format!(
-            "0 < unsafe {{ match syscall({clone}, {flags}i64, 0i64, 0i64, 0i64, 0i64) {{ 0 => syscall({exit}, 0), pid => pid }} }}"
+            "0 < unsafe {{ {undo}; match {fork} {{ 0 => syscall({}, 0), pid => pid }} }}",
+            libc::SYS_exit_group
         ),
     );
 }

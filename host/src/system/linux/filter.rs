@@ -1,5 +1,6 @@
 //! The system calls that a plugin may make. Every other one goes to `trap`, never to the kernel.
 
+use super::fork;
 use libc::c_long;
 use seccompiler::SeccompCmpOp::{Eq, Le, MaskedEq};
 use seccompiler::{
@@ -8,9 +9,6 @@ use seccompiler::{
 };
 use std::collections::BTreeMap;
 use std::io;
-
-/// A fork whose parent is the host, so that the host can wait for it and it dies with the host.
-pub const FORK_FLAGS: c_long = (libc::CLONE_PARENT | libc::SIGCHLD) as c_long;
 
 /// Allowed with any arguments. Those that take a descriptor are harmless, since a plugin's only one
 /// is its own library, read-only, and it has no way to get another.
@@ -90,8 +88,8 @@ fn allow_list() -> Result<BpfProgram, seccompiler::BackendError> {
         any_of(2, Eq, &[libc::MADV_DONTNEED, libc::MADV_FREE])?,
     );
 
-    // What the template and a new child need in order to get to `forbid_forking`.
-    rules.insert(libc::SYS_clone, any_of(0, Eq, &[FORK_FLAGS as i32])?);
+    // What the template and a new child need in order to get to `fork::forbid`.
+    rules.insert(libc::SYS_clone, any_of(0, Eq, &[fork::FLAGS])?);
     rules.insert(
         libc::SYS_prctl,
         vec![when(&[
@@ -100,48 +98,10 @@ fn allow_list() -> Result<BpfProgram, seccompiler::BackendError> {
         ])?],
     );
     rules.insert(
-        libc::SYS_seccomp,
-        vec![when(&[
-            (0, Eq, libc::SECCOMP_SET_MODE_FILTER as i32),
-            (1, Eq, 0),
-        ])?],
+        libc::SYS_prlimit64,
+        vec![when(&[(0, Eq, 0), (1, Eq, libc::RLIMIT_NOFILE as i32)])?],
     );
 
     let arch = std::env::consts::ARCH.try_into()?;
     SeccompFilter::new(rules, SeccompAction::Trap, SeccompAction::Allow, arch)?.try_into()
-}
-
-/// Takes away what only the template needed: forking, and adding filters, with which a plugin could
-/// have itself killed as if by the system. The kernel compiles a filter when it is installed, which
-/// for the whole list takes longer than a game; so that is inherited, and only this is paid for.
-pub fn forbid_forking() -> io::Result<()> {
-    let instruction = |code: u32, jt, k| libc::sock_filter {
-        code: code as u16,
-        jt,
-        jf: 0,
-        k,
-    };
-    let mut instructions = [
-        instruction(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0),
-        instruction(libc::BPF_JMP | libc::BPF_JEQ, 2, libc::SYS_clone as u32),
-        instruction(libc::BPF_JMP | libc::BPF_JEQ, 1, libc::SYS_seccomp as u32),
-        instruction(libc::BPF_RET, 0, libc::SECCOMP_RET_ALLOW),
-        instruction(libc::BPF_RET, 0, libc::SECCOMP_RET_TRAP),
-    ];
-    let program = libc::sock_fprog {
-        len: instructions.len() as u16,
-        filter: instructions.as_mut_ptr(),
-    };
-    // SAFETY: `program` describes the array above, which outlives the call.
-    match unsafe {
-        libc::syscall(
-            libc::SYS_seccomp,
-            libc::SECCOMP_SET_MODE_FILTER,
-            0,
-            &raw const program,
-        )
-    } {
-        0 => Ok(()),
-        _ => Err(io::Error::last_os_error()),
-    }
 }

@@ -9,6 +9,7 @@ mod compiler;
 mod cores;
 mod entropy;
 mod filter;
+mod fork;
 mod launcher;
 mod mailbox;
 mod template;

@@ -3,6 +3,7 @@
 //! Its standard input is a socket to the host. The host sends the mailbox once, and then a library
 //! for each child. Every message back is one number: see [`report`].
 
+use super::fork::{self, Side};
 use super::mailbox::{self, Mailbox, Mapping};
 use super::{filter, trap, turns};
 use crate::system::{Line, REQUEST_BYTES, Serve};
@@ -19,7 +20,7 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 pub const MODE: &str = "--plugin-template";
 pub const ROOMY_MODE: &str = "--roomy-plugin-template";
 
-/// The first report when the template is ready, and when the kernel has no seccomp filters.
+/// The first report when the template is ready, and when the kernel cannot confine it.
 pub const READY: i32 = 0;
 pub const CANNOT_CONFINE: i32 = i32::MIN;
 
@@ -34,7 +35,9 @@ const HOST: BorrowedFd = unsafe { BorrowedFd::borrow_raw(0) };
 pub fn run(memory: u64, roomy: bool, serve: Serve) -> ! {
     let host = process::getppid().unwrap_or(Pid::INIT);
     let mailbox = prepare(memory, roomy).unwrap_or_else(|error| fail(&error));
-    if filter::install_allow_list().is_err() {
+    let can_forbid_forking = fork::can_be_forbidden().unwrap_or_else(|error| fail(&error));
+    if !can_forbid_forking || drop_capabilities().is_err() || filter::install_allow_list().is_err()
+    {
         report(CANNOT_CONFINE);
         exit();
     }
@@ -43,11 +46,10 @@ pub fn run(memory: u64, roomy: bool, serve: Serve) -> ! {
     unsafe { libc::malloc_trim(0) };
     report(READY);
     while let Some(library) = receive_file() {
-        // SAFETY: this process has one thread, so the copy holds no lock that another would release.
-        match unsafe { libc::syscall(libc::SYS_clone, filter::FORK_FLAGS, 0, 0, 0, 0) } {
-            0 => become_child(host, library, mailbox, serve),
-            -1 => report_error(&io::Error::last_os_error()),
-            _ => {}
+        match fork::fork() {
+            Ok(Side::Child) => become_child(host, library, mailbox, serve),
+            Ok(Side::Template) => {}
+            Err(error) => report_error(&error),
         }
     }
     exit()
@@ -67,18 +69,21 @@ fn prepare(memory: u64, roomy: bool) -> io::Result<&'static Mailbox> {
         memory.saturating_add(own_size() + STACK_BYTES),
     )?;
 
-    // The filter alone keeps a plugin in. These two stand behind it, where the system has them.
+    // The filter alone keeps a plugin in. This stands behind it, where the system has it.
+    let _ = deny_everything_with_landlock();
+    Ok(mailbox)
+}
+
+fn drop_capabilities() -> io::Result<()> {
     let none = CapabilitySet::empty();
-    let _ = rustix::thread::set_capabilities(
+    Ok(rustix::thread::set_capabilities(
         None,
         CapabilitySets {
             effective: none,
             permitted: none,
             inheritable: none,
         },
-    );
-    let _ = deny_everything_with_landlock();
-    Ok(mailbox)
+    )?)
 }
 
 /// Whatever the host's own parent left open would otherwise be a plugin's to read.
@@ -154,7 +159,7 @@ fn deny_everything_with_landlock() -> Result<(), landlock::RulesetError> {
 }
 
 fn become_child(host: Pid, library: OwnedFd, mailbox: &'static Mailbox, serve: Serve) -> ! {
-    if let Err(error) = super::die_with(host).and_then(|()| filter::forbid_forking()) {
+    if let Err(error) = super::die_with(host).and_then(|()| fork::forbid()) {
         fail(&error);
     }
     // No student's code has run yet, so the host can believe this.
