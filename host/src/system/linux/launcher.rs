@@ -4,7 +4,7 @@ use super::child::ConfinedChild;
 use super::cores::Core;
 use super::mailbox::Mapping;
 use super::template::{CANNOT_CONFINE, MODE, READY, ROOMY_MODE, STACK_BYTES};
-use super::turns::{self, Ration};
+use super::turns::Ration;
 use crate::system::Child;
 use rustix::net::{
     self, AddressFamily, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
@@ -48,10 +48,7 @@ impl Launcher {
         output_cap: usize,
     ) -> io::Result<Box<dyn Child + '_>> {
         // Before the first template, which inherits the core.
-        self.core.get_or_init(|| {
-            turns::set_slice(turns::HOST_SLICE);
-            Core::claim()
-        });
+        self.core.get_or_init(Core::claim);
         let template = self.idle_template(roomy)?;
         template.mailbox.wipe(template.mailbox_file.as_fd())?;
         template.mailbox.output_cap.store(output_cap, Relaxed);

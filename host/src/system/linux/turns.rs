@@ -11,8 +11,11 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-pub const HOST_SLICE: Duration = Duration::from_millis(1);
+const YIELDING_SLICE: Duration = Duration::from_millis(1);
 pub const CHILD_SLICE: Duration = Duration::from_millis(2);
+/// A task with a shorter slice takes the core as soon as it is woken. So the child answers inside the
+/// host's call to wake it, and the host seldom has to sleep or to be woken.
+const SLEEPING_SLICE: Duration = Duration::from_millis(4);
 
 /// Asks for a time slice for this thread and what it forks. Its share of the core stays the same.
 pub fn set_slice(slice: Duration) {
@@ -42,6 +45,8 @@ pub fn yield_until(done: impl Fn() -> bool) -> bool {
 pub struct Ration {
     /// When the time lost so far will have been paid for.
     paid_at: Cell<Option<Instant>>,
+    /// The slice that this thread has asked for.
+    slice: Cell<Duration>,
 }
 
 impl Ration {
@@ -52,10 +57,21 @@ impl Ration {
     /// A suspended run is not to be paid for.
     const LONGEST: Duration = Duration::from_millis(20);
 
+    /// Whether to yield for the next reply. It gives this thread the slice that suits the answer.
     pub fn allows(&self, now: Instant) -> bool {
-        self.paid_at
+        let allowed = self
+            .paid_at
             .get()
-            .is_none_or(|paid_at| paid_at <= now + Self::CREDIT)
+            .is_none_or(|paid_at| paid_at <= now + Self::CREDIT);
+        let slice = if allowed {
+            YIELDING_SLICE
+        } else {
+            SLEEPING_SLICE
+        };
+        if self.slice.replace(slice) != slice {
+            set_slice(slice);
+        }
+        allowed
     }
 
     /// Accounts for a wait by yielding that has just ended.
