@@ -13,6 +13,8 @@ pub(super) struct Draw {
     seats: Vec<usize>,
     /// How often each two have met. All spare seats count as one wolf, the last.
     met: Vec<Vec<u32>>,
+    /// Rounds dealt, the one being dealt included.
+    rounds: i64,
     rng: GameRng,
 }
 
@@ -29,6 +31,7 @@ impl Draw {
             size,
             seats,
             met: Vec::new(),
+            rounds: 0,
             rng,
         }
     }
@@ -67,24 +70,19 @@ impl Draw {
         facing.flat_map(|(&one, &other)| [one, other]).collect()
     }
 
-    /// Shuffles, and then swaps any two seats while that makes for fewer repeated meetings.
+    /// The freshest of a few deals. A large class has so much choice that one is enough.
     fn mix(&mut self) -> Vec<usize> {
         self.met.resize(self.wolves + 1, vec![0; self.wolves + 1]);
-        seeds::shuffle(&mut self.seats, &mut self.rng);
-        for _ in 0..PASSES {
-            let mut improved = false;
-            for a in 0..self.seats.len() {
-                for b in (a / self.size + 1) * self.size..self.seats.len() {
-                    if self.cost(a, b) + self.cost(b, a) < self.cost(a, a) + self.cost(b, b) {
-                        self.seats.swap(a, b);
-                        improved = true;
-                    }
-                }
-            }
-            if !improved {
-                break;
-            }
-        }
+        self.rounds += 1;
+        let row = |one| {
+            (0..=self.wolves)
+                .map(|other| self.staleness(one, other))
+                .collect()
+        };
+        let staleness: Vec<Vec<i64>> = (0..=self.wolves).map(row).collect();
+        let deals =
+            (0..(10_000 / self.seats.len().pow(2)).clamp(1, 10)).map(|_| self.deal(&staleness));
+        self.seats = deals.min().map(|(_, seats)| seats).unwrap_or_default();
         for heat in self.seats.chunks(self.size) {
             for (&one, &other) in heat
                 .iter()
@@ -96,23 +94,59 @@ impl Draw {
         self.seats.clone()
     }
 
-    /// How stale the company would be for the wolf now in seat `from`, if it took seat `to`.
-    fn cost(&self, from: usize, to: usize) -> u64 {
-        let wolf = self.seats[from].min(self.wolves);
-        let first = to / self.size * self.size;
-        let company = (first..first + self.size)
-            .filter(|&seat| seat != to)
-            .map(|seat| self.seats[seat].min(self.wolves));
-        // Spare seats are kept apart at any price, so that heats differ by at most one student.
-        company
-            .map(|other| {
-                if (wolf, other) == (self.wolves, self.wolves) {
-                    1 << 48
-                } else {
-                    u64::from(self.met[wolf][other]).pow(2)
+    /// Shuffles, and then swaps any two seats while that makes the deal less stale.
+    fn deal(&mut self, staleness: &[Vec<i64>]) -> (i128, Vec<usize>) {
+        seeds::shuffle(&mut self.seats, &mut self.rng);
+        let mut seats = self.seats.clone();
+        // How stale the company would be for the wolf now in seat `from`, if it took seat `to`.
+        let cost = |seats: &[usize], from: usize, to: usize| -> i64 {
+            let (row, first) = (
+                &staleness[seats[from].min(self.wolves)],
+                to / self.size * self.size,
+            );
+            (first..first + self.size)
+                .filter(|&seat| seat != to)
+                .map(|seat| row[seats[seat].min(self.wolves)])
+                .sum()
+        };
+        for _ in 0..PASSES {
+            let mut improved = false;
+            for a in 0..seats.len() {
+                for b in (a / self.size + 1) * self.size..seats.len() {
+                    if cost(&seats, a, b) + cost(&seats, b, a)
+                        < cost(&seats, a, a) + cost(&seats, b, b)
+                    {
+                        seats.swap(a, b);
+                        improved = true;
+                    }
                 }
-            })
-            .sum()
+            }
+            if !improved {
+                break;
+            }
+        }
+        (
+            (0..seats.len())
+                .map(|seat| i128::from(cost(&seats, seat, seat)))
+                .sum(),
+            seats,
+        )
+    }
+
+    /// What one more meeting adds to the fourth power of a pair's distance from an even share, so
+    /// that the pairs furthest from it, on either side, count for most.
+    fn staleness(&self, one: usize, other: usize) -> i64 {
+        const PARTS: i64 = 16;
+        let seats = match [one, other].map(|wolf| wolf == self.wolves) {
+            // Spare seats are kept apart at any price, so that heats differ by at most one student.
+            [true, true] => return 1 << 56,
+            [false, false] => 1,
+            _ => self.seats.len() - self.wolves,
+        };
+        let even =
+            PARTS * self.rounds * (seats * (self.size - 1)) as i64 / (self.seats.len() - 1) as i64;
+        let distance = (PARTS * i64::from(self.met[one][other]) - even).clamp(-4096, 4096);
+        (distance + PARTS).pow(4) - distance.pow(4)
     }
 }
 
@@ -154,6 +188,17 @@ mod tests {
                 assert_eq!(meetings(wolves, most, 3).len(), wolves * (wolves - 1) / 2);
             }
         }
+    }
+
+    /// A stored run's heats are found by dealing them again, so the deal must never change.
+    #[test]
+    fn a_seed_always_gives_the_same_deal() {
+        let mut draw = Draw::new(11, 4, 1);
+        let rounds = [(); 3].map(|()| draw.next_round());
+        assert_eq!(
+            format!("{:?}", rounds[2]),
+            "[[2, 1, 4, 8], [9, 5, 0, 3], [7, 10, 6]]"
+        );
     }
 
     #[test]
