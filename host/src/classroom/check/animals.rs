@@ -60,7 +60,14 @@ pub fn check(ground: &Ground, entrant: &Entrant, kind: Kind, seed: u64) -> Resul
         }
         checks.push(Check::new(role, name, finding));
     }
-    if by_chance && shared.is_none() {
+    // These two mean something only for behaviour that is right in a critter alone.
+    let holds = |name: &str| {
+        checks
+            .iter()
+            .any(|check| check.name == name && check.passed)
+    };
+    let (moves_hold, decisions_hold) = (holds("moves"), holds("decisions"));
+    if by_chance && moves_hold && shared.is_none() {
         let first_moves: Vec<_> = crowd.iter().map(|life| &life.moves[..1]).collect();
         let finding = uniform(&first_moves, "first move of a new critter")
             .map_err(|problem| problem + " Draw it in next_move, not in Default.");
@@ -73,7 +80,7 @@ pub fn check(ground: &Ground, entrant: &Entrant, kind: Kind, seed: u64) -> Resul
     let own_state = shared.map_or(Ok("Several at once do not disturb each other.".into()), |problem| {
         Err(format!("one {kind} alone behaves, but several at once do not: {problem}\nThey seem to share state. Keep it in the struct's fields, not in a static."))
     });
-    checks.push(Check::new(role, "own state", own_state));
+    checks.extend((moves_hold || decisions_hold).then(|| Check::new(role, "own state", own_state)));
     Ok(checks)
 }
 
