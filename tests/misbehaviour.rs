@@ -72,6 +72,20 @@ fn each_forfeits_alike_in_a_confined_child_a_portable_one_and_where_it_can_in_a_
 }
 
 #[test]
+fn every_way_of_sleeping_for_ever_is_a_timeout() {
+    let class = Class::new();
+    let ways = "unsafe extern \"C\" { fn pause() -> i32; fn poll(fds: usize, count: u64, millis: i32) -> i32; } \
+                match board.trees().len() { 4 => unsafe { pause(); }, 32 => unsafe { poll(0, 0, -1); }, _ => std::thread::park() }";
+    class.add("annOffense.so", &rogue(&[("the Pyromaniac's move", ways)]));
+    for forest in ["garden", "checkerboard", "jungle"] {
+        let document = class.json(&format!(
+            "play ann house --forest {forest} --move-time 100ms"
+        ));
+        assert_forfeit(&document, "offense", "timeout", 1, "took longer");
+    }
+}
+
+#[test]
 fn loading_has_a_limit_of_its_own() {
     let class = Class::new();
     class

@@ -12,7 +12,7 @@ use std::io;
 
 /// Allowed with any arguments. Those that take a descriptor are harmless, since a plugin's only one
 /// is its own library, read-only, and it has no way to get another.
-const FREE: [c_long; 26] = [
+const FREE: [c_long; 27] = [
     libc::SYS_brk,
     libc::SYS_mmap,
     libc::SYS_munmap,
@@ -29,6 +29,7 @@ const FREE: [c_long; 26] = [
     libc::SYS_getrusage,
     libc::SYS_nanosleep,
     libc::SYS_ppoll,
+    libc::SYS_pselect6,
     libc::SYS_restart_syscall,
     libc::SYS_sched_yield,
     libc::SYS_rt_sigaction,
@@ -66,6 +67,16 @@ fn allow_list() -> Result<BpfProgram, seccompiler::BackendError> {
             .collect::<Result<Vec<_>, _>>()
     };
     let mut rules: BTreeMap<i64, Vec<SeccompRule>> = FREE.map(|call| (call, Vec::new())).into();
+    #[cfg(target_arch = "x86_64")]
+    rules.extend(
+        [
+            libc::SYS_pause,
+            libc::SYS_poll,
+            libc::SYS_select,
+            libc::SYS_time,
+        ]
+        .map(|call| (call, Vec::new())),
+    );
 
     // The other operations take the number of a thread, which could be another process's.
     let waits = [
