@@ -4,7 +4,7 @@ use crate::support::{Class, Ran, assert_has, scratch};
 use std::process::Command;
 
 fn cargo(class: &Class, folder: &str, arguments: &str) -> Ran {
-    let mut cargo = Command::new(env!("CARGO"));
+    let mut cargo = Command::new("cargo");
     cargo
         .args(arguments.split(' '))
         .current_dir(class.path(folder))
