@@ -84,3 +84,39 @@ fn a_child_killed_from_outside_is_the_hosts_failure_and_no_forfeit() {
         serde_json::json!([])
     );
 }
+
+#[test]
+fn a_compiler_killed_from_outside_is_the_hosts_failure_and_is_not_remembered() {
+    let class = Class::new();
+    class.add("warm.so", &rogue(&[]));
+    class.write(
+        "annOffense.rs",
+        format!("{}// {:?}", rogue(&[]), class.path("")),
+    );
+    let compete = "compete --steps 1 --json";
+    let host = class
+        .command(compete)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let is_compiling = |pid: &u32| {
+        std::fs::read_to_string(format!("/proc/{pid}/cmdline"))
+            .is_ok_and(|line| line.contains("annOffense.rs"))
+    };
+    eventually(|| {
+        descendants(host.id())
+            .into_iter()
+            .map(|child| child.0)
+            .find(is_compiling)
+            .inspect(|&pid| signal(pid, libc::SIGKILL))
+            .is_some()
+    });
+    let output = host.wait_with_output().unwrap();
+    assert_has(
+        &String::from_utf8_lossy(&output.stderr),
+        "cannot build annOffense.rs: the compiler was killed",
+    );
+    let forfeits = class.run(compete).ok().json()["forfeits"].to_string();
+    assert!(!forfeits.contains("load"), "{forfeits}");
+}

@@ -115,7 +115,9 @@ impl Builder {
                         failure.objection
                     )));
                 }
-                files::write(&refusal, failure.objection.as_bytes())?;
+                if failure.will_recur {
+                    files::write(&refusal, failure.objection.as_bytes())?;
+                }
                 Ok(Err(failure.objection))
             }
         }
@@ -144,6 +146,8 @@ fn cache_folder(chosen: Option<PathBuf>) -> Result<PathBuf> {
 struct Failure {
     objection: String,
     may_be_the_machine: bool,
+    /// False where a passing fault, as of the linker or a busy machine, could explain it.
+    will_recur: bool,
 }
 
 /// Runs rustc on a copy of the source that is alone in `work`.
@@ -176,7 +180,11 @@ fn compile(sdk: &Sdk, work: &Path, file: &str, source: &str) -> Result<Result<Pa
         .stdout(Stdio::null())
         .stderr(File::create(&log).or_file("write", &log)?);
     let status = system::run_compiler(rustc, &[&sdk.sysroot, &sdk.libraries], work, &LIMITS)
-        .map_err(|cause| Error::Failed(format!("cannot run {}: {cause}.", sdk.rustc.display())))?;
+        .map_err(|cause| {
+            Error::Failed(format!(
+                "cannot build {file}: {cause}. Nobody forfeits for this."
+            ))
+        })?;
     if status.is_some_and(|status| status.success()) {
         return Ok(Ok(library));
     }
@@ -211,5 +219,10 @@ fn compile(sdk: &Sdk, work: &Path, file: &str, source: &str) -> Result<Result<Pa
     Ok(Err(Failure {
         objection,
         may_be_the_machine,
+        will_recur: if ordinary {
+            !may_be_the_machine
+        } else {
+            status.is_some()
+        },
     }))
 }

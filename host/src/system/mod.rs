@@ -213,5 +213,10 @@ pub fn run_compiler(
         // The kernel now limits its computing, so this only has to catch one that sleeps.
         patience *= 10;
     }
-    process::run_for(compiler, patience)
+    match process::run_for(compiler, patience)? {
+        Some(status) if process::was_ended_from_outside(status) => Err(io::Error::other(
+            "the compiler was killed from outside. If the machine ran out of memory, lower --jobs",
+        )),
+        status => Ok(status),
+    }
 }

@@ -107,6 +107,12 @@ pub(super) fn run_for(mut command: Command, patience: Duration) -> io::Result<Op
     kill(&mut child).map(|_| None)
 }
 
+/// By a person, a shutdown or the kernel's killer of memory hogs.
+pub(super) fn was_ended_from_outside(status: ExitStatus) -> bool {
+    // SIGHUP, SIGINT, SIGKILL and SIGTERM have these numbers on every Unix.
+    matches!(ending(status), Ending::Signal(1 | 2 | 9 | 15))
+}
+
 #[cfg(unix)]
 pub(super) fn ending(status: ExitStatus) -> Ending {
     match std::os::unix::process::ExitStatusExt::signal(&status) {

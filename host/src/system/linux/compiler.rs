@@ -4,7 +4,7 @@ use crate::system::BuildLimits;
 use landlock::{
     ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules,
 };
-use rustix::process::Resource;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
@@ -56,14 +56,24 @@ pub fn confine_compiler(
     };
     // The linker starts a thread for each core, and their stacks count as data.
     let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
+    let seconds = limits.time.as_secs();
     let caps = [
-        (Resource::Cpu, limits.time.as_secs()),
+        (Resource::Cpu, seconds + 10),
         (Resource::Data, limits.memory + cores * (16 << 20)),
         (Resource::Fsize, limits.file_size),
     ];
     let confine = move || {
         caps.iter()
             .try_for_each(|&(resource, value)| super::limit(resource, value))?;
+        // The soft limit ends it with a signal of its own, so that a kill always comes from outside.
+        let hard = getrlimit(Resource::Cpu);
+        setrlimit(
+            Resource::Cpu,
+            Rlimit {
+                current: hard.maximum.map(|hard| hard.min(seconds)),
+                ..hard
+            },
+        )?;
         super::forbid_core_dumps()?;
         rustix::thread::set_no_new_privs(true)?;
         // SAFETY: the call takes a descriptor and flags, and reads no memory.
