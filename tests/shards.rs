@@ -70,6 +70,24 @@ fn shards_that_share_a_folder_share_its_seed_and_its_roster() {
 }
 
 #[test]
+fn a_shard_that_excludes_a_student_starts_a_new_run() {
+    let class = class_of(4);
+    class.json("compete --shard 1/2");
+    (1..=2).for_each(|shard| _ = class.json(&format!("compete --shard {shard}/2 --exclude s1")));
+    assert_eq!(
+        class.json("merge results")["standings"]
+            .as_array()
+            .unwrap()
+            .len(),
+        3
+    );
+    assert_has(
+        &class.run("compete").ok().err,
+        "the last run had --exclude s1, and this one does not",
+    );
+}
+
+#[test]
 fn shards_of_different_runs_are_refused() {
     let class = class_of(3);
     class.json("compete --seed 1 --shard 1/2 --out a");

@@ -150,6 +150,11 @@ fn draft(args: &Args) -> Result<(Manifest, Folder)> {
         format,
         seed: 0,
         entries: Vec::new(),
+        selection: Selection {
+            exclude: args.exclude.clone(),
+            with: args.with.clone(),
+            against: args.against.clone(),
+        },
         playoff: args.playoff,
         shards: args.slurm.or(args.shard.map(|shard| shard.of)),
         dir: std::path::absolute(&context.dir)
@@ -176,26 +181,30 @@ fn plan(
         .seed
         .or(stored_seed.filter(|_| !args.new_seed))
         .unwrap_or_else(flags::draw_seed);
-    let selection = Selection {
-        exclude: args.exclude.clone(),
-        with: args.with.clone(),
-        against: args.against.clone(),
-    };
     let jobs = args.running.jobs.count();
     manifest.entries = competition::enrol(
         folder,
         &manifest.format,
-        &selection,
+        &manifest.selection,
         &cast::builder(),
         out,
         jobs,
         &|line| output::note(line),
     )?;
 
+    let dropped = previous.as_ref().map_or(Vec::new(), |previous| {
+        dropped_flags(args, previous, &manifest)
+    });
+    if !dropped.is_empty() {
+        output::note(format!(
+            "Note: the last run had {}, and this one does not. Only the seed is remembered; repeat the flags to go on as before.",
+            dropped.join(" ")
+        ));
+    }
     match previous {
         Some(previous) if previous.seed != manifest.seed => {
             output::note(format!(
-                "The seed is now {}. The earlier results are kept, and --seed {} returns to them.",
+                "The seed is now {}; to resume or extend this run, leave out --new-seed. The earlier results are kept, and --seed {} returns to them.",
                 manifest.seed, previous.seed
             ));
         }
@@ -235,8 +244,43 @@ fn plan(
     Ok(contest)
 }
 
+/// The flags that shaped the previous run's standings and are not given now.
+fn dropped_flags(args: &Args, previous: &Manifest, now: &Manifest) -> Vec<String> {
+    let (then, format) = (&previous.selection, &previous.format);
+    let names = |names: &[String], given: &[String]| {
+        (given.is_empty() && !names.is_empty()).then(|| names.join(","))
+    };
+    let flags = [
+        (
+            "rounds",
+            (args.rounds.is_none() && format.rounds != now.format.rounds)
+                .then(|| format.rounds.to_string()),
+        ),
+        (
+            "heat-size",
+            (args.heat_size.is_none() && format.heat_size != now.format.heat_size)
+                .then(|| format.heat_size.to_string()),
+        ),
+        (
+            "playoff",
+            previous
+                .playoff
+                .filter(|_| args.playoff.is_none())
+                .map(|size| size.to_string()),
+        ),
+        ("exclude", names(&then.exclude, &args.exclude)),
+        ("with", names(&then.with, &args.with)),
+        ("against", names(&then.against, &args.against)),
+    ];
+    flags
+        .into_iter()
+        .filter_map(|(flag, value)| Some(format!("--{flag} {}", value?)))
+        .collect()
+}
+
 fn only_the_roster_differs(previous: &Manifest, now: &Manifest) -> bool {
     previous.id() != now.id()
+        && previous.selection == now.selection
         && previous.id()
             == Manifest {
                 entries: previous.entries.clone(),

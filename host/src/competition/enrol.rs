@@ -1,6 +1,6 @@
 //! From a folder of submissions to a run's entries, with its own copy of every library.
 
-use super::{Entry, File, Format, Out};
+use super::{Entry, File, Format, Out, Selection};
 use crate::error::{Error, Result};
 use crate::games::House;
 use crate::plugins::{self, Builder, Folder, Plugin, Student, names};
@@ -9,16 +9,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, SystemTime};
 
 const MAX_ENTRIES: usize = 2_000;
-
-/// The user's changes to "everyone in the folder".
-#[derive(Clone, Debug, Default)]
-pub struct Selection {
-    pub exclude: Vec<String>,
-    /// House players to rank with the students.
-    pub with: Vec<String>,
-    /// If there are any, the only opponents.
-    pub against: Vec<String>,
-}
 
 /// The entries in order of name. `say` is told of every file and student that is left out.
 pub fn enrol(

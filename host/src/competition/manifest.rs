@@ -11,6 +11,7 @@ pub struct Manifest {
     pub seed: u64,
     /// In order of name.
     pub entries: Vec<Entry>,
+    pub selection: Selection,
     /// How many of the top students go on to the knock-out.
     pub playoff: Option<usize>,
     /// Into how many shards the run was split.
@@ -31,6 +32,16 @@ pub struct Format {
     pub rounds: u32,
     /// The most wolves in a heat.
     pub heat_size: usize,
+}
+
+/// The user's changes to "everyone in the folder".
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Selection {
+    pub exclude: Vec<String>,
+    /// House players to rank with the students.
+    pub with: Vec<String>,
+    /// If there are any, the only opponents.
+    pub against: Vec<String>,
 }
 
 /// A student or a house player.

@@ -17,8 +17,8 @@ mod store;
 mod summary;
 
 pub use contest::Contest;
-pub use enrol::{Selection, enrol};
-pub use manifest::{Entry, File, Format, Manifest};
+pub use enrol::enrol;
+pub use manifest::{Entry, File, Format, Manifest, Selection};
 pub use out::{Lock, Out};
 pub use playoff::{Playoff, TIE_BREAKS, Tie};
 pub use results::{ForfeitGroup, Results};

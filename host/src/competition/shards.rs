@@ -141,7 +141,7 @@ pub fn merge(folders: &[Out], contest: &Contest, out: &Out, store: &mut Store) -
             "that run is unfinished. Run host compete again to finish it.".into(),
         )),
         missing => Err(Error::Failed(format!(
-            "missing or unfinished: shard {}. The other shards' games are merged. Run the same host compete command again for what is missing, and then merge again.",
+            "missing or unfinished: shard {}. The other shards' games are merged. Run the same host compete command again (without --new-seed) for what is missing, and then merge again.",
             text::list(missing)
         ))),
     }
