@@ -255,6 +255,18 @@ fn a_student_with_one_broken_half_still_gets_credit_for_the_other() {
 }
 
 #[test]
+fn one_match_up_settles_no_rank() {
+    let document = class_of(1).json("compete --with house --seed 1");
+    assert_eq!(rows(&document)[0]["wins"], 1);
+    assert!(
+        rows(&document)
+            .iter()
+            .all(|row| row["rank_interval"] == json!([1, 2])),
+        "{document}"
+    );
+}
+
+#[test]
 fn a_playoff_gives_byes_to_the_top_seeds_and_draws_to_the_higher_seed() {
     let class = Class::new();
     class.enrol("ace", "lookahead");

@@ -32,6 +32,11 @@ impl Estimate {
         }
     }
 
+    /// The deviation of a normal distribution whose middle 95% is as wide as the interval.
+    pub fn spread(&self) -> Option<f64> {
+        self.interval.map(|[low, high]| (high - low) / (2.0 * Z))
+    }
+
     /// "16.8 ± 0.3", for an interval that is centred on its value.
     pub fn plus_minus(&self) -> String {
         match self.interval {

@@ -111,13 +111,10 @@ fn fire_rows(contest: &Contest, summaries: &Summaries) -> Vec<FireRow> {
     }
     let merit = |totals: &Totals| (totals.wins, totals.draws, totals.scores.sum());
     let strength = |totals: &Totals| {
-        // Two wins and two losses are added to the spread, so that a perfect record has some doubt too.
+        // Two wins and two losses are added, so that a perfect record has some doubt too.
         let (wins, played) = (totals.wins as f64, totals.scores.count() as f64);
         let share = (wins + 2.0) / (played + 4.0);
-        (
-            wins / played.max(1.0),
-            (share * (1.0 - share) / (played + 4.0)).sqrt(),
-        )
+        (share, (share * (1.0 - share) / (played + 4.0)).sqrt())
     };
     let row = |Place {
                    entry,
@@ -170,7 +167,7 @@ fn wolf_rows(contest: &Contest, summaries: &Summaries) -> Vec<WolfRow> {
     }
     let mean = |totals: &Totals| totals.scores.mean().value;
     // One heat says nothing of its own spread, so then any order is possible.
-    let strength = |totals: &Totals| (mean(totals), totals.scores.error().unwrap_or(1e30));
+    let strength = |totals: &Totals| (mean(totals), totals.scores.mean().spread().unwrap_or(1e30));
     let row = |Place {
                    entry,
                    rank,
