@@ -125,6 +125,10 @@ fn an_unknown_name_is_met_with_the_folder_and_the_nearest_name() {
         .fails(2, "Did you mean beavis?");
     assert_has(&ran.err, "plugins.");
     class
+        .write("other/carloffense.rs", "")
+        .run("compete --dir other")
+        .fails(1, "carloffense.rs is ignored");
+    class
         .run("play butthead house")
         .fails(2, "butthead.rs is ignored");
     class

@@ -10,6 +10,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+/// Sources that nobody means as a plugin.
+const CARGOS_OWN: [&str; 4] = ["build.rs", "lib.rs", "main.rs", "mod.rs"];
+
 /// The plugin files in one folder.
 pub struct Folder {
     path: PathBuf,
@@ -82,7 +85,12 @@ impl Folder {
                     };
                     folder.entries.push(Entry { submission, name });
                 }
-                None if file.ends_with(".rs") => folder.roleless.push(file),
+                None if file.ends_with(".rs")
+                    && !file.starts_with('.')
+                    && !CARGOS_OWN.contains(&file.as_str()) =>
+                {
+                    folder.roleless.push(file)
+                }
                 None => {}
             }
         }
@@ -98,7 +106,15 @@ impl Folder {
 
     /// Every student in order of name, and a note on each file that can be nobody's.
     pub fn everyone(&self) -> (Vec<Student>, Vec<String>) {
-        gather(self.entries.iter())
+        let (students, mut ignored) = gather(self.entries.iter());
+        let note = |file: &String| {
+            format!(
+                "{} is ignored: a source's name must end in its role, capital included.",
+                text::one_line(file)
+            )
+        };
+        ignored.extend(self.roleless.iter().map(note));
+        (students, ignored)
     }
 
     /// One student, or an error that suggests the nearest name.
@@ -151,16 +167,6 @@ impl Folder {
             .filter(|note| note.to_lowercase().contains(wanted))
         {
             message += &format!("\n{note}");
-        }
-        for file in self
-            .roleless
-            .iter()
-            .filter(|file| file.to_lowercase().starts_with(wanted))
-        {
-            message += &format!(
-                "\n{} is ignored: a source's name must end in its role, capital included.",
-                text::one_line(file)
-            );
         }
         Error::Usage(
             message
