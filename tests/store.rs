@@ -195,6 +195,7 @@ fn a_store_of_format_1_opens_whole() {
             class.run("replay taken.json").ok();
         }
     }
+    class.run("show broken").fails(2, "also holds --game fire");
     assert_has(
         &class.run("show broken --game fire").ok().out,
         "error: expected",

@@ -318,7 +318,11 @@ fn submit(args: &Args, contest: &Contest, due: &[Shard], out: &Out) -> Result<()
         run: &contest.manifest.id(),
         shards: due,
         shard_flags,
-        merge_flags: args.running.merge_flags(),
+        merge_flags: [
+            args.running.merge_flags(),
+            vec![format!("--game={}", args.game.name())],
+        ]
+        .concat(),
         jobs: args.running.jobs.jobs,
         sbatch_options: &args.sbatch_options,
     };

@@ -135,11 +135,7 @@ impl Common {
         };
         let own = given(own);
         if let Some((key, _)) = own.iter().find(|(key, _)| !game.own_keys().contains(key)) {
-            let other = if game == GameKind::Fire {
-                GameKind::Critters
-            } else {
-                GameKind::Fire
-            };
+            let other = game.other();
             return Err(Error::Usage(format!(
                 "--{key} belongs to the other game. Add --game {}, or leave it out.",
                 other.name()

@@ -174,6 +174,11 @@ fn grade_class(args: &Args) -> Result<()> {
     )?;
 
     let results = Results::open(&Out::new(&args.out), args.game)?;
+    results
+        .other_game()
+        .filter(|_| args.game.is_none())
+        .into_iter()
+        .for_each(output::note);
     if results.unplayed > 0 {
         return Err(Error::Failed(format!(
             "the competition lacks {}. Finish it first: run host compete again, or host merge its shards.",

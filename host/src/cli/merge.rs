@@ -4,6 +4,7 @@ use super::output;
 use super::running::RunFlags;
 use crate::competition::{Contest, Lock, Out, Store, shards};
 use crate::error::Result;
+use crate::settings::GameKind;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -11,6 +12,9 @@ pub struct Args {
     /// The folders that the shards had as --out
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
+    /// Which game, if the folders hold both [default: the one played last]
+    #[arg(long, value_enum)]
+    game: Option<GameKind>,
     #[command(flatten)]
     running: RunFlags,
     /// Print one JSON document instead of text
@@ -20,7 +24,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let folders: Vec<Out> = args.folders.iter().map(|folder| Out::new(folder)).collect();
-    let contest = Contest::new(shards::common_run(&folders)?)?;
+    let contest = Contest::new(shards::common_run(&folders, args.game)?)?;
     if contest.manifest.playoff.is_some() {
         args.running.require_protection(&contest.settings)?;
     }

@@ -84,6 +84,22 @@ impl Results {
         Ok(())
     }
 
+    /// If the store also holds a run of the other game, a sentence that says how to get at it.
+    pub fn other_game(&self) -> Option<String> {
+        let (this, other) = (self.contest.game(), self.contest.game().other());
+        let held = self
+            .store
+            .current_run(Some(other))
+            .is_ok_and(|run| run.is_some());
+        held.then(|| {
+            format!(
+                "These are the results of --game {}; the folder also holds --game {}.",
+                this.name(),
+                other.name()
+            )
+        })
+    }
+
     /// A player's place in the manifest.
     pub fn entry(&self, name: &str) -> Result<usize> {
         let (name, entries) = (names::normalise(name), &self.contest.manifest.entries);
@@ -92,7 +108,12 @@ impl Results {
             .position(|entry| entry.name == name)
             .ok_or_else(|| {
                 let near = text::suggestion(&name, entries.iter().map(|entry| entry.name.as_str()));
-                Error::Usage(format!("{name} did not play in this competition.{near}"))
+                let other = self
+                    .other_game()
+                    .map_or(String::new(), |other| format!(" {other}"));
+                Error::Usage(format!(
+                    "{name} did not play in this competition.{near}{other}"
+                ))
             })
     }
 

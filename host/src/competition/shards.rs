@@ -2,7 +2,7 @@
 
 use super::{Bout, Contest, Lock, Manifest, Out, Runner, Store, Summaries};
 use crate::error::{Error, Result};
-use crate::settings::values;
+use crate::settings::{GameKind, values};
 use crate::text;
 use std::fmt;
 use std::str::FromStr;
@@ -98,10 +98,10 @@ pub fn unfinished(contest: &Contest, store: &Store) -> Result<Vec<Shard>> {
 }
 
 /// The one run that all these folders hold a part of.
-pub fn common_run(folders: &[Out]) -> Result<Manifest> {
+pub fn common_run(folders: &[Out], game: Option<GameKind>) -> Result<Manifest> {
     let run_in = |folder: &Out| {
         let manifest = Store::open(&folder.store())?
-            .map(|store| store.current_run(None))
+            .map(|store| store.current_run(game))
             .transpose()?
             .flatten();
         manifest.ok_or_else(|| {

@@ -29,6 +29,11 @@ impl GameKind {
         ["fire", "critters"][self as usize]
     }
 
+    #[must_use]
+    pub fn other(self) -> Self {
+        [Self::Critters, Self::Fire][self as usize]
+    }
+
     /// The roles that the game's handout asks for.
     pub fn roles(self) -> &'static [Role] {
         match self {
