@@ -16,8 +16,9 @@ const ABANDONED: u64 = u64::MAX - 1;
 /// A call that ran out of time in an earlier attempt at the same task.
 #[derive(Clone, Copy, Debug)]
 pub struct Lapse {
-    /// Its number among the task's calls, from 0.
-    pub call: u64,
+    seat: usize,
+    /// Its number among that seat's calls, from 0.
+    call: u64,
     /// The game's total that it passed, unless it was the limit of one call.
     pub total: Option<Duration>,
 }
@@ -27,14 +28,15 @@ pub struct Lapse {
 pub struct Watch {
     /// Twice the calls finished, plus one during a call.
     marks: AtomicU64,
+    /// Whose call is in progress, and which of theirs it is.
     seat: AtomicUsize,
+    call: AtomicU64,
     task: Mutex<Task>,
 }
 
 #[derive(Default)]
 struct Task {
     index: usize,
-    first_mark: u64,
     lapses: Vec<Lapse>,
     seats: Vec<Account>,
     /// The mark that the watcher last saw, and for how long it has seen it.
@@ -58,14 +60,14 @@ pub enum Barred {
 pub struct Guard<'a> {
     watch: &'a Watch,
     seat: usize,
-    first_mark: u64,
+    calls: u64,
     lapses: Vec<Lapse>,
 }
 
 impl Watch {
     pub fn begin_task(&self, index: usize, lapses: Vec<Lapse>) {
         let mut task = self.task();
-        (task.index, task.first_mark, task.lapses) = (index, self.marks.load(Relaxed), lapses);
+        (task.index, task.lapses) = (index, lapses);
         task.seats.clear();
     }
 
@@ -75,11 +77,18 @@ impl Watch {
             game_time,
             ..Account::default()
         });
+        let seat = task.seats.len() - 1;
+        let lapses = task
+            .lapses
+            .iter()
+            .copied()
+            .filter(|lapse| lapse.seat == seat)
+            .collect();
         Guard {
             watch: self,
-            seat: task.seats.len() - 1,
-            first_mark: task.first_mark,
-            lapses: task.lapses.clone(),
+            seat,
+            calls: 0,
+            lapses,
         }
     }
 
@@ -105,21 +114,24 @@ impl Watch {
             Duration::ZERO
         };
         task.streak = (mark, streak);
-        let account = task.seats.get_mut(self.seat.load(Relaxed))?;
+        let (seat, call) = (self.seat.load(Relaxed), self.call.load(Relaxed));
+        // A seat that is on its way to a known lapse will forfeit there, without yet another attempt.
+        let doomed = task
+            .lapses
+            .iter()
+            .any(|lapse| lapse.seat == seat && lapse.call > call);
+        let account = task.seats.get_mut(seat)?;
         account.spent += interval;
         account.slowest = account.slowest.max(streak);
         let total = match (move_time, account.game_time) {
             (Some(limit), _) if streak > limit => None,
-            (_, Some(limit)) if account.spent > limit => Some(limit),
+            (_, Some(limit)) if account.spent > limit && !doomed => Some(limit),
             _ => return None,
         };
         self.marks
             .compare_exchange(mark, ABANDONED, AcqRel, Relaxed)
             .ok()?;
-        let lapse = Lapse {
-            call: (mark - task.first_mark) / 2,
-            total,
-        };
+        let lapse = Lapse { seat, call, total };
         task.lapses.push(lapse);
         Some((task.index, task.lapses.clone()))
     }
@@ -131,21 +143,19 @@ impl Watch {
 
 impl Guard<'_> {
     #[inline]
-    pub fn call<T>(&self, call: impl FnOnce() -> T) -> Result<T, Barred> {
+    pub fn call<T>(&mut self, call: impl FnOnce() -> T) -> Result<T, Barred> {
         let marks = &self.watch.marks;
         let mark = marks.load(Relaxed);
         if mark == ABANDONED {
             return Err(Barred::Abandoned);
         }
-        if let Some(lapse) = self
-            .lapses
-            .iter()
-            .find(|lapse| lapse.call == (mark - self.first_mark) / 2)
-        {
-            marks.store(mark + 2, Release);
+        let number = self.calls;
+        self.calls += 1;
+        if let Some(lapse) = self.lapses.iter().find(|lapse| lapse.call == number) {
             return Err(Barred::Lapsed(*lapse));
         }
         self.watch.seat.store(self.seat, Relaxed);
+        self.watch.call.store(number, Relaxed);
         marks.store(mark + 1, Release);
         let value = call();
         marks
@@ -163,5 +173,30 @@ impl Guard<'_> {
             slowest_us: account.slowest.as_micros() as u64,
             ..Conduct::default()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lapse_falls_only_on_the_seat_that_earned_it() {
+        let (watch, tick) = (Watch::default(), Duration::from_millis(10));
+        let [_honest, mut slow] = [None, Some(tick / 2)].map(|total| watch.guard(total));
+        let mut verdict = None;
+        assert!(slow.call(|| ()).is_ok());
+        assert!(matches!(
+            slow.call(|| verdict = watch.look(tick, None)),
+            Err(Barred::Abandoned)
+        ));
+
+        // In the next attempt the calls come in another order.
+        let watch = Watch::default();
+        watch.begin_task(0, verdict.unwrap().1);
+        let [mut honest, mut slow] = [None, Some(tick / 2)].map(|total| watch.guard(total));
+        assert!((0..3).all(|_| honest.call(|| ()).is_ok()));
+        assert!(matches!(slow.call(|| watch.look(tick, None)), Ok(None)));
+        assert!(matches!(slow.call(|| ()), Err(Barred::Lapsed(_))));
     }
 }
