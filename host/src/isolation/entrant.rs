@@ -73,9 +73,4 @@ impl Entrant {
             player: Player::Unplayable(Fault::new(ForfeitKind::Missing, message)),
         }
     }
-
-    /// Whether playing it runs a student's code.
-    pub fn is_plugin(&self) -> bool {
-        matches!(self.player, Player::Library(_))
-    }
 }
