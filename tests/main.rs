@@ -23,6 +23,7 @@ mod misbehaviour;
 mod play;
 mod processes;
 mod records;
+mod released;
 mod semester;
 mod shards;
 mod site;

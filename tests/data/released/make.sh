@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Makes the samples beside this script with a release's own program: make.sh PATH/TO/host
+set -euo pipefail
+host=$(realpath "$1")
+samples=$(realpath "$(dirname "$0")")
+cd "$(mktemp -d)"
+cp -r "$samples/plugins" .
+mkdir -p one "$samples"/{printed,stored}
+cp plugins/ann* one
+cp plugins/matchbox.toml .
+while read -r name command; do
+  # A check that fails has status 1.
+  "$host" $command --json >"$samples/printed/$name.json" || [[ $command == check* ]]
+done <"$samples/commands.txt"
+cp --parents results/{results.sqlite,standings.csv} merged/standings.csv {grades,by-role,wolves}/grades.csv ./*.record "$samples/stored"

@@ -1,0 +1,132 @@
+//! What the first release printed and stored for a class with working and broken entries must still
+//! hold. `tests/data/released/make.sh` made the samples with that release's own program.
+
+use crate::support::{Class, root};
+use serde_json::Value;
+use std::fs;
+use std::path::PathBuf;
+
+/// Fields that hold a measured time or a file's date.
+const VARYING_FIELDS: [&str; 3] = ["slowest", "modified", "conduct"];
+/// A line with one of these holds a measured time.
+const VARYING_WORDS: [&str; 2] = ["allowed.", "thought for"];
+
+fn sample(name: &str) -> PathBuf {
+    root().join("tests/data/released").join(name)
+}
+
+fn json_in(name: &str) -> Value {
+    serde_json::from_slice(&fs::read(sample(name)).unwrap()).unwrap()
+}
+
+fn class() -> Class {
+    let class = Class::new();
+    for file in fs::read_dir(sample("plugins")).unwrap() {
+        let name = file.unwrap().file_name().into_string().unwrap();
+        let bytes = fs::read(sample("plugins").join(&name)).unwrap();
+        class.write(&format!("plugins/{name}"), &bytes);
+        if name.starts_with("ann") {
+            class.write(&format!("one/{name}"), &bytes);
+        } else if name == "matchbox.toml" {
+            class.write(&name, &bytes);
+        }
+    }
+    class
+}
+
+/// Each command's name and arguments, in order.
+fn commands() -> Vec<(String, String)> {
+    let list = fs::read_to_string(sample("commands.txt")).unwrap();
+    let lines = list.lines().map(|line| line.split_once(' ').unwrap());
+    lines
+        .map(|(name, command)| (name.into(), command.trim().into()))
+        .collect()
+}
+
+/// A later release may add fields, and nothing else.
+#[track_caller]
+fn assert_kept(then: &Value, now: &Value, place: &str) {
+    match (then, now) {
+        (Value::Object(then), Value::Object(now)) => {
+            for (field, value) in then {
+                assert!(now.contains_key(field), "{place} has lost {field}");
+                if !VARYING_FIELDS.contains(&field.as_str()) {
+                    assert_kept(value, &now[field], &format!("{place}.{field}"));
+                }
+            }
+        }
+        (Value::Array(then), Value::Array(now)) => {
+            assert_eq!(then.len(), now.len(), "{place}");
+            for (index, (then, now)) in then.iter().zip(now).enumerate() {
+                assert_kept(then, now, &format!("{place}[{index}]"));
+            }
+        }
+        (Value::String(then), Value::String(now)) => {
+            assert_eq!(steady_lines(then), steady_lines(now), "{place}");
+        }
+        _ => assert_eq!(then, now, "{place}"),
+    }
+}
+
+fn steady_lines(text: &str) -> Vec<&str> {
+    let steady = |line: &&str| !VARYING_WORDS.iter().any(|word| line.contains(word));
+    text.lines().filter(steady).collect()
+}
+
+/// Each row by its headings, so that a later release may add columns.
+fn table(csv: &[u8]) -> Value {
+    let mut reader = csv::Reader::from_reader(csv);
+    let rows = reader.deserialize::<std::collections::BTreeMap<String, String>>();
+    serde_json::to_value(rows.map(Result::unwrap).collect::<Vec<_>>()).unwrap()
+}
+
+#[test]
+fn every_command_prints_and_writes_what_the_release_did() {
+    let class = class();
+    for (name, command) in commands() {
+        let now = class.run(&format!("{command} --json")).json();
+        assert_kept(&json_in(&format!("printed/{name}.json")), &now, &name);
+    }
+    for file in [
+        "results/standings.csv",
+        "merged/standings.csv",
+        "grades/grades.csv",
+        "by-role/grades.csv",
+        "wolves/grades.csv",
+    ] {
+        let then = fs::read(sample("stored").join(file)).unwrap();
+        assert_kept(&table(&then), &table(class.read(file).as_bytes()), file);
+    }
+    for file in ["play.record", "world.record"] {
+        let now = serde_json::from_str(&class.read(file)).unwrap();
+        assert_kept(&json_in(&format!("stored/{file}")), &now, file);
+    }
+}
+
+#[test]
+fn the_releases_store_is_reused_with_no_game_played_again() {
+    let (class, store) = (class(), "results/results.sqlite");
+    class.write(store, fs::read(sample("stored").join(store)).unwrap());
+    let runs = commands()
+        .into_iter()
+        .filter(|(name, _)| name.starts_with("compete"));
+    let mut checked = 0;
+    for (name, command) in runs {
+        let mut expected = json_in(&format!("printed/{name}.json"));
+        expected["games_reused"] = std::mem::replace(&mut expected["games_played"], 0.into());
+        expected["moves"] = 0.into();
+        assert_kept(&expected, &class.json(&command), &name);
+        checked += 1;
+    }
+    assert_eq!(checked, 2);
+}
+
+#[test]
+fn the_releases_records_replay_to_the_same_report() {
+    let class = Class::new();
+    for name in ["play", "world"] {
+        let record = fs::read(sample(&format!("stored/{name}.record"))).unwrap();
+        let now = class.write("old", record).json("replay old");
+        assert_kept(&json_in(&format!("printed/replay-{name}.json")), &now, name);
+    }
+}
