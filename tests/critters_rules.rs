@@ -1,7 +1,7 @@
 //! The Critters referee, watched through seats that note every question.
 
 use matchbox::games::critters::{self, Game, Rules, Setup, Species, Variety};
-use matchbox::games::{Fault, ForfeitKind, Role, Seat, Stop};
+use matchbox::seat::{Fault, ForfeitKind, Role, Seat, Stop};
 use plugin_api::abi::{Answer, Ask};
 use plugin_api::prelude::*;
 

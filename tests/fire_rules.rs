@@ -2,7 +2,7 @@
 
 use crate::support::{Class, root};
 use matchbox::games::fire::{self, Deal, Game};
-use matchbox::games::{ForfeitKind, Role, Seat, Stop};
+use matchbox::seat::{ForfeitKind, Role, Seat, Stop};
 use plugin_api::abi::{Answer, Ask};
 use plugin_api::prelude::*;
 use proptest::prelude::{Strategy, any, prop, prop_assert, prop_assert_eq, proptest};
@@ -77,7 +77,7 @@ fn the_referee_agrees_with_the_original_simulator() {
             illegal: game
                 .forfeits
                 .first()
-                .map(|forfeit| forfeit.side.unwrap().role().name().to_lowercase()),
+                .map(|forfeit| fire::ROLES[forfeit.side.unwrap()].name().to_lowercase()),
             r#final: game.board.rows(),
         };
         assert_eq!(seen, original.expect, "game {number}");

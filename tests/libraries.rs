@@ -1,7 +1,7 @@
 //! Libraries from elsewhere: built by Cargo, by other compilers, against older APIs, or not at all.
 
 use crate::support::{Class, Ran, assert_has, changed, example, library, root, scratch};
-use matchbox::games::Role;
+use matchbox::seat::Role;
 use std::fs;
 use std::path::Path;
 use std::process::Command;

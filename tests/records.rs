@@ -1,23 +1,25 @@
 //! `--record`, `host replay` and `--html`.
 
 use crate::support::{Class, assert_has, fixture, root};
-use matchbox::games::record::{MAX_BYTES, Record};
-use matchbox::games::{critters, fire};
+use matchbox::game::record::{MAX_BYTES, Record};
+use matchbox::games::{self, critters, fire};
 use serde_json::{Value, json};
 use std::fs::{self, File};
 
 pub fn fire_games(json: &str) -> Vec<fire::Played> {
-    match Record::from_json(json).unwrap() {
-        Record::Fire(games) => games,
-        Record::Critters(_) => panic!("this is a record of Critters"),
-    }
+    let read = |game: &Value| fire::record::read(&game.to_string()).unwrap();
+    let record: Value = serde_json::from_str(json).unwrap();
+    record["games"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(read)
+        .collect()
 }
 
 pub fn world(json: &str) -> critters::Played {
-    match Record::from_json(json).unwrap() {
-        Record::Critters(played) => *played,
-        Record::Fire(_) => panic!("this is a record of forest fire"),
-    }
+    let record: Value = serde_json::from_str(json).unwrap();
+    critters::record::read(&record["world"].to_string()).unwrap()
 }
 
 /// A record that an earlier version wrote.
@@ -94,7 +96,9 @@ fn an_altered_move_is_caught_at_its_own_step() {
             altered["games"][1]["moves"] = [&moves[..index], other, &moves[index + 1..]]
                 .concat()
                 .into();
-            let error = Record::from_json(&altered.to_string()).unwrap_err();
+            let error = Record::from_json(&altered.to_string(), games::all())
+                .err()
+                .unwrap();
             assert_has(
                 &error.to_string(),
                 &format!("fails at step {step} of game 2"),

@@ -121,6 +121,31 @@ fn the_releases_store_is_reused_with_no_game_played_again() {
     assert_eq!(checked, 2);
 }
 
+/// The hashes are part of the store's format.
+#[test]
+fn runs_and_games_have_the_ids_and_keys_that_the_release_gave_them() {
+    let class = class();
+    class.write(
+        "old.sqlite",
+        fs::read(sample("stored/results/results.sqlite")).unwrap(),
+    );
+    for (_, command) in commands().iter().filter(|run| run.0.starts_with("compete")) {
+        class.run(command).ok();
+    }
+    let hashes = |file| -> Vec<String> {
+        let store = rusqlite::Connection::open(class.path(file)).unwrap();
+        let mut all = store
+            .prepare("SELECT id FROM runs UNION SELECT hex(key) FROM games")
+            .unwrap();
+        all.query_map([], |row| row.get(0))
+            .unwrap()
+            .map(Result::unwrap)
+            .collect()
+    };
+    assert!(hashes("old.sqlite").len() > 40);
+    assert_eq!(hashes("results/results.sqlite"), hashes("old.sqlite"));
+}
+
 #[test]
 fn the_releases_records_replay_to_the_same_report() {
     let class = Class::new();

@@ -2,7 +2,7 @@
 
 use crate::downloads::{Files, file, zip};
 use crate::support::{Class, assert_has, example, library};
-use matchbox::games::Role;
+use matchbox::seat::Role;
 use serde_json::{Value, json};
 
 const SIZE: usize = 30;

@@ -1,8 +1,8 @@
 //! The results site's files: what is in them, and what must not be.
 
 use crate::support::{Class, assert_has, example, fixture, printed_command};
-use matchbox::competition::{Out, Results};
-use matchbox::views::site::{self, Homepages, Options};
+use matchbox::competition::{Out, Publishing, Results};
+use matchbox::views::site::{self, Homepages};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::fs;
@@ -53,7 +53,7 @@ fn mentions(class: &Class, words: &str) -> bool {
     })
 }
 
-fn reels(class: &Class, file: usize) -> Vec<Value> {
+fn replays(class: &Class, file: usize) -> Vec<Value> {
     let script = class.read(&format!("results/site/games/{file}.js"));
     serde_json::from_str(script.split_once(',').unwrap().1.trim_end_matches(");\n")).unwrap()
 }
@@ -166,12 +166,12 @@ fn an_anonymous_sites_order_says_nothing_of_the_usernames() {
         "username,pseudonym\nabigail,p4\nbartholomew,p3\nmallory,p2\nzoë,p1\n",
     );
     class.run("compete --seed 1 --anonymous").ok();
-    let first_game = |reel: &Value| {
-        reel["rounds"][0]["games"][0]["players"]
+    let first_game = |rounds: &Value| {
+        rounds[0]["games"][0]["players"]
             .to_string()
             .replace(['"', 'p'], "")
     };
-    let order: String = reels(&class, 0).iter().map(first_game).collect();
+    let order: String = replays(&class, 0).iter().map(first_game).collect();
     assert_eq!(order, "[1,2][1,3][1,4][2,3][2,4][3,4]");
 
     class.write("results/pseudonyms.csv", "abigail,../p4\n");
@@ -194,14 +194,14 @@ fn anonymous_wolves_lose_their_symbols_commands_and_order() {
         row.rsplit_once("<tr>").unwrap().1,
         &format!("<td>{score}</td>"),
     );
-    let named = reels(&class, 0).remove(0);
+    let named = replays(&class, 0)[0][0]["games"][0].clone();
 
     class.write("results/pseudonyms.csv", "abigail,p2\nmallory,p1\n");
     class.run(&format!("{compete} --anonymous")).ok();
     for secret in ["abigail", "mallory", "§", "--seed"] {
         assert!(!mentions(&class, secret), "{secret}");
     }
-    let masked = reels(&class, 0).remove(0);
+    let masked = replays(&class, 0)[0][0]["games"][0].clone();
     assert_eq!(masked["species"][4]["owner"], "p1");
     assert_eq!(masked["species"][4]["gains"], named["species"][5]["gains"]);
     assert_eq!(masked["critters"][100][1], named["critters"][125][1]);
@@ -256,7 +256,7 @@ fn a_long_list_of_match_ups_goes_on_over_several_pages() {
     );
     assert_has(&page("abigail"), "abigail~2.html");
     assert_has(&page("abigail~2"), "file=10");
-    assert_eq!(reels(&class, 10).len(), 1);
+    assert_eq!(replays(&class, 10).len(), 1);
 }
 
 #[test]
@@ -264,20 +264,20 @@ fn a_homepage_is_sandboxed_and_left_out_of_an_anonymous_site() {
     let class = fire_class();
     class.run("compete --seed 1 --no-site").ok();
     let out = class.path("results");
-    let results = Results::open(&Out::new(&out), None).unwrap();
+    let results = Results::open(&Out::new(&out), None, matchbox::games::all()).unwrap();
     let html = |name: &str| (name == "abigail").then(|| "\"><h1>My hobbies</h1>".into());
-    let options = |anonymous| Options {
+    let homepages = Homepages {
+        stamp: String::new(),
+        html: &html,
+    };
+    let shows = |anonymous| Publishing {
         anonymous,
         output: false,
-        homepages: Some(Homepages {
-            stamp: String::new(),
-            html: &html,
-        }),
     };
-    site::write(&results, &out, &options(false)).unwrap();
+    site::write(&results, &out, shows(false), &homepages).unwrap();
     let page = class.read("results/site/students/abigail.html");
     assert_has(&page, "<iframe sandbox ");
     assert!(page.contains("My hobbies") && !page.contains("<h1>My"));
-    site::write(&results, &out, &options(true)).unwrap();
+    site::write(&results, &out, shows(true), &homepages).unwrap();
     assert!(!mentions(&class, "My hobbies"));
 }

@@ -1,7 +1,7 @@
 //! A scratch folder to run `host` in, and ways to fill it with plugins.
 
-use matchbox::games::Role;
 use matchbox::plugins::{self, Builder, Submission, names::Form};
+use matchbox::seat::Role;
 use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -89,6 +89,11 @@ impl Sample {
         (self.count > 1).then(|| (scatter / (n * n * (n - 1.0))).sqrt())
     }
 
+    /// [`Sample::mean`], unless there is nothing to take it of.
+    pub fn estimate(&self) -> Option<Estimate> {
+        (self.count > 0).then(|| self.mean())
+    }
+
     /// The mean, with Student's interval.
     pub fn mean(&self) -> Estimate {
         let value = self.sum as f64 / self.count.max(1) as f64;

@@ -104,6 +104,12 @@ pub fn count<N: std::fmt::Display>(number: N, noun: &str) -> String {
     format!("{number} {noun}{ending}")
 }
 
+/// The same words at the start of a sentence.
+pub fn capitalised(words: &str) -> String {
+    let first = words.chars().take(1).flat_map(char::to_uppercase);
+    first.chain(words.chars().skip(1)).collect()
+}
+
 /// "a", "a and b", "a, b and c".
 pub fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();

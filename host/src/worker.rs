@@ -1,10 +1,9 @@
 //! The player's side: what a child process does once it is confined. It loads one library and
 //! answers the host until it is killed.
 
-use crate::games::fire;
 use crate::isolation::{
     self,
-    protocol::{Outcome, Reply, Request},
+    protocol::{Outcome, Reply, Request, follow_up},
 };
 use crate::system::{self, Line};
 use plugin_api::abi::{Answer, Ask, Handle, Loaded, Panic};
@@ -30,8 +29,8 @@ pub fn serve(line: &mut dyn Line, library: &Path) -> ! {
         if let (Some(Request::Ask { instance, question }), Outcome::Done(answer)) =
             (request, &outcome)
         {
-            let follow_up = Ask::decode(&question).and_then(|ask| fire::follow_up(&ask, answer));
-            next = follow_up.map(|ask| Request::Ask {
+            let certain = Ask::decode(&question).and_then(|ask| follow_up(&ask, answer));
+            next = certain.map(|ask| Request::Ask {
                 instance,
                 question: ask.encode(),
             });

@@ -7,7 +7,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error", "no-eval": "error" } },
   {
-    files: ["host/assets/pages/*.js"],
+    files: ["host/assets/pages/*.js", "host/src/games/*/assets/*.js"],
     languageOptions: { sourceType: "script", ecmaVersion: 2022 },
     rules: {
       // The files are joined into one script, so only the type check can tell what is defined.

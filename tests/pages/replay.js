@@ -106,8 +106,8 @@ export async function world(page, { disk }, { spots, scores }) {
 
   const steps = [...spots.keys(), 7, 0];
   const wound = await page.evaluate(`{
-    const film = new Film(JSON.parse(document.getElementById("reel").textContent));
-    ${JSON.stringify(steps)}.map((step) => film.wind(step).map((spot) => [spot.x, spot.y, spot.diesAt > step]));
+    const played = new WorldHistory(JSON.parse(document.getElementById("rounds").textContent)[0].games[0]);
+    ${JSON.stringify(steps)}.map((step) => played.wind(step).map((spot) => [spot.x, spot.y, spot.diesAt > step]));
   }`);
   assert.deepEqual(wound, steps.map((step) => spots[step]));
 

@@ -1,4 +1,13 @@
-// Starts the replay page: finds its games, and holds what both kinds of replay show.
+// The shell of the replay page: finds the game to show, and holds what all games' replays share.
+
+const SIGNS = "!#$%&()*+,:;=>?@[]^{|}~/'`";
+
+/** @param {string} code */
+function digits(code) {
+  const values = new Uint8Array(128);
+  [...SIGNS].forEach((sign, value) => (values[sign.charCodeAt(0)] = value));
+  return new TextEncoder().encode(code).map((byte) => values[byte]);
+}
 
 /**
  * What one player printed in one step, under its name; nothing if it was silent.
@@ -20,30 +29,24 @@ function showFaults(faults, visit) {
   byId("forfeits").replaceChildren(...notices);
 }
 
-/** @param {string | null | undefined} command */
-function showCommand(command) {
-  byId("again").hidden = !command;
-  byId("command").textContent = command ?? "";
-}
-
-/** The files of games that a site's page has loaded. @type {Map<number, Reel[]>} */
-const reelFiles = new Map();
+/** The files of games that a site's page has loaded. @type {Map<number, Round<any>[][]>} */
+const gameFiles = new Map();
 
 /**
  * Each of a site's files of games is a script that calls this, since `file://` allows no other way to load one.
- * @param {number} file @param {Reel[]} reels
+ * @param {number} file @param {Round<any>[][]} bouts
  */
-function receiveReels(file, reels) {
-  reelFiles.set(file, reels);
+function receiveGames(file, bouts) {
+  gameFiles.set(file, bouts);
 }
 
-/** @returns {Promise<Reel | undefined>} */
-async function findReel() {
-  const own = document.getElementById("reel")?.textContent;
+/** @returns {Promise<Round<any>[] | undefined>} */
+async function findRounds() {
+  const own = document.getElementById("rounds")?.textContent;
   if (own) return JSON.parse(own);
   const file = addressed("file");
   if (file === undefined) return undefined;
-  if (!reelFiles.has(file)) {
+  if (!gameFiles.has(file)) {
     await new Promise((settle) => {
       const script = make("script", "");
       script.src = `games/${file}.js?${document.body.dataset.edition}`;
@@ -51,24 +54,60 @@ async function findReel() {
       document.head.append(script);
     });
   }
-  return reelFiles.get(file)?.[addressed("match") ?? 0];
+  return gameFiles.get(file)?.[addressed("match") ?? 0];
 }
 
-function startReplay() {
+/**
+ * Links to the games of this match-up, and a list of the other match-ups.
+ * @param {Round<Sides>[]} rounds @param {Round<Sides>} round @param {Sides} current
+ */
+function offerGames(rounds, round, current) {
+  let number = 1;
+  const firsts = rounds.map(({ games }) => (number += games.length) - games.length);
+  const address = (/** @type {number} */ game) => {
+    const parts = new URLSearchParams(location.hash.slice(1));
+    parts.delete("step");
+    parts.delete("move");
+    parts.set("game", String(game));
+    return `#${parts}`;
+  };
+  const links = round.games.map((game, index) => {
+    const link = make("a", "", `Game ${index + 1}`, make("small", "", `${game.players?.[0]} first`));
+    link.href = address(firsts[rounds.indexOf(round)] + index);
+    if (game === current) link.setAttribute("aria-current", "page");
+    return link;
+  });
+  const list = make("select", "");
+  list.setAttribute("aria-label", "Round");
+  rounds.forEach((one, index) => list.add(new Option(`Round ${one.round}`, String(firsts[index]), false, one === round)));
+  list.onchange = () => (location.hash = address(Number(list.value)));
+  byId("games").replaceChildren(...(rounds.length > 1 ? [list] : []), ...(current.players ? links : []));
+}
+
+/**
+ * Each game's script ends by calling this.
+ * @template {Sides} Game
+ * @param {(game: Game, transport: Transport) => void} show
+ */
+function startReplay(show) {
   const transport = new Transport();
-  copies(byId("copy-board"), () => byId("picture").textContent ?? "");
   const follow = async () => {
-    const reel = await findReel();
-    document.body.dataset.game = reel?.kind ?? "none";
-    if (reel?.kind === "fire") showFire(reel, transport);
-    else if (reel) showWorld(reel, transport);
-    else {
+    const rounds = (await findRounds()) ?? [];
+    const games = rounds.flatMap((round) => round.games.map((game) => ({ round, game })));
+    document.body.classList.toggle("found", games.length > 0);
+    if (games.length === 0) {
       byId("title").textContent = "There is no such game";
       byId("subtitle").textContent = "The site may have been made again since this link was. Find the game from the standings.";
+      return;
     }
+    const { round, game } = games[clamp((addressed("game") ?? 1) - 1, 0, games.length - 1)];
+    byId("subtitle").textContent = round.verdict ?? "";
+    byId("again").hidden = !round.command;
+    byId("command").textContent = round.command ?? "";
+    offerGames(rounds, round, game);
+    show(game, transport);
   };
   window.addEventListener("hashchange", follow);
   follow();
 }
 
-startReplay();

@@ -1,6 +1,6 @@
-// The data that the host writes into pages. `src/views/reel.rs` is the other side of it.
+// The data that the host writes into pages. `src/views/page.rs` is the other side of it.
 
-/** A side or a species, a step, and what was printed in it. */
+/** A player, a step, and what was printed in it. */
 type Output = [who: number, step: number, text: string];
 
 interface Fault {
@@ -10,50 +10,17 @@ interface Fault {
   attempt: [x: number, y: number, flag: boolean] | null;
 }
 
-interface FireGame {
-  players: [offense: string, defense: string];
-  states: string;
-  ending: string;
-  forfeits?: Fault[];
-  printed?: Output[];
-}
-
-interface Round {
+/** A match-up, the one game of it that could be played, or a heat. */
+interface Round<Game> {
   round: number;
-  games: FireGame[];
+  games: Game[];
   verdict: string | null;
   command?: string;
 }
 
-interface FireReel {
-  kind: "fire";
-  rounds: Round[];
-}
-
-interface WorldReel {
-  kind: "critters";
-  variety: "simple" | "complex";
-  width: number;
-  height: number;
-  steps: number;
-  species: { owner: string; kind: string; gains: number[] }[];
-  critters: [species: number, x: number, y: number, symbol: string][];
-  changes: string;
-  forfeits: Fault[];
-  printed: Output[];
-  command: string | null;
-}
-
-type Reel = FireReel | WorldReel;
-
-/** The forest after one thing happened. Cells are numbered row by row. */
-interface ForestState {
-  step: number;
-  trees: Uint8Array;
-  /** The cells of the Pyromaniac (-1 once captured) and of the two fighters. */
-  pieces: number[];
-  /** The piece that just moved, or -1 at the start and after the fire has advanced. */
-  mover: number;
+/** What the shell reads of a game. A game of a match-up names its two sides. */
+interface Sides {
+  players?: [first: string, second: string];
 }
 
 interface Series {
@@ -75,7 +42,7 @@ interface Show {
 /** What the front page draws. `src/views/site/front.rs` is the other side of it. */
 interface Overview {
   /** Best first. */
-  players: { name: string; address: string; burned: [offense: number, defense: number] | null }[];
+  players: { name: string; address: string; sides: [scored: number, conceded: number] | null }[];
   mapped: number;
   meetings: [a: number, b: number, aWon: number, bWon: number, drawn: number, bouts: number, firstBout: number][];
   per_file: number | null;

@@ -6,6 +6,7 @@ pub mod gradebook;
 pub mod homepage;
 pub mod import;
 pub mod marks;
+pub mod publish;
 pub mod roster;
 pub mod sheet;
 pub mod starter;

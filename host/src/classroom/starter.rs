@@ -1,15 +1,13 @@
 //! The folder that `host new` gives a student.
 
 use crate::error::{Error, Result};
-use crate::games::Role;
+use crate::game::Game;
 use crate::plugins::{names, sdk};
-use crate::settings::{GameKind, course};
+use crate::seat::Role;
+use crate::settings::course;
 use crate::{files, text};
 use std::path::Path;
 
-const OFFENSE: &str = include_str!("../../assets/starter/Offense.rs");
-const DEFENSE: &str = include_str!("../../assets/starter/Defense.rs");
-const ANIMAL: &str = include_str!("../../assets/starter/Animal.rs");
 const WORKSPACE: &str = include_str!("../../assets/starter/workspace.toml");
 const PACKAGE: &str = include_str!("../../assets/starter/role.toml");
 const README: &str = include_str!("../../assets/starter/README.md");
@@ -24,13 +22,13 @@ pub struct Starter {
     pub has_course_rules: bool,
 }
 
-/// Writes a game's starter into `folder`, which may already hold the other game's. It replaces
+/// Writes a game's starter into `folder`, which may already hold another game's. It replaces
 /// nothing. A `matchbox.toml` in `course_folder` is copied, so that its rules follow the student.
-pub fn write(name: &str, game: GameKind, folder: &Path, course_folder: &Path) -> Result<Starter> {
-    let user = username(name)?;
+pub fn write(name: &str, game: &dyn Game, folder: &Path, course_folder: &Path) -> Result<Starter> {
+    let (user, roles) = (username(name)?, game.info().roles);
     let exists = |file: &str| folder.join(file).symlink_metadata().is_ok();
     let source_name = |role: &Role| format!("{user}{role}.rs");
-    let sources: Vec<String> = game.roles().iter().map(source_name).collect();
+    let sources: Vec<String> = roles.iter().map(source_name).collect();
     if let Some(taken) = sources.iter().find(|file| exists(file)) {
         return Err(Error::Failed(format!(
             "{} already exists, and host new never overwrites. To start again, rename that folder or run this in another.",
@@ -40,7 +38,7 @@ pub fn write(name: &str, game: GameKind, folder: &Path, course_folder: &Path) ->
 
     let mut wanted = vec![
         ("Cargo.toml".to_owned(), WORKSPACE.to_owned()),
-        ("Cargo.lock".to_owned(), lock(game)),
+        ("Cargo.lock".to_owned(), lock(roles)),
         ("README.md".to_owned(), README.replace("{user}", &user)),
         (".gitignore".to_owned(), "/target\n/results\n".to_owned()),
     ];
@@ -50,13 +48,13 @@ pub fn write(name: &str, game: GameKind, folder: &Path, course_folder: &Path) ->
         let rules = files::read_text(&rules, course::MAX_BYTES)?;
         wanted.push((course::FILE_NAME.to_owned(), rules));
     }
-    for role in game.roles() {
+    for role in roles {
         let manifest = format!("crates/{}/Cargo.toml", role.name().to_lowercase());
         wanted.push((manifest, fill(PACKAGE, &user, *role)));
     }
     // The sources come last, so that a run which failed half-way can be repeated.
-    let source_of = |role: &Role| (source_name(role), source(&user, *role));
-    wanted.extend(game.roles().iter().map(source_of));
+    let source_of = |role: &Role| (source_name(role), source(game, &user, *role));
+    wanted.extend(roles.iter().map(source_of));
 
     files::create_folder(folder)?;
     if !exists("plugin-api") {
@@ -81,27 +79,13 @@ pub fn write(name: &str, game: GameKind, folder: &Path, course_folder: &Path) ->
 }
 
 /// The text of one role's starter file.
-pub fn source(user: &str, role: Role) -> String {
-    let template = match role {
-        Role::Offense => OFFENSE,
-        Role::Defense => DEFENSE,
-        _ => ANIMAL,
-    };
-    fill(template, user, role)
+pub fn source(game: &dyn Game, user: &str, role: Role) -> String {
+    fill(&game.starter(role), user, role)
 }
 
 fn username(name: &str) -> Result<String> {
     let user = names::normalise(name);
-    // Before a role these would be read as a separator, and first in a command as a flag.
-    let awkward = user.ends_with(['.', '-', '_']) || user.starts_with('-');
-    let objection = if user.is_empty() {
-        Some("it is empty".into())
-    } else if awkward {
-        Some("it cannot start with '-' or end with '.', '-' or '_'".into())
-    } else {
-        names::objection(&user)
-    };
-    objection.map_or(Ok(user), |objection| {
+    names::objection_to_new(&user).map_or(Ok(user), |objection| {
         Err(Error::Usage(format!(
             "\"{}\" cannot be a username: {objection}. Use your course login, as in host new beavis.",
             text::one_line(name)
@@ -110,14 +94,8 @@ fn username(name: &str) -> Result<String> {
 }
 
 fn fill(template: &str, user: &str, role: Role) -> String {
-    let task = if role == Role::Wolf {
-        "How it moves and decides is up to you."
-    } else {
-        "Make it look, move and decide as the handout says."
-    };
     let in_crate_name = user.replace(|c: char| !c.is_alphanumeric(), "_");
     template
-        .replace("{task}", task)
         .replace("{Role}", role.name())
         .replace("{role}", &role.name().to_lowercase())
         .replace("{crate}", &format!("{in_crate_name}{role}"))
@@ -125,12 +103,12 @@ fn fill(template: &str, user: &str, role: Role) -> String {
 }
 
 /// The host's own versions of every dependency, so that Cargo builds what the host builds.
-fn lock(game: GameKind) -> String {
+fn lock(roles: &[Role]) -> String {
     let package = |role: &Role| {
         format!(
             "\n[[package]]\nname = \"{}\"\nversion = \"1.0.0\"\ndependencies = [\n \"plugin-api\",\n]\n",
             role.name().to_lowercase()
         )
     };
-    sdk::LOCK.to_owned() + &game.roles().iter().map(package).collect::<String>()
+    sdk::LOCK.to_owned() + &roles.iter().map(package).collect::<String>()
 }

@@ -1,12 +1,13 @@
 //! `host check`: a student's own check before submitting.
 
-use super::cast::{self, Named};
-use super::flags::{self, Common, CritterFlags, FireFlags, Jobs};
-use super::output;
-use crate::classroom::check::{Examiner, Ground, Report};
+use super::flags::{self, Common, Jobs, RuleFlags};
+use super::output::{self, Terminal};
+use crate::classroom::check::{Checker, Report};
 use crate::error::{Error, Result};
-use crate::settings::GameKind;
-use crate::text;
+use crate::plugins::Builder;
+use crate::practice::Named;
+use crate::settings::Context;
+use crate::{games, isolation, text};
 use std::process::ExitCode;
 
 #[derive(clap::Args)]
@@ -14,64 +15,51 @@ pub struct Args {
     /// Your username
     user: String,
     /// Also require all of this game's roles
-    #[arg(long, value_enum)]
-    game: Option<GameKind>,
+    #[arg(long, ignore_case = true, value_parser = flags::game_names())]
+    game: Option<String>,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
-    fire: FireFlags,
-    #[command(flatten)]
-    critters: CritterFlags,
+    rules: RuleFlags,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let fire = args.common.context(GameKind::Fire, args.fire.pairs())?;
-    let critters = args
-        .common
-        .context(GameKind::Critters, args.critters.pairs())?;
-    let Named::Student(student) = Named::find(&fire.dir, &args.user)? else {
+    let (games, dir) = (games::all(), args.common.dir.as_deref());
+    let contexts = games
+        .iter()
+        .map(|game| Context::new(games, game, dir, &args.rules.given));
+    let contexts: Vec<Context> = contexts.collect::<Result<_>>()?;
+    let dir = contexts[0].dir.clone();
+    let Named::Student(student) = Named::find(&dir, &args.user, &Terminal)? else {
         return Err(Error::Usage(format!(
             "{} is built in. Give your own username.",
             args.user
         )));
     };
-    cast::warn_if_unprotected();
-    let dir = fire.dir.clone();
-    let examiner = Examiner {
-        fire: ground(fire)?,
-        critters: ground(critters)?,
+    isolation::warn_if_unprotected(&Terminal);
+    let checker = Checker {
+        games: contexts,
         seed: args.common.seed_or_drawn(),
-        required: args.game,
-        builder: &cast::builder(),
+        required: args
+            .game
+            .as_deref()
+            .map(|name| flags::game(Some(name)).info()),
+        builder: Builder::new(|line| output::note(line)),
         jobs: args.jobs.count(),
     };
-    let mut report = examiner.check(&student)?;
-    report.add_homepage(&dir);
+    let mut report = checker.check(&student)?;
+    report.add_homepage(&dir, games);
     if args.common.json {
         output::json(&report);
     } else {
         output::result(report_text(&report));
     }
-    report
-        .warnings
-        .iter()
-        .for_each(|warning| output::note(format!("Warning: {warning}")));
-    Ok(if report.passed {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
-}
-
-/// A check plays hundreds of games, so what they print is dropped; `play` shows it.
-pub fn ground(context: flags::Context) -> Result<Ground> {
-    Ok(Ground {
-        arena: flags::arena(&context.settings, 0)?,
-        settings: context.settings,
-        commands: context.commands,
-    })
+    for warning in &report.warnings {
+        output::note(format!("Warning: {warning}"));
+    }
+    Ok(ExitCode::from(u8::from(!report.passed)))
 }
 
 fn report_text(report: &Report) -> String {

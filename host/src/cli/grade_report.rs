@@ -1,33 +1,10 @@
 //! What `host grade` prints.
 
 use super::output;
-use super::table::Table;
-use crate::classroom::grade::{Destination, Grade, Grades, percent};
-use crate::classroom::gradebook::Filled;
-use crate::classroom::marks::Marks;
+use crate::classroom::grade::{Book, Destination, Grade, Grades, percent};
 use crate::text;
-use serde::Serialize;
+use crate::views::table::Table;
 use serde_json::{Map, Value, json};
-use std::path::PathBuf;
-
-/// The filled copy of a gradebook.
-#[derive(Serialize)]
-pub struct Book {
-    #[serde(skip)]
-    pub path: PathBuf,
-    pub column: String,
-    #[serde(flatten)]
-    pub report: Filled,
-}
-
-pub fn doubt_scales(marks: &Marks) {
-    for column in marks.columns.iter().filter(|column| column.scale_in_doubt) {
-        output::note(format!(
-            "Note: {0} is read as out of 100, but every mark is far lower. If it is out of 10, head the column {0}/10, or add --marks-out-of 10.",
-            text::one_line(&column.name)
-        ));
-    }
-}
 
 pub fn print(grades: &Grades, destination: &Destination, book: Option<&Book>, as_json: bool) {
     if as_json {

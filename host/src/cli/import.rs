@@ -1,12 +1,11 @@
 //! `host import`: from a course system's download to a plugin folder.
 
 use super::output;
-use super::table::Table;
 use crate::classroom::import::{self, Conflict, Options, Report};
 use crate::classroom::roster::Roster;
 use crate::error::{Error, Result};
-use crate::games::Role;
-use crate::text;
+use crate::views::table::Table;
+use crate::{games, text};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -42,6 +41,7 @@ pub fn run(args: &Args) -> Result<()> {
         owners: &args.owner,
         due: args.due.as_deref(),
         single: false,
+        games: games::all(),
     };
     let report = import::import(&args.download, &args.dir, &options)?;
     if args.json {
@@ -162,9 +162,15 @@ fn summary(report: &Report, dir: &Path) -> String {
         .iter()
         .filter(|student| student.late)
         .count();
-    let mut roles = report.students.iter().flat_map(|student| &student.roles);
-    let fire = roles.any(|role| Role::named(role).is_some_and(|role| role.kind().is_none()));
-    let mut next = format!("host compete{}", if fire { "" } else { " --game critters" });
+    let mut games = games::all().iter().map(|game| game.info());
+    let submitted = || report.students.iter().flat_map(|student| &student.roles);
+    let played = games.position(|game| {
+        submitted().any(|name| game.roles.iter().any(|role| role.name() == *name))
+    });
+    let mut next = "host compete".to_owned();
+    if let Some(other @ 1..) = played {
+        next += &format!(" --game {}", games::all()[other].info().name);
+    }
     if dir != Path::new("plugins") {
         next += &format!(" --dir {}", text::shell_word(&dir.to_string_lossy()));
     }

@@ -1,30 +1,23 @@
-//! The commands. This is the only code that prints.
+//! The commands. Each file parses, calls and prints; this is the only code that prints.
 
-mod cast;
 mod check;
 mod compete;
 mod completions;
 mod critters;
-mod critters_report;
-mod fire_report;
 mod flags;
 mod grade;
 mod grade_report;
 mod import;
-mod live;
 mod merge;
 mod new;
 mod output;
 mod play;
 mod progress;
-mod publishing;
 mod replay;
 mod running;
-mod series;
 mod show;
 mod show_report;
 mod standings_report;
-mod table;
 mod viewing;
 
 use crate::error::{Error, Result};
@@ -47,7 +40,7 @@ struct Cli {
 enum Command {
     /// Write a folder of starter files that already play
     New(new::Args),
-    /// Play forest-fire match-ups between two players
+    /// Play match-ups between two players
     Play(play::Args),
     /// Run one Critters world
     Critters(critters::Args),
@@ -74,10 +67,9 @@ pub fn main() -> ExitCode {
         Ok(status) => status,
         Err(error) => {
             output::note(format!("error: {error}"));
-            ExitCode::from(if matches!(error, Error::Usage(_)) {
-                2
-            } else {
-                1
+            ExitCode::from(match error {
+                Error::Usage(_) => 2,
+                Error::Failed(_) => 1,
             })
         }
     }

@@ -1,9 +1,9 @@
 //! `host new`: a folder of starter files.
 
-use super::output;
+use super::{flags, output};
 use crate::classroom::starter;
 use crate::error::Result;
-use crate::settings::{GameKind, course};
+use crate::settings::course;
 use crate::text;
 use serde_json::json;
 use std::path::Path;
@@ -12,9 +12,9 @@ use std::path::Path;
 pub struct Args {
     /// Your username in the course. It names the folder and your files
     user: String,
-    /// The game to write starter files for
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    game: GameKind,
+    /// The game to write starter files for [default: the first]
+    #[arg(long, ignore_case = true, value_parser = flags::game_names())]
+    game: Option<String>,
     /// Print one JSON document instead of text
     #[arg(long)]
     json: bool,
@@ -23,7 +23,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     // A shell completes the name of an existing folder with a slash.
     let folder = args.user.trim().trim_end_matches(['/', '\\']);
-    let made = starter::write(folder, args.game, Path::new(folder), Path::new(""))?;
+    let game = flags::game(args.game.as_deref());
+    let made = starter::write(folder, &*game, Path::new(folder), Path::new(""))?;
     if made.has_course_rules {
         output::note(format!(
             "Copied the course's {} into {folder}/.",
@@ -38,10 +39,8 @@ pub fn run(args: &Args) -> Result<()> {
         return Ok(());
     }
     let user = &made.user;
-    let play = match args.game {
-        GameKind::Fire => format!("host play {user} house"),
-        GameKind::Critters => format!("host critters {user}"),
-    };
+    let opponent = game.info().match_ups().map_or("", |_| " house");
+    let play = format!("host {} {user}{opponent}", game.info().command);
     output::result(format!(
         "Wrote {} in {folder}/. They play already:\n\n    cd {folder}\n    {play}\n\nThen edit them and play again. Before you hand them in, run host check {user}.",
         text::list(&made.sources)

@@ -1,25 +1,35 @@
 //! Results go to standard output and everything else to standard error. All of it is made harmless
 //! on the way, and a closed pipe is not an error.
 
+use super::progress::{self, Progress};
+use crate::console::Console;
 use crate::error::{Error, Result};
-use crate::games::{Printed, Role};
-use crate::isolation::Echo;
-use crate::{system, text};
-use indicatif::ProgressBar;
+use crate::isolation::{Echo, REAL_STDOUT};
+use crate::seat::{Printed, Role};
+use crate::text;
 use serde::Serialize;
-use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 /// How much of what plugins print is shown in one run, whatever the number of games.
 const MAX_ECHO_BYTES: usize = 1 << 20;
 
-/// The real standard output, once [`shield_results`] has moved it.
-static RESULTS: OnceLock<File> = OnceLock::new();
 static FAILURE: OnceLock<io::Error> = OnceLock::new();
-/// The bar that a note has to make way for.
-pub static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+/// The console that the commands give to what they call.
+pub struct Terminal;
+
+impl Console for Terminal {
+    fn note(&self, text: &str) {
+        note(text);
+    }
+
+    fn progress(&self, total: usize, noun: &'static str) -> Box<dyn FnMut(usize)> {
+        let mut progress = Progress::new(total, noun);
+        Box::new(move |by| progress.advance(by).into_iter().for_each(note))
+    }
+}
 
 /// One or more lines of results.
 pub fn result(text: impl AsRef<str>) {
@@ -46,7 +56,7 @@ pub fn json(value: &impl Serialize) {
 }
 
 fn write_result(text: &str) {
-    let written = match RESULTS.get() {
+    let written = match REAL_STDOUT.get() {
         Some(mut file) => file.write_all(text.as_bytes()),
         None => io::stdout().write_all(text.as_bytes()),
     };
@@ -67,21 +77,7 @@ pub fn finish() -> Result<()> {
 /// One or more lines of progress or advice.
 pub fn note(text: impl AsRef<str>) {
     let text = format!("{}\n", text::harmless(text.as_ref()));
-    let write = || drop(io::stderr().write_all(text.as_bytes()));
-    match BAR.lock().ok().and_then(|bar| bar.clone()) {
-        Some(bar) => bar.suspend(write),
-        None => write(),
-    }
-}
-
-/// Keeps plugins that run inside this process from printing into the results.
-pub fn shield_results() -> Result<()> {
-    if RESULTS.get().is_none() {
-        let original = system::divert_stdout()
-            .map_err(|error| Error::Failed(format!("cannot redirect plugins' output: {error}.")))?;
-        RESULTS.get_or_init(|| original);
-    }
-    Ok(())
+    progress::make_way(|| drop(io::stderr().write_all(text.as_bytes())));
 }
 
 /// What a plugin printed, each line under its name.

@@ -1,12 +1,12 @@
 //! `host replay`: referees a record again, without its plugins.
 
+use super::output;
 use super::viewing::{self, ShowFlags};
-use super::{critters_report, fire_report, output, play};
 use crate::error::{Error, Result};
-use crate::games::fire::Played;
-use crate::games::record::{MAX_BYTES, Record};
-use crate::{files, text};
-use serde::Serialize;
+use crate::game::record::{self, MAX_BYTES, Record};
+use crate::views::report;
+use crate::{files, games, text};
+use serde_json::json;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -25,56 +25,36 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(page) = &args.show.html {
         viewing::refuse_same_file(&args.file, page)?;
     }
-    let record = Record::from_json(&files::read_text(&args.file, MAX_BYTES)?)
+    let record = Record::from_json(&files::read_text(&args.file, MAX_BYTES)?, games::all())
         .map_err(|error| Error::Failed(format!("{} {error}", args.file.display())))?;
-    let checked = match &record {
-        Record::Fire(games) => {
-            report_fire(games, args.json);
-            text::count(games.len(), "game")
-        }
-        Record::Critters(played) => {
-            if args.json {
-                output::json(&critters_report::json(&played.game));
-            } else {
-                output::result(critters_report::text(&played.game) + "\n");
+    let (game, rounds) = (record.info, Vec::from_iter(record.rounds()));
+    let is_heat = game.match_ups().is_none();
+    if args.json && is_heat {
+        output::json(&report::json(game, rounds[0]));
+    } else if args.json {
+        let (seed, players) = (record.games[0].deal().0, record::names(rounds[0]));
+        let rounds = Vec::from_iter(rounds.iter().map(|round| report::json(game, round)));
+        output::json(&json!({ "seed": seed, "players": players, "rounds": rounds }));
+    } else {
+        for (number, round) in (1..).zip(&rounds) {
+            if rounds.len() > 1 {
+                output::result(format!("Match-up {number} of {}", rounds.len()));
             }
-            "the world".into()
+            let (seed, dealt) = round[0].deal();
+            let deal = format!("Seed {seed}, round {dealt}.\n");
+            output::result(format!(
+                "{}\n{}",
+                report::text(game, round),
+                if is_heat { "" } else { &deal }
+            ));
         }
-    };
-    if !args.json {
+        let checked = match is_heat {
+            true => format!("the {}", game.place),
+            false => text::count(record.games.len(), "game"),
+        };
         output::result(format!(
             "Refereed {checked} again: the moves give the recorded result."
         ));
     }
     args.show.deliver(&record)
-}
-
-fn report_fire(games: &[Played], json: bool) {
-    let rounds: Vec<&[Played]> = crate::views::rounds(games).collect();
-    fn players(round: &[Played]) -> [&str; 2] {
-        round[0].players.each_ref().map(String::as_str)
-    }
-    if json {
-        #[derive(Serialize)]
-        struct Json<'a> {
-            seed: u64,
-            players: [&'a str; 2],
-            rounds: Vec<fire_report::RoundJson<'a>>,
-        }
-        return output::json(&Json {
-            seed: games[0].seed,
-            players: players(games),
-            rounds: rounds.into_iter().map(fire_report::round_json).collect(),
-        });
-    }
-    for (number, round) in (1..).zip(&rounds) {
-        let Played {
-            seed, round: dealt, ..
-        } = round[0];
-        if rounds.len() > 1 {
-            output::result(format!("Match-up {number} of {}", rounds.len()));
-        }
-        play::print_round(players(round), round);
-        output::result(format!("Seed {seed}, round {dealt}.\n"));
-    }
 }

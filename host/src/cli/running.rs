@@ -1,17 +1,13 @@
-//! What `compete` and `merge` share: playing what is missing, and publishing the outcome.
+//! What `compete` and `merge` share: their flags, and what they print.
 
-use super::flags::{self, Jobs};
-use super::progress::Progress;
-use super::publishing::SiteFlags;
-use super::{output, standings_report};
-use crate::competition::{Contest, OUTPUT_CAP, Out, Pace, Results, Runner, Store, Work, export};
-use crate::error::{Error, Result};
-use crate::isolation::Isolation;
-use crate::settings::Settings;
-use crate::{system, text};
-use serde::Serialize;
+use super::flags::Jobs;
+use super::output::{self, Terminal};
+use super::standings_report;
+use crate::classroom::publish;
+use crate::competition::{Environment, Finished, Out, Publishing, Work, export};
+use crate::{games, text};
+use serde_json::{Value, json};
 use std::path::PathBuf;
-use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct RunFlags {
@@ -19,198 +15,81 @@ pub struct RunFlags {
     #[arg(long, value_name = "DIR", default_value = "results")]
     out: PathBuf,
     #[command(flatten)]
-    pub jobs: Jobs,
+    jobs: Jobs,
     /// Play even though this system cannot confine plugins. They can then do all that you can
     #[arg(long)]
     allow_unconfined: bool,
-    #[command(flatten)]
-    site: SiteFlags,
+    /// Publish pseudonyms in place of usernames. The key is pseudonyms.csv, outside the site
+    #[arg(long, help_heading = "The site")]
+    anonymous: bool,
+    /// Publish what plugins printed, which may give a strategy away
+    #[arg(long, conflicts_with = "anonymous", help_heading = "The site")]
+    publish_output: bool,
+    /// Write no site, and leave any earlier one as it is
+    #[arg(long, conflicts_with_all = ["anonymous", "publish_output"], help_heading = "The site")]
+    no_site: bool,
 }
 
 impl RunFlags {
-    pub fn out(&self) -> Out {
-        Out::new(&self.out)
-    }
-
-    pub fn require_protection(&self, settings: &Settings) -> Result<()> {
-        require_protection(settings, self.allow_unconfined)
-    }
-
-    /// The flags that a Slurm job needs in order to play as this command would.
-    pub fn protection_flags(&self) -> Vec<String> {
-        self.allow_unconfined
-            .then(|| "--allow-unconfined".into())
-            .into_iter()
-            .collect()
-    }
-
-    /// The flags that a Slurm job needs in order to publish as this command would.
-    pub fn merge_flags(&self) -> Vec<String> {
-        let flags = self.protection_flags().into_iter();
-        flags.chain(self.site.words()).collect()
-    }
-
-    /// Lends `play` a runner that shows its progress. Libraries are looked for in `--out`, then in `elsewhere`.
-    pub fn with_runner<T>(
-        &self,
-        settings: &Settings,
-        retry_forfeits: bool,
-        elsewhere: Vec<PathBuf>,
-        play: impl FnOnce(&mut Runner) -> Result<T>,
-    ) -> Result<(T, Work)> {
-        let mut watcher = Watcher::default();
-        let mut runner = Runner {
-            arena: flags::arena(settings, OUTPUT_CAP)?,
-            jobs: self.jobs.count(),
-            retry_forfeits,
-            libraries: [vec![self.out().libraries()], elsewhere].concat(),
-            report: &mut |pace| watcher.report(pace),
-            work: Work::default(),
-        };
-        Ok((play(&mut runner)?, runner.work))
-    }
-
-    /// Plays all that the run lacks, prints its standings and writes its files.
-    pub fn complete(
-        &self,
-        contest: Contest,
-        store: Store,
-        retry_forfeits: bool,
-        elsewhere: Vec<PathBuf>,
-        json: bool,
-    ) -> Result<()> {
-        let settings = contest.settings;
-        let (results, work) = self.with_runner(&settings, retry_forfeits, elsewhere, |runner| {
-            runner.complete(contest, store)
-        })?;
-        let games_reused = (results.bouts().count() * results.contest.games_per_bout())
-            .saturating_sub(work.games_played);
-        self.publish(&results)?;
-        if json {
-            #[derive(Serialize)]
-            struct Json<'a> {
-                games_played: usize,
-                games_reused: usize,
-                moves: u64,
-                #[serde(flatten)]
-                document: export::Document<'a>,
-            }
-            output::json(&Json {
-                games_played: work.games_played,
-                games_reused,
-                moves: work.moves,
-                document: export::document(&results),
-            });
-        } else {
-            output::result(standings_report::text(&results));
-            output::result(format!(
-                "\nSeed {}. {} played and {games_reused} reused. The results are in {}.",
-                results.contest.manifest.seed,
-                text::count(work.games_played, "game"),
-                self.out.display()
-            ));
+    pub fn environment(&self) -> Environment {
+        Environment {
+            games: games::all(),
+            out: Out::new(&self.out),
+            jobs: self.jobs.jobs,
+            allow_unconfined: self.allow_unconfined,
+            site: (!self.no_site).then_some(Publishing {
+                anonymous: self.anonymous,
+                output: self.publish_output,
+            }),
+            write_site: publish::site,
+            console: &Terminal,
         }
-        Ok(())
-    }
-
-    /// Writes every file that is made from the results; `merge_flags` carries its flags to Slurm.
-    fn publish(&self, results: &Results) -> Result<()> {
-        export::write(results, &self.out())?;
-        self.site.write(results, &self.out)
     }
 }
 
-/// A whole class's code runs unconfined only when a flag says so.
-pub fn require_protection(settings: &Settings, allow_unconfined: bool) -> Result<()> {
-    let missing = system::missing_protections();
-    if !missing.is_empty() && !allow_unconfined {
-        return Err(Error::Failed(format!(
-            "this system lacks {}, so a submission could read or change your files. Use a recent Linux, or add --allow-unconfined if you trust every submission.",
-            text::list(missing)
-        )));
-    }
-    super::cast::warn_if_unprotected();
-    if settings.isolation == Isolation::Thread {
-        output::note(
-            "Note: with --isolation thread, plugins are not confined, and one crash ends the run. Do not grade with it.",
-        );
-    }
-    Ok(())
-}
-
-/// Shows progress, and says once whose thinking is holding the run up.
-#[derive(Default)]
-struct Watcher {
-    progress: Option<(Progress, usize)>,
-    has_named: bool,
-}
-
-impl Watcher {
-    /// Less thinking than this is not worth a word, in a finished run and in one that goes on.
-    const NOTABLE: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(15)];
-
-    fn report(&mut self, pace: &Pace) {
-        let (progress, shown) = self
-            .progress
-            .get_or_insert_with(|| (Progress::new(pace.total, "game"), 0));
-        progress.advance(pace.done - std::mem::replace(shown, pace.done));
-        let finished = pace.done == pace.total;
-        if finished {
-            self.progress = None;
+pub fn print(finished: &Finished, out: &Out, as_json: bool) {
+    let counts = |work: &Work| json!({ "games_played": work.games_played, "games_reused": work.games_reused, "moves": work.moves });
+    let words = |work: &Work| {
+        let played = text::count(work.games_played, "game");
+        format!("{played} played and {} reused", work.games_reused)
+    };
+    let (folder, logs) = (out.path().display(), out.shards());
+    match finished {
+        Finished::Run(results, work) if as_json => {
+            output::json(&joined(counts(work), export::document(results)))
         }
-        if !self.has_named {
-            let slow = dominant(
-                pace.thinking,
-                pace.busy,
-                Self::NOTABLE[usize::from(!finished)],
+        Finished::Run(results, work) => output::result(format!(
+            "{}\n\nSeed {}. {}. The results are in {folder}.",
+            standings_report::text(results),
+            results.contest.manifest.seed,
+            words(work)
+        )),
+        Finished::Shard { seed, shard, work } if as_json => {
+            let facts = json!({ "seed": seed, "shard": shard.to_string(), "standings": [] });
+            output::json(&joined(counts(work), facts));
+        }
+        Finished::Shard { seed, shard, work } => output::result(format!(
+            "Shard {shard} is done: {}, with seed {seed}. When all are done, join them with host merge.",
+            words(work)
+        )),
+        Finished::Submitted { seed, shards, jobs } if as_json => {
+            let shards = Vec::from_iter(shards.iter().map(|shard| shard.number));
+            output::json(
+                &json!({ "seed": seed, "shards": shards, "array_job": jobs[0], "merge_job": jobs[1] }),
             );
-            let share = |entry: usize| {
-                format!(
-                    "{} ({:.0}%)",
-                    pace.entries[entry].name,
-                    100.0 * pace.thinking[entry].div_duration_f64(pace.busy).min(1.0)
-                )
-            };
-            self.has_named = !slow.is_empty();
-            if self.has_named {
-                output::note(format!(
-                    "Note: most of the time goes on thinking by {}. --game-time limits each plugin's total in a game, and --exclude leaves a student out.",
-                    text::list(slow.into_iter().map(share))
-                ));
-            }
         }
+        Finished::Submitted { seed, shards, jobs } => output::result(format!(
+            "Submitted {} as job {}, and their merge as job {}, with seed {seed}.\nThe standings will be in {folder}, and the logs in {}.",
+            text::count(shards.len(), "shard"),
+            jobs[0],
+            jobs[1],
+            logs.display()
+        )),
     }
 }
 
-/// The few entries, slowest first, that are each far slower than is usual and together take most of the time.
-fn dominant(thinking: &[Duration], busy: Duration, notable: Duration) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..thinking.len()).collect();
-    order.sort_by_key(|&entry| std::cmp::Reverse(thinking[entry]));
-    let usual = order
-        .get(order.len() / 2)
-        .map_or(Duration::ZERO, |&entry| thinking[entry]);
-    order.retain(|&entry| thinking[entry] > usual * 3 && thinking[entry] > busy / 20);
-    let together: Duration = order.iter().map(|&entry| thinking[entry]).sum();
-    if together > notable.max(busy / 2) {
-        order
-    } else {
-        Vec::new()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_students_who_stand_out_and_dominate_are_named() {
-        let named = |thinking: &[u64], busy| {
-            let thinking: Vec<Duration> =
-                thinking.iter().copied().map(Duration::from_secs).collect();
-            dominant(&thinking, Duration::from_secs(busy), Duration::from_secs(1))
-        };
-        assert_eq!(named(&[1, 30, 1, 60, 1], 100), [3, 1]);
-        assert_eq!(named(&[20, 20, 20, 20, 20], 100), [0; 0]);
-        assert_eq!(named(&[1, 30, 1, 1, 1], 100), [0; 0]);
-    }
+/// The fields of two objects.
+fn joined(first: Value, second: Value) -> Value {
+    let fields = [&first, &second].into_iter().filter_map(Value::as_object);
+    fields.flat_map(Clone::clone).collect()
 }

@@ -1,14 +1,13 @@
 //! `host show`: one student's stored results, in enough detail to settle a dispute.
 
-use super::show_report::{self, Dossier};
+use super::show_report::Report;
 use super::viewing::ViewFlags;
-use super::{critters_report, fire_report, output, play};
+use super::{flags, output};
 use crate::competition::{Bout, Out, Results};
 use crate::error::{Error, Result};
-use crate::games::record::Record;
-use crate::games::{Conduct, Role, Side};
-use crate::settings::GameKind;
-use crate::text;
+use crate::game::record::Record;
+use crate::views::report;
+use crate::{games, text};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -27,28 +26,30 @@ pub struct Args {
     /// The folder of results
     #[arg(long, value_name = "DIR", default_value = "results")]
     out: PathBuf,
-    /// Which game, if the folder holds both [default: the one played last]
-    #[arg(long, value_enum)]
-    game: Option<GameKind>,
+    /// Which game, if the folder holds several [default: the one played last]
+    #[arg(long, ignore_case = true, value_parser = flags::game_names())]
+    game: Option<String>,
     #[command(flatten)]
     view: ViewFlags,
     /// Print one JSON document instead of text
     #[arg(long)]
     json: bool,
-    /// Accepted as for other commands; all that is shown comes from --out
-    #[arg(long, hide = true)]
+    /// Not used: all that is shown comes from --out
+    #[arg(long, hide_short_help = true)]
     dir: Option<PathBuf>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     args.view.check()?;
-    let results = Results::open(&Out::new(&args.out), args.game)?;
+    if args.dir.is_some() {
+        output::note(
+            "Note: --dir is not used, since all that is shown was stored with the results. --out names their folder.",
+        );
+    }
+    let results = Results::open(&Out::new(&args.out), args.game.as_deref(), games::all())?;
     let entry = results.entry(&args.user)?;
-    let against = args
-        .against
-        .as_deref()
-        .map(|name| results.entry(name))
-        .transpose()?;
+    let against = args.against.as_deref().map(|name| results.entry(name));
+    let against = against.transpose()?;
     if results.unplayed > 0 {
         output::note(format!(
             "Note: this run is unfinished; it lacks {}.",
@@ -72,85 +73,46 @@ pub fn run(args: &Args) -> Result<()> {
         )));
     }
 
-    let mut records = Vec::new();
-    if narrowed || args.view.any() {
-        let _snapshot = results.store.snapshot()?;
-        records = bouts
-            .iter()
-            .filter_map(|bout| results.record(bout).transpose())
-            .collect::<Result<_>>()?;
-    }
-    let joined = args.view.any().then(|| join(&records)).transpose()?;
-    let dossier = Dossier::new(&results, entry, &bouts);
-    if args.json {
-        output::json(&show_report::json(&dossier, &records));
+    let wanted = if narrowed || args.view.any() {
+        &bouts[..]
     } else {
-        output::result(show_report::text(&dossier));
-        records.iter().filter(|_| narrowed).for_each(print_in_full);
+        &[]
+    };
+    let record = results.record(wanted)?;
+    if args.view.any() {
+        refuse_to_deliver(&record)?;
     }
-    joined.map_or(Ok(()), |record| args.view.deliver(&record))
+    let student = Report::new(&results, entry, &bouts);
+    if args.json {
+        output::json(&student.json(&record));
+    } else {
+        output::result(student.text());
+        for round in record.rounds().filter(|_| narrowed) {
+            output::result(format!("\n{}", report::text(record.info, round)));
+            for player in round.iter().flat_map(|played| played.players()) {
+                let (name, role) = (player.name, player.role);
+                for printed in &player.conduct.printed {
+                    output::result(output::labelled(name, role, printed));
+                }
+                if player.conduct.truncated {
+                    output::result(format!("{name} ({role}) printed more than was stored."));
+                }
+            }
+        }
+    }
+    args.view.deliver(&record)
 }
 
-/// One record of all the chosen games.
-fn join(records: &[Record]) -> Result<Record> {
-    let games = |record: &Record| match record {
-        Record::Fire(games) => Some(games.clone()),
-        Record::Critters(_) => None,
-    };
-    match records {
-        [] => Err(Error::Failed(
+/// Refuses games that cannot be saved or watched together.
+fn refuse_to_deliver(Record { info, games }: &Record) -> Result<()> {
+    match games.len() {
+        0 => Err(Error::Failed(
             "none of these games has been played yet. Run host compete again.".into(),
         )),
-        [only] => Ok(only.clone()),
-        _ => records
-            .iter()
-            .map(games)
-            .collect::<Option<Vec<_>>>()
-            .map(|games| Record::Fire(games.concat()))
-            .ok_or_else(|| {
-                Error::Usage(format!(
-                    "a record holds one world, and this is {}. Choose one with --round N.",
-                    text::count(records.len(), "heat")
-                ))
-            }),
-    }
-}
-
-fn print_in_full(record: &Record) {
-    let printed = |name: &str, role: Role, conduct: &Conduct| {
-        conduct
-            .printed
-            .iter()
-            .for_each(|printed| output::result(output::labelled(name, role, printed)));
-        if conduct.truncated {
-            output::result(format!("{name} ({role}) printed more than was stored."));
-        }
-    };
-    output::result("");
-    match record {
-        Record::Fire(games) => {
-            match games.as_slice() {
-                [first, _] => play::print_round([&first.players[0], &first.players[1]], games),
-                _ => games
-                    .iter()
-                    .for_each(|played| output::result(fire_report::game_text(played))),
-            }
-            for (played, side) in games
-                .iter()
-                .flat_map(|played| Side::BOTH.map(|side| (played, side)))
-            {
-                printed(
-                    &played.players[side as usize],
-                    side.role(),
-                    &played.conduct[side as usize],
-                );
-            }
-        }
-        Record::Critters(played) => {
-            output::result(critters_report::text(&played.game));
-            for (species, conduct) in played.game.setup.species.iter().zip(&played.conduct) {
-                printed(&species.owner, Role::of(species.kind), conduct);
-            }
-        }
+        heats @ 2.. if info.match_ups().is_none() => Err(Error::Usage(format!(
+            "a record holds one {}, and this is {heats} heats. Choose one with --round N.",
+            info.place
+        ))),
+        _ => Ok(()),
     }
 }

@@ -1,317 +1,240 @@
 //! One student's stored results as text and as JSON.
 
-use super::table::Table;
-use super::{critters_report, fire_report, standings_report};
-use crate::competition::{Bout, Results, Standings};
-use crate::games::fire::Outcome;
-use crate::games::record::Record;
-use crate::games::{Forfeit, Role, Side};
-use crate::settings::GameKind;
+use super::standings_report;
+use crate::competition::{Bout, Results, export};
+use crate::game::Part;
+use crate::game::match_up::Outcome;
+use crate::game::record::Record;
+use crate::seat::{Forfeit, Role};
 use crate::text;
-use serde::Serialize;
+use crate::views::report;
+use crate::views::table::Table;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 const SLOWEST_SHOWN: usize = 5;
 
-pub struct Dossier<'a> {
+pub struct Report<'a> {
     results: &'a Results,
     entry: usize,
-    bouts: Vec<BoutLine<'a>>,
-    forfeits: Vec<ForfeitLine<'a>>,
-    slowest: Vec<SlowLine<'a>>,
+    bouts: Vec<Played<'a>>,
 }
 
-#[derive(Serialize)]
-struct BoutLine<'a> {
-    round: u32,
-    playoff: bool,
+/// One bout, from the student's side.
+struct Played<'a> {
+    bout: &'a Bout,
     opponents: Vec<&'a str>,
+    command: String,
+    /// In order of role.
+    parts: Vec<(Role, &'a Part)>,
     /// "win", "draw", "loss" or "unplayed"; "played" for a heat.
     result: &'static str,
-    /// The tree-score, or the wolf's score.
+    /// The margin, or the score in a heat.
     score: Option<i64>,
-    /// By its Offense, and against its Defense, as the tree-score counts them.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    burned: Option<[i32; 2]>,
-    seed: u64,
-    command: String,
+    /// Scored and conceded, as the margin counts them.
+    counted: Option<[i64; 2]>,
 }
 
-#[derive(Serialize)]
-struct ForfeitLine<'a> {
-    #[serde(skip)]
-    role: Role,
-    round: u32,
-    opponents: Vec<&'a str>,
-    #[serde(flatten)]
-    forfeit: &'a Forfeit,
-    command: String,
-}
-
-#[derive(Serialize)]
-struct SlowLine<'a> {
-    role: &'static str,
-    microseconds: u64,
-    step: u32,
-    round: u32,
-    opponents: Vec<&'a str>,
-}
-
-impl<'a> Dossier<'a> {
-    pub fn new(results: &'a Results, entry: usize, bouts: &[&'a Bout]) -> Self {
-        let mut dossier = Self {
-            results,
-            entry,
-            bouts: Vec::new(),
-            forfeits: Vec::new(),
-            slowest: Vec::new(),
+impl<'a> Played<'a> {
+    fn new(results: &'a Results, entry: usize, bout: &'a Bout) -> Self {
+        let (contest, me) = (&results.contest, usize::from(bout.players[0] != entry));
+        let own = results.parts(bout).filter(|part| part.0 == entry);
+        let mut parts = Vec::from_iter(own.map(|(_, role, part)| (role, part)));
+        parts.sort_by_key(|part| part.0);
+        let match_up = results.summaries.match_up(contest, bout);
+        let (result, score) = match match_up.map(|both| (both.outcome(), Some(both.margin(me)))) {
+            Some((Outcome::Win(winner), margin)) if winner == me => ("win", margin),
+            Some((Outcome::Draw, margin)) => ("draw", margin),
+            Some((_, margin)) => ("loss", margin),
+            None if parts.len() < contest.games_per_bout() => ("unplayed", None),
+            None => ("played", Some(parts[0].1.score as i64)),
         };
-        bouts.iter().for_each(|bout| dossier.add(bout));
-        dossier
-            .slowest
-            .sort_by_key(|slow| std::cmp::Reverse(slow.microseconds));
-        dossier.slowest.truncate(SLOWEST_SHOWN);
-        dossier
-    }
-
-    fn add(&mut self, bout: &'a Bout) {
-        let (results, contest) = (self.results, &self.results.contest);
-        let opponents: Vec<&str> = bout
-            .players
-            .iter()
-            .filter(|&&other| other != self.entry)
-            .map(|&other| contest.name(other))
-            .collect();
-        let (round, command) = (
-            bout.round,
-            contest.command(bout, &contest.manifest.commands),
-        );
-        let mut own: Vec<_> = results
-            .parts(bout)
-            .filter(|&(entry, ..)| entry == self.entry)
-            .collect();
-        own.sort_by_key(|&(_, role, _)| role);
-        for &(_, role, part) in &own {
-            if let Some(forfeit) = &part.forfeit {
-                self.forfeits.push(ForfeitLine {
-                    role,
-                    round,
-                    opponents: opponents.clone(),
-                    forfeit,
-                    command: command.clone(),
-                });
-            }
-            if part.slowest_us > 0 {
-                self.slowest.push(SlowLine {
-                    role: role.name(),
-                    microseconds: part.slowest_us,
-                    step: part.slowest_step,
-                    round,
-                    opponents: opponents.clone(),
-                });
-            }
-        }
-        let me = usize::from(bout.players[0] != self.entry);
-        let (result, score, burned) = match (contest.game(), own.as_slice()) {
-            (GameKind::Critters, [(.., part)]) => ("played", Some(part.score as i64), None),
-            (GameKind::Fire, [_, _]) => {
-                let verdict = results.summaries.verdict(contest, bout);
-                let result = match verdict.map(|verdict| verdict.outcome) {
-                    Some(Outcome::Win(winner)) if winner == me => "win",
-                    Some(Outcome::Draw) => "draw",
-                    _ => "loss",
-                };
-                (
-                    result,
-                    verdict.map(|verdict| verdict.tree_score[me].into()),
-                    results.summaries.bout(contest, bout).map(|games| {
-                        [
-                            games[me].tally().counted(Side::Offense),
-                            games[1 - me].tally().counted(Side::Defense),
-                        ]
-                    }),
-                )
-            }
-            _ => ("unplayed", None, None),
-        };
-        self.bouts.push(BoutLine {
-            round,
-            playoff: bout.playoff,
-            opponents,
+        let others = bout.players.iter().filter(|&&other| other != entry);
+        Self {
+            bout,
+            opponents: others.map(|&other| contest.name(other)).collect(),
+            command: contest.command(bout, &contest.manifest.commands),
+            parts,
             result,
             score,
-            burned,
-            seed: bout.seed,
-            command,
-        });
+            counted: match_up.map(|both| both.counted(me)),
+        }
     }
 }
 
-pub fn text(dossier: &Dossier) -> String {
-    let Dossier { results, entry, .. } = *dossier;
-    let (manifest, name) = (&results.contest.manifest, results.contest.name(entry));
-    let mut parts = vec![match &results.standings {
-        _ if !manifest.entries[entry].ranked => {
-            format!("{name} was an opponent for the others, and is not ranked.")
+impl<'a> Report<'a> {
+    pub fn new(results: &'a Results, entry: usize, bouts: &[&'a Bout]) -> Self {
+        let bouts = bouts.iter().map(|bout| Played::new(results, entry, bout));
+        let bouts = bouts.collect();
+        Self {
+            results,
+            entry,
+            bouts,
         }
-        Standings::Fire(rows) => {
-            standings_report::fire_table(rows.iter().filter(|row| row.entry == entry))
-        }
-        Standings::Critters(rows) => {
-            standings_report::wolf_table(rows.iter().filter(|row| row.entry == entry))
-        }
-    }];
-
-    for &role in manifest
-        .format
-        .roles()
-        .iter()
-        .filter(|_| !manifest.entries[entry].house)
-    {
-        parts.push(match manifest.entries[entry].file(role) {
-            None => format!("{role}: not submitted"),
-            Some(file) => {
-                let problem = file
-                    .library
-                    .as_ref()
-                    .err()
-                    .map_or(String::new(), |fault| format!("\n{}", fault.message));
-                format!(
-                    "{role}: {}, last changed {}\nBLAKE3 {}{problem}",
-                    file.name, file.modified, file.hash
-                )
-            }
-        });
     }
 
-    parts.push(bout_table(dossier));
-    parts.extend(dossier.bouts.first().map(|line| {
-        format!(
-            "To play one again, use its names and seed, as in: {}",
-            line.command
-        )
-    }));
-    if !dossier.forfeits.is_empty() {
-        let mut alike: BTreeMap<String, Vec<&ForfeitLine>> = BTreeMap::new();
-        for line in &dossier.forfeits {
-            alike
-                .entry(line.forfeit.explain(name, line.role))
-                .or_default()
-                .push(line);
-        }
-        let mut lines = vec!["Forfeits".to_owned()];
-        for (explanation, games) in alike {
-            let when = games
-                .iter()
-                .map(|line| format!("{} (round {})", line.opponents.join(", "), line.round));
-            let when = if games.len() == dossier.bouts.len() && games.len() > 1 {
-                "everyone".into()
-            } else {
-                when.collect::<Vec<_>>().join("; ")
-            };
-            lines.push(
-                format!(
-                    "{explanation}\nAgainst: {when}\nTo play it again: {}",
-                    games[0].command
-                )
-                .replace('\n', "\n    "),
+    fn parts(&self) -> impl Iterator<Item = (&Played<'a>, Role, &'a Part)> {
+        let bouts = self.bouts.iter();
+        bouts.flat_map(|one| one.parts.iter().map(move |&(role, part)| (one, role, part)))
+    }
+
+    fn forfeits(&self) -> impl Iterator<Item = (&Played<'a>, Role, &'a Forfeit)> {
+        self.parts()
+            .filter_map(|(one, role, part)| Some((one, role, part.forfeit.as_deref()?)))
+    }
+
+    fn slowest(&self) -> impl Iterator<Item = (&Played<'a>, Role, &'a Part)> {
+        let mut all = Vec::from_iter(self.parts().filter(|one| one.2.slowest_us > 0));
+        all.sort_by_key(|one| std::cmp::Reverse(one.2.slowest_us));
+        all.into_iter().take(SLOWEST_SHOWN)
+    }
+
+    pub fn text(&self) -> String {
+        let contest = &self.results.contest;
+        let (entry, name) = (
+            &contest.manifest.entries[self.entry],
+            contest.name(self.entry),
+        );
+        let mut parts = vec![match self.results.row(self.entry) {
+            Some(row) => standings_report::table(contest.game, std::slice::from_ref(row)),
+            None => format!("{name} was an opponent for the others, and is not ranked."),
+        }];
+        for &role in contest.game.seats.iter().filter(|_| !entry.house) {
+            parts.push(
+                entry
+                    .file(role)
+                    .map_or(format!("{role}: not submitted"), |file| {
+                        let problem = file.library.as_ref().err();
+                        let problem =
+                            problem.map_or(String::new(), |fault| format!("\n{}", fault.message));
+                        let (name, modified, hash) = (&file.name, &file.modified, &file.hash);
+                        format!("{role}: {name}, last changed {modified}\nBLAKE3 {hash}{problem}")
+                    }),
             );
         }
-        parts.push(lines.join("\n"));
-    }
-    if !dossier.slowest.is_empty() {
+        parts.push(self.bout_table());
+        if let Some(Played { command, .. }) = self.bouts.first() {
+            parts.push(format!(
+                "To play one again, use its names and seed, as in: {command}"
+            ));
+        }
+        let mut alike: BTreeMap<String, Vec<&Played>> = BTreeMap::new();
+        for (one, role, forfeit) in self.forfeits() {
+            alike
+                .entry(forfeit.explain(name, role))
+                .or_default()
+                .push(one);
+        }
+        let forfeits = alike.iter().map(|(explanation, games)| {
+            let when =
+                |one: &&Played| format!("{} (round {})", one.opponents.join(", "), one.bout.round);
+            let when = match games.len() {
+                all @ 2.. if all == self.bouts.len() => "everyone".into(),
+                _ => Vec::from_iter(games.iter().map(when)).join("; "),
+            };
+            let again = &games[0].command;
+            format!("{explanation}\nAgainst: {when}\nTo play it again: {again}")
+        });
+        parts.extend(standings_report::section("Forfeits", forfeits));
         let mut table = Table::new(&[">Time", "Role", ">Step", ">Round", "Against"]);
-        for slow in &dossier.slowest {
-            let time = text::duration(Duration::from_micros(slow.microseconds));
+        for (one, role, part) in self.slowest() {
+            let time = text::duration(Duration::from_micros(part.slowest_us));
+            let [step, round] = [part.slowest_step, one.bout.round].map(|n| n.to_string());
             table.row([
                 time,
-                slow.role.into(),
-                slow.step.to_string(),
-                slow.round.to_string(),
-                slow.opponents.join(", "),
+                role.to_string(),
+                step,
+                round,
+                one.opponents.join(", "),
             ]);
         }
-        parts.push(format!("Slowest moves\n{}", table.render()));
+        parts.extend(
+            self.slowest()
+                .next()
+                .map(|_| format!("Slowest moves\n{}", table.render())),
+        );
+        parts.join("\n\n")
     }
-    parts.join("\n\n")
-}
 
-fn bout_table(dossier: &Dossier) -> String {
-    let fire = dossier.results.contest.game() == GameKind::Fire;
-    let mut table = Table::new(if fire {
-        &[
-            ">Round",
-            "Against",
-            "Result",
-            ">Tree-score",
-            ">Burned",
-            ">Lost",
-            ">Seed",
-        ]
-    } else {
-        &[">Round", ">Score", ">Seed", "Against"]
-    });
-    for line in &dossier.bouts {
-        let round = if line.playoff {
-            format!("playoff {}", line.round)
-        } else {
-            line.round.to_string()
+    fn bout_table(&self) -> String {
+        let words = self.results.contest.game.match_ups();
+        let own = words.map(|words| {
+            [words.margin, words.scored].map(|word| format!(">{}", text::capitalised(word)))
+        });
+        let mut table = match &own {
+            Some([margin, scored]) => Table::new(&[
+                ">Round", "Against", "Result", margin, scored, ">Lost", ">Seed",
+            ]),
+            None => Table::new(&[">Round", ">Score", ">Seed", "Against"]),
         };
-        let (opponents, seed) = (line.opponents.join(", "), line.seed.to_string());
-        let score = line.score.map_or("-".into(), |score| {
-            if fire {
-                format!("{score:+}")
+        for one in &self.bouts {
+            let stage = if one.bout.playoff { "playoff " } else { "" };
+            let (round, seed) = (
+                format!("{stage}{}", one.bout.round),
+                one.bout.seed.to_string(),
+            );
+            let figure =
+                |figure: Option<i64>| figure.map_or("-".into(), |figure| figure.to_string());
+            let against = one.opponents.join(", ");
+            if words.is_some() {
+                let margin = one.score.map_or("-".into(), |margin| format!("{margin:+}"));
+                let [scored, lost] = [0, 1].map(|side| figure(one.counted.map(|both| both[side])));
+                table.row([
+                    round,
+                    against,
+                    one.result.into(),
+                    margin,
+                    scored,
+                    lost,
+                    seed,
+                ]);
             } else {
-                score.to_string()
+                table.row([round, figure(one.score), seed, against]);
             }
-        });
-        let [burned, lost] = line.burned.map_or(["-".into(), "-".into()], |burned| {
-            burned.map(|trees| trees.to_string())
-        });
-        table.row(if fire {
-            vec![
-                round,
-                opponents,
-                line.result.into(),
-                score,
-                burned,
-                lost,
-                seed,
-            ]
-        } else {
-            vec![round, score, seed, opponents]
-        });
+        }
+        table.render()
     }
-    table.render()
-}
 
-/// `records` are the games that were asked for in full.
-pub fn json(dossier: &Dossier, records: &[Record]) -> Value {
-    let Dossier { results, entry, .. } = *dossier;
-    let manifest = &results.contest.manifest;
-    let standing = match &results.standings {
-        Standings::Fire(rows) => json!(rows.iter().find(|row| row.entry == entry)),
-        Standings::Critters(rows) => json!(rows.iter().find(|row| row.entry == entry)),
-    };
-    let files = manifest.entries[entry].files.iter().map(|(role, file)| {
-        let problem = file.library.as_ref().err().map(|fault| &fault.message);
-        json!({ "role": role, "file": file.name, "hash": file.hash, "modified": file.modified, "problem": problem })
-    });
-    let details = records.iter().map(|record| match record {
-        Record::Fire(games) => json!(fire_report::round_json(games)),
-        Record::Critters(played) => json!(critters_report::json(&played.game)),
-    });
-    json!({
-        "user": results.contest.name(entry),
-        "game": manifest.format.game,
-        "seed": manifest.seed,
-        "standing": standing,
-        "files": files.collect::<Vec<_>>(),
-        "bouts": dossier.bouts,
-        "forfeits": dossier.forfeits,
-        "slowest": dossier.slowest,
-        "details": details.collect::<Vec<_>>(),
-    })
+    /// `record` holds the games that were asked for in full.
+    pub fn json(&self, record: &Record) -> Value {
+        let (game, manifest) = (record.info, &self.results.contest.manifest);
+        let files = manifest.entries[self.entry].files.iter().map(|(role, file)| {
+            let problem = file.library.as_ref().err().map(|fault| &fault.message);
+            json!({ "role": role, "file": file.name, "hash": file.hash, "modified": file.modified, "problem": problem })
+        });
+        let bouts = self.bouts.iter().map(|one| {
+            let mut line = json!({
+                "round": one.bout.round, "playoff": one.bout.playoff, "opponents": one.opponents,
+                "result": one.result, "score": one.score, "seed": one.bout.seed, "command": one.command,
+            });
+            if let Some((words, counted)) = game.match_ups().zip(one.counted) {
+                line[words.scored] = json!(counted);
+            }
+            line
+        });
+        let forfeits = self.forfeits().map(|(one, _, forfeit)| {
+            let mut line = json!(forfeit);
+            (line["round"], line["opponents"]) = (json!(one.bout.round), json!(one.opponents));
+            line["command"] = json!(one.command);
+            line
+        });
+        let slowest = self.slowest().map(|(one, role, part)| {
+            json!({
+                "role": role.name(), "microseconds": part.slowest_us, "step": part.slowest_step,
+                "round": one.bout.round, "opponents": one.opponents,
+            })
+        });
+        json!({
+            "user": manifest.entries[self.entry].name,
+            "game": game.name,
+            "seed": manifest.seed,
+            "standing": self.results.row(self.entry).map(|row| export::row(game, row)),
+            "files": Vec::from_iter(files),
+            "bouts": Vec::from_iter(bouts),
+            "forfeits": Vec::from_iter(forfeits),
+            "slowest": Vec::from_iter(slowest),
+            "details": Vec::from_iter(record.rounds().map(|round| report::json(game, round))),
+        })
+    }
 }

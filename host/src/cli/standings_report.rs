@@ -1,122 +1,92 @@
 //! A competition's standings, forfeits and playoff as text.
 
-use super::table::Table;
-use crate::competition::{FireRow, ForfeitGroup, Playoff, Results, Standings, TIE_BREAKS, WolfRow};
-use crate::games::{ForfeitKind, Side};
-use crate::stats::Estimate;
+use crate::competition::{ForfeitGroup, Playoff, Results, Row, TIE_BREAKS};
+use crate::game::{Info, Words};
+use crate::seat::ForfeitKind;
 use crate::text;
+use crate::views::table::Table;
 
 pub fn text(results: &Results) -> String {
-    let mut parts = match &results.standings {
-        Standings::Fire(rows) => vec![
-            fire_table(rows),
-            role_table(rows, Side::Offense),
-            role_table(rows, Side::Defense),
-        ],
-        Standings::Critters(rows) => vec![wolf_table(rows)],
-    };
-    parts[0].insert_str(0, "Standings, with 95% intervals\n");
-    let forfeits: Vec<String> = results
-        .forfeits()
-        .iter()
-        .map(|group| forfeit_text(results, group))
-        .collect();
-    if !forfeits.is_empty() {
-        parts.push(format!("Forfeits\n{}", forfeits.join("\n")));
+    let (game, rows) = (results.contest.game, &results.standings);
+    let mut parts = vec![format!(
+        "Standings, with 95% intervals\n{}",
+        table(game, rows)
+    )];
+    if let Some(words) = game.match_ups() {
+        parts.extend([0, 1].map(|side| side_table(game, words, rows, side)));
     }
-    parts.extend(
-        results
-            .playoff
-            .as_ref()
-            .map(|playoff| playoff_text(results, playoff)),
-    );
+    let forfeits = results.forfeits(&results.contest.bouts).into_iter();
+    parts.extend(section(
+        "Forfeits",
+        forfeits.map(|group| forfeit_text(results, &group)),
+    ));
+    parts.extend(results.playoff.iter().map(|one| playoff_text(results, one)));
     parts.join("\n\n")
 }
 
-fn likely([best, worst]: [usize; 2]) -> String {
-    if best == worst {
-        best.to_string()
-    } else {
-        format!("{best}–{worst}")
-    }
+/// Items under a heading, each indented from its second line. Nothing if there are none.
+pub fn section(heading: &str, items: impl Iterator<Item = String>) -> Option<String> {
+    let items: String = items
+        .map(|item| format!("\n{}", item.replace('\n', "\n    ")))
+        .collect();
+    (!items.is_empty()).then(|| format!("{heading}{items}"))
 }
 
-pub fn fire_table<'a>(rows: impl IntoIterator<Item = &'a FireRow>) -> String {
-    let mut table = Table::new(&[
-        ">Rank",
-        "Name",
-        ">Wins",
-        ">Draws",
-        ">Losses",
-        ">Tree-score",
-        ">Forfeits",
-        ">Win rate",
-        ">Likely rank",
-    ]);
+pub fn table(game: &Info, rows: &[Row]) -> String {
+    let margin = game
+        .match_ups()
+        .map(|words| format!(">{}", text::capitalised(words.margin)));
+    let own: &[&str] = match &margin {
+        Some(margin) => &[
+            ">Wins",
+            ">Draws",
+            ">Losses",
+            margin,
+            ">Forfeits",
+            ">Win rate",
+        ],
+        None => &[">Heats", ">Mean score", ">Forfeits"],
+    };
+    let mut table = Table::new(&[&[">Rank", "Name"], own, &[">Likely rank"]].concat());
     for row in rows {
-        let counts = [row.wins, row.draws, row.losses].map(|count| count.to_string());
-        let rest = [
-            format!("{:+}", row.tree_score),
-            row.forfeits.to_string(),
-            row.win_rate.percent(),
-            likely(row.rank_interval),
-        ];
-        table.row(
-            [row.rank.to_string(), row.name.clone()]
-                .into_iter()
-                .chain(counts)
-                .chain(rest),
-        );
+        let (scores, forfeits) = (row.scores, row.forfeits.to_string());
+        let mut cells = vec![row.rank.to_string(), row.name.clone()];
+        if margin.is_some() {
+            cells.extend([row.wins, row.draws, row.losses()].map(|count| count.to_string()));
+            cells.extend([
+                format!("{:+}", scores.sum()),
+                forfeits,
+                row.win_rate().percent(),
+            ]);
+        } else {
+            cells.extend([
+                scores.count().to_string(),
+                scores.mean().plus_minus(),
+                forfeits,
+            ]);
+        }
+        table.row(cells.into_iter().chain([row.likely_rank()]));
     }
     table.render()
 }
 
-fn role_table(rows: &[FireRow], side: Side) -> String {
-    let (title, sign) = match side {
-        Side::Offense => ("Offense: mean trees burned, more is better", -1.0),
-        Side::Defense => ("Defense: mean trees lost, fewer is better", 1.0),
-    };
-    let burned = |row: &FireRow| [row.offense, row.defense][side as usize];
-    let badness = |row: &FireRow| burned(row).map_or(f64::INFINITY, |burned| sign * burned.value);
-    let mut sorted: Vec<&FireRow> = rows.iter().collect();
+fn side_table(game: &Info, words: &Words, rows: &[Row], side: usize) -> String {
+    let (verb, better, sign) = [(words.scored, "more", -1.0), ("lost", "fewer", 1.0)][side];
+    let mean = |row: &Row| row.sides[side].estimate();
+    let badness = |row: &Row| mean(row).map_or(f64::INFINITY, |mean| sign * mean.value);
+    let mut sorted: Vec<&Row> = rows.iter().collect();
     sorted.sort_by(|a, b| badness(a).total_cmp(&badness(b)));
-    let mut table = Table::new(&[">Rank", "Name", ">Trees"]);
+    let (role, unit) = (game.seats[side], words.unit);
+    let mut table = Table::new(&[">Rank", "Name", &format!(">{}s", text::capitalised(unit))]);
     for row in &sorted {
         let rank = 1 + sorted.partition_point(|other| badness(other) < badness(row));
-        table.row([
-            rank.to_string(),
-            row.name.clone(),
-            burned(row).map_or("-".into(), |burned| burned.plus_minus()),
-        ]);
+        let mean = mean(row).map_or("-".into(), |mean| mean.plus_minus());
+        table.row([rank.to_string(), row.name.clone(), mean]);
     }
-    format!("{title}\n{}", table.render())
-}
-
-pub fn wolf_table<'a>(rows: impl IntoIterator<Item = &'a WolfRow>) -> String {
-    let mut table = Table::new(&[
-        ">Rank",
-        "Name",
-        ">Heats",
-        ">Mean score",
-        ">Forfeits",
-        ">Likely rank",
-    ]);
-    for row in rows {
-        let score = Estimate {
-            value: row.mean_score,
-            interval: row.score_interval,
-        }
-        .plus_minus();
-        table.row([
-            row.rank.to_string(),
-            row.name.clone(),
-            row.heats.to_string(),
-            score,
-            row.forfeits.to_string(),
-            likely(row.rank_interval),
-        ]);
-    }
-    table.render()
+    format!(
+        "{role}: mean {unit}s {verb}, {better} is better\n{}",
+        table.render()
+    )
 }
 
 fn forfeit_text(results: &Results, group: &ForfeitGroup) -> String {
@@ -140,18 +110,16 @@ fn forfeit_text(results: &Results, group: &ForfeitGroup) -> String {
             contest.command(group.bout, &contest.manifest.commands)
         );
     }
-    lines.replace('\n', "\n    ")
+    lines
 }
 
 fn playoff_text(results: &Results, playoff: &Playoff) -> String {
-    let seeded = |entry: usize| {
-        let seed = playoff
-            .seeds
-            .iter()
-            .position(|&seed| seed == entry)
-            .unwrap_or(0)
-            + 1;
-        format!("{} ({seed})", results.contest.name(entry))
+    let seeded = |entry| {
+        format!(
+            "{} ({})",
+            results.contest.name(entry),
+            playoff.seed_of(entry)
+        )
     };
     let mut lines = vec![format!(
         "Playoff. A level tie is played up to {TIE_BREAKS} more times, and then the higher seed goes through."

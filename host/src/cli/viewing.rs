@@ -2,9 +2,9 @@
 
 use super::output;
 use crate::error::{Error, Result};
-use crate::games::record::{MAX_BYTES, Record};
-use crate::views::{page, terminal};
-use crate::{files, text};
+use crate::game::record::{MAX_BYTES, Record};
+use crate::views::{page, report};
+use crate::{files, terminal, text};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args, Clone, Default)]
@@ -69,7 +69,7 @@ impl ShowFlags {
         }
         if self.watch {
             self.check()?;
-            terminal::watch(record)?;
+            report::watch(record)?;
         }
         Ok(())
     }
@@ -90,7 +90,7 @@ pub fn refuse_same_file(record: &Path, page: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn save_record(record: &Record, path: &Path) -> Result<()> {
+fn save_record(record: &Record, path: &Path) -> Result<()> {
     let json = record.to_json();
     if json.len() as u64 > MAX_BYTES {
         return Err(Error::Failed(format!(
@@ -98,7 +98,7 @@ pub fn save_record(record: &Record, path: &Path) -> Result<()> {
             text::bytes(MAX_BYTES)
         )));
     }
-    files::write(path, &json)?;
+    files::write(path, json.as_bytes())?;
     output::note(format!("Recorded in {}", path.display()));
     Ok(())
 }

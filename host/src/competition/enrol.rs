@@ -1,40 +1,33 @@
 //! From a folder of submissions to a run's entries, with its own copy of every library.
 
-use super::{Entry, File, Format, Out, Selection};
+use super::{Entry, Environment, File, Selection};
 use crate::error::{Error, Result};
-use crate::games::House;
-use crate::plugins::{self, Builder, Folder, Plugin, Student, names};
+use crate::game::{Game, Info};
+use crate::plugins::{self, Builder, Folder, Plugin, names};
+use crate::seat::House;
 use crate::text;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 const MAX_ENTRIES: usize = 2_000;
 
-/// The entries in order of name. `say` is told of every file and student that is left out.
+/// The entries in order of name. The console is told of every file and student that is left out.
 pub fn enrol(
     folder: &Folder,
-    format: &Format,
+    game: &dyn Game,
     selection: &Selection,
-    builder: &Builder,
-    out: &Out,
-    jobs: usize,
-    say: &dyn Fn(&str),
+    env: &Environment,
 ) -> Result<Vec<Entry>> {
+    let (info, console) = (game.info(), env.console);
     let (mut students, ignored) = folder.everyone();
-    ignored.iter().for_each(|note| say(note));
-    let normalised = |names: &[String]| -> BTreeSet<String> {
-        names.iter().map(|name| names::normalise(name)).collect()
-    };
-    let (exclude, with, against) = (
-        normalised(&selection.exclude),
-        normalised(&selection.with),
-        normalised(&selection.against),
-    );
-
-    for name in exclude
+    ignored.iter().for_each(|note| console.note(note));
+    let [exclude, with, against] = [&selection.exclude, &selection.with, &selection.against]
+        .map(|list| BTreeSet::from_iter(list.iter().map(|name| names::normalise(name))));
+    let (houses, rivals): (Vec<_>, Vec<_>) = against
         .iter()
-        .chain(against.iter().filter(|name| House::named(name).is_none()))
-    {
+        .partition(|name| House::named(name).is_some());
+    for name in exclude.iter().chain(rivals) {
         folder.student(name)?;
     }
     if let Some(name) = against.intersection(&exclude).next() {
@@ -43,82 +36,58 @@ pub fn enrol(
         )));
     }
     students.retain(|student| {
-        let competes = against.contains(&student.name)
-            || format
-                .game
-                .roles()
-                .iter()
-                .any(|role| student.roles.contains_key(role));
+        let (name, mut roles) = (&student.name, student.roles.keys());
+        let competes = against.contains(name) || roles.any(|role| info.roles.contains(role));
         if !competes {
-            say(&format!(
-                "{} has submitted nothing for this game, and is left out.",
-                student.name
+            console.note(&format!(
+                "{name} has submitted nothing for this game, and is left out."
             ));
         }
-        competes && !exclude.contains(&student.name)
+        competes && !exclude.contains(name)
     });
-    students
-        .iter()
-        .flat_map(|student| &student.notes)
-        .for_each(|note| say(note));
+    let notes = students.iter().flat_map(|student| &student.notes);
+    notes.for_each(|note| console.note(note));
 
     let mut entries = BTreeMap::new();
-    let mut enter = |name: &str, house| {
-        entries.insert(
-            name.to_owned(),
-            Entry {
-                name: name.into(),
-                house,
-                ranked: !against.contains(name),
-                files: BTreeMap::new(),
-            },
-        );
-    };
-    for name in with
-        .iter()
-        .chain(against.iter().filter(|name| House::named(name).is_some()))
-    {
-        check_house(name, format)?;
-        enter(name, true);
+    let houses = with.iter().chain(houses).map(|name| (name, true));
+    for (name, house) in houses.chain(students.iter().map(|student| (&student.name, false))) {
+        if house {
+            check_house(name, game)?;
+        }
+        let entry = Entry {
+            name: name.clone(),
+            house,
+            ranked: !against.contains(name),
+            files: BTreeMap::new(),
+        };
+        entries.insert(name.clone(), entry);
     }
-    students
-        .iter()
-        .for_each(|student| enter(&student.name, false));
-    check_size(&entries, folder, format)?;
+    check_size(&entries, folder, info)?;
 
-    let roles = |student: &'_ Student| {
-        format
-            .roles()
+    let (mut owners, mut wanted) = (Vec::new(), Vec::new());
+    for student in &students {
+        for (&role, submission) in student
+            .roles
             .iter()
-            .copied()
-            .filter(|role| student.roles.contains_key(role))
-            .collect::<Vec<_>>()
-    };
-    let owned: Vec<_> = students
-        .iter()
-        .flat_map(|student| roles(student).into_iter().map(move |role| (student, role)))
-        .collect();
-    let wanted: Vec<_> = owned
-        .iter()
-        .map(|&(student, role)| (&student.roles[&role], role))
-        .collect();
-    for ((student, role), plugin) in owned.iter().zip(plugins::prepare_all(
-        &wanted,
-        builder,
-        Some(&out.libraries()),
-        jobs,
-    )?) {
-        if let Some(entry) = entries.get_mut(&student.name) {
+            .filter(|own| info.seats.contains(own.0))
+        {
+            owners.push((&student.name, role));
+            wanted.push((submission, role));
+        }
+    }
+    let (builder, libraries) = (Builder::new(|line| console.note(line)), env.out.libraries());
+    let plugins = plugins::prepare_all(&wanted, &builder, Some(&libraries), env.jobs())?;
+    for ((name, role), plugin) in owners.into_iter().zip(plugins) {
+        if let Some(entry) = entries.get_mut(name) {
             entry.files.insert(role.name().into(), file(plugin));
         }
     }
     Ok(entries.into_values().collect())
 }
 
-fn check_house(name: &str, format: &Format) -> Result<()> {
-    let able = House::ALL
-        .into_iter()
-        .filter(|house| format.roles().iter().all(|&role| house.plays(role)));
+/// Refuses a name that is not one of the game's built-in players.
+pub fn check_house(name: &str, game: &dyn Game) -> Result<()> {
+    let able = House::ALL.into_iter().filter(|&house| game.has(house));
     let able: Vec<&str> = able.map(House::name).collect();
     if able.contains(&name) {
         return Ok(());
@@ -129,16 +98,16 @@ fn check_house(name: &str, format: &Format) -> Result<()> {
     )))
 }
 
-fn check_size(entries: &BTreeMap<String, Entry>, folder: &Folder, format: &Format) -> Result<()> {
+fn check_size(entries: &BTreeMap<String, Entry>, folder: &Folder, game: &Info) -> Result<()> {
     let path = folder.path().display();
-    let example = format.roles()[0];
+    let example = game.seats[0];
     Err(Error::Failed(match entries.len() {
         _ if entries.values().all(|entry| !entry.ranked) => {
             format!(
                 "there is nobody to rank in {path}. Submissions are files such as beavis{example}.rs; --dir names another folder."
             )
         }
-        1 if format.roles().len() > 1 => format!(
+        1 if game.match_ups().is_some() => format!(
             "a competition needs two players, and {path} holds one. Add a submission, or add --with house."
         ),
         ..=MAX_ENTRIES => return Ok(()),
@@ -151,18 +120,12 @@ fn check_size(entries: &BTreeMap<String, Entry>, folder: &Folder, format: &Forma
 fn file(plugin: Plugin) -> File {
     // A zip can date a file to any year at all, and these are the ones that RFC 3339 can write.
     let latest = SystemTime::UNIX_EPOCH + Duration::from_secs(253_402_300_799);
+    let modified = plugin.modified.clamp(SystemTime::UNIX_EPOCH, latest);
+    let name = |path: PathBuf| path.file_name().unwrap_or_default().display().to_string();
     File {
         name: plugin.file,
         hash: plugin.hash,
-        modified: humantime::format_rfc3339_seconds(
-            plugin.modified.clamp(SystemTime::UNIX_EPOCH, latest),
-        )
-        .to_string(),
-        library: plugin.library.map(|path| {
-            path.file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned()
-        }),
+        modified: humantime::format_rfc3339_seconds(modified).to_string(),
+        library: plugin.library.map(name),
     }
 }

@@ -1,155 +1,116 @@
 //! The standings as JSON and as CSV. Both are the same however the games came to be played.
 
-use super::{Out, Playoff, Results, Standings};
+use super::{Bout, ForfeitGroup, Out, Playoff, Results, Row, Tie};
 use crate::error::Result;
-use crate::games::ForfeitKind;
-use crate::settings::GameKind;
+use crate::game::Info;
 use crate::stats::Estimate;
 use crate::{files, text};
-use serde::Serialize;
-
-#[derive(Serialize)]
-pub struct Document<'a> {
-    game: GameKind,
-    seed: u64,
-    rounds: u32,
-    standings: &'a Standings,
-    forfeits: Vec<ForfeitJson<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    playoff: Option<PlayoffJson<'a>>,
-}
-
-#[derive(Serialize)]
-struct ForfeitJson<'a> {
-    name: &'a str,
-    role: &'static str,
-    kind: ForfeitKind,
-    games: usize,
-    step: u32,
-    message: &'a str,
-    command: String,
-}
-
-#[derive(Serialize)]
-struct PlayoffJson<'a> {
-    champion: Option<&'a str>,
-    seeds: Vec<&'a str>,
-    stages: Vec<Vec<TieJson<'a>>>,
-}
-
-#[derive(Serialize)]
-struct TieJson<'a> {
-    /// One for a bye.
-    players: Vec<&'a str>,
-    winner: Option<&'a str>,
-    by_seed: bool,
-    commands: Vec<String>,
-}
-
-pub fn document(results: &Results) -> Document<'_> {
-    let contest = &results.contest;
-    let manifest = &contest.manifest;
-    let name = |entry| contest.name(entry);
-    let forfeits = results.forfeits().into_iter().map(|group| ForfeitJson {
-        name: name(group.entry),
-        role: group.role.name(),
-        kind: group.forfeit.kind,
-        games: group.games,
-        step: group.forfeit.step,
-        message: &group.forfeit.message,
-        command: contest.command(group.bout, &manifest.commands),
-    });
-    let playoff = results.playoff.as_ref().map(|playoff: &Playoff| {
-        let tie = |tie: &super::Tie| TieJson {
-            players: [Some(tie.players.0), tie.players.1]
-                .into_iter()
-                .flatten()
-                .map(name)
-                .collect(),
-            winner: tie.winner.map(name),
-            by_seed: tie.by_seed,
-            commands: tie
-                .bouts
-                .iter()
-                .map(|bout| contest.command(bout, &manifest.commands))
-                .collect(),
-        };
-        PlayoffJson {
-            champion: playoff.champion().map(name),
-            seeds: playoff.seeds.iter().copied().map(name).collect(),
-            stages: playoff
-                .stages
-                .iter()
-                .map(|ties| ties.iter().map(tie).collect())
-                .collect(),
-        }
-    });
-    Document {
-        game: contest.game(),
-        seed: manifest.seed,
-        rounds: manifest.format.rounds,
-        standings: &results.standings,
-        forfeits: forfeits.collect(),
-        playoff,
-    }
-}
+use serde_json::{Value, json};
 
 /// Writes `standings.json` and `standings.csv`.
 pub fn write(results: &Results, out: &Out) -> Result<()> {
-    let json = serde_json::to_string_pretty(&document(results))
-        .expect("standings hold only strings, numbers and lists");
-    files::write(&out.path().join("standings.json"), (json + "\n").as_bytes())?;
-    files::write(
-        &out.path().join("standings.csv"),
-        csv(&results.standings).as_bytes(),
-    )
+    let json = format!("{:#}\n", document(results));
+    files::write(&out.path().join("standings.json"), json.as_bytes())?;
+    files::write(&out.path().join("standings.csv"), &csv(results))
+}
+
+pub fn document(results: &Results) -> Value {
+    let (contest, manifest) = (&results.contest, &results.contest.manifest);
+    let name = |entry| contest.name(entry);
+    let command = |bout: &Bout| contest.command(bout, &manifest.commands);
+    let forfeit = |group: ForfeitGroup| {
+        json!({
+            "name": name(group.entry), "role": group.role.name(), "kind": group.forfeit.kind,
+            "games": group.games, "step": group.forfeit.step, "message": group.forfeit.message,
+            "command": command(group.bout),
+        })
+    };
+    let tie = |tie: &Tie| {
+        json!({
+            "players": Vec::from_iter(tie.entries().map(name)),
+            "winner": tie.winner.map(name),
+            "by_seed": tie.by_seed,
+            "commands": Vec::from_iter(tie.bouts.iter().map(command)),
+        })
+    };
+    let mut document = json!({
+        "game": contest.game.name,
+        "seed": manifest.seed,
+        "rounds": manifest.conditions.rounds,
+        "standings": Vec::from_iter(results.standings.iter().map(|one| row(contest.game, one))),
+        "forfeits": Vec::from_iter(results.forfeits(&contest.bouts).into_iter().map(forfeit)),
+    });
+    if let Some(playoff @ Playoff { seeds, stages }) = &results.playoff {
+        let stages = stages
+            .iter()
+            .map(|ties| Vec::from_iter(ties.iter().map(tie)));
+        document["playoff"] = json!({
+            "champion": playoff.champion().map(name),
+            "seeds": Vec::from_iter(seeds.iter().copied().map(name)),
+            "stages": Vec::from_iter(stages),
+        });
+    }
+    document
+}
+
+pub fn row(game: &Info, row: &Row) -> Value {
+    let mean = row.scores.mean();
+    let Some(words) = game.match_ups() else {
+        return json!({
+            "rank": row.rank, "name": row.name, "heats": row.scores.count(), "mean_score": mean.value,
+            "forfeits": row.forfeits, "house": row.house, "score_interval": mean.interval,
+            "rank_interval": row.rank_interval,
+        });
+    };
+    json!({
+        "rank": row.rank, "name": row.name, "wins": row.wins, "draws": row.draws, "losses": row.losses(),
+        "forfeits": row.forfeits, words.margin_key(): row.scores.sum(), "house": row.house,
+        "win_rate": row.win_rate(), "rank_interval": row.rank_interval,
+        game.side_key(0): row.sides[0].estimate(), game.side_key(1): row.sides[1].estimate(),
+    })
 }
 
 /// A username holds no comma, quote or line break, so no cell needs quoting.
-fn csv(standings: &Standings) -> String {
+fn csv(results: &Results) -> Vec<u8> {
+    let game = results.contest.game;
     let estimate = |estimate: Option<Estimate>| {
-        let [low, high] = estimate
-            .and_then(|estimate| estimate.interval)
-            .map_or([None; 2], |interval| interval.map(Some));
+        let interval = estimate.and_then(|estimate| estimate.interval);
+        let [low, high] = interval.map_or([None; 2], |ends| ends.map(Some));
         [estimate.map(|estimate| estimate.value), low, high]
             .map(|figure| figure.map_or(String::new(), |figure| format!("{figure:.3}")))
             .join(",")
     };
-    let (heading, rows): (&str, Vec<String>) = match standings {
-        Standings::Fire(rows) => (
-            "rank,name,wins,draws,losses,forfeits,tree_score,rank_low,rank_high,win_rate,win_rate_low,win_rate_high,\
-             offense_burned,offense_low,offense_high,defense_conceded,defense_low,defense_high",
-            rows.iter()
-                .map(|row| {
-                    let ([best, worst], name) =
-                        (row.rank_interval, text::spreadsheet_cell(&row.name));
-                    let estimates = [Some(row.win_rate), row.offense, row.defense]
-                        .map(estimate)
-                        .join(",");
-                    format!(
-                        "{},{name},{},{},{},{},{},{best},{worst},{estimates}",
-                        row.rank, row.wins, row.draws, row.losses, row.forfeits, row.tree_score
-                    )
-                })
-                .collect(),
+    let mut csv = match game.match_ups() {
+        Some(words) => format!(
+            "rank,name,wins,draws,losses,forfeits,{},rank_low,rank_high,win_rate,win_rate_low,win_rate_high,\
+             {first}_{},{first}_low,{first}_high,{second}_conceded,{second}_low,{second}_high\n",
+            words.margin_key(),
+            words.scored,
+            first = game.side_key(0),
+            second = game.side_key(1),
         ),
-        Standings::Critters(rows) => (
-            "rank,name,heats,mean_score,score_low,score_high,forfeits,rank_low,rank_high",
-            rows.iter()
-                .map(|row| {
-                    let ([best, worst], name) =
-                        (row.rank_interval, text::spreadsheet_cell(&row.name));
-                    let score = estimate(Some(Estimate {
-                        value: row.mean_score,
-                        interval: row.score_interval,
-                    }));
-                    format!(
-                        "{},{name},{},{score},{},{best},{worst}",
-                        row.rank, row.heats, row.forfeits
-                    )
-                })
-                .collect(),
-        ),
+        None => {
+            "rank,name,heats,mean_score,score_low,score_high,forfeits,rank_low,rank_high\n".into()
+        }
     };
-    format!("{heading}\n{}\n", rows.join("\n"))
+    for row in &results.standings {
+        let (wins, draws, forfeits, [best, worst]) =
+            (row.wins, row.draws, row.forfeits, row.rank_interval);
+        csv += &format!("{},{},", row.rank, text::spreadsheet_cell(&row.name));
+        csv += &if game.match_ups().is_some() {
+            let [first, second] = row.sides.map(|side| estimate(side.estimate()));
+            let (losses, margin, rate) = (
+                row.losses(),
+                row.scores.sum(),
+                estimate(Some(row.win_rate())),
+            );
+            format!(
+                "{wins},{draws},{losses},{forfeits},{margin},{best},{worst},{rate},{first},{second}\n"
+            )
+        } else {
+            let (heats, mean) = (row.scores.count(), estimate(Some(row.scores.mean())));
+            format!("{heats},{mean},{forfeits},{best},{worst}\n")
+        };
+    }
+    csv.into_bytes()
 }

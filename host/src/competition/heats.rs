@@ -1,17 +1,17 @@
-//! Deals wolves into heats, round by round, so that each meets an even mix of the others.
+//! Deals players into heats, round by round, so that each meets an even mix of the others.
 
-use crate::games::seeds;
+use crate::seeds;
 use plugin_api::GameRng;
 
 /// More passes than this hardly ever find another swap.
 const PASSES: usize = 6;
 
 pub(super) struct Draw {
-    wolves: usize,
+    players: usize,
     size: usize,
-    /// Wolves by number. Numbers from `wolves` up are spare seats.
+    /// Players by number. Numbers from `players` up are spare seats.
     seats: Vec<usize>,
-    /// How often each two have met. All spare seats count as one wolf, the last.
+    /// How often each two have met. All spare seats count as one player, the last.
     met: Vec<Vec<u32>>,
     /// Rounds dealt, the one being dealt included.
     rounds: i64,
@@ -19,15 +19,15 @@ pub(super) struct Draw {
 }
 
 impl Draw {
-    /// The fewest heats of at most `most` wolves, each as small as that allows, so that few seats are spare.
-    pub fn new(wolves: usize, most: usize, seed: u64) -> Self {
-        let heats = wolves.div_ceil(most.max(2)).max(1);
-        let size = wolves.div_ceil(heats).max(2);
+    /// The fewest heats of at most `most` players, each as small as that allows, so that few seats are spare.
+    pub fn new(players: usize, most: usize, seed: u64) -> Self {
+        let heats = players.div_ceil(most.max(2)).max(1);
+        let size = players.div_ceil(heats).max(2);
         let mut rng = seeds::generator(seed, "heats", &[]);
         let mut seats: Vec<usize> = (0..heats * size).collect();
         seeds::shuffle(&mut seats, &mut rng);
         Self {
-            wolves,
+            players,
             size,
             seats,
             met: Vec::new(),
@@ -41,7 +41,7 @@ impl Draw {
         self.size
     }
 
-    /// Heats that hold every wolf once.
+    /// Heats that hold every player once.
     pub fn next_round(&mut self) -> Vec<Vec<usize>> {
         let order = if self.size == 2 {
             self.round_robin()
@@ -53,7 +53,7 @@ impl Draw {
             .map(|heat| {
                 heat.iter()
                     .copied()
-                    .filter(|&wolf| wolf < self.wolves)
+                    .filter(|&player| player < self.players)
                     .collect()
             })
             .collect()
@@ -72,14 +72,14 @@ impl Draw {
 
     /// The freshest of a few deals. A large class has so much choice that one is enough.
     fn mix(&mut self) -> Vec<usize> {
-        self.met.resize(self.wolves + 1, vec![0; self.wolves + 1]);
+        self.met.resize(self.players + 1, vec![0; self.players + 1]);
         self.rounds += 1;
         let row = |one| {
-            (0..=self.wolves)
+            (0..=self.players)
                 .map(|other| self.staleness(one, other))
                 .collect()
         };
-        let staleness: Vec<Vec<i64>> = (0..=self.wolves).map(row).collect();
+        let staleness: Vec<Vec<i64>> = (0..=self.players).map(row).collect();
         let deals =
             (0..(10_000 / self.seats.len().pow(2)).clamp(1, 10)).map(|_| self.deal(&staleness));
         self.seats = deals.min().map(|(_, seats)| seats).unwrap_or_default();
@@ -88,7 +88,7 @@ impl Draw {
                 .iter()
                 .flat_map(|one| heat.iter().map(move |other| (one, other)))
             {
-                self.met[one.min(self.wolves)][other.min(self.wolves)] += 1;
+                self.met[one.min(self.players)][other.min(self.players)] += 1;
             }
         }
         self.seats.clone()
@@ -98,15 +98,15 @@ impl Draw {
     fn deal(&mut self, staleness: &[Vec<i64>]) -> (i128, Vec<usize>) {
         seeds::shuffle(&mut self.seats, &mut self.rng);
         let mut seats = self.seats.clone();
-        // How stale the company would be for the wolf now in seat `from`, if it took seat `to`.
+        // How stale the company would be for the player now in seat `from`, if it took seat `to`.
         let cost = |seats: &[usize], from: usize, to: usize| -> i64 {
             let (row, first) = (
-                &staleness[seats[from].min(self.wolves)],
+                &staleness[seats[from].min(self.players)],
                 to / self.size * self.size,
             );
             (first..first + self.size)
                 .filter(|&seat| seat != to)
-                .map(|seat| row[seats[seat].min(self.wolves)])
+                .map(|seat| row[seats[seat].min(self.players)])
                 .sum()
         };
         for _ in 0..PASSES {
@@ -137,11 +137,11 @@ impl Draw {
     /// that the pairs furthest from it, on either side, count for most.
     fn staleness(&self, one: usize, other: usize) -> i64 {
         const PARTS: i64 = 16;
-        let seats = match [one, other].map(|wolf| wolf == self.wolves) {
+        let seats = match [one, other].map(|player| player == self.players) {
             // Spare seats are kept apart at any price, so that heats differ by at most one student.
             [true, true] => return 1 << 56,
             [false, false] => 1,
-            _ => self.seats.len() - self.wolves,
+            _ => self.seats.len() - self.players,
         };
         let even =
             PARTS * self.rounds * (seats * (self.size - 1)) as i64 / (self.seats.len() - 1) as i64;
@@ -154,15 +154,15 @@ impl Draw {
 mod tests {
     use super::*;
 
-    /// How often each pair meets, having checked that every round seats every wolf once.
-    fn meetings(wolves: usize, most: usize, rounds: usize) -> Vec<usize> {
-        let mut draw = Draw::new(wolves, most, 1);
+    /// How often each pair meets, having checked that every round seats every player once.
+    fn meetings(players: usize, most: usize, rounds: usize) -> Vec<usize> {
+        let mut draw = Draw::new(players, most, 1);
         let heats: Vec<Vec<usize>> = (0..rounds)
             .flat_map(|_| {
                 let heats = draw.next_round();
                 let mut seated = heats.concat();
                 seated.sort_unstable();
-                assert_eq!(seated, Vec::from_iter(0..wolves));
+                assert_eq!(seated, Vec::from_iter(0..players));
                 assert!(
                     draw.size() <= most && heats.iter().all(|heat| draw.size() - heat.len() <= 1),
                     "{heats:?}"
@@ -170,7 +170,7 @@ mod tests {
                 heats
             })
             .collect();
-        let pairs = (0..wolves).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let pairs = (0..players).flat_map(|a| (0..a).map(move |b| (a, b)));
         pairs
             .map(|(a, b)| {
                 heats
@@ -183,9 +183,12 @@ mod tests {
 
     #[test]
     fn any_class_is_seated_once_a_round_in_heats_of_one_size() {
-        for wolves in 1..=26 {
+        for players in 1..=26 {
             for most in [2, 3, 5, 8] {
-                assert_eq!(meetings(wolves, most, 3).len(), wolves * (wolves - 1) / 2);
+                assert_eq!(
+                    meetings(players, most, 3).len(),
+                    players * (players - 1) / 2
+                );
             }
         }
     }

@@ -1,29 +1,39 @@
 //! The class-wide competition: who plays whom, what is stored, and how it is ranked.
+//!
+//! [`compete`], [`play_stored_shard`] and [`merge`] each take a run from its request to its published
+//! results. [`Results`] is what everything else reads.
 
 mod contest;
 mod enrol;
 pub mod export;
 mod heats;
+mod identity;
 mod manifest;
 mod out;
+mod pace;
+mod plan;
 mod playoff;
+mod request;
 mod results;
+mod run;
 mod runner;
 mod schedule;
-pub mod shards;
-pub mod slurm;
+mod shards;
+mod slurm;
 mod standings;
 mod store;
-mod summary;
+mod summaries;
 
 pub use contest::Contest;
-pub use enrol::enrol;
-pub use manifest::{Entry, File, Format, Manifest, Selection};
+pub use enrol::check_house;
+pub use manifest::{Conditions, Entry, File, Manifest, Selection};
 pub use out::{Lock, Out};
 pub use playoff::{Playoff, TIE_BREAKS, Tie};
+pub use request::{Environment, MAX_HEAT_SIZE, Publishing, Request, Split};
 pub use results::{ForfeitGroup, Results};
-pub use runner::{OUTPUT_CAP, Pace, Runner, Work};
-pub use schedule::Bout;
-pub use standings::{FireRow, Standings, WolfRow};
+pub use run::{Finished, compete, merge, play_stored_shard};
+pub use runner::Work;
+pub use schedule::{Bout, MAX_SHARDS, Shard};
+pub use standings::Row;
 pub use store::Store;
-pub use summary::{Part, Summaries, Summary};
+pub use summaries::Summaries;

@@ -1,6 +1,7 @@
 //! The layout of the `--out` folder, and the lock that keeps two runs from writing one store.
 
-use super::shards::Shard;
+use super::Shard;
+use crate::console::Console;
 use crate::error::{Error, OrFile, Result};
 use crate::files;
 use std::fs::{self, File, TryLockError};
@@ -64,7 +65,7 @@ impl Out {
 
 impl Lock {
     /// Takes the right to write a store, waiting for any other run that has it. Makes its folder.
-    pub fn take(store: &Path, say: &dyn Fn(&str)) -> Result<Self> {
+    pub fn take(store: &Path, console: &dyn Console) -> Result<Self> {
         let folder = store.parent().unwrap_or(Path::new("."));
         files::create_folder(folder)?;
         let path = store.with_extension("lock");
@@ -73,7 +74,7 @@ impl Lock {
             // Some cluster file systems have no locks. There, each shard's own file is the protection.
             Ok(()) | Err(TryLockError::Error(_)) => {}
             Err(TryLockError::WouldBlock) => {
-                say(&format!(
+                console.note(&format!(
                     "Waiting for another run that is using {}.",
                     folder.display()
                 ));

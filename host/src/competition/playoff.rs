@@ -1,8 +1,7 @@
 //! The seeded knock-out among the top students.
 
-use super::{Bout, Contest, Standings, Summaries};
-use crate::settings::GameKind;
-use std::cmp::Ordering;
+use super::{Bout, Contest, Row, Summaries};
+use crate::game::match_up::Outcome;
 
 /// How many more times a level tie is played, each on a new seed, before the higher seed goes through.
 pub const TIE_BREAKS: u32 = 4;
@@ -29,16 +28,11 @@ pub struct Tie {
 
 impl Playoff {
     /// `None` if none was asked for, or there are not two students. House players are only yardsticks.
-    pub(super) fn new(
-        contest: &Contest,
-        standings: &Standings,
-        summaries: &Summaries,
-    ) -> Option<Self> {
+    pub(super) fn new(contest: &Contest, standings: &[Row], summaries: &Summaries) -> Option<Self> {
         let students = standings
-            .ranks()
-            .into_iter()
-            .map(|(entry, _)| entry)
-            .filter(|&entry| !contest.manifest.entries[entry].house);
+            .iter()
+            .filter(|row| !row.house)
+            .map(|row| row.entry);
         let seeds: Vec<usize> = students.take(contest.manifest.playoff?).collect();
         let mut field: Vec<usize> = bracket(seeds.len().next_power_of_two());
         let mut stages = Vec::new();
@@ -64,6 +58,11 @@ impl Playoff {
         self.stages.last().filter(|ties| ties.len() == 1)?[0].winner
     }
 
+    /// From 1.
+    pub fn seed_of(&self, entry: usize) -> usize {
+        1 + self.seeds.iter().take_while(|&&seed| seed != entry).count()
+    }
+
     pub fn bouts(&self) -> impl Iterator<Item = &Bout> {
         self.stages.iter().flatten().flat_map(|tie| &tie.bouts)
     }
@@ -81,51 +80,33 @@ impl Playoff {
 
 impl Tie {
     fn new(contest: &Contest, summaries: &Summaries, players: (usize, Option<usize>)) -> Self {
-        let (higher, Some(lower)) = players else {
-            return Self {
-                players,
-                bouts: Vec::new(),
-                winner: Some(players.0),
-                by_seed: false,
-            };
+        let mut tie = Self {
+            players,
+            bouts: Vec::new(),
+            winner: Some(players.0),
+            by_seed: false,
         };
-        let mut bouts = Vec::new();
+        let (higher, Some(lower)) = players else {
+            return tie;
+        };
         for round in 1..=1 + TIE_BREAKS {
             let bout = Bout::new(&contest.manifest, round, vec![higher, lower], 0, true);
-            let result = winner(contest, summaries, &bout);
-            bouts.push(bout);
-            if result != Some(None) {
-                return Self {
-                    players,
-                    bouts,
-                    winner: result.flatten(),
-                    by_seed: false,
-                };
+            let scores = summaries.scores(contest, &bout);
+            let outcome = scores.map(|scores| Outcome::of([scores[0], scores[1]]));
+            tie.winner = outcome.and_then(Outcome::winner).map(|at| bout.players[at]);
+            tie.bouts.push(bout);
+            if outcome.is_none() || tie.winner.is_some() {
+                return tie;
             }
         }
-        Self {
-            players,
-            bouts,
-            winner: Some(higher),
-            by_seed: true,
-        }
+        (tie.winner, tie.by_seed) = (Some(higher), true);
+        tie
     }
-}
 
-/// `None` until it is played, and then `Some(None)` if nobody won.
-fn winner(contest: &Contest, summaries: &Summaries, bout: &Bout) -> Option<Option<usize>> {
-    let player = match contest.game() {
-        GameKind::Fire => summaries.verdict(contest, bout)?.outcome.winner(),
-        GameKind::Critters => {
-            let parts = &summaries.game(contest, bout, 0)?.parts;
-            let merit = |player: usize| (parts[player].forfeit.is_none(), parts[player].score);
-            match merit(0).cmp(&merit(1)) {
-                Ordering::Equal => None,
-                order => Some(usize::from(order.is_lt())),
-            }
-        }
-    };
-    Some(player.map(|player| bout.players[player]))
+    /// One for a bye.
+    pub fn entries(&self) -> impl Iterator<Item = usize> {
+        std::iter::once(self.players.0).chain(self.players.1)
+    }
 }
 
 /// Seeds from 0 in bracket order, such that the best meet as late as they can.

@@ -1,19 +1,20 @@
 //! Plays whatever a run still lacks, and stores each result soon after it is known.
 
-use super::store::{Row, fire_detail};
-use super::summary::Stored;
-use super::{Bout, Contest, Entry, Playoff, Results, Store, Summaries, Summary};
+use super::pace::Pace;
+use super::store::NewGame;
+use super::summaries::Stored;
+use super::{Bout, Contest, Entry, Environment, Out, Playoff, Results, Store, Summaries};
 use crate::error::{Error, Result};
-use crate::games::record::Record;
-use crate::games::{Fault, ForfeitKind, HOUSE_VERSION, House, REFEREE_VERSION, Role, seeds};
-use crate::isolation::{self, Arena, Entrant, Lineup, Table};
-use crate::settings::GameKind;
+use crate::game::{Part, Summary};
+use crate::isolation::{self, Entrant, RunOptions, Seating};
+use crate::seat::{Fault, ForfeitKind, House, Role};
+use crate::seeds;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// How much of each plugin's output in a game is stored.
-pub const OUTPUT_CAP: usize = 8 << 10;
+const OUTPUT_CAP: usize = 8 << 10;
 
 /// The most work that `kill -9` can lose, besides the games in progress.
 const SAVE_INTERVAL: Duration = Duration::from_millis(250);
@@ -22,30 +23,17 @@ const SAVE_INTERVAL: Duration = Duration::from_millis(250);
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Work {
     pub games_played: usize,
-    pub moves: u64,
-}
-
-/// How a batch of games is going.
-pub struct Pace<'a> {
-    pub done: usize,
-    pub total: usize,
-    /// The time that all workers together have spent on those games.
-    pub busy: Duration,
-    /// How much of it each entry spent thinking.
-    pub thinking: &'a [Duration],
-    pub entries: &'a [Entry],
+    pub games_reused: usize,
+    pub moves: usize,
 }
 
 pub struct Runner<'a> {
-    pub arena: Arena,
-    pub jobs: usize,
-    /// Whether timeouts and crashes are played again.
-    pub retry_forfeits: bool,
+    pub env: &'a Environment,
+    retry_forfeits: bool,
     /// Where the run's libraries may be.
-    pub libraries: Vec<PathBuf>,
-    /// Called a few times a second, and once when a batch is done.
-    pub report: &'a mut dyn FnMut(&Pace),
-    pub work: Work,
+    libraries: Vec<PathBuf>,
+    work: Work,
+    has_named_the_slow: bool,
 }
 
 /// One game to play.
@@ -55,38 +43,48 @@ struct Task {
     attempt: u32,
 }
 
-impl Runner<'_> {
+impl<'a> Runner<'a> {
+    /// Libraries are looked for in `--out`, and then `elsewhere`.
+    pub fn new(env: &'a Environment, retry_forfeits: bool, elsewhere: &[Out]) -> Self {
+        let folders = std::iter::once(&env.out).chain(elsewhere);
+        Self {
+            env,
+            retry_forfeits,
+            libraries: folders.map(Out::libraries).collect(),
+            work: Work::default(),
+            has_named_the_slow: false,
+        }
+    }
+
+    /// What it has done towards this many games.
+    pub fn work(mut self, games: usize) -> Work {
+        self.work.games_reused = games.saturating_sub(self.work.games_played);
+        self.work
+    }
+
     /// Plays the schedule and then the playoff.
     pub fn complete(&mut self, contest: Contest, mut store: Store) -> Result<Results> {
-        let contest = Arc::new(contest);
-        let mut summaries = Summaries::default();
+        let (contest, mut summaries) = (Arc::new(contest), Summaries::default());
         self.play(&contest, &contest.bouts, &mut store, &mut summaries)?;
-        let mut results = Results::new(contest, summaries, store)?;
+        let mut results = Results::new(contest.clone(), summaries, store)?;
         let mut seen = Vec::new();
         loop {
-            let mut due: Vec<Bout> = results
-                .playoff
-                .iter()
-                .flat_map(Playoff::bouts)
+            let bouts = results.playoff.iter().flat_map(Playoff::bouts);
+            let due: Vec<Bout> = bouts
+                .filter(|bout| !seen.contains(*bout))
                 .cloned()
                 .collect();
-            due.retain(|bout| !seen.contains(bout));
             if due.is_empty() {
                 return Ok(results);
             }
-            self.play(
-                &results.contest,
-                &due,
-                &mut results.store,
-                &mut results.summaries,
-            )?;
+            self.play(&contest, &due, &mut results.store, &mut results.summaries)?;
             results.follow_playoff()?;
             seen.extend(due);
         }
     }
 
     /// Plays those games of these bouts that are in neither `summaries` nor the store, and adds them to both.
-    pub(super) fn play(
+    pub fn play(
         &mut self,
         contest: &Arc<Contest>,
         bouts: &[Bout],
@@ -98,56 +96,53 @@ impl Runner<'_> {
         if tasks.is_empty() {
             return Ok(());
         }
-        let entrants = self.entrants(contest)?;
+        let (env, entries) = (self.env, &contest.manifest.entries);
         let work = {
-            let (contest, tasks) = (contest.clone(), tasks.clone());
-            move |table: &Table, index: usize| {
+            let (entrants, contest, tasks) =
+                (self.entrants(contest)?, contest.clone(), tasks.clone());
+            move |seating: &Seating, index: usize| {
                 let began = Instant::now();
-                play_one(table, &contest, &entrants, &tasks[index])
-                    .map(|(row, moves)| (row, moves, began.elapsed()))
+                let (game, moves) = play_one(seating, &contest, &entrants, &tasks[index])?;
+                Ok((game, moves, began.elapsed()))
             }
         };
-
-        let entries = &contest.manifest.entries;
-        let (mut done, mut busy, mut thinking) =
-            (0, Duration::ZERO, vec![Duration::ZERO; entries.len()]);
-        let (mut unsaved, mut saved) = (Vec::new(), Instant::now());
-        let mut save = |rows: &mut Vec<Row>| -> Result<()> {
-            store.add(rows)?;
-            rows.drain(..).for_each(
-                |Row {
-                     key,
-                     attempt,
-                     summary,
-                     ..
-                 }| summaries.insert(key, Stored { attempt, summary }),
-            );
+        let mut save = |games: &mut Vec<NewGame>| -> Result<()> {
+            store.add(games)?;
+            games
+                .drain(..)
+                .for_each(|game| summaries.insert(game.key, game.stored));
             Ok(())
         };
-        let outcome = isolation::run(&self.arena, self.jobs, tasks.len(), work, |finished| {
-            for (index, (row, moves, took)) in finished {
-                for ((entry, _), part) in contest
-                    .seats(&tasks[index].bout, tasks[index].game)
-                    .zip(&row.summary.parts)
-                {
-                    thinking[entry] += Duration::from_micros(part.thinking_us);
+        let mut pace = Pace {
+            busy: Duration::ZERO,
+            thinking: vec![Duration::ZERO; entries.len()],
+        };
+        let (mut unsaved, mut saved, mut done) = (Vec::new(), Instant::now(), 0);
+        let mut advance = env.console.progress(tasks.len(), "game");
+        let options = RunOptions::new(contest.settings.limits, OUTPUT_CAP)?;
+        let outcome = isolation::run(&options, env.jobs(), tasks.len(), work, |finished| {
+            advance(finished.len());
+            done += finished.len();
+            for (index, (game, moves, took)) in finished {
+                let seats = contest.seats(&tasks[index].bout, tasks[index].game);
+                for ((entry, _), part) in seats.zip(&game.stored.summary.parts) {
+                    pace.thinking[entry] += Duration::from_micros(part.thinking_us);
                 }
-                (done, busy) = (done + 1, busy + took);
+                pace.busy += took;
                 self.work.games_played += 1;
                 self.work.moves += moves;
-                unsaved.push(row);
+                unsaved.push(game);
             }
             if !unsaved.is_empty() && saved.elapsed() >= SAVE_INTERVAL {
                 save(&mut unsaved)?;
                 saved = Instant::now();
             }
-            (self.report)(&Pace {
-                done,
-                total: tasks.len(),
-                busy,
-                thinking: &thinking,
-                entries,
-            });
+            if !self.has_named_the_slow
+                && let Some(note) = pace.complaint(entries, done == tasks.len())
+            {
+                env.console.note(&note);
+                self.has_named_the_slow = true;
+            }
             Ok(())
         });
         // What was finished before a failure is worth keeping too.
@@ -158,15 +153,19 @@ impl Runner<'_> {
         let mut tasks = Vec::new();
         for bout in bouts {
             for game in 0..contest.games_per_bout() {
-                let attempt = match summaries.0.get(&contest.key(bout, game)) {
+                let is_retried = |summary: &Summary| {
+                    let mut seats = contest.seats(bout, game).zip(&summary.parts);
+                    let entries = &contest.manifest.entries;
+                    seats.any(|((entry, role), part)| deserves_retry(&entries[entry], role, part))
+                };
+                let attempt = match summaries.get(contest.key(bout, game)) {
                     None => 0,
-                    Some(stored) if self.retry_forfeits && deserves_retry(&stored.summary) => {
-                        stored.attempt + 1
-                    }
+                    Some(old) if self.retry_forfeits && is_retried(&old.summary) => old.attempt + 1,
                     Some(_) => continue,
                 };
+                let bout = bout.clone();
                 tasks.push(Task {
-                    bout: bout.clone(),
+                    bout,
                     game,
                     attempt,
                 });
@@ -179,35 +178,30 @@ impl Runner<'_> {
 
     /// For each entry, one for each role that competes.
     fn entrants(&self, contest: &Contest) -> Result<Vec<Vec<Entrant>>> {
-        let format = &contest.manifest.format;
-        if (format.referee_version, format.house_version) != (REFEREE_VERSION, HOUSE_VERSION) {
+        let (run, game) = (&contest.manifest.conditions, contest.game);
+        if (run.referee_version, run.house_version) != (game.referee_version, game.house_version) {
             return Err(Error::Failed("this run was started by another version of Matchbox. Finish it with that one, or run host compete afresh.".into()));
         }
-        let of_entry = |entry: &Entry| {
-            format
-                .roles()
+        let entrants = |entry| {
+            game.seats
                 .iter()
-                .map(|&role| self.entrant(entry, role))
-                .collect()
+                .map(move |&role| self.entrant(contest, entry, role))
         };
-        contest.manifest.entries.iter().map(of_entry).collect()
+        let entries = contest.manifest.entries.iter();
+        entries.map(|entry| entrants(entry).collect()).collect()
     }
 
-    fn entrant(&self, entry: &Entry, role: Role) -> Result<Entrant> {
+    fn entrant(&self, contest: &Contest, entry: &Entry, role: Role) -> Result<Entrant> {
         let Some(file) = entry.file(role) else {
-            return Ok(House::named(&entry.name).map_or_else(
-                || Entrant::missing(&entry.name, role),
-                |house| Entrant::house(house, role),
-            ));
+            let house = House::named(&entry.name)
+                .and_then(|house| contest.settings.game.house(house, role));
+            return Ok(house.unwrap_or_else(|| Entrant::missing(&entry.name, role)));
         };
         let library = match &file.library {
             Err(fault) => Err(abridge(fault, &entry.name)),
             Ok(name) => {
-                let found = self
-                    .libraries
-                    .iter()
-                    .map(|folder| folder.join(name))
-                    .find(|path| path.is_file());
+                let mut places = self.libraries.iter().map(|folder| folder.join(name));
+                let found = places.find(|path| path.is_file());
                 Ok(found.and_then(|path| std::path::absolute(path).ok()).ok_or_else(|| {
                     Error::Failed(format!("the run's copy of {} (libraries/{name}) is gone. Run host compete again to restore it.", file.name))
                 })?)
@@ -229,75 +223,42 @@ fn abridge(fault: &Fault, name: &str) -> Fault {
     }
 }
 
-/// Whether the machine could have had a hand in it.
-fn deserves_retry(summary: &Summary) -> bool {
-    summary
-        .parts
-        .iter()
-        .filter_map(|part| part.forfeit.as_deref())
-        .any(|forfeit| match forfeit.kind {
-            ForfeitKind::Timeout | ForfeitKind::Crash => true,
-            ForfeitKind::Load => isolation::failed_while_loading(&forfeit.message),
-            _ => false,
-        })
+/// Whether the machine could have had a hand in a player's forfeit.
+fn deserves_retry(entry: &Entry, role: Role, part: &Part) -> bool {
+    match part.forfeit.as_ref().map(|forfeit| forfeit.kind) {
+        Some(ForfeitKind::Timeout | ForfeitKind::Crash) => true,
+        // There was a library, so it failed as it was loaded, and not as it was built or read.
+        Some(ForfeitKind::Load) => entry.file(role).is_some_and(|file| file.library.is_ok()),
+        _ => false,
+    }
 }
 
-/// The game's row, and its number of moves.
+/// The game as it is stored, and its number of moves.
 fn play_one(
-    table: &Table,
+    seating: &Seating,
     contest: &Contest,
     entrants: &[Vec<Entrant>],
-    Task {
-        bout,
-        game,
-        attempt,
-    }: &Task,
-) -> Result<(Row, u64)> {
-    let (summary, moves, detail) = match contest.game() {
-        GameKind::Fire => {
-            let players = [
-                &entrants[bout.players[*game]][0],
-                &entrants[bout.players[1 - game]][1],
-            ];
-            let played = table.fire(&contest.settings.fire, bout.seed, 1, players)?;
-            (
-                Summary::of_game(&played),
-                played.game.moves.len(),
-                fire_detail(played),
-            )
-        }
-        GameKind::Critters => {
-            let fillers =
-                std::iter::repeat_n(Entrant::house(House::Plain, Role::Wolf), bout.fillers);
-            let wolves = bout
-                .players
-                .iter()
-                .map(|&entry| entrants[entry][0].clone())
-                .chain(fillers);
-            let played = table.critters(&Lineup::new(
-                &contest.settings.critters,
-                bout.seed,
-                wolves.collect(),
-            )?)?;
-            let summary = Summary::of_heat(
-                &played,
-                bout.players.iter().map(|&entry| contest.name(entry)),
-            );
-            let moves = played.game.tape.answers();
-            (
-                summary,
-                moves,
-                String::from_utf8_lossy(&Record::Critters(Box::new(played)).to_json()).into_owned(),
-            )
-        }
+    task: &Task,
+) -> Result<(NewGame, usize)> {
+    let (rules, bout, roles) = (&contest.settings.game, &task.bout, contest.game.seats);
+    let seats = contest.seats(bout, task.game).enumerate();
+    let own = seats.map(|(seat, (entry, _))| entrants[entry][seat % roles.len()].clone());
+    let fillers = (0..bout.fillers).filter_map(|_| rules.house(House::Plain, roles[0]));
+    let seated: Vec<Entrant> = own.chain(fillers).collect();
+    let played = rules.play(seating, &seated, bout.seed, 1)?;
+    let players = seated[..bout.players.len()].iter();
+    let players = players.filter_map(|one| played.player(&one.name, one.role));
+    let summary = Summary {
+        out_of: played.out_of(),
+        parts: players.map(|player| Part::from(&player)).collect(),
     };
-    Ok((
-        Row {
-            key: contest.key(bout, *game),
-            attempt: *attempt,
+    let game = NewGame {
+        key: contest.key(bout, task.game),
+        stored: Stored {
+            attempt: task.attempt,
             summary,
-            detail,
         },
-        moves as u64,
-    ))
+        detail: played.detail(),
+    };
+    Ok((game, played.moves()))
 }

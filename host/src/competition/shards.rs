@@ -1,81 +1,26 @@
 //! Splitting a run into shards that need no coordinator, and joining them again.
 
-use super::{Bout, Contest, Lock, Manifest, Out, Runner, Store, Summaries};
+use super::runner::Runner;
+use super::{Bout, Contest, Lock, Out, Shard, Store, Summaries, identity};
 use crate::error::{Error, Result};
-use crate::settings::{GameKind, values};
+use crate::game::Games;
 use crate::text;
-use std::fmt;
-use std::str::FromStr;
 use std::sync::Arc;
 
-pub const MAX_SHARDS: u32 = 1000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    /// From 1.
-    pub number: u32,
-    pub of: u32,
-}
-
-impl FromStr for Shard {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let read = || {
-            let (number, of) = text.split_once('/')?;
-            let of = values::whole(of, 1..=MAX_SHARDS).ok()?;
-            Some(Self {
-                number: values::whole(number, 1..=of).ok()?,
-                of,
-            })
-        };
-        read().ok_or_else(|| {
-            format!("give I/N, such as 2/8, with I from 1 to N and N at most {MAX_SHARDS}")
-        })
+/// Plays a shard's games, but for those already in the folder's main store or in its own. Returns
+/// how many games the shard has.
+pub fn play(shard: Shard, contest: Contest, runner: &mut Runner) -> Result<usize> {
+    let (out, mut summaries) = (&runner.env.out, Summaries::default());
+    let path = out.shard_store(shard);
+    let _lock = Lock::take(&path, runner.env.console)?;
+    let bouts: Vec<Bout> = shard.share(&contest.bouts).cloned().collect();
+    let keys = contest.keys(&bouts);
+    if let Some(main) = Store::open(&out.store())? {
+        main.load(&keys, &mut summaries)?;
     }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.number, self.of)
-    }
-}
-
-impl Shard {
-    /// Dealt like cards, so that a slow student's games are spread over all shards.
-    fn bouts(self, contest: &Contest) -> impl Iterator<Item = &Bout> {
-        contest
-            .bouts
-            .iter()
-            .skip(self.number as usize - 1)
-            .step_by(self.of as usize)
-    }
-
-    /// Plays this shard's games, but for those already in the folder's main store or in its own.
-    /// Returns how many games the shard has.
-    pub fn play(
-        self,
-        contest: Contest,
-        out: &Out,
-        runner: &mut Runner,
-        say: &dyn Fn(&str),
-    ) -> Result<usize> {
-        let path = out.shard_store(self);
-        let _lock = Lock::take(&path, say)?;
-        let bouts: Vec<Bout> = self.bouts(&contest).cloned().collect();
-        let mut summaries = Summaries::default();
-        if let Some(main) = Store::open(&out.store())? {
-            main.load(&contest.keys(&bouts), &mut summaries)?;
-        }
-        let games = bouts.len() * contest.games_per_bout();
-        runner.play(
-            &Arc::new(contest),
-            &bouts,
-            &mut Store::create(&path)?,
-            &mut summaries,
-        )?;
-        Ok(games)
-    }
+    let mut own = Store::create(&path)?;
+    runner.play(&Arc::new(contest), &bouts, &mut own, &mut summaries)?;
+    Ok(keys.len())
 }
 
 /// Copies the games of a folder's shards into a store.
@@ -90,21 +35,17 @@ pub fn gather(from: &Out, into: &mut Store) -> Result<()> {
 pub fn unfinished(contest: &Contest, store: &Store) -> Result<Vec<Shard>> {
     let mut summaries = Summaries::default();
     store.load(&contest.keys(&contest.bouts), &mut summaries)?;
-    let of = contest.manifest.shards.unwrap_or(1);
-    let shards = (1..=of).map(|number| Shard { number, of });
-    Ok(shards
-        .filter(|shard| summaries.unplayed(contest, shard.bouts(contest)) > 0)
-        .collect())
+    let lacks = |shard: &Shard| summaries.unplayed(contest, shard.share(&contest.bouts)) > 0;
+    let all = Shard::all(contest.manifest.shards.unwrap_or(1));
+    Ok(all.filter(lacks).collect())
 }
 
 /// The one run that all these folders hold a part of.
-pub fn common_run(folders: &[Out], game: Option<GameKind>) -> Result<Manifest> {
+pub fn common_run(folders: &[Out], game: Option<&str>, games: &Games) -> Result<Contest> {
     let run_in = |folder: &Out| {
-        let manifest = Store::open(&folder.store())?
-            .map(|store| store.current_run(game))
-            .transpose()?
-            .flatten();
-        manifest.ok_or_else(|| {
+        let run =
+            Store::open(&folder.store())?.map_or(Ok(None), |store| store.current_run(game))?;
+        run.ok_or_else(|| {
             Error::Failed(format!(
                 "{} holds no run. Name the folders that the shards had as --out.",
                 folder.path().display()
@@ -114,9 +55,11 @@ pub fn common_run(folders: &[Out], game: Option<GameKind>) -> Result<Manifest> {
     let (first, rest) = folders
         .split_first()
         .ok_or_else(|| Error::Usage("name the folders to merge.".into()))?;
-    let manifest = run_in(first)?;
+    let contest = Contest::new(run_in(first)?, games)?;
     for folder in rest {
-        if let Some(difference) = manifest.difference(&run_in(folder)?) {
+        if let Some(difference) =
+            identity::difference(&contest.manifest, &run_in(folder)?, contest.game)
+        {
             return Err(Error::Failed(format!(
                 "{} and {} hold shards of different runs: {difference}. Nothing was merged. Give every shard the same submissions, flags and --seed.",
                 first.path().display(),
@@ -124,7 +67,7 @@ pub fn common_run(folders: &[Out], game: Option<GameKind>) -> Result<Manifest> {
             )));
         }
     }
-    Ok(manifest)
+    Ok(contest)
 }
 
 /// Copies the folders' games into the store of `out`, and fails by name if that leaves shards missing.

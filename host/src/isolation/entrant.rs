@@ -1,7 +1,8 @@
 //! Someone who can be given a seat.
 
 use crate::error::Result;
-use crate::games::{Fault, ForfeitKind, House, Role};
+use crate::seat::{Fault, ForfeitKind, House, Role, Stop};
+use plugin_api::abi::{Answer, Ask, Maker};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
@@ -16,11 +17,15 @@ pub struct Entrant {
 
 #[derive(Clone)]
 pub(super) enum Player {
-    House(House),
+    House(Maker),
+    Person(Person),
     Library(Arc<Library>),
     /// Forfeits every game before it starts.
     Unplayable(Fault),
 }
+
+/// Answers a question at a step, with no clock.
+pub type Person = Arc<dyn Fn(u32, &Ask) -> Result<Answer, Stop> + Send + Sync>;
 
 pub(super) struct Library {
     pub path: PathBuf,
@@ -36,12 +41,17 @@ pub(super) struct Library {
 }
 
 impl Entrant {
-    pub fn house(house: House, role: Role) -> Self {
-        Self {
-            name: house.name().into(),
-            role,
-            player: Player::House(house),
-        }
+    fn new(name: &str, role: Role, player: Player) -> Self {
+        let name = name.into();
+        Self { name, role, player }
+    }
+
+    pub fn house(house: House, maker: Maker) -> Self {
+        Self::new(house.name(), maker.role, Player::House(maker))
+    }
+
+    pub fn person(name: &str, role: Role, person: Person) -> Self {
+        Self::new(name, role, Player::Person(person))
     }
 
     /// `file` is the submitted file's name, and `library` its library or the reason it has none.
@@ -56,21 +66,14 @@ impl Entrant {
             })),
             Err(fault) => Player::Unplayable(fault),
         };
-        Self {
-            name: name.into(),
-            role,
-            player,
-        }
+        Self::new(name, role, player)
     }
 
     pub fn missing(name: &str, role: Role) -> Self {
         let message = format!(
             "no {role} was submitted.\nAdd {name}{role}.rs or {name}{role}.so to the folder."
         );
-        Self {
-            name: name.into(),
-            role,
-            player: Player::Unplayable(Fault::new(ForfeitKind::Missing, message)),
-        }
+        let fault = Fault::new(ForfeitKind::Missing, message);
+        Self::new(name, role, Player::Unplayable(fault))
     }
 }

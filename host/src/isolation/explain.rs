@@ -1,22 +1,12 @@
 //! What a student is told when a plugin fails to answer. No message holds a measured time or an
 //! address, so the same failure always reads the same.
 
-use crate::games::{Fault, ForfeitKind};
+use crate::seat::{Fault, ForfeitKind};
 use crate::system::{Ending, Refused};
 use crate::text;
 use plugin_api::Piece;
 use plugin_api::abi::Ask;
 use std::time::Duration;
-
-const WHILE_LOADING: &str = " while loading";
-
-/// Whether a `load` forfeit was a timeout or a crash, as opposed to a file that is wrong.
-pub fn failed_while_loading(message: &str) -> bool {
-    message
-        .lines()
-        .next()
-        .is_some_and(|line| line.contains(WHILE_LOADING))
-}
 
 /// What the plugin had been asked to do.
 #[derive(Clone, Copy)]
@@ -35,7 +25,7 @@ impl Doing<'_> {
                 );
                 return Fault::new(
                     ForfeitKind::Load,
-                    format!("{file} {what}{WHILE_LOADING}{detail}\n{advice}"),
+                    format!("{file} {what} while loading{detail}\n{advice}"),
                 );
             }
             Self::Constructing => "its constructor, Default::default()".into(),

@@ -3,24 +3,26 @@
 mod clock;
 mod entrant;
 mod explain;
-mod lineup;
 mod pool;
 mod process_seat;
+mod protection;
 pub mod protocol;
-mod table;
+mod seating;
 mod thread_seat;
 mod watchdog;
 
-pub use entrant::Entrant;
-pub use explain::failed_while_loading;
-pub use lineup::Lineup;
-pub use pool::{all_cores, run, run_one};
-pub use table::{Chair, Table};
+pub use entrant::{Entrant, Person};
+pub use pool::{all_cores, run, run_all, run_one};
+pub use protection::{require_protection, warn_if_unprotected};
+pub use seating::{AnySeat, Seating};
 pub use thread_seat::open;
 
-use crate::games::{Printed, Role};
-use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+use crate::error::{Error, Result};
+use crate::seat::{Printed, Role};
+use crate::system;
+use plugin_api::abi::Ask;
+use std::fs::File;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 /// How long a library may take to load, unless moves have no limit either.
@@ -28,16 +30,38 @@ pub const LOAD_TIME: Duration = Duration::from_secs(10);
 
 /// How plugins are run.
 #[derive(Clone)]
-pub struct Arena {
+pub struct RunOptions {
     pub limits: Limits,
-    pub isolation: Isolation,
     /// How many bytes of each plugin's output are kept in a game.
     pub output_cap: usize,
     /// Given each player's name, role and output as it is printed.
     pub echo: Option<Echo>,
+    /// Given each player's name, the step and the question, just before it is put.
+    pub onlooker: Option<Onlooker>,
 }
 
+pub type Onlooker = Arc<dyn Fn(&str, u32, &Ask) + Send + Sync>;
 pub type Echo = Arc<dyn Fn(&str, Role, &Printed) + Send + Sync>;
+
+/// The real standard output, once it has been moved out of the reach of plugins inside this process.
+pub static REAL_STDOUT: OnceLock<File> = OnceLock::new();
+
+impl RunOptions {
+    pub fn new(limits: Limits, output_cap: usize) -> Result<Self> {
+        if limits.isolation == Isolation::Thread && REAL_STDOUT.get().is_none() {
+            let real = system::divert_stdout().map_err(|cause| {
+                Error::Failed(format!("cannot redirect plugins' output: {cause}."))
+            })?;
+            REAL_STDOUT.get_or_init(|| real);
+        }
+        Ok(Self {
+            limits,
+            output_cap,
+            echo: None,
+            onlooker: None,
+        })
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -46,12 +70,13 @@ pub struct Limits {
     pub game_time: GameTime,
     /// In bytes, for one process.
     pub memory: u64,
+    pub isolation: Isolation,
 }
 
 /// The limit on all of a plugin's calls in one game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameTime {
-    /// None in forest fire, and in proportion to the world in Critters.
+    /// Whatever the game sets, if anything.
     Usual,
     Unlimited,
     Limited(Duration),
@@ -63,6 +88,7 @@ impl Default for Limits {
             move_time: Some(Duration::from_secs(3)),
             game_time: GameTime::Usual,
             memory: 512 << 20,
+            isolation: Isolation::Process,
         }
     }
 }
@@ -77,11 +103,9 @@ impl Limits {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Isolation {
     /// Each plugin in a confined process of its own, fresh for every game
-    #[default]
     Process,
     /// Plugins inside the host, unconfined: for a debugger, or for tuning your own strategy
     Thread,

@@ -1,10 +1,11 @@
-//! Runs numbered tasks on worker threads, each with a table of its own.
+//! Runs numbered tasks on worker threads, each with a [`Seating`] of its own.
 
 use super::clock::TICK;
 use super::watchdog::{Lapse, Watch};
-use super::{Arena, Isolation, Table};
+use super::{Isolation, RunOptions, Seating};
 use crate::error::{Error, Result};
 use crate::system;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -26,10 +27,10 @@ pub fn all_cores() -> usize {
 /// The first error ends the run, after what was finished has been collected. Under
 /// `--isolation thread` a task may be started more than once, so `work` must have no other effects.
 pub fn run<R: Send + 'static>(
-    arena: &Arena,
+    options: &RunOptions,
     jobs: usize,
     tasks: usize,
-    work: impl Fn(&Table, usize) -> Result<R> + Send + Sync + 'static,
+    work: impl Fn(&Seating, usize) -> Result<R> + Send + Sync + 'static,
     mut collect: impl FnMut(Vec<(usize, R)>) -> Result<()>,
 ) -> Result<()> {
     let jobs = jobs.clamp(1, tasks.max(1));
@@ -40,7 +41,7 @@ pub fn run<R: Send + 'static>(
         failure: None,
     };
     let pool = Arc::new(Pool {
-        arena: arena.clone(),
+        options: options.clone(),
         tasks,
         work: Box::new(work),
         state: Mutex::new(state),
@@ -49,7 +50,7 @@ pub fn run<R: Send + 'static>(
     let mut workers = (0..jobs)
         .map(|_| Worker::start(&pool, None))
         .collect::<Result<Vec<_>>>()?;
-    let interval = if arena.isolation == Isolation::Thread {
+    let interval = if options.limits.isolation == Isolation::Thread {
         TICK
     } else {
         Duration::from_millis(100)
@@ -78,7 +79,7 @@ pub fn run<R: Send + 'static>(
         }
         let interval = std::mem::replace(&mut looked, Instant::now()).elapsed();
         for worker in &mut workers {
-            if let Some(again) = worker.watch.look(interval, arena.limits.move_time) {
+            if let Some(again) = worker.watch.look(interval, options.limits.move_time) {
                 system::deprioritise(worker.thread.load(Ordering::Relaxed));
                 *worker = Worker::start(&pool, Some(again))?;
             }
@@ -86,32 +87,33 @@ pub fn run<R: Send + 'static>(
     }
 }
 
-/// [`run`] for a single task.
-pub fn run_one<R: Send + 'static>(
-    arena: &Arena,
-    work: impl Fn(&Table) -> Result<R> + Send + Sync + 'static,
-) -> Result<R> {
-    let mut results = Vec::new();
-    run(
-        arena,
-        1,
-        1,
-        move |table, _| work(table),
-        |finished| {
-            results.extend(finished);
-            Ok(())
-        },
-    )?;
-    Ok(results
-        .pop()
-        .expect("a run that succeeds has finished every task")
-        .1)
+/// [`run`], with all the results at the end, in the order of their tasks.
+pub fn run_all<R: Send + 'static>(
+    options: &RunOptions,
+    jobs: usize,
+    tasks: usize,
+    work: impl Fn(&Seating, usize) -> Result<R> + Send + Sync + 'static,
+) -> Result<Vec<R>> {
+    let mut results = BTreeMap::new();
+    run(options, jobs, tasks, work, |finished| {
+        results.extend(finished);
+        Ok(())
+    })?;
+    Ok(results.into_values().collect())
 }
 
-type Work<R> = dyn Fn(&Table, usize) -> Result<R> + Send + Sync;
+/// [`run`] for a single task.
+pub fn run_one<R: Send + 'static>(
+    options: &RunOptions,
+    work: impl Fn(&Seating) -> Result<R> + Send + Sync + 'static,
+) -> Result<R> {
+    Ok(run_all(options, 1, 1, move |seating, _| work(seating))?.remove(0))
+}
+
+type Work<R> = dyn Fn(&Seating, usize) -> Result<R> + Send + Sync;
 
 struct Pool<R> {
-    arena: Arena,
+    options: RunOptions,
     tasks: usize,
     work: Box<Work<R>>,
     state: Mutex<State<R>>,
@@ -149,11 +151,11 @@ impl<R> Pool<R> {
     }
 
     fn serve(&self, watch: &Arc<Watch>, first: Option<(usize, Vec<Lapse>)>) -> Result<()> {
-        let table = Table::new(self.arena.clone(), watch.clone());
+        let seating = Seating::new(self.options.clone(), watch.clone());
         let mut task = first.or_else(|| self.next_task(None));
         while let Some((index, lapses)) = task {
             watch.begin_task(index, lapses);
-            let result = (self.work)(&table, index)?;
+            let result = (self.work)(&seating, index)?;
             if watch.is_abandoned() {
                 break;
             }

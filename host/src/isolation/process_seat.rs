@@ -3,10 +3,10 @@
 use super::clock::{Clock, TICK};
 use super::entrant::Library;
 use super::explain::{self, Doing};
-use super::protocol::{Outcome, Reply, Request};
-use super::{Arena, Entrant, LOAD_TIME};
+use super::protocol::{Outcome, Reply, Request, follow_up};
+use super::{Entrant, LOAD_TIME, RunOptions};
 use crate::error::{Error, Result};
-use crate::games::{Conduct, Fault, Printed, Role, Seat, Stop, fire};
+use crate::seat::{Conduct, Fault, Printed, Role, Seat, Stop};
 use crate::system::{Child, Event, Launcher, Refused};
 use crate::text;
 use plugin_api::abi::{Answer, Ask};
@@ -14,14 +14,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 pub struct ProcessSeat<'a> {
-    arena: &'a Arena,
+    options: &'a RunOptions,
     launcher: &'a Launcher,
     entrant: &'a Entrant,
     library: &'a Library,
     game_time: Option<Duration>,
     /// From the first `create` until a forfeit.
     running: Option<Running<'a>>,
-    /// The child is already answering the next question: see [`fire::follow_up`].
+    /// The child is already answering the next question: see [`follow_up`].
     runs_on: bool,
     conduct: Conduct,
     refused: Option<Refused>,
@@ -35,7 +35,7 @@ struct Running<'a> {
 
 impl<'a> ProcessSeat<'a> {
     pub(super) fn new(
-        arena: &'a Arena,
+        options: &'a RunOptions,
         launcher: &'a Launcher,
         entrant: &'a Entrant,
         library: &'a Library,
@@ -43,7 +43,7 @@ impl<'a> ProcessSeat<'a> {
     ) -> Self {
         let (running, refused, conduct) = (None, None, Conduct::default());
         Self {
-            arena,
+            options,
             launcher,
             entrant,
             library,
@@ -78,9 +78,9 @@ impl<'a> ProcessSeat<'a> {
     }
 
     fn try_loading(&self) -> Result<Option<(Fault, Option<Refused>)>> {
-        let quiet = Arena {
+        let quiet = RunOptions {
             echo: None,
-            ..self.arena.clone()
+            ..self.options.clone()
         };
         let mut trial = ProcessSeat::new(&quiet, self.launcher, self.entrant, self.library, None);
         let fault = trial
@@ -103,7 +103,7 @@ impl<'a> ProcessSeat<'a> {
             .launch(
                 &self.library.path,
                 self.library.roomy.load(Relaxed),
-                self.arena.output_cap,
+                self.options.output_cap,
             )
             .map_err(|cause| self.host_failure(&cause))?;
         self.running = Some(Running {
@@ -136,8 +136,8 @@ impl<'a> ProcessSeat<'a> {
 
     fn exchange(&mut self, step: u32, request: Request, doing: Doing) -> Result<Answer, Stop> {
         let (limit, game_time) = match doing {
-            Doing::Loading(_) => (self.arena.limits.move_time.and(Some(LOAD_TIME)), None),
-            _ => (self.arena.limits.move_time, self.game_time),
+            Doing::Loading(_) => (self.options.limits.move_time.and(Some(LOAD_TIME)), None),
+            _ => (self.options.limits.move_time, self.game_time),
         };
         let within_limits = |charge: Duration, total: Duration| match (limit, game_time) {
             (Some(limit), _) if charge > limit => Err(doing.too_slow(limit)),
@@ -173,7 +173,8 @@ impl<'a> ProcessSeat<'a> {
                         }
                         _ => return Err(Fault::garbled().into()),
                     };
-                    self.runs_on = matches!(doing, Doing::Answering(ask) if fire::follow_up(ask, &answer).is_some());
+                    self.runs_on =
+                        matches!(doing, Doing::Answering(ask) if follow_up(ask, &answer).is_some());
                     let charge = clock.end(
                         call,
                         Instant::now(),
@@ -189,7 +190,7 @@ impl<'a> ProcessSeat<'a> {
                 }
                 (Ok(Event::Ended(ending)), _) => {
                     return Err(doing
-                        .ended(ending, &child.last_words(), self.arena.limits.memory)
+                        .ended(ending, &child.last_words(), self.options.limits.memory)
                         .into());
                 }
                 (Ok(Event::Nothing), reading) => {
@@ -232,7 +233,7 @@ impl<'a> ProcessSeat<'a> {
             step,
             text: text::harmless(&String::from_utf8_lossy(&bytes)).into_owned(),
         };
-        if let Some(echo) = &self.arena.echo {
+        if let Some(echo) = &self.options.echo {
             echo(&self.entrant.name, self.entrant.role, &printed);
         }
         match self.conduct.printed.last_mut() {
@@ -263,7 +264,7 @@ impl Seat for ProcessSeat<'_> {
         let request = Request::Create {
             role,
             seed,
-            move_time: self.arena.limits.move_time,
+            move_time: self.options.limits.move_time,
         };
         self.call(0, request, Doing::Constructing).map(drop)
     }

@@ -1,8 +1,9 @@
 //! What the host and a child say to each other, whichever way the bytes travel.
 
-use crate::games::Role;
+use crate::seat::Role;
 use crate::system::{MAX_REPLY_BYTES, REQUEST_BYTES};
-use plugin_api::abi::{Answer, Question};
+use plugin_api::abi::{Answer, Ask, Question};
+use plugin_api::{Fighter, Piece};
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -180,6 +181,19 @@ impl Fields<'_> {
     fn u64(&mut self) -> Option<u64> {
         self.take().map(u64::from_le_bytes)
     }
+}
+
+/// The question that is certain to be put to the same seat straight after this answer:
+/// fighter 2's, after a legal move by fighter 1. A child process answers it without waiting to be
+/// asked, which saves a third of all round trips.
+pub fn follow_up(ask: &Ask, answer: &Answer) -> Option<Ask> {
+    let Ask::Move(piece @ Piece::Fighter(Fighter::One), mut board) = *ask else {
+        return None;
+    };
+    if let Some((x, y, flag)) = answer.as_move() {
+        board.try_move(piece, x, y, flag).ok()?;
+    }
+    Some(Ask::Move(Piece::Fighter(Fighter::Two), board))
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use super::entrant::Library;
 use super::explain::{self, Doing};
 use super::watchdog::{Barred, Guard, Lapse};
 use crate::error::Error;
-use crate::games::{Conduct, Fault, Role, Seat, Stop};
+use crate::seat::{Conduct, Fault, Role, Seat, Stop};
 use crate::text;
 use plugin_api::abi::{Answer, Ask, HEADER_SYMBOL, Handle, Loaded, Panic};
 use std::ffi::c_void;

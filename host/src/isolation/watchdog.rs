@@ -5,7 +5,7 @@
 //! [`Lapse`] that makes the same call fail at once instead of being made.
 
 use super::clock::SUSPENSION;
-use crate::games::Conduct;
+use crate::seat::Conduct;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -3,7 +3,7 @@
 use super::inspect::{self, Label, MAX_LIBRARY_BYTES};
 use super::names::{self, FileName, Form};
 use crate::error::{Error, OrFile, Result};
-use crate::games::{House, Role};
+use crate::seat::{House, Role};
 use crate::{files, text};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -17,12 +17,12 @@ const CARGOS_OWN: [&str; 4] = ["build.rs", "lib.rs", "main.rs", "mod.rs"];
 pub struct Folder {
     path: PathBuf,
     /// Sorted by name.
-    entries: Vec<Entry>,
+    entries: Vec<PluginFile>,
     /// Sources whose names hold no role, for telling a student why they were not found.
     roleless: Vec<String>,
 }
 
-struct Entry {
+struct PluginFile {
     submission: Submission,
     name: FileName,
 }
@@ -83,7 +83,7 @@ impl Folder {
                         form: name.form,
                         modified,
                     };
-                    folder.entries.push(Entry { submission, name });
+                    folder.entries.push(PluginFile { submission, name });
                 }
                 None if file.ends_with(".rs")
                     && !file.starts_with('.')
@@ -120,7 +120,7 @@ impl Folder {
     /// One student, or an error that suggests the nearest name.
     pub fn student(&self, name: &str) -> Result<Student> {
         let wanted = names::normalise(name);
-        let may_be_theirs = |entry: &&Entry| {
+        let may_be_theirs = |entry: &&PluginFile| {
             entry.name.user == wanted || entry.name.user.strip_prefix("lib") == Some(&wanted)
         };
         let (students, _) = gather(self.entries.iter().filter(may_be_theirs));
@@ -186,11 +186,11 @@ struct Claim {
     file: (usize, String),
 }
 
-fn gather<'a>(entries: impl Iterator<Item = &'a Entry>) -> (Vec<Student>, Vec<String>) {
+fn gather<'a>(entries: impl Iterator<Item = &'a PluginFile>) -> (Vec<Student>, Vec<String>) {
     let mut claims: BTreeMap<String, BTreeMap<Role, BTreeMap<Claim, &Submission>>> =
         BTreeMap::new();
     let mut ignored = Vec::new();
-    for Entry { submission, name } in entries {
+    for PluginFile { submission, name } in entries {
         let needs_label = name.form == Form::Library
             && (name.role.is_none() || submission.file.starts_with("lib"));
         let label = needs_label.then(|| read_label(&submission.path)).flatten();

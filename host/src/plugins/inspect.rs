@@ -1,6 +1,6 @@
 //! What a library's bytes say about it. Reading them runs nothing.
 
-use crate::games::Role;
+use crate::seat::Role;
 use memchr::memmem;
 use std::env::consts::{ARCH, OS};
 

@@ -1,6 +1,6 @@
 //! Whose a file is, and for which role, by its name.
 
-use crate::games::{House, Role};
+use crate::seat::{House, Role};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -8,6 +8,8 @@ use unicode_normalization::char::is_combining_mark;
 pub const PERSON: &str = "me";
 
 const MAX_NAME_CHARS: usize = 64;
+/// What may stand between a username and its role.
+const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
 
 /// What a plugin's file name says.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,6 +79,18 @@ pub fn objection(name: &str) -> Option<String> {
     }
 }
 
+/// [`objection`], for a name that files are yet to be given.
+pub fn objection_to_new(name: &str) -> Option<String> {
+    if name.is_empty() {
+        Some("it is empty".into())
+    } else if name.ends_with(SEPARATORS) || name.starts_with('-') {
+        // It would be lost before a role, or taken for a flag.
+        Some("it cannot start with '-' or end with '.', '-' or '_'".into())
+    } else {
+        objection(name)
+    }
+}
+
 /// A crate's name has `_` where its author's may have `-` or `.`.
 fn same_owner(stem: &str, crate_name: &str) -> bool {
     let owner = |stem: &str| normalise(split(stem).0).replace(['-', '.'], "_");
@@ -104,7 +118,7 @@ fn strip_role(stem: &str) -> Option<(&str, Role)> {
         .chain(british)
         .find_map(|(spelling, role)| {
             let (user, ending) = stem.split_at_checked(stem.len().checked_sub(spelling.len())?)?;
-            let separated = user.strip_suffix(['_', '-', '.', ' ']);
+            let separated = user.strip_suffix(SEPARATORS);
             let marked = separated.is_some() || ending.starts_with(char::is_uppercase);
             (marked && ending.eq_ignore_ascii_case(spelling))
                 .then_some((separated.unwrap_or(user), role))

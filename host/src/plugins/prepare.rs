@@ -4,7 +4,7 @@ use super::inspect::{self, MAX_LIBRARY_BYTES};
 use super::names::Form;
 use super::{Builder, MAX_SOURCE_BYTES, Submission};
 use crate::error::{OrFile, Result};
-use crate::games::{Fault, ForfeitKind, Role};
+use crate::seat::{Fault, ForfeitKind, Role};
 use crate::{files, text};
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,25 +1,24 @@
 //! `matchbox.toml`: a course's rules and limits, kept beside the plugins.
 
-use super::{GameKind, SHARED_KEYS, Settings};
+use super::Settings;
 use crate::error::{Error, Result};
+use crate::game::{self, Game, Games};
 use crate::{files, text};
+use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 use toml::{Table, Value};
 
 pub const FILE_NAME: &str = "matchbox.toml";
 pub const MAX_BYTES: u64 = 64 << 10;
-const GAMES: [GameKind; 2] = [GameKind::Fire, GameKind::Critters];
 
-/// The defaults, as changed by the folder's `matchbox.toml` if it has one.
-pub fn load(folder: &Path, game: GameKind) -> Result<Settings> {
+/// A game's defaults, as changed by the folder's `matchbox.toml` if it has one.
+pub fn load(folder: &Path, games: &Games, game: &Arc<dyn Game>) -> Result<Settings> {
     let path = folder.join(FILE_NAME);
     if !path.exists() {
         // Windows hides the ending that Notepad adds, and grades must not rest on rules that were ignored.
-        return match ["matchbox.toml.txt", "Matchbox.toml"]
-            .map(|name| folder.join(name))
-            .iter()
-            .find(|near| near.exists())
-        {
+        let near = ["matchbox.toml.txt", "Matchbox.toml"].map(|name| folder.join(name));
+        return match near.iter().find(|near| near.exists()) {
             Some(near) => Err(Error::Usage(format!(
                 "{} is not read under that name. Rename it to {FILE_NAME}.",
                 near.display()
@@ -27,14 +26,14 @@ pub fn load(folder: &Path, game: GameKind) -> Result<Settings> {
             None => Ok(Settings::new(game)),
         };
     }
-    let source = files::read_text(&path, MAX_BYTES)?;
-    parse(&source, folder)
-        .map(|both| both[game as usize])
-        .map_err(|problem| Error::Usage(format!("{}: {problem}", path.display())))
+    let all = parse(&files::read_text(&path, MAX_BYTES)?, folder, games)
+        .map_err(|problem| Error::Usage(format!("{}: {problem}", path.display())))?;
+    let is_own = |settings: &Settings| settings.game.info().name == game.info().name;
+    Ok(all.into_iter().find(is_own).unwrap_or(Settings::new(game)))
 }
 
-/// Both games' settings, so that a mistake is reported whichever is being played.
-fn parse(source: &str, folder: &Path) -> Result<[Settings; 2], String> {
+/// Every game's settings, so that a mistake is reported whichever is being played.
+fn parse(source: &str, folder: &Path, games: &Games) -> Result<Vec<Settings>, String> {
     let plain = source
         .replace("\r\n", "\n")
         .replace('\r', "\n")
@@ -44,66 +43,51 @@ fn parse(source: &str, folder: &Path) -> Result<[Settings; 2], String> {
     let table: Table = plain.parse().map_err(|error: toml::de::Error| {
         format!("{}\nWrite one setting a line, with quotes around anything but a number, as in move-time = \"3s\".", error.to_string().trim_end())
     })?;
-    let mut both = GAMES.map(Settings::new);
-    let mut shared = Table::new();
-    let mut sections = Vec::new();
-    for (key, value) in table {
-        match (
-            GAMES
-                .into_iter()
-                .find(|game| game.name().eq_ignore_ascii_case(&key)),
-            value,
-        ) {
-            (Some(game), Value::Table(section)) => sections.push((game, section)),
-            (_, value) => drop(shared.insert(key, value)),
+    let (sections, shared): (Table, Table) = table
+        .into_iter()
+        .partition(|(key, value)| value.is_table() && game::named(games, key).is_some());
+    let mut all: Vec<Settings> = games.iter().map(Settings::new).collect();
+    apply(&shared, &mut all, folder, games)?;
+    for settings in &mut all {
+        let name = settings.game.info().name;
+        let own = sections
+            .iter()
+            .filter(|(key, _)| key.eq_ignore_ascii_case(name));
+        for section in own.filter_map(|(_, section)| section.as_table()) {
+            apply(section, std::slice::from_mut(settings), folder, games)
+                .map_err(|problem| format!("under [{name}], {problem}"))?;
         }
     }
-    apply(&shared, &mut both, folder)?;
-    for (game, section) in sections {
-        apply(&section, &mut both[game as usize..=game as usize], folder)
-            .map_err(|problem| format!("under [{}], {problem}", game.name()))?;
-    }
-    Ok(both)
+    Ok(all)
 }
 
-fn apply(table: &Table, targets: &mut [Settings], folder: &Path) -> Result<(), String> {
-    let keys_of = |settings: &Settings| SHARED_KEYS.iter().chain(settings.game.own_keys()).copied();
-    let mut seen = Vec::new();
+fn apply(
+    table: &Table,
+    targets: &mut [Settings],
+    folder: &Path,
+    games: &Games,
+) -> Result<(), String> {
+    let flags = targets.iter().flat_map(Settings::flags);
+    let known: BTreeSet<&str> = flags.map(|flag| flag.key).collect();
+    let mut given: Vec<(String, String)> = Vec::new();
     for (written, value) in table {
         let key = written.to_lowercase().replace('_', "-");
-        if !targets.iter().flat_map(keys_of).any(|known| known == key) {
-            let mut known: Vec<&str> = targets.iter().flat_map(keys_of).collect();
-            known.sort_unstable();
-            known.dedup();
-            let near =
-                text::suggestion(&key, known.iter().copied().chain(GAMES.map(GameKind::name)));
+        if !known.contains(key.as_str()) {
+            let sections = games.iter().map(|game| game.info().name);
+            let near = text::suggestion(&key, known.iter().copied().chain(sections));
             return Err(format!(
                 "{written} is not a setting.{near} The settings are {}.",
                 text::list(known)
             ));
         }
-        if seen.contains(&key) {
+        if given.iter().any(|(earlier, _)| *earlier == key) {
             return Err(format!("{key} is set twice. Keep one."));
         }
-        let spelled = spell(value);
-        for settings in targets
-            .iter_mut()
-            .filter(|settings| keys_of(settings).any(|known| known == key))
-        {
-            settings
-                .set(&key, &spelled, folder)
-                .map_err(|problem| format!("{written} = {value}: {problem}."))?;
-        }
-        seen.push(key);
+        given.push((key, spell(value)));
     }
-    let has = |key: &str| seen.iter().any(|seen| seen == key);
-    let forest = table
-        .iter()
-        .find(|(key, _)| key.eq_ignore_ascii_case("forest"))
-        .map(|(_, value)| spell(value));
-    if has("density") && forest.is_some_and(|forest| !forest.trim().eq_ignore_ascii_case("random"))
-    {
-        return Err("density applies only to the random forest. Remove density or forest.".into());
+    for settings in targets {
+        let changed = settings.with(&given, folder);
+        *settings = changed.map_err(|no| format!("{} = {}: {}.", no.key, no.value, no.problem))?;
     }
     Ok(())
 }
@@ -122,60 +106,5 @@ fn spell(value: &Value) -> String {
             .collect::<Vec<_>>()
             .join(","),
         other => other.to_string(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use std::time::Duration;
-
-    fn read(source: &str) -> Result<[Settings; 2], String> {
-        parse(source, Path::new(""))
-    }
-
-    #[test]
-    fn a_section_overrides_the_top_for_its_own_game() {
-        let [fire, critters] = read(
-            "steps = 50\r\nMove_Time = “1s”\rvariety = 'simple'\n[fire]\nsteps = 200\n[critters]\ncount = { Frog = 0 }\ndilemma-rounds = [2, 4]",
-        )
-        .unwrap();
-        assert_eq!((fire.fire.steps, critters.critters.steps), (200, 50));
-        assert_eq!(
-            [fire, critters].map(|settings| settings.limits.move_time),
-            [Some(Duration::from_secs(1)); 2]
-        );
-        assert_eq!(
-            (critters.critters.counts, critters.critters.dilemma_rounds),
-            ([25, 0, 25, 25, 25], [2, 4])
-        );
-    }
-
-    #[test]
-    fn mistakes_are_named_with_their_remedy() {
-        for (source, expected) in [
-            (
-                "move-tiem = '1s'",
-                "move-tiem is not a setting. Did you mean move-time?",
-            ),
-            ("[critter]\nsteps = 1", "Did you mean critters?"),
-            (
-                "[critters]\nforest = 'jungle'",
-                "under [critters], forest is not a setting.",
-            ),
-            (
-                "steps = 0",
-                "steps = 0: give a whole number from 1 to 100000.",
-            ),
-            ("move-time = 3s", "line 1"),
-            ("move-time = 1\nmove_time = 2", "set twice"),
-            (
-                "forest = 'jungle'\ndensity = 0.3",
-                "only to the random forest",
-            ),
-        ] {
-            let problem = read(source).unwrap_err();
-            assert!(problem.contains(expected), "{problem}");
-        }
     }
 }

@@ -1,20 +1,18 @@
 //! A student's own check before submitting: does each role do what its handout asks?
 
-mod animals;
-mod chance;
-mod fire;
-mod observe;
+pub mod match_ups;
 mod page;
 mod source;
 
+use crate::console::Console;
 use crate::error::Result;
-use crate::games::Role;
-use crate::isolation::{Arena, Entrant};
+use crate::game::{Check, CheckName, Checking, Info};
+use crate::isolation::{self, Entrant, RunOptions};
 use crate::plugins::{self, Builder, Student};
-use crate::settings::{Commands, GameKind, Settings};
+use crate::seat::Role;
+use crate::settings::Context;
 use crate::text;
 use serde::Serialize;
-use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
@@ -28,26 +26,6 @@ pub struct Report {
     pub warnings: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Check {
-    pub role: &'static str,
-    pub name: String,
-    pub passed: bool,
-    /// For a failure, what was expected and what was seen.
-    pub message: String,
-}
-
-impl Check {
-    fn new(role: Role, name: &str, outcome: Result<String, String>) -> Self {
-        Self {
-            role: role.name(),
-            name: name.into(),
-            passed: outcome.is_ok(),
-            message: outcome.unwrap_or_else(|message| message),
-        }
-    }
-}
-
 impl Report {
     pub fn add(&mut self, checks: impl IntoIterator<Item = Check>) {
         self.checks.extend(checks);
@@ -55,92 +33,100 @@ impl Report {
     }
 }
 
-/// How one game is played during a check.
-pub struct Ground {
-    pub settings: Settings,
-    pub commands: Commands,
-    pub arena: Arena,
-}
-
-pub struct Examiner<'a> {
-    pub fire: Ground,
-    pub critters: Ground,
+pub struct Checker {
+    /// The games to check for, each under its rules.
+    pub games: Vec<Context>,
     pub seed: u64,
     /// The game all of whose roles must be there.
-    pub required: Option<GameKind>,
-    pub builder: &'a Builder,
+    pub required: Option<&'static Info>,
+    pub builder: Builder,
     pub jobs: usize,
 }
 
-impl Examiner<'_> {
+impl Checker {
+    /// For all the roles of one game.
+    pub fn for_grading(
+        mut context: Context,
+        seed: u64,
+        jobs: usize,
+        console: &'static dyn Console,
+    ) -> Self {
+        // Students read these commands, in a folder of their own.
+        context.commands = context.commands.without_dir();
+        Self {
+            required: Some(context.settings.game.info()),
+            games: vec![context],
+            seed,
+            builder: Builder::new(|line| console.note(line)),
+            jobs,
+        }
+    }
+
     /// Checks every role that the student has.
     pub fn check(&self, student: &Student) -> Result<Report> {
-        let missing: Vec<Role> = Role::ALL
-            .into_iter()
-            .filter(|role| !student.roles.contains_key(role))
-            .collect();
+        let lacks = |role: &&Role| !student.roles.contains_key(role);
+        let roles = self
+            .games
+            .iter()
+            .flat_map(|one| one.settings.game.info().roles);
         let mut report = Report {
             user: student.name.clone(),
             seed: self.seed,
             passed: true,
             checks: Vec::new(),
-            missing: missing.iter().map(|role| role.name()).collect(),
+            missing: roles.filter(lacks).map(|role| role.name()).collect(),
             warnings: student.roles.values().flat_map(source::warnings).collect(),
         };
-        for role in missing.into_iter().filter(|role| {
-            self.required
-                .is_some_and(|game| game.roles().contains(role))
-        }) {
-            let message = format!(
-                "expected {0}{role}.rs or {0}{role}.so, and found neither.",
-                student.name
-            );
-            report.add([Check::new(role, "submitted", Err(message))]);
-        }
-
-        let wanted: Vec<_> = student
-            .roles
+        for &role in self
+            .required
             .iter()
-            .map(|(&role, submission)| (submission, role))
-            .collect();
-        let mut entrants = BTreeMap::new();
-        for (&role, plugin) in student.roles.keys().zip(plugins::prepare_all(
-            &wanted,
-            self.builder,
-            None,
-            self.jobs,
-        )?) {
-            let entrant = Entrant::plugin(&student.name, role, &plugin.file, plugin.library);
-            let ground = if role.kind().is_some() {
-                &self.critters
-            } else {
-                &self.fire
-            };
-            let probe = entrant.clone();
-            let fault =
-                crate::isolation::run_one(&ground.arena, move |table| table.load_fault(&probe))?;
-            let outcome = fault.map_or(
-                Ok(format!("{} loads.", text::one_line(&plugin.file))),
-                |fault| Err(fault.message),
-            );
-            if outcome.is_ok() {
-                entrants.insert(role, entrant);
-            }
-            report.add([Check::new(role, "loads", outcome)]);
+            .flat_map(|game| game.roles)
+            .filter(lacks)
+        {
+            let stem = format!("{}{role}", student.name);
+            let message = format!("expected {stem}.rs or {stem}.so, and found neither.");
+            report.add([Check::new(role, CheckName::Submitted, Err(message))]);
         }
-
-        report.add(fire::check(
-            &self.fire,
-            [Role::Offense, Role::Defense].map(|role| entrants.get(&role).cloned()),
-            self.seed,
-            self.jobs,
-        )?);
-        for entrant in entrants.values() {
-            if let Some(kind) = entrant.role.kind() {
-                report.add(animals::check(&self.critters, entrant, kind, self.seed)?);
+        for context in &self.games {
+            let (game, checking) = (&context.settings.game, self.checking(context)?);
+            let (mut entrants, roles) = (Vec::new(), game.info().roles);
+            for (entrant, file) in self.entrants(student, roles)? {
+                let probe = entrant.clone();
+                let fault = isolation::run_one(&checking.options, move |seating| {
+                    seating.load_fault(&probe)
+                })?;
+                let loads = format!("{} loads.", text::one_line(&file));
+                let outcome = fault.map_or(Ok(loads), |fault| Err(fault.message));
+                entrants.extend(outcome.is_ok().then(|| entrant.clone()));
+                report.add([Check::new(entrant.role, CheckName::Loads, outcome)]);
             }
+            report.add(game.check(&checking, &entrants)?);
         }
         report.checks.sort_by_key(|check| Role::named(check.role));
         Ok(report)
+    }
+
+    /// A check plays hundreds of games, so what they print is dropped; `play` shows it.
+    pub fn checking(&self, context: &Context) -> Result<Checking> {
+        Ok(Checking {
+            options: RunOptions::new(context.settings.limits, 0)?,
+            commands: context.commands.clone(),
+            seed: self.seed,
+            jobs: self.jobs,
+        })
+    }
+
+    /// Those of these roles that the student has, each with the name of its file.
+    pub fn entrants(&self, student: &Student, roles: &[Role]) -> Result<Vec<(Entrant, String)>> {
+        let own = roles
+            .iter()
+            .filter_map(|&role| Some((student.roles.get(&role)?, role)));
+        let own: Vec<_> = own.collect();
+        let plugins = plugins::prepare_all(&own, &self.builder, None, self.jobs)?;
+        let entrant = |(&(_, role), plugin): (_, plugins::Plugin)| {
+            let entrant = Entrant::plugin(&student.name, role, &plugin.file, plugin.library);
+            (entrant, plugin.file)
+        };
+        Ok(own.iter().zip(plugins).map(entrant).collect())
     }
 }

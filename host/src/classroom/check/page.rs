@@ -1,15 +1,15 @@
 //! Whether a student's homepage is there, and whether its pictures and local links resolve.
 
-use super::{Check, Report};
+use super::Report;
 use crate::classroom::homepage::{FILE_NAME, Homepage};
-use crate::games::Role;
+use crate::game::{Check, Games};
 use crate::text;
 use std::path::Path;
 
 impl Report {
-    /// Not every course asks for a homepage, so a missing one is told and fails nothing. Only the
-    /// forest-fire handout has one, so a Critters student is not even told.
-    pub fn add_homepage(&mut self, dir: &Path) {
+    /// Not every course asks for a homepage, so a missing one is told and fails nothing. A student
+    /// with no role of a game whose handout has one is not even told.
+    pub fn add_homepage(&mut self, dir: &Path, games: &Games) {
         let check = |name: &str, passed, message| Check {
             role: "Homepage",
             name: name.into(),
@@ -17,8 +17,12 @@ impl Report {
             message,
         };
         let Some(page) = Homepage::find(dir, &self.user) else {
-            let fire = [Role::Offense, Role::Defense].map(Role::name);
-            if !fire.iter().all(|role| self.missing.contains(role)) {
+            let asking = games
+                .iter()
+                .map(|game| game.info())
+                .filter(|game| game.homepage);
+            let mut roles = asking.flat_map(|game| game.roles);
+            if roles.any(|role| !self.missing.contains(&role.name())) {
                 let message = format!(
                     "There is none. If your course asks for a homepage, save it beside your strategies as {FILE_NAME}, all in lower case."
                 );

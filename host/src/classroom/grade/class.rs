@@ -1,17 +1,16 @@
 //! Everyone's grade, from its parts.
 
 use super::game::{self, Scores};
-use super::{CORRECTNESS, DEFENSE, Findings, GAME, HOMEPAGE, OFFENSE, Weights, rounded};
+use super::{CORRECTNESS, Findings, GAME, HOMEPAGE, Weights, rounded};
 use crate::classroom::gradebook::{self, Entry};
 use crate::classroom::homepage::Homepage;
 use crate::classroom::import::Ledger;
 use crate::classroom::marks::Marks;
 use crate::classroom::roster::{Roster, Uploader};
 use crate::competition::Results;
-use crate::error::{Error, Result};
-use crate::games::Side;
+use crate::error::Result;
+use crate::game::CheckName;
 use crate::plugins::Folder;
-use crate::settings::GameKind;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The instructor's choices.
@@ -62,14 +61,13 @@ pub struct Grade {
 impl Class<'_> {
     /// The parts and their shares. This refuses a wrong call, so it comes before any slow checking.
     pub fn parts(&self) -> Result<Vec<(String, f64)>> {
-        if self.policy.by_role && self.results.contest.game() == GameKind::Critters {
-            return Err(Error::Usage("--by-role is for forest fire, and these results are of Critters. Leave it out, or add --game fire.".into()));
-        }
-        let own: &[&str] = if self.policy.by_role {
-            &[CORRECTNESS, OFFENSE, DEFENSE, HOMEPAGE]
-        } else {
-            &[CORRECTNESS, GAME, HOMEPAGE]
-        };
+        let scored = game::parts(self.results, self.policy.by_role, self.policy.draw)?;
+        let scored = scored.iter().map(|(name, _)| name.as_str());
+        let own: Vec<&str> = [CORRECTNESS]
+            .into_iter()
+            .chain(scored)
+            .chain([HOMEPAGE])
+            .collect();
         let columns = self.marks.map_or(&[][..], |marks| &marks.columns);
         let taken = |name: &str| own.contains(&name) || matches!(name, GAME | "late");
         if let Some((marks, column)) = self
@@ -94,14 +92,8 @@ impl Class<'_> {
     /// `findings` has an entry for each student who played.
     pub fn grade(&self, findings: BTreeMap<String, Findings>) -> Result<Grades> {
         let parts = self.parts()?;
-        let scores: BTreeMap<&str, Scores> = if self.policy.by_role {
-            let sides = [(OFFENSE, Side::Offense), (DEFENSE, Side::Defense)];
-            sides
-                .map(|(name, side)| (name, game::of_side(self.results, side)))
-                .into()
-        } else {
-            [(GAME, game::overall(self.results, self.policy.draw))].into()
-        };
+        let scores = game::parts(self.results, self.policy.by_role, self.policy.draw)?;
+        let scores = BTreeMap::from_iter(scores);
         let mut students = Vec::new();
         for (user, findings) in findings {
             let mut student = Grade {
@@ -135,19 +127,18 @@ impl Class<'_> {
         &self,
         student: &mut Grade,
         parts: &[(String, f64)],
-        scores: &BTreeMap<&str, Scores>,
+        scores: &BTreeMap<String, Scores>,
     ) -> Result<()> {
         let entry = self.results.entry(&student.user)?;
-        for role in student
-            .findings
-            .roles
-            .iter()
-            .filter(|role| !role.failed.is_empty())
-        {
-            let fault = match role.failed[0].as_str() {
-                "submitted" => "is missing".into(),
-                "loads" => "does not build or load".into(),
-                _ => format!("fails \"{}\"", role.failed.join("\", \"")),
+        for role in &student.findings.roles {
+            let fault = match &role.failed[..] {
+                [] => continue,
+                [CheckName::Submitted, ..] => "is missing".into(),
+                [CheckName::Loads, ..] => "does not build or load".into(),
+                names => {
+                    let quoted = Vec::from_iter(names.iter().map(|name| format!("\"{name}\"")));
+                    format!("fails {}", quoted.join(", "))
+                }
             };
             student.notes.push(format!("{} {fault}", role.role));
         }

@@ -1,11 +1,11 @@
 //! The correctness score: what `host check` finds, kept so that grading again is quick and the same.
 
-use crate::classroom::check::{Check, Examiner, Report};
-use crate::competition::{Entry, Manifest};
+use crate::classroom::check::{Checker, Report};
+use crate::competition::Contest;
 use crate::error::{Error, Result};
-use crate::games::{HOUSE_VERSION, REFEREE_VERSION, Role};
+use crate::game::{Check, CheckName, Info};
 use crate::plugins::{self, Folder, Student};
-use crate::settings::GameKind;
+use crate::seat::Role;
 use crate::{files, text};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -13,10 +13,6 @@ use std::path::Path;
 
 /// What a role earns by loading at all.
 const FOR_LOADING: f64 = 0.25;
-/// Checks that only report a figure. Passing them earns nothing, or a strategy that forfeits at once
-/// would pass most checks.
-const MEASUREMENTS: [&str; 2] = ["slowest move", "against house"];
-const LOADS: &str = "loads";
 const MAX_KEPT_BYTES: u64 = 16 << 20;
 
 /// What checking one student found.
@@ -33,21 +29,18 @@ pub struct RoleFindings {
     /// From 0 to 1.
     pub share: f64,
     /// The names of the checks that failed.
-    pub failed: Vec<String>,
+    pub failed: Vec<CheckName>,
     /// Every check, for the student to read.
     pub text: String,
 }
 
 impl Findings {
-    pub fn of(report: &Report, game: GameKind) -> Self {
+    pub fn of(report: &Report, game: &Info) -> Self {
         let role = |role: &Role| {
-            let checks: Vec<&Check> = report
-                .checks
-                .iter()
-                .filter(|check| check.role == role.name())
-                .collect();
-            let line = |check: &&Check| match (check.passed, &*check.name) {
-                (true, LOADS) => format!("ok    {LOADS}"),
+            let own = |check: &&Check| check.role == role.name();
+            let checks: Vec<&Check> = report.checks.iter().filter(own).collect();
+            let line = |check: &&Check| match (check.passed, &check.name) {
+                (true, name @ CheckName::Loads) => format!("ok    {name}"),
                 (true, name) => format!("ok    {name}: {}", check.message),
                 (false, name) => format!("FAIL  {name}: {}", check.message),
             };
@@ -62,7 +55,7 @@ impl Findings {
         };
         Self {
             key: String::new(),
-            roles: game.roles().iter().map(role).collect(),
+            roles: game.roles.iter().map(role).collect(),
         }
     }
 
@@ -79,14 +72,14 @@ impl Findings {
 }
 
 fn share(checks: &[&Check]) -> f64 {
-    if !checks
-        .iter()
-        .any(|check| check.name == LOADS && check.passed)
-    {
+    let loads = |check: &&Check| check.name == CheckName::Loads && check.passed;
+    if !checks.iter().any(loads) {
         return 0.0;
     }
-    let counts = |check: &&&Check| {
-        check.name != LOADS && !(check.passed && MEASUREMENTS.contains(&&*check.name))
+    let counts = |check: &&&Check| match check.name {
+        CheckName::Loads => false,
+        CheckName::Measurement(_) => !check.passed,
+        _ => true,
     };
     let counted = checks.iter().filter(counts);
     let passed = counted.clone().filter(|check| check.passed).count();
@@ -95,39 +88,40 @@ fn share(checks: &[&Check]) -> f64 {
 
 /// Checks each student of the run, or reads what was found before from the folder `kept`.
 pub fn examine_class(
-    manifest: &Manifest,
+    contest: &Contest,
     folder: &Folder,
-    examiner: &Examiner,
+    checker: &Checker,
     kept: &Path,
     mut advance: impl FnMut(),
 ) -> Result<BTreeMap<String, Findings>> {
-    let game = manifest.format.game;
-    let mut everyone: BTreeMap<String, Student> = folder
-        .everyone()
-        .0
-        .into_iter()
-        .map(|student| (student.name.clone(), student))
-        .collect();
+    let (game, manifest) = (contest.game, &contest.manifest);
+    let named = |student: Student| (student.name.clone(), student);
+    let mut everyone = BTreeMap::from_iter(folder.everyone().0.into_iter().map(named));
     let mut students = Vec::new();
     for entry in manifest.entries.iter().filter(|entry| !entry.house) {
         let mut student = everyone.remove(&entry.name).unwrap_or_default();
-        student.roles.retain(|role, _| game.roles().contains(role));
+        student.roles.retain(|role, _| game.roles.contains(role));
         let hashes = student
             .roles
             .iter()
             .map(|(&role, file)| Ok((role, plugins::hash(file)?)));
         let hashes: BTreeMap<Role, String> = hashes.collect::<Result<_>>()?;
-        if student.name.is_empty() || !is_what_played(entry, &hashes, manifest) {
+        let played = |role: &Role| entry.file(*role).map(|file| &file.hash) == hashes.get(role);
+        if student.name.is_empty() || !game.seats.iter().all(played) {
             return Err(Error::Failed(format!(
                 "{}'s files in {} are not the ones that played. Run host compete again, or name the folder that played with --dir.",
                 entry.name,
                 folder.path().display()
             )));
         }
-        let versions = (env!("CARGO_PKG_VERSION"), REFEREE_VERSION, HOUSE_VERSION);
+        let versions = (
+            env!("CARGO_PKG_VERSION"),
+            game.referee_version,
+            game.house_version,
+        );
         let facts = format!(
             "{versions:?} {:?} {} {hashes:?}",
-            manifest.format.settings, examiner.seed
+            manifest.conditions.settings, checker.seed
         );
         students.push((student, blake3::hash(facts.as_bytes()).to_string()));
     }
@@ -150,7 +144,7 @@ pub fn examine_class(
                     Some((_, twin)) => twin.clone(),
                     None => Findings {
                         key,
-                        ..Findings::of(&examiner.check(&student)?, game)
+                        ..Findings::of(&checker.check(&student)?, game)
                     },
                 };
                 let json = serde_json::to_vec_pretty(&findings)
@@ -163,9 +157,4 @@ pub fn examine_class(
         advance();
     }
     Ok(all)
-}
-
-fn is_what_played(entry: &Entry, hashes: &BTreeMap<Role, String>, manifest: &Manifest) -> bool {
-    let same = |role: &Role| entry.file(*role).map(|played| &played.hash) == hashes.get(role);
-    manifest.format.roles().iter().all(same)
 }

@@ -1,7 +1,8 @@
 //! The game score: how each student did in the competition, as a share of the best student's.
 
-use crate::competition::{Results, Standings};
-use crate::games::Side;
+use super::GAME;
+use crate::competition::{Results, Row};
+use crate::error::{Error, Result};
 use crate::text;
 use std::collections::BTreeMap;
 
@@ -15,79 +16,62 @@ pub struct Score {
     pub basis: String,
 }
 
-/// Wins and a share of the draws in forest fire, and the Wolf's mean score in Critters.
-pub fn overall(results: &Results, draw: f64) -> Scores {
-    let raw: Vec<_> = match &results.standings {
-        Standings::Fire(rows) => rows
-            .iter()
-            .map(|row| {
-                let basis = format!(
-                    "won {}, drew {} and lost {}",
-                    row.wins, row.draws, row.losses
-                );
-                (row.entry, row.wins as f64 + draw * row.draws as f64, basis)
-            })
-            .collect(),
-        Standings::Critters(rows) => rows
-            .iter()
-            .map(|row| {
-                let basis = format!(
-                    "mean score {:.1} in {}",
-                    row.mean_score,
-                    text::count(row.heats, "heat")
-                );
-                (row.entry, row.mean_score, basis)
-            })
-            .collect(),
-    };
-    of_the_best(results, raw)
-}
-
-/// The share of all trees that an Offense burned or a Defense saved. Its own forfeits count as the
-/// worst case, and games that only the opponent forfeited are left out.
-pub fn of_side(results: &Results, side: Side) -> Scores {
-    let contest = &results.contest;
-    let mut totals: BTreeMap<usize, (u64, u64)> = BTreeMap::new();
-    for bout in &contest.bouts {
-        for game in 0..contest.games_per_bout() {
-            let summary = results.summaries.game(contest, bout, game);
-            let seat = contest.seats(bout, game).nth(side as usize);
-            let Some((tally, (entry, _))) = summary.map(|summary| summary.tally()).zip(seat) else {
-                continue;
-            };
-            if tally.forfeited[side as usize] || !tally.forfeited[side.other() as usize] {
-                let (burned, trees) = totals.entry(entry).or_default();
-                *burned += u64::from(tally.counted(side).unsigned_abs());
-                *trees += u64::from(tally.trees);
-            }
+/// The parts of a grade that come from the competition, with their names: one, or one for each side.
+pub fn parts(results: &Results, by_role: bool, draw: f64) -> Result<Vec<(String, Scores)>> {
+    let game = results.contest.game;
+    let scores = match (game.match_ups(), by_role) {
+        (None, true) => {
+            return Err(Error::Usage(format!(
+                "--by-role is for match-ups, and these results are of {}, which has heats. Leave it out, or name another --game.",
+                game.title
+            )));
         }
-    }
-    let raw = totals.into_iter().map(|(entry, (burned, trees))| {
-        let (verb, count) = match side {
-            Side::Offense => ("burned", burned),
-            Side::Defense => ("saved", trees.saturating_sub(burned)),
-        };
-        let basis = format!("{verb} {count} of {}", text::count(trees, "tree"));
-        (entry, count as f64 / trees.max(1) as f64, basis)
-    });
-    of_the_best(results, raw.collect())
+        (None, false) => of_the_best(results, |row| {
+            let (mean, heats) = (
+                row.scores.mean().value,
+                text::count(row.scores.count(), "heat"),
+            );
+            Some((mean, format!("mean score {mean:.1} in {heats}")))
+        }),
+        (Some(_), false) => of_the_best(results, |row| {
+            let (wins, draws, losses) = (row.wins, row.draws, row.losses());
+            let basis = format!("won {wins}, drew {draws} and lost {losses}");
+            Some((wins as f64 + draw * draws as f64, basis))
+        }),
+        (Some(words), true) => {
+            // The share of all that there was to score which it scored, or which it saved.
+            let of_side = |side: usize, row: &Row| {
+                let (scored, out_of) = (row.sides[side].sum() as u64, row.out_of[side]);
+                let (verb, count) = [
+                    (words.scored, scored),
+                    ("saved", out_of.saturating_sub(scored)),
+                ][side];
+                let basis = format!("{verb} {count} of {}", text::count(out_of, words.unit));
+                (row.sides[side].count() > 0).then(|| (count as f64 / out_of.max(1) as f64, basis))
+            };
+            let part = |side| {
+                (
+                    game.side_key(side),
+                    of_the_best(results, |row| of_side(side, row)),
+                )
+            };
+            return Ok(vec![part(0), part(1)]);
+        }
+    };
+    Ok(vec![(GAME.into(), scores)])
 }
 
-fn of_the_best(results: &Results, mut raw: Vec<(usize, f64, String)>) -> Scores {
-    let entries = &results.contest.manifest.entries;
-    raw.retain(|&(entry, ..)| entries[entry].ranked && !entries[entry].house);
+/// `figure` gives a student's own result, and what it was worked out from.
+fn of_the_best(results: &Results, figure: impl Fn(&Row) -> Option<(f64, String)>) -> Scores {
+    let students = results.standings.iter().filter(|row| !row.house);
+    let raw = Vec::from_iter(students.filter_map(|row| Some((row.entry, figure(row)?))));
     let best = raw
         .iter()
-        .map(|row| row.1)
+        .map(|row| row.1.0)
         .fold(f64::MIN_POSITIVE, f64::max);
-    let score = |(entry, value, basis)| {
-        (
-            entry,
-            Score {
-                share: value / best,
-                basis,
-            },
-        )
+    let score = |(entry, (value, basis)): (usize, (f64, String))| {
+        let share = value / best;
+        (entry, Score { share, basis })
     };
     raw.into_iter().map(score).collect()
 }

@@ -1,26 +1,29 @@
 //! Grades one submission against the house, as the `results.json` of a Gradescope autograder.
 
 use super::{CORRECTNESS, Findings, GAME, HOMEPAGE, Weights, rounded};
-use crate::classroom::check::Examiner;
+use crate::classroom::check::Checker;
 use crate::classroom::homepage::Homepage;
 use crate::classroom::import;
 use crate::error::{OrFile, Result};
-use crate::games::fire::{self, Outcome};
-use crate::games::{House, Role, seeds};
-use crate::isolation::{self, Entrant, Lineup, Table};
-use crate::plugins::{self, Folder, Student};
-use crate::settings::GameKind;
-use crate::text;
+use crate::game::{Game, Played, Player, Words};
+use crate::isolation::{self, Entrant, Seating};
+use crate::plugins::{Folder, Student};
+use crate::practice::Series;
+use crate::seat::House;
+use crate::{competition, seeds, text};
 use serde::Serialize;
 use std::path::Path;
+use std::sync::Arc;
+
+/// The seed of the games, unless another is given.
+pub const FIXED_SEED: u64 = 1;
 
 pub struct Autograder<'a> {
-    pub examiner: &'a Examiner<'a>,
-    pub game: GameKind,
-    /// Whom a forest-fire strategy plays.
+    /// For one game, which is the one that is graded.
+    pub checker: &'a Checker,
     pub against: House,
-    /// Match-ups, or worlds.
-    pub rounds: u32,
+    /// Match-ups, or heats; `None` for the usual number.
+    pub rounds: Option<u32>,
     pub weights: &'a Weights,
     pub draw: f64,
     pub points: f64,
@@ -49,7 +52,7 @@ struct Test {
 
 #[derive(Serialize)]
 struct Figure {
-    name: &'static str,
+    name: String,
     value: f64,
     order: &'static str,
 }
@@ -59,12 +62,14 @@ struct Showing {
     share: f64,
     forfeited: bool,
     text: String,
-    figures: Vec<(&'static str, f64)>,
+    figures: Vec<(String, f64)>,
 }
 
 impl Autograder<'_> {
     /// A fault of the student's, even an empty submission, is a score and not an error.
     pub fn grade(&self, submission: &Path) -> Result<Document> {
+        let game = self.game().info();
+        competition::check_house(self.against.name(), &**self.game())?;
         let shares = self
             .weights
             .shares(&[CORRECTNESS, GAME, HOMEPAGE].map(String::from), 0)?;
@@ -84,18 +89,12 @@ impl Autograder<'_> {
 
         let (mut students, _) = Folder::open(dir.path())?.everyone();
         for student in &mut students {
-            student
-                .roles
-                .retain(|role, _| self.game.roles().contains(role));
+            student.roles.retain(|role, _| game.roles.contains(role));
         }
         students.retain(|student| !student.roles.is_empty());
         let [student] = &students[..] else {
             let problem = if students.is_empty() {
-                let wanted = self
-                    .game
-                    .roles()
-                    .iter()
-                    .map(|role| format!("USERNAME{role}.rs"));
+                let wanted = game.roles.iter().map(|role| format!("USERNAME{role}.rs"));
                 format!("No strategy was found. Submit {}.", text::list(wanted))
             } else {
                 let names = text::list(students.iter().map(|student| &student.name));
@@ -117,7 +116,7 @@ impl Autograder<'_> {
                 output: text::harmless(output).into_owned(),
             });
         };
-        let findings = Findings::of(&self.examiner.check(student)?, self.game);
+        let findings = Findings::of(&self.checker.check(student)?, game);
         for role in &findings.roles {
             let weight = shares[0] / findings.roles.len() as f64;
             test(
@@ -128,9 +127,9 @@ impl Autograder<'_> {
                 &role.text,
             );
         }
-        let showing = match self.game {
-            GameKind::Fire => self.match_ups(student)?,
-            GameKind::Critters => self.worlds(student)?,
+        let showing = match game.match_ups() {
+            Some(words) => self.match_ups(student, words)?,
+            None => self.heats(student)?,
         };
         test(
             "Game score".into(),
@@ -151,146 +150,127 @@ impl Autograder<'_> {
         Ok(document(&lines, tests, showing.figures))
     }
 
-    fn entrant(&self, student: &Student, role: Role) -> Result<Entrant> {
-        let Some(submission) = student.roles.get(&role) else {
-            return Ok(Entrant::missing(&student.name, role));
-        };
-        let plugin = plugins::prepare(submission, role, self.examiner.builder, None)?;
-        Ok(Entrant::plugin(
-            &student.name,
-            role,
-            &plugin.file,
-            plugin.library,
-        ))
+    fn game(&self) -> &Arc<dyn Game> {
+        &self.checker.games[0].settings.game
     }
 
-    /// The result of each round, in order.
-    fn play<R: Send + 'static>(
+    fn rounds(&self) -> u32 {
+        let usual = self.game().info().match_ups().map_or(5, |_| 50);
+        self.rounds.unwrap_or(usual)
+    }
+
+    /// Each round's games. `deal` gives a round's seed and number from its place.
+    fn play(
         &self,
-        arena: &isolation::Arena,
-        work: impl Fn(&Table, usize) -> Result<R> + Send + Sync + 'static,
-    ) -> Result<Vec<R>> {
-        let mut all = Vec::new();
-        isolation::run(
-            arena,
-            self.examiner.jobs,
-            self.rounds as usize,
+        student: &Student,
+        deal: impl Fn(u32) -> (u64, u32) + Send + Sync + 'static,
+    ) -> Result<Vec<Vec<Box<dyn Played>>>> {
+        let (game, checking) = (
+            self.game().clone(),
+            self.checker.checking(&self.checker.games[0])?,
+        );
+        let (mut games, seats) = (Vec::new(), game.info().seats);
+        for (side, &role) in seats.iter().enumerate() {
+            let own = self.checker.entrants(student, &[role])?.pop();
+            let own = own.map_or_else(|| Entrant::missing(&student.name, role), |own| own.0);
+            let mut pair = Vec::from_iter(game.house(self.against, seats[seats.len() - 1 - side]));
+            pair.insert(side, own);
+            games.push(pair);
+        }
+        let work = move |seating: &Seating, index: usize| {
+            let (seed, round) = deal(index as u32);
+            games
+                .iter()
+                .map(|pair| game.play(seating, pair, seed, round))
+                .collect()
+        };
+        isolation::run_all(
+            &checking.options,
+            checking.jobs,
+            self.rounds() as usize,
             work,
-            |finished| {
-                all.extend(finished);
-                Ok(())
-            },
-        )?;
-        all.sort_by_key(|(round, _)| *round);
-        Ok(all.into_iter().map(|(_, result)| result).collect())
+        )
     }
 
-    fn match_ups(&self, student: &Student) -> Result<Showing> {
-        let (ground, seed) = (&self.examiner.fire, self.examiner.seed);
-        let house = |role| Entrant::house(self.against, role);
-        let games = [
-            [self.entrant(student, Role::Offense)?, house(Role::Defense)],
-            [house(Role::Offense), self.entrant(student, Role::Defense)?],
-        ];
-        let rules = ground.settings.fire;
-        let rounds = self.play(&ground.arena, move |table, round| {
-            let play =
-                |game: &[Entrant; 2]| table.fire(&rules, seed, round as u32 + 1, game.each_ref());
-            Ok([play(&games[0])?.game, play(&games[1])?.game])
-        })?;
-        let verdicts: Vec<_> = rounds
-            .iter()
-            .map(|[a, b]| fire::judge([a.tally(), b.tally()]))
-            .collect();
-        let [wins, draws] = [Outcome::Win(0), Outcome::Draw].map(|wanted| {
-            verdicts
-                .iter()
-                .filter(|verdict| verdict.outcome == wanted)
-                .count()
-        });
-        let count = f64::from(self.rounds);
-        let tree_score = verdicts
-            .iter()
-            .map(|verdict| f64::from(verdict.tree_score[0]))
-            .sum::<f64>()
-            / count;
+    fn match_ups(&self, student: &Student, words: &Words) -> Result<Showing> {
+        let (game, seed) = (self.game().info(), self.checker.seed);
+        let rounds = self.play(student, move |index| (seed, index + 1))?;
+        let players = [&student.name, self.against.name()];
+        let mut series = Series::new(game, players);
+        rounds.iter().for_each(|round| series.add(round));
+        let ([wins, losses], draws, margin) =
+            (series.record(0), series.draws, series.margins.mean().value);
         let mut text = format!(
-            "Won {wins}, drew {draws} and lost {} against {}, with a mean tree-score of {tree_score:.2}.",
-            verdicts.len() - wins - draws,
-            self.against.name()
+            "Won {wins}, drew {draws} and lost {losses} against {}, with a mean {} of {margin:.2}.",
+            players[1], words.margin
         );
         let forfeit = rounds
             .iter()
             .flatten()
-            .find_map(|game| game.forfeits.first());
-        if let Some((forfeit, side)) = forfeit.and_then(|forfeit| Some((forfeit, forfeit.side?))) {
-            text += &format!(
-                "\nThe first forfeit: {}",
-                forfeit.explain(&student.name, side.role())
-            );
-        }
-        let players = [student.name.as_str(), self.against.name()];
+            .find_map(|game| first_forfeit(&**game));
+        let again =
+            self.checker.games[0]
+                .commands
+                .rounds(game, players, seed, 1..self.rounds() + 1);
         text += &format!(
-            "\nTo play these again: {}",
-            ground.commands.play_rounds(players, seed, self.rounds)
+            "{}\nTo play these again: {again}",
+            forfeit.as_deref().unwrap_or("")
         );
         Ok(Showing {
-            share: (wins as f64 + self.draw * draws as f64) / count,
+            share: (wins as f64 + self.draw * draws as f64) / f64::from(self.rounds()),
             forfeited: forfeit.is_some(),
             text,
-            figures: vec![("Wins", wins as f64), ("Mean tree-score", tree_score)],
+            figures: vec![
+                ("Wins".into(), wins as f64),
+                (format!("Mean {}", words.margin), margin),
+            ],
         })
     }
 
-    /// The student's Wolf and the house's share each world.
-    fn worlds(&self, student: &Student) -> Result<Showing> {
-        let (ground, seed) = (&self.examiner.critters, self.examiner.seed);
-        let wolves = [
-            self.entrant(student, Role::Wolf)?,
-            Entrant::house(House::Plain, Role::Wolf),
-        ];
-        let rules = ground.settings.critters;
+    /// The student and the house share each heat.
+    fn heats(&self, student: &Student) -> Result<Showing> {
+        let (game, seed) = (self.game().info(), self.checker.seed);
         let seed_of =
-            move |round: usize| seeds::derive(seed, "autograder", &[&(round as u64).to_le_bytes()]);
-        let worlds = self.play(&ground.arena, move |table, round| {
-            let game = table
-                .critters(&Lineup::new(&rules, seed_of(round), wolves.to_vec())?)?
-                .game;
-            let score = |wolf: &Entrant| {
-                game.setup
-                    .wolf_of(&wolf.name)
-                    .map_or(0, |species| game.score(species))
-            };
-            Ok((wolves.each_ref().map(score), game.explanations().next()))
-        })?;
-        let mean = |wolf: usize| {
-            worlds.iter().map(|world| world.0[wolf] as f64).sum::<f64>() / f64::from(self.rounds)
-        };
-        let (own, house) = (mean(0), mean(1));
-        let mut text = format!(
-            "In {}, your Wolf's mean score was {own:.1} and the house Wolf's {house:.1}.",
-            text::count(self.rounds, "world")
+            move |index: u32| seeds::derive(seed, "autograder", &[&u64::from(index).to_le_bytes()]);
+        let rounds = self.play(student, move |index| (seed_of(index), 1))?;
+        let (players, role, place) = (
+            [&student.name, self.against.name()],
+            game.seats[0],
+            game.place,
         );
-        let forfeit = worlds
-            .iter()
-            .enumerate()
-            .find_map(|(round, world)| Some((round, world.1.as_ref()?)));
-        text.extend(forfeit.map(|(_, forfeit)| format!("\nThe first forfeit: {forfeit}")));
-        let round = forfeit.map_or(0, |(round, _)| round);
-        let again =
-            ground
-                .commands
-                .critters(&[&student.name, House::Plain.name()], seed_of(round), true);
+        let [own, house] = players.map(|name| {
+            let parts = rounds
+                .iter()
+                .filter_map(|round| round[0].player(name, role));
+            parts.map(|part| part.score as f64).sum::<f64>() / f64::from(self.rounds())
+        });
+        let forfeit = (0..)
+            .zip(&rounds)
+            .find_map(|(at, round)| Some((at, first_forfeit(&*round[0])?)));
+        let (at, words) = forfeit.clone().unwrap_or_default();
+        let again = self.checker.games[0]
+            .commands
+            .bout(game, &players, true, seed_of(at));
         Ok(Showing {
             share: (own / house.max(f64::MIN_POSITIVE)).min(1.0),
             forfeited: forfeit.is_some(),
-            text: format!("{text}\nTo run world {} again: {again}", round + 1),
-            figures: vec![("Mean score", own)],
+            text: format!(
+                "In {}, your {role}'s mean score was {own:.1} and the house {role}'s {house:.1}.{words}\nTo run {place} {} again: {again}",
+                text::count(self.rounds(), place),
+                at + 1
+            ),
+            figures: vec![("Mean score".into(), own)],
         })
     }
 }
 
-fn document(lines: &[String], mut tests: Vec<Test>, figures: Vec<(&'static str, f64)>) -> Document {
+/// A line to add to the output.
+fn first_forfeit(game: &dyn Played) -> Option<String> {
+    let explanation = game.players().iter().find_map(Player::explanation)?;
+    Some(format!("\nThe first forfeit: {explanation}"))
+}
+
+fn document(lines: &[String], mut tests: Vec<Test>, figures: Vec<(String, f64)>) -> Document {
     // The total is taken before rounding, so that a perfect submission has exactly full marks.
     let score = rounded(tests.iter().fold(0.0, |sum, test| sum + test.score));
     for test in &mut tests {

@@ -5,18 +5,21 @@ mod correctness;
 mod game;
 pub mod gradescope;
 mod report;
+mod run;
 mod weights;
 
 pub use class::{Class, Grade, Grades, Policy};
-pub use correctness::{Findings, examine_class};
+pub use correctness::Findings;
 pub use report::{Destination, percent};
+pub use run::{Book, Request, run};
 pub use weights::Weights;
+
+/// What a grade is out of, unless someone says.
+pub const USUAL_POINTS: f64 = 100.0;
 
 /// The parts of a grade that are not the instructor's own marks.
 const CORRECTNESS: &str = "correctness";
 const GAME: &str = "game";
-const OFFENSE: &str = "offense";
-const DEFENSE: &str = "defense";
 const HOMEPAGE: &str = "mypage";
 
 /// To the hundredth, as a gradebook shows it.

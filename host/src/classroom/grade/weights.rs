@@ -1,6 +1,6 @@
 //! How much each part counts towards a grade.
 
-use super::{CORRECTNESS, DEFENSE, GAME, OFFENSE};
+use super::{CORRECTNESS, GAME, HOMEPAGE};
 use crate::classroom::sheet;
 use crate::error::{Error, Result};
 use crate::text;
@@ -46,15 +46,15 @@ impl Weights {
         let mut weights: Vec<Option<f64>> = vec![None; parts.len()];
         for (name, weight) in &self.0 {
             let wanted = sheet::plain(name);
-            let all = 0..parts.len();
-            let mut places: Vec<usize> = all
-                .clone()
+            let mut places: Vec<usize> = (0..parts.len())
                 .filter(|&at| sheet::plain(&parts[at]) == wanted)
                 .collect();
             if places.is_empty() && wanted == MARKS {
                 places.extend(parts.len() - marks..parts.len());
             } else if places.is_empty() && wanted == GAME {
-                places.extend(all.filter(|&at| [OFFENSE, DEFENSE].contains(&parts[at].as_str())));
+                // The game score is split by side.
+                let is_side = |&at: &usize| ![CORRECTNESS, HOMEPAGE].contains(&parts[at].as_str());
+                places.extend((0..parts.len() - marks).filter(is_side));
             }
             if places.is_empty() {
                 return Err(Error::Usage(format!(
@@ -90,7 +90,7 @@ mod tests {
     use super::*;
 
     fn shares(list: &str) -> Result<Vec<f64>> {
-        let parts = [CORRECTNESS, OFFENSE, DEFENSE, "code style", "report"].map(String::from);
+        let parts = [CORRECTNESS, "offense", "defense", "code style", "report"].map(String::from);
         list.parse::<Weights>().unwrap().shares(&parts, 2)
     }
 

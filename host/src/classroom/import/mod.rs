@@ -16,8 +16,9 @@ pub use systems::parse_due;
 use super::roster::{Roster, Uploader};
 use super::starter;
 use crate::error::{Error, OrFile, Result};
-use crate::games::Role;
+use crate::game::Games;
 use crate::plugins::names;
+use crate::seat::Role;
 use crate::{files, text};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -32,6 +33,8 @@ pub struct Options<'a> {
     pub due: Option<&'a str>,
     /// Whether all of it is one student's, as in an autograder.
     pub single: bool,
+    /// For telling an unchanged starter.
+    pub games: &'a Games,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -123,7 +126,7 @@ pub fn import(download: &Path, dir: &Path, options: &Options) -> Result<Report> 
         // Written after a failure too, so that it still matches the folder.
         placed.and(ledger.write(dir))?;
     }
-    report.identical = identical(&ledger);
+    report.identical = identical(&ledger, options.games);
     report.skipped.sort_by(|a, b| a.uploader.cmp(&b.uploader));
     if let Some(roster) = options.roster {
         let mut present = vec![false; roster.people.len()];
@@ -151,7 +154,7 @@ pub fn parse_owner(pair: &str) -> Result<(String, String), String> {
     names::objection(&user).map_or(Ok((uploader.trim().to_owned(), user)), Err)
 }
 
-fn identical(ledger: &Ledger) -> Vec<Identical> {
+fn identical(ledger: &Ledger, games: &Games) -> Vec<Identical> {
     let mut groups: BTreeMap<(Role, &str), Vec<String>> = BTreeMap::new();
     for (user, receipt) in &ledger.students {
         for (role, file) in &receipt.roles {
@@ -165,7 +168,10 @@ fn identical(ledger: &Ledger) -> Vec<Identical> {
     }
     let group = |((role, likeness), users): ((Role, &str), Vec<String>)| Identical {
         role: role.name(),
-        starter: likeness == source_likeness(starter::source("", role).as_bytes()),
+        starter: games.iter().any(|game| {
+            let own = game.info().roles.contains(&role);
+            own && likeness == source_likeness(starter::source(&**game, "", role).as_bytes())
+        }),
         users,
     };
     let groups = groups.into_iter().map(group);

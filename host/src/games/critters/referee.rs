@@ -1,9 +1,10 @@
 //! Runs one world.
 
-use super::minds::Minds;
+use super::players::Players;
 use super::{Game, Meeting, Setup, Standing, Variety, World};
 use crate::error::{Error, Result};
-use crate::games::{Seat, seeds};
+use crate::seat::Seat;
+use crate::seeds;
 use plugin_api::abi::Ask;
 use plugin_api::{Animal, Choice, GameRng, Kind};
 use std::collections::BTreeMap;
@@ -20,7 +21,7 @@ pub fn play<S: Seat>(
     let mut referee = Referee {
         setup,
         world: World::scatter(setup, &mut generator("places")),
-        minds: Minds::wake(setup, seats)?,
+        players: Players::create(setup, seats)?,
         order: generator("order"),
         coin: generator("coin"),
         lengths: generator("dilemma length"),
@@ -32,12 +33,12 @@ pub fn play<S: Seat>(
     wolves.retain(|&id| referee.world.critter(id).kind == Kind::Wolf);
     let symbols = everyone
         .iter()
-        .map(|&id| referee.minds.symbol(id))
+        .map(|&id| referee.players.symbol(id))
         .collect::<Result<_>>()?;
     let mut checks = Vec::new();
     watch(0, &referee.world);
     for step in 1..=setup.rules.steps {
-        referee.minds.step = step;
+        referee.players.step = step;
         referee.move_each(&mut everyone)?;
         referee.move_each(&mut wolves)?;
         checks.push((referee.digest >> 48) as u16);
@@ -59,7 +60,7 @@ pub fn payoff(mine: Choice, theirs: Choice) -> u64 {
 struct Referee<'a, S> {
     setup: &'a Setup,
     world: World,
-    minds: Minds<'a, S>,
+    players: Players<'a, S>,
     // A generator for each purpose, so that what a critter can observe of one predicts no other.
     order: GameRng,
     coin: GameRng,
@@ -83,7 +84,7 @@ impl<S: Seat> Referee<'_, S> {
     #[inline]
     fn move_one(&mut self, mover: u32) -> Result<()> {
         let direction = self
-            .minds
+            .players
             .direction(mover, &Ask::Walk(self.world.view(mover)))?;
         self.world.walk(mover, direction);
         let critter = self.world.critter(mover);
@@ -126,7 +127,7 @@ impl<S: Seat> Referee<'_, S> {
             for me in 0..2 {
                 let last = previous.map(|choices| choices[1 - me]);
                 let opponent = self.world.seen_by(pair[me], pair[1 - me]);
-                choices[me] = self.minds.choice(
+                choices[me] = self.players.choice(
                     pair[me],
                     &Ask::Decide {
                         last,
@@ -142,7 +143,7 @@ impl<S: Seat> Referee<'_, S> {
         for me in 0..2 {
             self.world.pay(pair[me], money[me]);
             if let Some(choices) = previous {
-                self.minds.tell_ended(pair[me], choices[1 - me])?;
+                self.players.tell_ended(pair[me], choices[1 - me])?;
             }
         }
         let (meeting, places) = self.meeting(pair);
@@ -176,7 +177,7 @@ impl<S: Seat> Referee<'_, S> {
     }
 
     fn finish(self, symbols: Vec<char>, checks: Vec<u16>) -> Game {
-        let (tape, forfeits) = self.minds.finish();
+        let (tape, forfeits) = self.players.finish();
         let mut standings: Vec<Standing> = forfeits
             .map(|forfeit| Standing {
                 forfeit,

@@ -2,7 +2,8 @@
 
 use super::{Game, World, play};
 use crate::error::Error;
-use crate::games::{Flaw, Role, Seat, Stop};
+use crate::game::record::Flaw;
+use crate::seat::{Role, Seat, Stop};
 use plugin_api::abi::{Answer, Ask};
 use std::cell::Cell;
 

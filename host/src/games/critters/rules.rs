@@ -7,7 +7,7 @@ use std::time::Duration;
 
 pub const SIDES: std::ops::RangeInclusive<u32> = 2..=2_000;
 pub const MAX_CRITTERS: u32 = 100_000;
-const MAX_STEPS: u32 = 100_000;
+pub const MAX_STEPS: u32 = 100_000;
 const MAX_CRITTER_STEPS: u64 = 100_000_000;
 pub const MAX_DILEMMA_ROUNDS: u32 = 1_000;
 const MAX_SPECIES: usize = 68;
@@ -19,6 +19,17 @@ pub enum Variety {
     Simple,
     /// A meeting is a Prisoner's Dilemma.
     Complex,
+}
+
+impl Variety {
+    pub fn scored_by(self) -> &'static str {
+        ["Survivors", "Money"][self as usize]
+    }
+
+    /// "7" or "$7".
+    pub fn spell(self, score: u64) -> String {
+        format!("{}{score}", ["", "$"][self as usize])
+    }
 }
 
 impl fmt::Display for Variety {
@@ -68,6 +79,11 @@ impl Rules {
     }
 }
 
+/// The symbol that the handout gives an animal.
+pub fn usual_symbol(kind: Kind) -> char {
+    ['B', 'F', 'M', 'T', 'W'][kind as usize]
+}
+
 /// One author's critters of one kind.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Species {
@@ -95,13 +111,6 @@ impl Setup {
             .iter()
             .map(|species| u64::from(self.rules.count(species.kind)))
             .sum()
-    }
-
-    /// The place of this owner's wolves among the species.
-    pub fn wolf_of(&self, owner: &str) -> Option<usize> {
-        self.species
-            .iter()
-            .position(|species| species.kind == Kind::Wolf && species.owner == owner)
     }
 
     /// Refuses a world that cannot exist or passes a limit, naming the option to change.

@@ -1,14 +1,206 @@
 //! Forest fire: Offense against Defense.
 
-mod game;
+mod board;
 pub mod house;
+mod page;
+mod played;
+pub mod record;
 mod referee;
 mod replay;
+mod report;
 mod rules;
-mod score;
+mod settings;
+mod stored;
+mod terminal;
+mod turn;
 
-pub use game::{Act, Game, Played};
-pub use referee::{Deal, follow_up, play};
+pub use played::{Act, Game, Played};
+pub use referee::{Deal, play};
 pub use replay::Frame;
-pub use rules::{Forest, MAX_STEPS, Rules};
-pub use score::{Outcome, Tally, Verdict, judge};
+pub use rules::{Forest, MAX_STEPS, ROLES, Rules};
+
+use crate::classroom::check::match_ups;
+use crate::error::Result;
+use crate::game::record::RecordError;
+use crate::game::{
+    self, Check, Checking, Flag, Format, Given, Info, Page, Player, Redact, Refusal, Setting,
+    Summary, Words,
+};
+use crate::isolation::{Entrant, Seating};
+use crate::seat::{House, Role, Side};
+use crate::terminal::{Prompt, Show};
+use plugin_api::abi::Ask;
+use serde_json::{Value, value::RawValue};
+use std::path::Path;
+use std::sync::Arc;
+
+static INFO: Info = Info {
+    name: "fire",
+    title: "Forest fire",
+    about: "Offense against Defense",
+    competition: "Forest fire",
+    place: "forest",
+    command: "play",
+    format: Format::MatchUps(Words {
+        unit: "tree",
+        scores: "burns",
+        scored: "burned",
+        margin: "tree-score",
+        legend: "T unburnt  i ignited  B burning  # burnt  D doused  P Pyromaniac  1 2 fighters",
+    }),
+    roles: &ROLES,
+    seats: &ROLES,
+    referee_version: 1,
+    house_version: 1,
+    homepage: true,
+    page: Page {
+        script: concat!(
+            include_str!("assets/forest.js"),
+            include_str!("assets/fire.js")
+        ),
+        style: include_str!("assets/page.css"),
+        markup: include_str!("assets/page.html"),
+    },
+};
+
+impl game::Game for Rules {
+    fn info(&self) -> &'static Info {
+        &INFO
+    }
+
+    fn flags(&self) -> Vec<Flag> {
+        Setting::flags(&settings::ALL, self)
+    }
+
+    fn with(&self, given: &Given, folder: &Path) -> Result<Arc<dyn game::Game>, Refusal> {
+        settings::refuse_conflict(given)?;
+        Ok(Arc::new(Setting::apply(
+            &settings::ALL,
+            *self,
+            given,
+            folder,
+        )?))
+    }
+
+    fn house(&self, house: House, role: Role) -> Option<Entrant> {
+        let mut makers = house::makers(house).into_iter();
+        Some(Entrant::house(
+            house,
+            makers.find(|maker| maker.role == role)?,
+        ))
+    }
+
+    fn play(
+        &self,
+        seating: &Seating,
+        entrants: &[Entrant],
+        seed: u64,
+        round: u32,
+    ) -> Result<Box<dyn game::Played>> {
+        let seat = |side: usize| seating.seat(&entrants[side], None);
+        let mut seats = [seat(0)?, seat(1)?];
+        let mut game = play(&Deal::new(self, seed, round), seats.each_mut())?;
+        let [offense, defense] = seats;
+        let conduct = [
+            offense.finish(game.forfeit_mut(Side::First)),
+            defense.finish(game.forfeit_mut(Side::Second)),
+        ];
+        Ok(Box::new(Played {
+            players: [0, 1].map(|side| entrants[side].name.clone()),
+            seed,
+            round,
+            game,
+            conduct,
+        }))
+    }
+
+    fn read(&self, record: &str) -> Result<Box<dyn game::Played>, RecordError> {
+        Ok(Box::new(record::read(record)?))
+    }
+
+    fn restore(
+        &self,
+        detail: &str,
+        summary: &Summary,
+        names: &[&str],
+        seed: u64,
+    ) -> Result<Box<dyn game::Played>, RecordError> {
+        Ok(Box::new(stored::read(self, detail, summary, names, seed)?))
+    }
+
+    fn check(&self, checking: &Checking, entrants: &[Entrant]) -> Result<Vec<Check>> {
+        let variants = settings::other_forests(self);
+        match_ups::check(Arc::new(*self), &variants, checking, entrants)
+    }
+
+    fn starter(&self, role: Role) -> String {
+        match role {
+            Role::Offense => include_str!("assets/Offense.rs").into(),
+            _ => include_str!("assets/Defense.rs").into(),
+        }
+    }
+
+    fn prompt(&self, ask: &Ask) -> Prompt {
+        turn::prompt(ask)
+    }
+}
+
+impl game::Played for Played {
+    fn players(&self) -> Vec<Player<'_>> {
+        let player = |side: Side| Player {
+            name: &self.players[side],
+            role: ROLES[side],
+            score: self.game.board.burned() as u64,
+            forfeit: self.game.forfeit(side),
+            conduct: &self.conduct[side],
+        };
+        Side::BOTH.map(player).into()
+    }
+
+    fn deal(&self) -> (u64, u32) {
+        (self.seed, self.round)
+    }
+
+    fn out_of(&self) -> u64 {
+        self.game.forest.len() as u64
+    }
+
+    fn moves(&self) -> usize {
+        self.game.moves.len()
+    }
+
+    fn text(&self) -> String {
+        report::text(self)
+    }
+
+    fn picture(&self) -> Option<String> {
+        (self.game.steps > 0).then(|| self.game.board.to_string())
+    }
+
+    fn json(&self) -> Value {
+        report::json(self)
+    }
+
+    fn record(&self) -> Box<RawValue> {
+        record::write(self)
+    }
+
+    fn detail(&self) -> String {
+        stored::write(self)
+    }
+
+    fn page(&self) -> Result<Box<RawValue>> {
+        Ok(page::data(self))
+    }
+
+    fn show(&self) -> Result<Box<dyn Show + '_>> {
+        Ok(Box::new(terminal::FireShow::new(self)))
+    }
+
+    fn redact(&mut self, redact: &dyn Redact) {
+        let players = self.players.iter_mut().zip(&mut self.conduct);
+        for (side, (name, conduct)) in Side::BOTH.into_iter().zip(players) {
+            redact.player(name, self.game.forfeit_mut(side), conduct);
+        }
+    }
+}

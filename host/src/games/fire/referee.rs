@@ -1,10 +1,12 @@
 //! Runs one game between two seats.
 
-use super::{Act, Game, Rules};
+use super::rules::{ROLES, Rules, side_of};
+use super::{Act, Game};
 use crate::error::Result;
-use crate::games::{Forfeit, ForfeitKind, Seat, Side, Stop, seeds};
-use plugin_api::abi::{Answer, Ask};
-use plugin_api::{Board, CellSet, Fighter, IllegalMove, Piece, Reason};
+use crate::seat::{Fault, Forfeit, ForfeitKind, Seat, Side, Stop};
+use crate::seeds;
+use plugin_api::abi::Ask;
+use plugin_api::{Board, CellSet, IllegalMove, Piece, Reason};
 
 /// All that chance decides about a game. It depends on the seed and the round alone, never on who
 /// plays, so both games of a match-up get the same one.
@@ -41,7 +43,7 @@ pub fn play<S: Seat + ?Sized>(deal: &Deal, mut seats: [&mut S; 2]) -> Result<Gam
     };
     // Both are tried, so that one broken player does not hide another.
     for side in Side::BOTH {
-        if let Err(stop) = seats[side as usize].create(side.role(), deal.keys[side as usize]) {
+        if let Err(stop) = seats[side as usize].create(ROLES[side], deal.keys[side]) {
             game.forfeits.push(stop.into_fault()?.at(Some(side), 0));
         }
     }
@@ -49,14 +51,14 @@ pub fn play<S: Seat + ?Sized>(deal: &Deal, mut seats: [&mut S; 2]) -> Result<Gam
         && let Err((piece, halt)) = run(&mut game, &mut seats)
     {
         game.forfeits
-            .push(halt.into_forfeit(Side::of(piece), game.steps)?);
+            .push(halt.into_forfeit(side_of(piece), game.steps)?);
     }
     Ok(game)
 }
 
 fn run<S: Seat + ?Sized>(game: &mut Game, seats: &mut [&mut S; 2]) -> Result<(), (Piece, Halt)> {
     for piece in Piece::ALL {
-        place(game, piece, seats[Side::of(piece) as usize]).map_err(|halt| (piece, halt))?;
+        place(game, piece, seats[side_of(piece) as usize]).map_err(|halt| (piece, halt))?;
     }
     while game.steps < game.step_limit {
         game.steps += 1;
@@ -65,7 +67,7 @@ fn run<S: Seat + ?Sized>(game: &mut Game, seats: &mut [&mut S; 2]) -> Result<(),
             break;
         }
         for piece in Piece::ALL {
-            turn(game, piece, seats[Side::of(piece) as usize]).map_err(|halt| (piece, halt))?;
+            turn(game, piece, seats[side_of(piece) as usize]).map_err(|halt| (piece, halt))?;
         }
     }
     Ok(())
@@ -85,7 +87,7 @@ fn place<S: Seat + ?Sized>(game: &Game, piece: Piece, seat: &mut S) -> Result<()
             flag,
             reason: Reason::WrongStart,
         })),
-        None => Err(Halt::Stopped(crate::games::Fault::garbled().into())),
+        None => Err(Halt::Stopped(Fault::garbled().into())),
     }
 }
 
@@ -103,19 +105,6 @@ fn turn<S: Seat + ?Sized>(game: &mut Game, piece: Piece, seat: &mut S) -> Result
         .map_err(Halt::Illegal)?;
     game.moves.push(Act::of(here, chosen));
     Ok(())
-}
-
-/// The question that the referee is certain to put to the same seat straight after this answer:
-/// fighter 2's, after a legal move by fighter 1. A child process answers it without waiting to be
-/// asked, which saves a third of all round trips.
-pub fn follow_up(ask: &Ask, answer: &Answer) -> Option<Ask> {
-    let Ask::Move(piece @ Piece::Fighter(Fighter::One), mut board) = *ask else {
-        return None;
-    };
-    if let Some((x, y, flag)) = answer.as_move() {
-        board.try_move(piece, x, y, flag).ok()?;
-    }
-    Some(Ask::Move(Piece::Fighter(Fighter::Two), board))
 }
 
 enum Halt {

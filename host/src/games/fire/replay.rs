@@ -1,7 +1,9 @@
 //! Referees a finished game again from its moves, and gives every state along the way.
 
+use super::rules::side_of;
 use super::{Act, Deal, Game, play};
-use crate::games::{Fault, Flaw, Forfeit, ForfeitKind, Role, Seat, Side, Stop};
+use crate::game::record::Flaw;
+use crate::seat::{Fault, Forfeit, ForfeitKind, Role, Seat, Side, Stop};
 use plugin_api::abi::{Answer, Ask};
 use plugin_api::{Board, CellSet, Piece};
 use std::cell::RefCell;
@@ -25,7 +27,7 @@ impl Game {
         forfeits: Vec<Forfeit>,
     ) -> (Self, Vec<Frame>, Option<Flaw>) {
         let board = Board::new(forest);
-        let claimed = Self {
+        let mut claimed = Self {
             forest,
             step_limit,
             moves,
@@ -60,26 +62,14 @@ impl Game {
             problem,
         });
         let frames = script.frames;
-        (
-            Self {
-                board: seen.board,
-                steps: seen.steps,
-                ..claimed
-            },
-            frames,
-            flaw,
-        )
+        (claimed.board, claimed.steps) = (seen.board, seen.steps);
+        (claimed, frames, flaw)
     }
 
     /// Every state of the game, from the start to the end.
     pub fn frames(&self) -> Vec<Frame> {
-        Self::from_moves(
-            self.forest,
-            self.step_limit,
-            self.moves.clone(),
-            self.forfeits.clone(),
-        )
-        .1
+        let (moves, forfeits) = (self.moves.clone(), self.forfeits.clone());
+        Self::from_moves(self.forest, self.step_limit, moves, forfeits).1
     }
 }
 
@@ -94,21 +84,13 @@ fn compare(claimed: &Game, seen: &Game, ran_out: bool) -> Option<String> {
     if ran_out {
         Some("its moves stop before the game is over".into())
     } else if facts(claimed) != facts(seen) {
+        let mut forfeits = seen.forfeits.iter();
         Some(
-            match seen
-                .forfeits
-                .iter()
-                .find(|f| f.kind == ForfeitKind::IllegalMove)
-            {
-                Some(illegal) => format!(
-                    "it holds an illegal move: {}",
-                    illegal
-                        .message
-                        .lines()
-                        .next()
-                        .unwrap_or("")
-                        .trim_end_matches('.')
-                ),
+            match forfeits.find(|f| f.kind == ForfeitKind::IllegalMove) {
+                Some(illegal) => {
+                    let what = illegal.message.lines().next().unwrap_or("");
+                    format!("it holds an illegal move: {}", what.trim_end_matches('.'))
+                }
                 None => "it claims a forfeit that the moves do not bear out".into(),
             },
         )
@@ -142,7 +124,7 @@ impl Script<'_> {
         self.begin(step, board);
         let (Some(&act), Some(here)) = (self.game.moves.get(self.next), board.position(piece))
         else {
-            let forfeit = self.game.forfeit(Side::of(piece));
+            let forfeit = self.game.forfeit(side_of(piece));
             self.ran_out = forfeit.is_none();
             return forfeit.map_or_else(|| Err(Fault::garbled().into()), repeat);
         };
@@ -176,11 +158,7 @@ struct Reader<'a, 'b>(&'a RefCell<Script<'b>>);
 impl Seat for Reader<'_, '_> {
     fn create(&mut self, role: Role, _: [u8; 32]) -> Result<(), Stop> {
         let script = self.0.borrow();
-        let side = if role == Role::Offense {
-            Side::Offense
-        } else {
-            Side::Defense
-        };
+        let side = Side::BOTH[usize::from(role == Role::Defense)];
         script
             .forfeit_at_start(side)
             .map_or(Ok(()), |forfeit| repeat(forfeit).map(drop))
@@ -193,7 +171,7 @@ impl Seat for Reader<'_, '_> {
             Ask::Start(piece, _) => {
                 let required = Answer::moved(piece.start().x(), piece.start().y(), false);
                 script
-                    .forfeit_at_start(Side::of(piece))
+                    .forfeit_at_start(side_of(piece))
                     .map_or(Ok(required), repeat)
             }
             _ => Err(Fault::garbled().into()),

@@ -1,6 +1,17 @@
 //! What a course may choose about a forest-fire game.
 
-use plugin_api::{Cell, CellSet, GameRng, rand::Rng};
+use crate::seat::{Role, Side};
+use plugin_api::{Cell, CellSet, GameRng, Piece, rand::Rng};
+
+/// The role of each [`Side`].
+pub const ROLES: [Role; 2] = [Role::Offense, Role::Defense];
+
+pub fn side_of(piece: Piece) -> Side {
+    match piece {
+        Piece::Pyro => Side::First,
+        Piece::Fighter(_) => Side::Second,
+    }
+}
 
 pub const MAX_STEPS: u32 = 100_000;
 

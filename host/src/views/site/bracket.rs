@@ -2,7 +2,6 @@
 
 use super::Site;
 use crate::competition::{Playoff, Tie};
-use crate::games::Side;
 use std::collections::BTreeMap;
 
 pub struct Stage {
@@ -23,43 +22,30 @@ pub struct Line {
     pub seed: usize,
     pub name: String,
     pub address: String,
-    /// In the last bout: the trees that its Offense burned, or its wolves' score.
+    /// In the last bout: its score, which in a match-up is that on the first side.
     pub score: String,
     pub won: bool,
 }
 
 pub fn stages(site: &Site, playoff: &Playoff) -> Vec<Stage> {
-    let Site {
-        results,
-        cast,
-        atlas,
-        ..
-    } = site;
-    let listed = atlas
-        .bouts
-        .iter()
-        .enumerate()
-        .filter(|(_, listed)| listed.bout.playoff);
+    let (results, public, index) = (site.results, &site.public, &site.index);
+    let listed = index.bouts.iter().enumerate();
+    let listed = listed.filter(|(_, listed)| listed.bout.playoff);
     let places: BTreeMap<_, _> = listed
         .map(|(place, listed)| ((&listed.bout.players, listed.bout.round), place))
         .collect();
     let card = |tie: &Tie| {
         let line = |entry: usize| {
-            let parts = tie
-                .bouts
-                .last()
-                .into_iter()
-                .flat_map(|bout| results.parts(bout));
+            let last = tie.bouts.last().into_iter();
+            let parts = last.flat_map(|bout| results.parts(bout));
             let own: Vec<_> = parts.filter(|part| part.0 == entry).collect();
-            let scored = own.iter().find(|part| part.1 != Side::Defense.role());
+            let scored = own
+                .iter()
+                .find(|part| part.1 == results.contest.game.seats[0]);
             Line {
-                seed: 1 + playoff
-                    .seeds
-                    .iter()
-                    .take_while(|&&seed| seed != entry)
-                    .count(),
-                name: cast.names[entry].clone(),
-                address: cast.address(entry),
+                seed: playoff.seed_of(entry),
+                name: public.names[entry].clone(),
+                address: public.address(entry),
                 score: if own.iter().any(|part| part.2.forfeit.is_some()) {
                     "forfeit".into()
                 } else {
@@ -71,12 +57,9 @@ pub fn stages(site: &Site, playoff: &Playoff) -> Vec<Stage> {
         let replays = tie
             .bouts
             .iter()
-            .filter_map(|bout| atlas.replay(*places.get(&(&bout.players, bout.round))?));
+            .filter_map(|bout| index.replay(*places.get(&(&bout.players, bout.round))?));
         Card {
-            players: std::iter::once(tie.players.0)
-                .chain(tie.players.1)
-                .map(line)
-                .collect(),
+            players: tie.entries().map(line).collect(),
             replays: replays.collect(),
             by_seed: tie.by_seed,
         }

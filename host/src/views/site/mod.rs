@@ -1,22 +1,22 @@
 //! The results site: `index.html` and the folder `site/`, which need no server and no network.
 
-mod atlas;
 mod bracket;
-mod cast;
 mod front;
 mod games;
+mod index;
 mod pseudonyms;
+mod public;
 mod student;
 mod table;
 
 pub use pseudonyms::KEY_FILE;
 
 use super::page::{self, ReplayPage, assets};
-use crate::competition::Results;
+use crate::competition::{Publishing, Results};
 use crate::error::{Error, OrFile, Result};
 use crate::files;
-use atlas::Atlas;
-use cast::Cast;
+use index::Index;
+use public::Public;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -29,15 +29,6 @@ const STAMP: &str = "edition.txt";
 const STYLE: &str = assets!("base.css", "site.css");
 const SCRIPT: &str = assets!("dom.js", "heatmap.js", "scatter.js", "site.js");
 
-#[derive(Default)]
-pub struct Options<'a> {
-    /// Pseudonyms for students. It overrides the other two.
-    pub anonymous: bool,
-    /// Publish what plugins printed.
-    pub output: bool,
-    pub homepages: Option<Homepages<'a>>,
-}
-
 /// Students' own pages, each shown in a sandbox on its author's page.
 pub struct Homepages<'a> {
     /// Changes whenever any page does.
@@ -49,18 +40,22 @@ pub struct Homepages<'a> {
 /// What every page is made from.
 struct Site<'a> {
     results: &'a Results,
-    cast: Cast<'a>,
-    atlas: Atlas<'a>,
+    public: Public<'a>,
+    index: Index<'a>,
     /// Added to the address of each script and style sheet, so that no browser uses an old copy.
     edition: String,
     folder: PathBuf,
 }
 
 /// Replaces the site in `out`, unless it already shows these results in this way.
-pub fn write(results: &Results, out: &Path, options: &Options) -> Result<()> {
-    let cast = Cast::new(&results.contest, out, options)?;
-    let homepages = options.homepages.as_ref().filter(|_| !options.anonymous);
-    let edition = edition(results, &cast, homepages);
+pub fn write(
+    results: &Results,
+    out: &Path,
+    shows: Publishing,
+    homepages: &Homepages,
+) -> Result<()> {
+    let public = Public::new(&results.contest, out, shows)?;
+    let edition = edition(results, &public, homepages);
     let (front, folder) = (out.join(FRONT_PAGE), out.join(FOLDER));
     // The size notices a page that has been deleted or cut short.
     let stamp = || format!("{edition} {}\n", size(&front) + size(&folder));
@@ -70,23 +65,24 @@ pub fn write(results: &Results, out: &Path, options: &Options) -> Result<()> {
     remove(out)?;
     files::create_folder(&folder)?;
     let site = Site {
-        atlas: Atlas::new(results, &cast),
+        index: Index::new(results, &public),
         edition: edition.clone(),
         results,
-        cast,
+        public,
         folder: folder.clone(),
     };
     save(&folder.join(STAMP), "")?;
-    let replay = page::render(&ReplayPage {
-        reel: None,
+    let replay = ReplayPage {
+        game: results.contest.game,
+        data: None,
         edition: &edition,
-    });
+    };
     for (name, text) in [
         ("site.css", STYLE),
         ("site.js", SCRIPT),
-        ("replay.css", page::STYLE),
-        ("replay.js", page::SCRIPT),
-        ("replay.html", &replay),
+        ("replay.css", &replay.style()),
+        ("replay.js", &replay.script()),
+        ("replay.html", &page::render(&replay)),
     ] {
         save(&folder.join(name), text)?;
     }
@@ -126,12 +122,12 @@ fn remove(out: &Path) -> Result<()> {
 }
 
 /// A number that changes with anything that the pages show, and with the program that makes them.
-fn edition(results: &Results, cast: &Cast, homepages: Option<&Homepages>) -> String {
+fn edition(results: &Results, public: &Public, homepages: &Homepages) -> String {
     let program = std::env::current_exe().and_then(fs::metadata).ok();
     let facts = (
         results.fingerprint(),
-        (&cast.names, cast.anonymous, cast.output),
-        homepages.map(|homepages| &homepages.stamp),
+        (&public.names, public.anonymous, public.output),
+        (!public.anonymous).then_some(&homepages.stamp),
         program.map(|file| (file.len(), file.modified().ok())),
     );
     let hash = blake3::hash(format!("{facts:?}").as_bytes());

@@ -2,16 +2,14 @@
 
 use super::table::{self, Cell, Column, Table};
 use super::{Homepages, Site, save};
-use crate::competition::Standings;
+use crate::competition::ForfeitGroup;
 use crate::error::Result;
-use crate::games::fire::{self, Outcome, Tally};
-use crate::games::{Role, Side};
-use crate::settings::GameKind;
-use crate::stats::Estimate;
+use crate::game::Words;
+use crate::game::match_up::Outcome;
+use crate::seat::Side;
 use crate::views::page;
 use crate::{files, text};
 use askama::Template;
-use std::collections::BTreeMap;
 
 /// A longer list goes on in `NAME~2.html`, and so on.
 const ROWS_ON_A_PAGE: usize = 1000;
@@ -21,9 +19,9 @@ const ROWS_ON_A_PAGE: usize = 1000;
 struct StudentPage<'a> {
     edition: &'a str,
     name: &'a str,
-    figures: &'a [(&'static str, Cell)],
+    figures: &'a [(String, Cell)],
     faults: &'a [Fault],
-    heading: &'static str,
+    heading: String,
     table: Table,
     /// The address of each page of the list, and which this is, from 0.
     pages: &'a [String],
@@ -40,280 +38,205 @@ struct Fault {
     command: Option<String>,
 }
 
-pub fn write(site: &Site, homepages: Option<&Homepages>) -> Result<()> {
-    let Site { cast, atlas, .. } = site;
+pub fn write(site: &Site, homepages: &Homepages) -> Result<()> {
+    let (public, index, game) = (&site.public, &site.index, site.results.contest.game);
     let folder = site.folder.join("students");
     files::create_folder(&folder)?;
-    let mut played = vec![Vec::new(); cast.names.len()];
-    for (place, listed) in atlas.bouts.iter().enumerate() {
-        listed
-            .players
-            .iter()
-            .for_each(|&entry| played[entry].push(place));
+    let mut played = vec![Vec::new(); public.names.len()];
+    for (place, listed) in index.bouts.iter().enumerate() {
+        for &entry in &listed.players {
+            played[entry].push(place);
+        }
     }
-    let addresses = (0..played.len())
-        .map(|entry| cast.address(entry) + ".html")
-        .collect();
-    let rows = Rows { site, addresses };
-    let fire = site.results.contest.game() == GameKind::Fire;
+    let ending = |page: usize| match page {
+        0 => ".html".into(),
+        _ => format!("~{}.html", page + 1),
+    };
     for (entry, mut places) in played.into_iter().enumerate() {
         places.sort_by_cached_key(|&place| {
-            let listed = &atlas.bouts[place];
-            let opponent = listed.players.iter().find(|&&other| fire && other != entry);
-            (
-                !listed.bout.playoff,
-                opponent.map(|&other| (atlas.ranks[other], &cast.names[other])),
-                listed.bout.round,
-            )
+            let listed = &index.bouts[place];
+            let opponent = listed
+                .match_up
+                .and(listed.players.iter().find(|&&other| other != entry));
+            let opponent = opponent.map(|&other| (index.ranks[other], &public.names[other]));
+            (!listed.bout.playoff, opponent, listed.bout.round)
         });
         let (figures, faults) = (figures(site, entry), faults(site, entry, &places));
-        let ending = |page: usize| {
-            if page == 0 {
-                ".html".into()
-            } else {
-                format!("~{}.html", page + 1)
-            }
-        };
         let pages = 0..places.len().div_ceil(ROWS_ON_A_PAGE).max(1);
-        let pages: Vec<String> = pages
-            .map(|page| cast.address(entry) + &ending(page))
-            .collect();
+        let pages = Vec::from_iter(pages.map(|page| public.address(entry) + &ending(page)));
         for current in 0..pages.len() {
             let places = places
-                .chunks(ROWS_ON_A_PAGE)
-                .nth(current)
-                .unwrap_or_default();
-            let homepage = homepages.zip(cast.username(entry)).filter(|_| current == 0);
-            let page = StudentPage {
+                .iter()
+                .skip(current * ROWS_ON_A_PAGE)
+                .take(ROWS_ON_A_PAGE);
+            let row = |&place: &usize| match game.match_ups() {
+                Some(words) => match_up_row(site, words, entry, place),
+                None => heat_row(site, entry, place),
+            };
+            let user = public.username(entry).filter(|_| current == 0);
+            let page = page::render(&StudentPage {
                 edition: &site.edition,
-                name: &cast.names[entry],
+                name: &public.names[entry],
                 figures: &figures,
                 faults: &faults,
-                heading: if fire { "Match-ups" } else { "Heats" },
-                table: if fire {
-                    rows.match_ups(entry, places)
-                } else {
-                    rows.heats(entry, places)
-                },
+                heading: text::capitalised(game.bout()) + "s",
+                table: places.filter_map(row).collect(),
                 pages: &pages,
                 current,
-                homepage: homepage.and_then(|(homepages, user)| (homepages.html)(user)),
-            };
-            save(
-                &folder.join(cast.file(entry) + &ending(current)),
-                &page::render(&page),
-            )?;
+                homepage: user.and_then(homepages.html),
+            });
+            save(&folder.join(public.file(entry) + &ending(current)), &page)?;
         }
     }
     Ok(())
 }
 
 /// Nothing for a player that is not ranked.
-fn figures(site: &Site, entry: usize) -> Vec<(&'static str, Cell)> {
-    let rank = |rank: usize, of: usize, likely| {
-        [
-            ("Rank", Cell::new(rank).aside(format!("of {of}"))),
-            ("Likely rank", Cell::new(table::span(likely))),
-        ]
+fn figures(site: &Site, entry: usize) -> Vec<(String, Cell)> {
+    let (results, game) = (site.results, site.results.contest.game);
+    let Some(row) = results.row(entry) else {
+        return Vec::new();
     };
-    let mut figures = Vec::new();
-    match &site.results.standings {
-        Standings::Fire(rows) => {
-            if let Some(row) = rows.iter().find(|row| row.entry == entry) {
-                figures.extend(rank(row.rank, rows.len(), row.rank_interval));
-                figures.extend([
-                    (
-                        "Won, drawn, lost",
-                        Cell::new(format!("{}–{}–{}", row.wins, row.draws, row.losses)),
-                    ),
-                    ("Win rate", Cell::share(row.win_rate)),
-                    ("Offense burns", Cell::mean(row.offense).class("offense")),
-                    ("Defense concedes", Cell::mean(row.defense).class("defense")),
-                ]);
-            }
-        }
-        Standings::Critters(rows) => {
-            if let Some(row) = rows.iter().find(|row| row.entry == entry) {
-                let score = Estimate {
-                    value: row.mean_score,
-                    interval: row.score_interval,
-                };
-                figures.extend(rank(row.rank, rows.len(), row.rank_interval));
-                figures.extend([
-                    ("Mean score", Cell::mean(Some(score))),
-                    ("Heats", Cell::new(row.heats)),
-                ]);
-            }
-        }
+    let rank = Cell::new(row.rank).aside(format!("of {}", results.standings.len()));
+    let likely = Cell::new(row.likely_rank());
+    let mut figures = vec![("Rank".into(), rank), ("Likely rank".into(), likely)];
+    if let Some(words) = game.match_ups() {
+        let record = format!("{}–{}–{}", row.wins, row.draws, row.losses());
+        let [scored, conceded] = row.sides.map(|side| Cell::mean(side.estimate()));
+        figures.extend([
+            ("Won, drawn, lost".into(), Cell::new(record)),
+            ("Win rate".into(), Cell::share(row.win_rate())),
+            (
+                format!("{} {}", game.seats[0], words.scores),
+                scored.class("first"),
+            ),
+            (
+                format!("{} concedes", game.seats[1]),
+                conceded.class("second"),
+            ),
+        ]);
+    } else {
+        figures.push(("Mean score".into(), Cell::mean(row.scores.estimate())));
+        figures.push(("Heats".into(), Cell::new(row.scores.count())));
     }
     figures
 }
 
 fn faults(site: &Site, entry: usize, places: &[usize]) -> Vec<Fault> {
-    let mut groups = BTreeMap::new();
-    for &place in places {
-        let listed = &site.atlas.bouts[place];
-        if listed
-            .tallies
-            .is_some_and(|games| games.iter().all(|game| game.forfeited == [false; 2]))
-        {
-            continue;
+    let bouts = &site.index.bouts;
+    let fault = |group: ForfeitGroup| {
+        let message = site.public.explain(entry, group.role, group.forfeit);
+        let message = text::harmless(&message);
+        let (what, advice) = message.split_once('\n').unwrap_or((&message, ""));
+        let place = places.iter().find(|&&at| bouts[at].bout == group.bout);
+        let replay = place.and_then(|&at| site.index.replay_as(at, entry, group.forfeit.side));
+        Fault {
+            what: what.into(),
+            advice: advice.into(),
+            times: group.games,
+            replay: replay.map(|replay| format!("{replay}&step={}", group.forfeit.step)),
+            command: site.public.command(group.bout),
         }
-        for (_, role, part) in site
-            .results
-            .parts(listed.bout)
-            .filter(|part| part.0 == entry)
-        {
-            let Some(forfeit) = &part.forfeit else {
-                continue;
-            };
-            let first = || {
-                let message = site.cast.explain(entry, role, forfeit);
-                let message = text::harmless(&message);
-                let (what, advice) = message.split_once('\n').unwrap_or((&message, ""));
-                let replay = site.atlas.replay_as(place, entry, role);
-                Fault {
-                    what: what.into(),
-                    advice: advice.into(),
-                    times: 0,
-                    replay: replay.map(|replay| format!("../{replay}&step={}", forfeit.step)),
-                    command: site.cast.command(listed.bout),
-                }
-            };
-            groups
-                .entry((role, forfeit.kind))
-                .or_insert_with(first)
-                .times += 1;
-        }
-    }
-    groups.into_values().collect()
+    };
+    let all = site
+        .results
+        .forfeits(places.iter().map(|&at| bouts[at].bout));
+    all.into_iter()
+        .filter(|group| group.entry == entry)
+        .map(fault)
+        .collect()
 }
 
-struct Rows<'a> {
-    site: &'a Site<'a>,
-    /// Each entry's page.
-    addresses: Vec<String>,
+fn round(site: &Site, place: usize) -> Cell {
+    match site.index.bouts[place].bout {
+        bout if bout.playoff => Cell::new("Playoff").key(0.0),
+        bout => Cell::new(bout.round),
+    }
 }
 
-impl Rows<'_> {
-    fn round(&self, place: usize) -> Cell {
-        let bout = self.site.atlas.bouts[place].bout;
-        if bout.playoff {
-            Cell::new("Playoff").key(0.0)
-        } else {
-            Cell::new(bout.round)
-        }
-    }
-
-    fn match_ups(&self, entry: usize, places: &[usize]) -> Table {
-        let Site { cast, atlas, .. } = self.site;
-        let row = |&place: &usize| {
-            let listed = &atlas.bouts[place];
-            let (tallies, own) = (listed.tallies?, usize::from(listed.players[1] == entry));
-            let (verdict, opponent) = (fire::judge(tallies), listed.players[1 - own]);
-            let game = |side: Side, tally: Tally| {
-                let cell = match [side, side.other()].map(|side| tally.forfeited[side as usize]) {
-                    [true, _] => Cell::new("forfeit").class("bad"),
-                    [_, true] => Cell::new("walkover"),
-                    _ => Cell::new(format!("{} of {}", tally.burned, tally.trees)),
-                };
-                cell.link(
-                    atlas
-                        .replay_as(place, entry, side.role())
-                        .map(|replay| format!("../{replay}")),
-                )
-            };
-            Some(vec![
-                Cell::new(&cast.names[opponent])
-                    .link(self.addresses[opponent].clone())
-                    .class("name"),
-                atlas.ranks[opponent].map_or(Cell::new("–"), Cell::new),
-                self.round(place),
-                match verdict.outcome {
-                    Outcome::Win(winner) if winner == own => Cell::new("Won").class("good"),
-                    Outcome::Draw => Cell::new("Drew"),
-                    _ => Cell::new("Lost").class("bad"),
-                },
-                Cell::new(table::signed(verdict.tree_score[own].into())),
-                game(Side::Offense, tallies[own]),
-                game(Side::Defense, tallies[1 - own]),
-            ])
+fn match_up_row(
+    site: &Site,
+    words: &Words,
+    entry: usize,
+    place: usize,
+) -> Option<Vec<(Column, Cell)>> {
+    let (public, index, game) = (&site.public, &site.index, site.results.contest.game);
+    let listed = &index.bouts[place];
+    let (match_up, own) = (listed.match_up?, usize::from(listed.players[1] == entry));
+    let [scored, conceded] = Side::BOTH.map(|side| {
+        let tally = match_up.game(own, side);
+        let cell = match [side, side.other()].map(|side| tally.forfeited[side]) {
+            [true, _] => Cell::new("forfeit").class("bad"),
+            [_, true] => Cell::new("walkover"),
+            _ => Cell::new(format!("{} of {}", tally.score, tally.out_of)),
         };
-        Table {
-            columns: vec![
-                Column::new("Opponent", "text", "The other player"),
-                Column::new(
-                    "Their rank",
-                    "minor",
-                    "The opponent's place in the standings",
-                ),
-                Column::new("Round", "minor", "Each round has its own forest"),
-                Column::new(
-                    "Result",
-                    "text",
-                    "A forfeit in either game loses the match-up",
-                ),
-                Column::new("Tree-score", "minor", "Burned less conceded"),
-                Column::new(
-                    "Burned",
-                    "watch",
-                    "Trees burned by this player's Offense. Follow it to watch the game",
-                ),
-                Column::new(
-                    "Conceded",
-                    "watch",
-                    "Trees burned against this player's Defense. Follow it to watch the game",
-                ),
-            ],
-            rows: places.iter().filter_map(row).collect(),
-        }
-    }
+        let (title, by) = [(words.scored, "by"), ("Conceded", "against")][side];
+        let (what, role) = (words.scoring(), game.seats[side as usize]);
+        let hint = format!("{what} {by} this player's {role}. Follow it to watch the game");
+        let replay = index.replay_as(place, entry, Some(side));
+        cell.link(replay).under(title, "watch", &hint)
+    });
+    let result = match match_up.outcome() {
+        Outcome::Win(winner) if winner == own => Cell::new("Won").class("good"),
+        Outcome::Draw => Cell::new("Drew"),
+        _ => Cell::new("Lost").class("bad"),
+    };
+    let other = listed.players[1 - own];
+    let name = Cell::new(&public.names[other]).link(public.address(other) + ".html");
+    let rank = index.ranks[other].map_or(Cell::new("–"), Cell::new);
+    let (margin, scoring) = (
+        table::signed(match_up.margin(own)),
+        format!("{} less conceded", words.scored),
+    );
+    let own_place = format!("Each round has its own {}", game.place);
+    Some(vec![
+        name.class("name")
+            .under("Opponent", "text", "The other player"),
+        rank.under(
+            "Their rank",
+            "minor",
+            "The opponent's place in the standings",
+        ),
+        round(site, place).under("Round", "minor", &own_place),
+        result.under(
+            "Result",
+            "text",
+            "A forfeit in either game loses the match-up",
+        ),
+        Cell::new(margin).under(words.margin, "minor", &scoring),
+        scored,
+        conceded,
+    ])
+}
 
-    fn heats(&self, entry: usize, places: &[usize]) -> Table {
-        let Site {
-            results,
-            cast,
-            atlas,
-            ..
-        } = self.site;
-        let row = |&place: &usize| {
-            let listed = &atlas.bouts[place];
-            let parts: Vec<_> = results.parts(listed.bout).collect();
-            let own = parts.iter().find(|part| part.0 == entry)?.2;
-            let ahead = parts.iter().filter(|part| part.2.score > own.score).count();
-            let others = listed.players.iter().filter(|&&other| other != entry);
-            let others: Vec<&str> = others.map(|&other| cast.names[other].as_str()).collect();
-            Some(vec![
-                self.round(place),
-                match &own.forfeit {
-                    Some(forfeit) => Cell::new(forfeit.kind).class("bad").key(-1.0),
-                    None => Cell::new(own.score),
-                },
-                Cell::new(format!("{} of {}", ahead + 1, parts.len())),
-                Cell::new(others.join(", ")).class("long"),
-                match (
-                    atlas.replay_as(place, entry, Role::Wolf),
-                    cast.command(listed.bout),
-                ) {
-                    (Some(replay), _) => Cell::new("Watch").link(format!("../{replay}")),
-                    (None, Some(command)) => Cell::new(command).class("command"),
-                    (None, None) => Cell::new("Ask the instructor").class("muted"),
-                },
-            ])
-        };
-        Table {
-            columns: vec![
-                Column::new("Round", "", "Each wolf plays one heat in a round"),
-                Column::new("Score", "", "Money or survivors; 0 after a forfeit"),
-                Column::new("Place", "", "Among the players in this heat"),
-                Column::new("Against", "text minor", "The other players in this heat"),
-                Column::new(
-                    "To see it",
-                    "text",
-                    "A replay, or the command that plays this heat again",
-                ),
-            ],
-            rows: places.iter().filter_map(row).collect(),
-        }
-    }
+fn heat_row(site: &Site, entry: usize, place: usize) -> Option<Vec<(Column, Cell)>> {
+    let (public, listed) = (&site.public, &site.index.bouts[place]);
+    let parts: Vec<_> = site.results.parts(listed.bout).collect();
+    let own = parts.iter().find(|part| part.0 == entry)?.2;
+    let score = match &own.forfeit {
+        Some(forfeit) => Cell::new(forfeit.kind).class("bad").key(-1.0),
+        None => Cell::new(own.score),
+    };
+    let ahead = parts.iter().filter(|part| part.2.score > own.score).count();
+    let standing = Cell::new(format!("{} of {}", ahead + 1, parts.len()));
+    let others = listed.players.iter().filter(|&&other| other != entry);
+    let others = Vec::from_iter(others.map(|&other| &*public.names[other])).join(", ");
+    let replay = match (
+        site.index.replay_as(place, entry, None),
+        public.command(listed.bout),
+    ) {
+        (Some(replay), _) => Cell::new("Watch").link(replay),
+        (None, Some(command)) => Cell::new(command).class("command"),
+        (None, None) => Cell::new("Ask the instructor").class("muted"),
+    };
+    let again = "A replay, or the command that plays this heat again";
+    Some(vec![
+        round(site, place).under("Round", "", "Each player has one heat in a round"),
+        score.under("Score", "", "0 after a forfeit"),
+        standing.under("Place", "", "Among the players in this heat"),
+        Cell::new(others)
+            .class("long")
+            .under("Against", "text minor", "The others in this heat"),
+        replay.under("To see it", "text", again),
+    ])
 }

@@ -1,23 +1,32 @@
 //! A table that can be sorted and searched, for `templates/table.html`.
 
 use crate::stats::Estimate;
+use crate::text;
 
+#[derive(Default)]
 pub struct Table {
     pub columns: Vec<Column>,
     pub rows: Vec<Vec<Cell>>,
 }
 
 pub struct Column {
-    pub title: &'static str,
+    pub title: String,
     /// What the column means, in a sentence.
-    pub hint: &'static str,
+    pub hint: String,
     /// `text` is set to the left, and `minor` is left out on a phone.
     pub class: &'static str,
 }
 
-impl Column {
-    pub fn new(title: &'static str, class: &'static str, hint: &'static str) -> Self {
-        Self { title, hint, class }
+/// From rows whose cells each come with their column, so that the two cannot fall out of step.
+impl FromIterator<Vec<(Column, Cell)>> for Table {
+    fn from_iter<I: IntoIterator<Item = Vec<(Column, Cell)>>>(rows: I) -> Self {
+        let mut table = Self::default();
+        for row in rows {
+            let cells;
+            (table.columns, cells) = row.into_iter().unzip();
+            table.rows.push(cells);
+        }
+        table
     }
 }
 
@@ -40,6 +49,11 @@ impl Cell {
             text: text.to_string(),
             ..Self::default()
         }
+    }
+
+    pub fn under(self, title: &str, class: &'static str, hint: &str) -> (Column, Self) {
+        let (title, hint) = (text::capitalised(title), text::capitalised(hint));
+        (Column { title, hint, class }, self)
     }
 
     pub fn class(self, class: &'static str) -> Self {
@@ -104,14 +118,5 @@ pub fn signed(number: i64) -> String {
         format!("+{number}")
     } else {
         number.to_string()
-    }
-}
-
-/// "3–7", or "3" where both ends are the same.
-pub fn span([low, high]: [usize; 2]) -> String {
-    if low == high {
-        low.to_string()
-    } else {
-        format!("{low}–{high}")
     }
 }

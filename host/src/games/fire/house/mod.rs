@@ -6,7 +6,7 @@ mod plain;
 mod playout;
 mod tactics;
 
-use crate::games::House;
+use crate::seat::House;
 use plugin_api::abi::Maker;
 
 /// Each house's Offense and Defense.
@@ -31,11 +31,11 @@ pub fn makers(house: House) -> [Maker; 2] {
 #[cfg(test)]
 mod tests {
     use crate::games::fire::{Deal, Forest, Rules, play};
-    use crate::games::{House, HouseSeat};
+    use crate::seat::{House, HouseSeat};
 
     fn burned(offense: House, defense: House, rules: &Rules, seed: u64) -> usize {
-        let seats = [&mut HouseSeat::new(offense), &mut HouseSeat::new(defense)];
-        let game = play(&Deal::new(rules, seed, 1), seats).unwrap();
+        let mut seats = [super::makers(offense)[0], super::makers(defense)[1]].map(HouseSeat::new);
+        let game = play(&Deal::new(rules, seed, 1), seats.each_mut()).unwrap();
         assert_eq!(game.forfeits, [], "{offense:?} v {defense:?}, seed {seed}");
         game.board.burned()
     }

@@ -1,0 +1,35 @@
+//! Writes the results site with the class's homepages in it, and says how to publish it.
+
+use super::homepage::{self, Homepage};
+use crate::competition::{Out, Publishing, Results};
+use crate::console::Console;
+use crate::error::Result;
+use crate::views::site::{self, FOLDER, FRONT_PAGE, Homepages, KEY_FILE};
+use std::path::Path;
+
+pub fn site(results: &Results, out: &Out, shows: Publishing, console: &dyn Console) -> Result<()> {
+    let (dir, out) = (Path::new(&results.contest.manifest.dir), out.path());
+    let html = &|user: &str| {
+        let page = Homepage::imported(dir, user)?.shielded();
+        let say = |error: &_| console.note(&format!("{user}'s homepage is not shown: {error}"));
+        page.inspect_err(say).ok()
+    };
+    let stamp = homepage::stamp(dir);
+    site::write(results, out, shows, &Homepages { stamp, html })?;
+    console.note(&format!(
+        "The site is {}. To publish it, copy only that file and the folder {FOLDER} beside it.",
+        out.join(FRONT_PAGE).display()
+    ));
+    let key = out.join(KEY_FILE);
+    if shows.anonymous {
+        console.note(&format!(
+            "{} says who is who. Keep it private.",
+            key.display()
+        ));
+    } else if key.exists() {
+        console.note(
+            "Note: the site now shows usernames. Add --anonymous to show the pseudonyms again.",
+        );
+    }
+    Ok(())
+}

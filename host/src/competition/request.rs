@@ -1,0 +1,65 @@
+//! What a user asks of a competition, and where it is to run.
+
+use super::{Out, Results, Selection, Shard};
+use crate::console::Console;
+use crate::error::Result;
+use crate::game::Games;
+use crate::isolation;
+use crate::settings::Context;
+
+pub const MAX_HEAT_SIZE: usize = 8;
+
+/// Which games are to be played. A `None` is something that the user did not say.
+pub struct Request {
+    pub context: Context,
+    pub seed: Option<u64>,
+    /// Draw a seed in place of the stored one.
+    pub new_seed: bool,
+    pub rounds: Option<u32>,
+    pub heat_size: Option<usize>,
+    pub selection: Selection,
+    pub playoff: Option<usize>,
+    pub split: Split,
+    /// Play again whatever the machine could have had a hand in.
+    pub retry_forfeits: bool,
+}
+
+/// How much of the run this process plays.
+pub enum Split {
+    Whole,
+    Shard(Shard),
+    /// None of it: this many shards go to Slurm, with these options for `sbatch`.
+    Slurm(u32, Vec<String>),
+}
+
+/// All that does not change a result.
+pub struct Environment {
+    pub games: &'static Games,
+    pub out: Out,
+    /// `None` for every core.
+    pub jobs: Option<usize>,
+    pub allow_unconfined: bool,
+    /// `None` for no site.
+    pub site: Option<Publishing>,
+    pub write_site: fn(&Results, &Out, Publishing, &dyn Console) -> Result<()>,
+    pub console: &'static dyn Console,
+}
+
+/// What the site shows.
+#[derive(Clone, Copy, Default)]
+pub struct Publishing {
+    /// Pseudonyms for students. It overrides `output`.
+    pub anonymous: bool,
+    /// What plugins printed.
+    pub output: bool,
+}
+
+impl Environment {
+    pub(super) fn jobs(&self) -> usize {
+        self.jobs.unwrap_or_else(isolation::all_cores)
+    }
+
+    pub(super) fn require_protection(&self, limits: &isolation::Limits) -> Result<()> {
+        isolation::require_protection(limits, self.allow_unconfined, self.console)
+    }
+}

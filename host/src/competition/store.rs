@@ -1,0 +1,293 @@
+//! Results on disk, in SQLite. Games are only ever added.
+
+use super::identity::Key;
+use super::summaries::Stored;
+use super::{Manifest, Summaries};
+use crate::error::{Error, Result};
+use crate::game::Summary;
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior, params};
+use serde::de::DeserializeOwned;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// "MBox", which tells a store from any other SQLite file.
+const APPLICATION_ID: i32 = 0x4d42_6f78;
+const FORMAT_VERSION: i32 = 1;
+
+const SCHEMA: &str = "
+    CREATE TABLE runs (
+        number   INTEGER PRIMARY KEY, -- the highest is the current run
+        id       TEXT NOT NULL UNIQUE,
+        game     TEXT NOT NULL,
+        manifest TEXT NOT NULL        -- JSON
+    );
+    CREATE TABLE games (
+        key     BLOB NOT NULL,        -- a hash of all that the result depends on
+        attempt INTEGER NOT NULL,     -- the highest counts
+        summary TEXT NOT NULL,        -- JSON: scores, forfeits and times
+        detail  TEXT NOT NULL,        -- JSON: moves and output
+        UNIQUE (key, attempt)
+    );";
+
+pub struct Store {
+    connection: Connection,
+    path: PathBuf,
+}
+
+/// A game, ready to be stored.
+pub(super) struct NewGame {
+    pub key: Key,
+    pub stored: Stored,
+    pub detail: String,
+}
+
+impl Store {
+    /// Opens a store to add to, making it if there is none.
+    pub fn create(path: &Path) -> Result<Self> {
+        let mut store = Self::connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
+        if store.is_blank()? {
+            let pragmas = format!(
+                "PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
+            );
+            store.write(|connection| connection.execute_batch(&(pragmas + SCHEMA)))?;
+        }
+        Ok(store)
+    }
+
+    /// `None` if nothing has been stored there.
+    pub fn open(path: &Path) -> Result<Option<Self>> {
+        if !path.exists() {
+            return Ok(None);
+        }
+        let store = Self::connect(path, OpenFlags::empty())?;
+        Ok((!store.is_blank()?).then_some(store))
+    }
+
+    fn connect(path: &Path, create: OpenFlags) -> Result<Self> {
+        // Even a reader asks to write, since it may have to undo what a killed run left half done.
+        // SQLite falls back to reading where it cannot.
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX | create;
+        let prepare = |connection: Connection| {
+            connection.busy_timeout(Duration::from_secs(120))?;
+            // The default journal, since a write-ahead log needs memory shared between machines.
+            connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA cache_size = -16384; SELECT count(*) FROM sqlite_schema;")?;
+            Ok(connection)
+        };
+        // A name that starts with `file:` would be taken for a URI.
+        let name = Path::new(".").join(path);
+        let connection = match Connection::open_with_flags(&name, flags).and_then(prepare) {
+            Err(error) if cannot_lock(&error) => {
+                Connection::open_with_flags_and_vfs(&name, flags, "unix-none").and_then(prepare)
+            }
+            opened => opened,
+        };
+        Ok(Self {
+            connection: connection.map_err(|error| explain(path, &error))?,
+            path: path.to_owned(),
+        })
+    }
+
+    /// Whether it has no tables yet. Fails unless it is otherwise a store that this host can read.
+    fn is_blank(&self) -> Result<bool> {
+        let query = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";
+        let facts: (i32, i32, i32) =
+            self.read(|connection| connection.query_row(query, [], |row| row.try_into()))?;
+        let path = self.path.display();
+        match facts {
+            (0, 0, 0) => Ok(true),
+            (APPLICATION_ID, FORMAT_VERSION, _) => Ok(false),
+            (APPLICATION_ID, version, _) if version > FORMAT_VERSION => {
+                Err(Error::Failed(format!(
+                    "{path} was written by a newer Matchbox (format {version}; this one reads {FORMAT_VERSION}). It is untouched. Install the newer one, or choose another --out."
+                )))
+            }
+            _ => Err(Error::Failed(format!(
+                "{path} is not a Matchbox store. It is untouched. Choose another --out."
+            ))),
+        }
+    }
+
+    /// The latest run, of the game of this name or of any.
+    pub fn current_run(&self, game: Option<&str>) -> Result<Option<Manifest>> {
+        self.manifest(
+            "SELECT manifest FROM runs WHERE ?1 IS NULL OR game = ?1 ORDER BY number DESC LIMIT 1",
+            game,
+        )
+    }
+
+    /// The names of the games that it holds runs of.
+    pub fn games(&self) -> Result<Vec<String>> {
+        self.read(|connection| {
+            let mut names = connection.prepare("SELECT DISTINCT game FROM runs ORDER BY game")?;
+            names.query_map([], |row| row.get(0))?.collect()
+        })
+    }
+
+    pub fn run(&self, id: &str) -> Result<Option<Manifest>> {
+        self.manifest("SELECT manifest FROM runs WHERE id = ?1", Some(id))
+    }
+
+    fn manifest(&self, query: &str, parameter: Option<&str>) -> Result<Option<Manifest>> {
+        let json: Option<String> = self.read(|connection| {
+            connection
+                .query_row(query, [parameter], |row| row.get(0))
+                .optional()
+        })?;
+        json.map(|json| self.parse(&json)).transpose()
+    }
+
+    /// Makes this the current run.
+    pub fn begin_run(&mut self, id: &str, manifest: &Manifest) -> Result<()> {
+        if self.current_run(None)?.as_ref() == Some(manifest) {
+            return Ok(());
+        }
+        let insert = "INSERT OR REPLACE INTO runs (id, game, manifest) VALUES (?1, ?2, ?3)";
+        let row = params![id, manifest.conditions.game, to_json(manifest)];
+        self.write(|connection| connection.execute(insert, row).map(drop))
+    }
+
+    /// Adds to `summaries` what is stored of these games. Each comes with the number of its players.
+    pub(super) fn load(&self, wanted: &[(Key, usize)], summaries: &mut Summaries) -> Result<()> {
+        let query =
+            "SELECT attempt, summary FROM games WHERE key = ?1 ORDER BY attempt DESC LIMIT 1";
+        let _snapshot = self.snapshot()?;
+        let mut statement = self.read(|connection| connection.prepare_cached(query))?;
+        for &(key, players) in wanted {
+            let row: Option<(u32, String)> =
+                self.read(|_| statement.query_row([key], |row| row.try_into()).optional())?;
+            if let Some((attempt, json)) = row {
+                let summary: Summary = self.parse(&json)?;
+                if summary.parts.len() != players {
+                    return Err(self.damaged("a game has the wrong number of players"));
+                }
+                summaries.insert(key, Stored { attempt, summary });
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn detail(&self, key: Key, attempt: u32) -> Result<String> {
+        let query = "SELECT detail FROM games WHERE key = ?1 AND attempt = ?2";
+        self.read(|connection| {
+            connection
+                .prepare_cached(query)?
+                .query_row(params![key, attempt], |row| row.get(0))
+        })
+    }
+
+    /// Keeps one view of the store until it is dropped, which makes many small reads much cheaper.
+    pub fn snapshot(&self) -> Result<impl Sized + '_> {
+        let is_first = self.connection.is_autocommit();
+        is_first
+            .then(|| self.read(Connection::unchecked_transaction))
+            .transpose()
+    }
+
+    /// Stores all of these or none.
+    pub(super) fn add(&mut self, rows: &[NewGame]) -> Result<()> {
+        self.write(|connection| {
+            let mut insert = connection.prepare_cached(INSERT)?;
+            rows.iter().try_for_each(
+                |NewGame {
+                     key,
+                     stored,
+                     detail,
+                 }| {
+                    let row = params![key, stored.attempt, to_json(&stored.summary), detail];
+                    insert.execute(row).map(drop)
+                },
+            )
+        })
+    }
+
+    /// Copies in every game of another store that this one lacks.
+    pub fn absorb(&mut self, other: &Self) -> Result<()> {
+        let path = &self.path;
+        let transaction = self
+            .connection
+            .transaction_with_behavior(TransactionBehavior::Immediate)
+            .map_err(|error| explain(path, &error))?;
+        let mut select = other.read(|connection| {
+            connection.prepare("SELECT key, attempt, summary, detail FROM games")
+        })?;
+        let mut rows = other.read(|_| select.query([]))?;
+        while let Some(row) = other.read(|_| rows.next())? {
+            let game: (Key, u32, String, String) = other.read(|_| row.try_into())?;
+            transaction
+                .prepare_cached(INSERT)
+                .and_then(|mut insert| insert.execute(game))
+                .map_err(|error| explain(path, &error))?;
+        }
+        transaction.commit().map_err(|error| explain(path, &error))
+    }
+
+    fn read<'a, T>(
+        &'a self,
+        action: impl FnOnce(&'a Connection) -> rusqlite::Result<T>,
+    ) -> Result<T> {
+        action(&self.connection).map_err(|error| explain(&self.path, &error))
+    }
+
+    fn write(&mut self, action: impl FnOnce(&Connection) -> rusqlite::Result<()>) -> Result<()> {
+        let attempt = self
+            .connection
+            .transaction_with_behavior(TransactionBehavior::Immediate)
+            .and_then(|transaction| {
+                action(&transaction)?;
+                transaction.commit()
+            });
+        attempt.map_err(|error| explain(&self.path, &error))
+    }
+
+    fn parse<T: DeserializeOwned>(&self, json: &str) -> Result<T> {
+        serde_json::from_str(json).map_err(|error| self.damaged(&error.to_string()))
+    }
+
+    pub(super) fn damaged(&self, how: &str) -> Error {
+        damaged(&self.path, how)
+    }
+}
+
+const INSERT: &str =
+    "INSERT OR IGNORE INTO games (key, attempt, summary, detail) VALUES (?1, ?2, ?3, ?4)";
+
+fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("stored values hold only strings, numbers and lists")
+}
+
+fn cannot_lock(error: &rusqlite::Error) -> bool {
+    use rusqlite::ffi::{SQLITE_IOERR_LOCK, SQLITE_IOERR_RDLOCK};
+    error.sqlite_error().is_some_and(|error| {
+        matches!(
+            error.extended_code.get(),
+            SQLITE_IOERR_LOCK | SQLITE_IOERR_RDLOCK
+        )
+    })
+}
+
+fn damaged(path: &Path, how: &str) -> Error {
+    Error::Failed(format!(
+        "{} is damaged ({how}). It is untouched. Restore it from a backup, or move it away and run the competition again with the same --seed.",
+        path.display()
+    ))
+}
+
+fn explain(path: &Path, error: &rusqlite::Error) -> Error {
+    let remedy = match error.sqlite_error_code() {
+        Some(ErrorCode::DiskFull) => "Free some space and run the command again",
+        Some(ErrorCode::SystemIoFailure) => {
+            "Check that the disk is sound and not full, and run the command again"
+        }
+        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
+            "Check that the file and its folder can be written, or choose another --out"
+        }
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
+            "Close the other program that has it open, and run the command again"
+        }
+        _ => return damaged(path, &error.to_string()),
+    };
+    Error::Failed(format!(
+        "cannot use {}: {error}. {remedy}; what was already stored is safe.",
+        path.display()
+    ))
+}

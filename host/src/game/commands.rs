@@ -1,0 +1,96 @@
+//! The commands that play a game again, for printing.
+
+use super::{Flag, Format, Info};
+use crate::text::shell_word;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+use std::path::Path;
+
+/// The flags that every printed command of one run carries.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Commands {
+    /// Keys and values.
+    rules: Vec<(String, String)>,
+    dir: Option<String>,
+}
+
+impl Commands {
+    /// `dir` is the plugin folder, if the user named one.
+    pub fn new(rules: Vec<(String, String)>, dir: Option<&Path>) -> Self {
+        let dir = dir.map(|dir| dir.to_string_lossy().into_owned());
+        Self { rules, dir }
+    }
+
+    /// For publishing: the folder's path is the instructor's own business.
+    #[must_use]
+    pub fn without_dir(&self) -> Self {
+        Self::new(self.rules.clone(), None)
+    }
+
+    /// The same with one more flag, which changes a game's settings from `before` to `after`.
+    #[must_use]
+    pub fn varied(&self, flag: &(String, String), before: &[Flag], after: &[Flag]) -> Self {
+        let mut commands = self.clone();
+        for (before, _) in before.iter().zip(after).filter(|(a, b)| a.value != b.value) {
+            commands.rules.retain(|(key, _)| key != before.key);
+        }
+        commands.rules.push(flag.clone());
+        commands
+    }
+
+    /// One match-up or heat. `alone` says that a student is alone in it, and brings only what competes.
+    pub fn bout(&self, game: &Info, names: &[&str], alone: bool, seed: u64) -> String {
+        let flags = match game.format {
+            Format::Heats { seats_only } if alone => format!(" {seats_only}"),
+            _ => String::new(),
+        };
+        self.command(game.command, names, seed, &flags)
+    }
+
+    /// One round of match-ups, or a run of them from the first.
+    pub fn rounds(&self, game: &Info, names: [&str; 2], seed: u64, rounds: Range<u32>) -> String {
+        let flags = match (rounds.start, rounds.len()) {
+            (1, 1) => String::new(),
+            (round, 1) => format!(" --round {round}"),
+            (_, rounds) => format!(" --rounds {rounds}"),
+        };
+        self.command(game.command, &names, seed, &flags)
+    }
+
+    /// Any command. Each of `flags` starts with a space.
+    pub fn command(&self, verb: &str, names: &[&str], seed: u64, flags: &str) -> String {
+        let mut flags = format!(" --seed {seed}{flags}");
+        for (key, value) in &self.rules {
+            // A switch takes its value only after an equals sign.
+            let between = value.parse().map_or(' ', |_: bool| '=');
+            flags += &format!(" --{key}{between}{}", shell_word(value));
+        }
+        flags.extend(
+            self.dir
+                .iter()
+                .map(|dir| format!(" --dir {}", shell_word(dir))),
+        );
+        let word = |name: &&str| format!(" {}", shell_word(name));
+        let words: String = names.iter().map(word).collect();
+        if names.iter().any(|name| name.starts_with('-')) {
+            format!("host {verb}{flags} --{words}")
+        } else {
+            format!("host {verb}{words}{flags}")
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_survives_the_shell_and_names_that_look_like_flags() {
+        let rules = [("size", "7"), ("wraps", "true")].map(|(a, b)| (a.into(), b.into()));
+        let commands = Commands::new(rules.into(), Some(Path::new("my class")));
+        assert_eq!(
+            commands.command("play", &["-a", "b"], 7, " --round 2"),
+            "host play --seed 7 --round 2 --size 7 --wraps=true --dir 'my class' -- -a b"
+        );
+    }
+}

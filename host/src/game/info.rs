@@ -1,0 +1,95 @@
+//! What is true of a game whatever its rules.
+
+use crate::seat::Role;
+
+pub struct Info {
+    /// As in `--game`, `matchbox.toml`, records and the store.
+    pub name: &'static str,
+    pub title: &'static str,
+    /// A few words for `--help`.
+    pub about: &'static str,
+    /// The heading of the results site.
+    pub competition: &'static str,
+    /// What one game is played in, such as a forest.
+    pub place: &'static str,
+    /// The command that plays it outside a competition.
+    pub command: &'static str,
+    pub format: Format,
+    /// Every role that its handout asks for.
+    pub roles: &'static [Role],
+    /// The roles that compete: one for each side of a match-up, or the one that plays in heats.
+    pub seats: &'static [Role],
+    /// Raised whenever the same players and seed could be refereed to another result.
+    pub referee_version: u32,
+    /// Raised whenever a house player could answer differently.
+    pub house_version: u32,
+    /// Whether its handout asks for a homepage.
+    pub homepage: bool,
+    pub page: Page,
+}
+
+/// How games add up to a ranking.
+pub enum Format {
+    /// Two players meet in two games, with sides swapped. In each, the first side wants one count
+    /// high and the second wants it low.
+    MatchUps(Words),
+    /// Many players share one game, and each gets a score.
+    Heats {
+        /// The flag of [`Info::command`] that leaves out a lone student's other roles, as a heat does.
+        seats_only: &'static str,
+    },
+}
+
+/// What a game of match-ups calls the count that is played for.
+pub struct Words {
+    /// What is counted: "tree".
+    pub unit: &'static str,
+    /// What the first side does to it, in the present and the past: "burns" and "burned".
+    pub scores: &'static str,
+    pub scored: &'static str,
+    /// What a player scored less what it conceded: "tree-score".
+    pub margin: &'static str,
+    /// The key to [`Played::picture`](super::Played::picture).
+    pub legend: &'static str,
+}
+
+/// A game's share of the replay page.
+pub struct Page {
+    /// It ends by calling `startReplay`.
+    pub script: &'static str,
+    pub style: &'static str,
+    /// Pieces for the slots of `templates/replay.html`, each after a line such as `<!-- picture -->`.
+    pub markup: &'static str,
+}
+
+impl Info {
+    /// `None` for a game of heats.
+    pub fn match_ups(&self) -> Option<&Words> {
+        match &self.format {
+            Format::MatchUps(words) => Some(words),
+            Format::Heats { .. } => None,
+        }
+    }
+
+    /// A side's name in JSON, in CSV and among the parts of a grade.
+    pub fn side_key(&self, side: usize) -> String {
+        self.seats[side].name().to_lowercase()
+    }
+
+    /// "match-up" or "heat".
+    pub fn bout(&self) -> &'static str {
+        self.match_ups().map_or("heat", |_| "match-up")
+    }
+}
+
+impl Words {
+    /// "trees burned".
+    pub fn scoring(&self) -> String {
+        format!("{}s {}", self.unit, self.scored)
+    }
+
+    /// The margin's name in JSON and CSV.
+    pub fn margin_key(&self) -> String {
+        self.margin.replace('-', "_")
+    }
+}

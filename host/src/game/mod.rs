@@ -1,0 +1,104 @@
+//! What a game must provide, and the types that all games share. No game is named here.
+//!
+//! The rest of the host knows a game by its [`Format`] alone.
+
+mod check;
+mod commands;
+mod info;
+pub mod match_up;
+mod played;
+pub mod record;
+mod setting;
+pub mod values;
+
+pub use check::{Check, CheckName, Checking};
+pub use commands::Commands;
+pub use info::{Format, Info, Page, Words};
+pub use played::{Part, Played, Player, Redact, Summary};
+pub use setting::{Flag, Given, Refusal, Setting};
+
+use crate::error::Result;
+use crate::isolation::{Entrant, Seating};
+use crate::seat::{House, Role};
+use crate::terminal::Prompt;
+use plugin_api::abi::{Answer, Ask};
+use record::RecordError;
+use std::path::Path;
+use std::sync::Arc;
+
+/// Every game that the host can play, each under its default rules. The first is the default game.
+pub type Games = [Arc<dyn Game>];
+
+/// A game under one choice of its rules.
+pub trait Game: Send + Sync {
+    fn info(&self) -> &'static Info;
+
+    /// Each of its settings, with the value that it has.
+    fn flags(&self) -> Vec<Flag>;
+
+    /// The same game with some settings changed. A file that one names is looked for from `folder`.
+    fn with(&self, given: &Given, folder: &Path) -> Result<Arc<dyn Game>, Refusal>;
+
+    /// The built-in player, if the game has one of that name for that role.
+    fn house(&self, house: House, role: Role) -> Option<Entrant>;
+
+    /// Plays one game: the two sides of a match-up in order, or the players of a heat. All that
+    /// chance decides must follow from `seed` and `round`.
+    fn play(
+        &self,
+        seating: &Seating,
+        entrants: &[Entrant],
+        seed: u64,
+        round: u32,
+    ) -> Result<Box<dyn Played>>;
+
+    /// The reverse of [`Played::record`]. It referees the moves again, so what it returns is true.
+    fn read(&self, record: &str) -> Result<Box<dyn Played>, RecordError>;
+
+    /// The reverse of [`Played::detail`], for a game of these players under these rules.
+    fn restore(
+        &self,
+        detail: &str,
+        summary: &Summary,
+        names: &[&str],
+        seed: u64,
+    ) -> Result<Box<dyn Played>, RecordError>;
+
+    /// Holds a student's roles, all of which load, against the game's handout.
+    fn check(&self, checking: &Checking, entrants: &[Entrant]) -> Result<Vec<Check>>;
+
+    /// The template of a role's first source file.
+    fn starter(&self, role: Role) -> String;
+
+    /// Whether this built-in player has every role that competes.
+    fn has(&self, house: House) -> bool {
+        let mut seats = self.info().seats.iter();
+        seats.all(|&role| self.house(house, role).is_some())
+    }
+
+    /// A question as it is put to a person at the keyboard.
+    fn prompt(&self, _: &Ask) -> Prompt {
+        Prompt::Forced(Answer::NONE)
+    }
+
+    /// Refuses rules under which a game of this many players could not be played.
+    fn admit(&self, _players: usize) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether the replay of a game between two players fits on a page.
+    fn fits_a_page(&self) -> bool {
+        true
+    }
+
+    /// What the site says of these rules, after the number of match-ups or heats.
+    fn describe(&self) -> String {
+        String::new()
+    }
+}
+
+/// The game of this name, in any letter case.
+pub fn named(games: &Games, name: &str) -> Option<Arc<dyn Game>> {
+    let is_it = |game: &&Arc<dyn Game>| game.info().name.eq_ignore_ascii_case(name);
+    games.iter().find(is_it).cloned()
+}

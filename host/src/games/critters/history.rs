@@ -1,0 +1,173 @@
+//! Every state of a Critters world, small enough to keep and quick to wind either way.
+
+use super::{Game, Variety, World, replay};
+use crate::error::{Error, Result};
+
+/// Where a critter is after some step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spot {
+    pub species: usize,
+    pub x: i32,
+    pub y: i32,
+    pub alive: bool,
+}
+
+/// What one step did to one critter. A wolf moves twice, so it can shift by two cells.
+#[derive(Clone, Copy)]
+pub struct Change(u8);
+
+impl Change {
+    const SHIFTS: u8 = 25;
+
+    fn new(dx: i32, dy: i32, died: bool) -> Self {
+        Self((dx + 2 + (dy + 2) * 5) as u8 + u8::from(died) * Self::SHIFTS)
+    }
+
+    /// The place of (dx, dy) in a 5×5 square, row by row.
+    pub fn shift(self) -> u8 {
+        self.0 % Self::SHIFTS
+    }
+
+    pub fn died(self) -> bool {
+        self.0 >= Self::SHIFTS
+    }
+}
+
+pub struct History {
+    size: [i32; 2],
+    /// The step that `spots` shows.
+    step: usize,
+    spots: Vec<Spot>,
+    /// Step by step, and in each step critter by critter.
+    pub changes: Vec<Change>,
+    /// For each species, its survivors or money at the start and after each step.
+    pub scores: Vec<Vec<u64>>,
+}
+
+impl History {
+    /// Referees the world again. It is wound to the start.
+    pub fn of(game: &Game) -> Result<Self> {
+        let rules = &game.setup.rules;
+        let mut history = Self {
+            size: [rules.width as i32, rules.height as i32],
+            step: 0,
+            spots: Vec::new(),
+            changes: Vec::new(),
+            scores: vec![Vec::new(); game.setup.species.len()],
+        };
+        replay(game, &mut |step, world| {
+            history.add(step, world, rules.variety);
+        })
+        .map_err(|flaw| {
+            Error::Failed(format!(
+                "the world cannot be shown, since it fails at step {}: {}. Play it again.",
+                flaw.step, flaw.problem
+            ))
+        })?;
+        history.wind(0);
+        Ok(history)
+    }
+
+    fn add(&mut self, step: u32, world: &World, variety: Variety) {
+        let shortest = |from: i32, to: i32, size: i32| {
+            let ahead = (to - from).rem_euclid(size);
+            if ahead > size / 2 {
+                ahead - size
+            } else {
+                ahead
+            }
+        };
+        self.step = step as usize;
+        self.scores.iter_mut().for_each(|scores| scores.push(0));
+        for (id, critter) in world.critters().iter().enumerate() {
+            let now = Spot {
+                species: critter.species.into(),
+                x: critter.x,
+                y: critter.y,
+                alive: critter.alive,
+            };
+            self.scores[now.species][self.step] += match variety {
+                Variety::Simple => critter.alive.into(),
+                Variety::Complex => critter.money,
+            };
+            if step == 0 {
+                self.spots.push(now);
+            } else {
+                let before = std::mem::replace(&mut self.spots[id], now);
+                self.changes.push(Change::new(
+                    shortest(before.x, now.x, self.size[0]),
+                    shortest(before.y, now.y, self.size[1]),
+                    before.alive && !now.alive,
+                ));
+            }
+        }
+    }
+
+    /// The critters after this step, which must be one of the world's.
+    pub fn wind(&mut self, step: usize) -> &[Spot] {
+        while self.step != step {
+            let sign = if self.step < step { 1 } else { -1 };
+            let next = self.step.wrapping_add_signed(sign as isize);
+            let changes = &self.changes[self.step.min(next) * self.spots.len()..];
+            for (spot, change) in self.spots.iter_mut().zip(changes) {
+                let shift = i32::from(change.shift());
+                spot.x = (spot.x + sign * (shift % 5 - 2)).rem_euclid(self.size[0]);
+                spot.y = (spot.y + sign * (shift / 5 - 2)).rem_euclid(self.size[1]);
+                spot.alive ^= change.died();
+            }
+            self.step = next;
+        }
+        &self.spots
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::critters::{self, Rules, Setup, Species, house};
+    use crate::seat::HouseSeat;
+    use plugin_api::Kind;
+
+    #[test]
+    fn winding_either_way_gives_the_referees_own_states() {
+        for (width, height, count) in [(2, 3, 1), (4, 5, 2), (30, 20, 12)] {
+            let setup = Setup {
+                rules: Rules {
+                    variety: Variety::Simple,
+                    width,
+                    height,
+                    steps: 40,
+                    counts: [count; 5],
+                    ..Rules::default()
+                },
+                seed: 3,
+                species: Kind::ALL
+                    .map(|kind| Species {
+                        owner: "house".into(),
+                        kind,
+                    })
+                    .into(),
+            };
+            let mut seats = house::MAKERS.map(HouseSeat::new);
+            let mut seen: Vec<Vec<_>> = Vec::new();
+            let game = critters::play(&setup, &mut seats, &mut |_, world| {
+                seen.push(
+                    world
+                        .critters()
+                        .iter()
+                        .map(|c| (c.x, c.y, c.alive))
+                        .collect(),
+                );
+            });
+            let mut history = History::of(&game.unwrap()).unwrap();
+            for step in [0, 1, 40, 17, 18, 3] {
+                let shown: Vec<_> = history
+                    .wind(step)
+                    .iter()
+                    .map(|s| (s.x, s.y, s.alive))
+                    .collect();
+                assert_eq!(shown, seen[step]);
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! All that a referee sees of a player.
+
+mod forfeit;
+mod house;
+
+pub use forfeit::{Fault, Forfeit, ForfeitKind, Side};
+pub use house::{House, HouseSeat};
+pub use plugin_api::abi::Role;
+
+use crate::error::Error;
+use plugin_api::abi::{Answer, Ask};
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+/// Someone who answers a referee's questions: a house player, a plugin, a record or a person.
+pub trait Seat {
+    /// Makes one more instance of the strategy. Instances are numbered from 0 in the order made.
+    fn create(&mut self, role: Role, seed: [u8; 32]) -> Result<(), Stop>;
+
+    /// Puts one question to one instance. `step` only labels what it prints; it is never passed on.
+    fn ask(&mut self, step: u32, instance: u32, ask: &Ask) -> Result<Answer, Stop>;
+}
+
+/// Why a seat gave no answer.
+#[derive(Debug)]
+pub enum Stop {
+    /// The player's doing: it forfeits.
+    Fault(Fault),
+    /// The host's: the game has no result.
+    Host(Error),
+}
+
+impl Stop {
+    pub fn into_fault(self) -> Result<Fault, Error> {
+        match self {
+            Self::Fault(fault) => Ok(fault),
+            Self::Host(error) => Err(error),
+        }
+    }
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Host(error)
+    }
+}
+
+/// What a plugin did in one game besides answering. None of it decides a result.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Conduct {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub printed: Vec<Printed>,
+    /// Whether it printed more than was kept.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub truncated: bool,
+    /// The time charged for all its calls.
+    pub thinking_us: u64,
+    pub slowest_us: u64,
+    pub slowest_step: u32,
+}
+
+impl Conduct {
+    pub fn thinking(&self) -> Duration {
+        Duration::from_micros(self.thinking_us)
+    }
+
+    pub fn slowest(&self) -> Duration {
+        Duration::from_micros(self.slowest_us)
+    }
+}
+
+/// What a plugin printed in one step, with control characters already spelled out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Printed {
+    pub step: u32,
+    pub text: String,
+}
