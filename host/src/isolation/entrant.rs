@@ -34,8 +34,8 @@ pub(super) struct Library {
     /// Whether it loads and has the right layout. A child finds out, once, so that a library which
     /// hangs while loading costs ten seconds and not ten a game.
     pub vetted: OnceLock<Result<Option<Fault>>>,
-    /// Set by vetting, if it loads only in a roomy child.
-    pub roomy: AtomicBool,
+    /// Set by vetting, if it loads only once the parts of an older C library are open.
+    pub old_libc: AtomicBool,
     /// The address of its header, once `--isolation thread` has opened it in this process.
     pub opened: OnceLock<Result<usize, Fault>>,
 }
@@ -61,7 +61,7 @@ impl Entrant {
                 path,
                 file: file.into(),
                 vetted: OnceLock::new(),
-                roomy: AtomicBool::new(false),
+                old_libc: AtomicBool::new(false),
                 opened: OnceLock::new(),
             })),
             Err(fault) => Player::Unplayable(fault),

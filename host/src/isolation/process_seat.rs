@@ -62,7 +62,7 @@ impl<'a> ProcessSeat<'a> {
         let try_both = || match self.try_loading()? {
             // The loader may have been looking for a part of the C library.
             Some((_, Some(Refused::Files))) => {
-                self.library.roomy.store(true, Relaxed);
+                self.library.old_libc.store(true, Relaxed);
                 self.try_loading()
             }
             outcome => Ok(outcome),
@@ -102,7 +102,7 @@ impl<'a> ProcessSeat<'a> {
             .launcher
             .launch(
                 &self.library.path,
-                self.library.roomy.load(Relaxed),
+                self.library.old_libc.load(Relaxed),
                 self.options.output_cap,
             )
             .map_err(|cause| self.host_failure(&cause))?;

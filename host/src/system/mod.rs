@@ -145,16 +145,17 @@ impl Launcher {
         }
     }
 
-    /// A confined child can open no system library of its own, and a `roomy` one has more of them open.
+    /// A confined child can open no system library of its own, so `old_libc` opens for it the parts
+    /// that older C libraries were split into.
     pub fn launch(
         &self,
         library: &Path,
-        roomy: bool,
+        old_libc: bool,
         output_cap: usize,
     ) -> io::Result<Box<dyn Child + '_>> {
         let output_cap = output_cap.min(MAX_OUTPUT_BYTES);
         if plugins_are_confined() {
-            self.native.launch(library, roomy, output_cap)
+            self.native.launch(library, old_libc, output_cap)
         } else {
             portable::launch(library, output_cap)
         }

@@ -16,7 +16,7 @@ impl Launcher {
     pub fn launch(
         &self,
         _library: &Path,
-        _roomy: bool,
+        _old_libc: bool,
         _output_cap: usize,
     ) -> io::Result<Box<dyn Child + '_>> {
         Err(io::ErrorKind::Unsupported.into())

@@ -3,7 +3,7 @@
 use super::child::ConfinedChild;
 use super::cores::Core;
 use super::mailbox::Mapping;
-use super::template::{CANNOT_CONFINE, MODE, READY, ROOMY_MODE, STACK_BYTES};
+use super::template::{CANNOT_CONFINE, MODE, OLD_LIBC_MODE, READY, STACK_BYTES};
 use super::turns::Ration;
 use crate::system::Child;
 use rustix::net::{
@@ -44,12 +44,12 @@ impl Launcher {
     pub fn launch(
         &self,
         library: &Path,
-        roomy: bool,
+        old_libc: bool,
         output_cap: usize,
     ) -> io::Result<Box<dyn Child + '_>> {
         // Before the first template, which inherits the core.
         self.core.get_or_init(Core::claim);
-        let template = self.idle_template(roomy)?;
+        let template = self.idle_template(old_libc)?;
         template.mailbox.wipe(template.mailbox_file.as_fd())?;
         template.mailbox.output_cap.store(output_cap, Relaxed);
         send_file(template.socket.as_fd(), File::open(library)?.as_fd())?;
@@ -60,16 +60,16 @@ impl Launcher {
         )))
     }
 
-    fn idle_template(&self, roomy: bool) -> io::Result<Rc<Template>> {
+    fn idle_template(&self, old_libc: bool) -> io::Result<Rc<Template>> {
         let mut templates = self.templates.borrow_mut();
         // The list's own reference is the only one to a template that has no child.
         if let Some(idle) = templates
             .iter()
-            .find(|template| Rc::strong_count(template) == 1 && template.roomy == roomy)
+            .find(|template| Rc::strong_count(template) == 1 && template.old_libc == old_libc)
         {
             return Ok(idle.clone());
         }
-        let template = Rc::new(Template::start(self.memory, roomy)?);
+        let template = Rc::new(Template::start(self.memory, old_libc)?);
         templates.push(template.clone());
         Ok(template)
     }
@@ -101,7 +101,7 @@ pub fn can_confine_plugins() -> bool {
 
 pub(super) struct Template {
     process: std::process::Child,
-    roomy: bool,
+    old_libc: bool,
     socket: OwnedFd,
     mailbox_file: OwnedFd,
     pub mailbox: Mapping,
@@ -111,7 +111,7 @@ pub(super) struct Template {
 }
 
 impl Template {
-    fn start(memory: u64, roomy: bool) -> io::Result<Self> {
+    fn start(memory: u64, old_libc: bool) -> io::Result<Self> {
         raise_descriptor_limit();
         let (socket, theirs) = net::socketpair(
             AddressFamily::UNIX,
@@ -137,7 +137,7 @@ impl Template {
         });
         command
             .arg0("host")
-            .arg(if roomy { ROOMY_MODE } else { MODE })
+            .arg(if old_libc { OLD_LIBC_MODE } else { MODE })
             .arg(memory.to_string())
             .env_clear()
             .current_dir("/");
@@ -156,7 +156,7 @@ impl Template {
 
         let template = Self {
             process,
-            roomy,
+            old_libc,
             socket,
             mailbox_file,
             mailbox,

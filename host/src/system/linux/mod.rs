@@ -30,10 +30,11 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 pub fn start(mode: Option<OsString>, argument: Option<OsString>, serve: Serve) {
-    if let Some(mode) = mode.filter(|mode| mode == template::MODE || mode == template::ROOMY_MODE)
+    if let Some(mode) =
+        mode.filter(|mode| mode == template::MODE || mode == template::OLD_LIBC_MODE)
         && let Some(memory) = argument.and_then(|memory| memory.to_str()?.parse().ok())
     {
-        template::run(memory, mode == template::ROOMY_MODE, serve);
+        template::run(memory, mode == template::OLD_LIBC_MODE, serve);
     }
     // A parent that ignores this signal passes that on, and then no child could be waited for.
     // SAFETY: restoring a default disposition runs no code.

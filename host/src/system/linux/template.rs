@@ -18,7 +18,7 @@ use std::path::Path;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 pub const MODE: &str = "--plugin-template";
-pub const ROOMY_MODE: &str = "--roomy-plugin-template";
+pub const OLD_LIBC_MODE: &str = "--old-libc-plugin-template";
 
 /// The first report when the template is ready, and when the kernel cannot confine it.
 pub const READY: i32 = 0;
@@ -32,9 +32,9 @@ pub const LIBRARY_PATH: &str = "/plugin";
 // SAFETY: standard input stays open in the template, and a child never uses it after closing it.
 const HOST: BorrowedFd = unsafe { BorrowedFd::borrow_raw(0) };
 
-pub fn run(memory: u64, roomy: bool, serve: Serve) -> ! {
+pub fn run(memory: u64, old_libc: bool, serve: Serve) -> ! {
     let host = process::getppid().unwrap_or(Pid::INIT);
-    let mailbox = prepare(memory, roomy).unwrap_or_else(|error| fail(&error));
+    let mailbox = prepare(memory, old_libc).unwrap_or_else(|error| fail(&error));
     let can_forbid_forking = fork::can_be_forbidden().unwrap_or_else(|error| fail(&error));
     if !can_forbid_forking || drop_capabilities().is_err() || filter::install_allow_list().is_err()
     {
@@ -55,11 +55,11 @@ pub fn run(memory: u64, roomy: bool, serve: Serve) -> ! {
     exit()
 }
 
-fn prepare(memory: u64, roomy: bool) -> io::Result<&'static Mailbox> {
+fn prepare(memory: u64, old_libc: bool) -> io::Result<&'static Mailbox> {
     close_inherited_descriptors();
     let file = receive_file().ok_or(io::ErrorKind::UnexpectedEof)?;
     let mailbox: &'static Mailbox = Box::leak(Box::new(Mapping::of(file.as_fd())?));
-    load_system_libraries(roomy);
+    load_system_libraries(old_libc);
     set_signal_mask();
     turns::set_slice(turns::CHILD_SLICE);
     trap::install(mailbox)?;
@@ -103,9 +103,9 @@ fn close_inherited_descriptors() {
 }
 
 /// A child can open nothing, so the parts of the C library that a plugin may name are opened now.
-/// Those that only a library built on an older system names would slow every fork, so only a roomy
-/// template has them.
-fn load_system_libraries(roomy: bool) {
+/// Those that only a library built on an older system names would slow every fork, so they are
+/// opened only with `old_libc`.
+fn load_system_libraries(old_libc: bool) {
     let older = [
         c"libpthread.so.0",
         c"libdl.so.2",
@@ -114,7 +114,7 @@ fn load_system_libraries(roomy: bool) {
     ];
     for name in [c"libgcc_s.so.1", c"libm.so.6"]
         .into_iter()
-        .chain(older.into_iter().filter(|_| roomy))
+        .chain(older.into_iter().filter(|_| old_libc))
     {
         // SAFETY: these are the system's own libraries. One that is absent is not needed here.
         unsafe { libc::dlopen(name.as_ptr(), libc::RTLD_NOW) };
