@@ -155,7 +155,7 @@ impl Launcher {
     ) -> io::Result<Box<dyn Child + '_>> {
         let output_cap = output_cap.min(MAX_OUTPUT_BYTES);
         if plugins_are_confined() {
-            self.native.launch(library, old_libc, output_cap)
+            native::launch(&self.native, library, old_libc, output_cap)
         } else {
             portable::launch(library, output_cap)
         }

@@ -12,15 +12,10 @@ impl Launcher {
     pub fn new(_memory: u64) -> Self {
         Self
     }
+}
 
-    pub fn launch(
-        &self,
-        _library: &Path,
-        _old_libc: bool,
-        _output_cap: usize,
-    ) -> io::Result<Box<dyn Child + '_>> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
+pub fn launch(_: &Launcher, _: &Path, _: bool, _: usize) -> io::Result<Box<dyn Child>> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 pub fn start(_mode: Option<OsString>, _argument: Option<OsString>, _serve: Serve) {}

@@ -6,11 +6,12 @@ use super::{mailbox, turns};
 use crate::system::{Child, Ending, Event, REQUEST_BYTES, Refused, Usage, process::ending_by};
 use rustix::process::{self, Pid, Signal, WaitOptions};
 use std::io;
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::time::{Duration, Instant};
 
-pub(super) struct ConfinedChild<'a> {
+struct ConfinedChild<'a> {
     launcher: &'a Launcher,
     template: Rc<Template>,
     pid: Pid,
@@ -24,26 +25,27 @@ pub(super) struct ConfinedChild<'a> {
     output_cap: usize,
 }
 
-impl<'a> ConfinedChild<'a> {
-    pub fn new(
-        launcher: &'a Launcher,
-        template: Rc<Template>,
-        pid: Pid,
-        output_cap: usize,
-    ) -> Self {
-        Self {
-            launcher,
-            template,
-            pid,
-            gauge: None,
-            ended: None,
-            replies: 0,
-            yielding_since: None,
-            output_read: 0,
-            output_cap,
-        }
-    }
+pub fn launch<'a>(
+    launcher: &'a Launcher,
+    library: &Path,
+    old_libc: bool,
+    output_cap: usize,
+) -> io::Result<Box<dyn Child + 'a>> {
+    let (template, pid) = launcher.fork(library, old_libc, output_cap)?;
+    Ok(Box::new(ConfinedChild {
+        launcher,
+        template,
+        pid,
+        gauge: None,
+        ended: None,
+        replies: 0,
+        yielding_since: None,
+        output_read: 0,
+        output_cap,
+    }))
+}
 
+impl ConfinedChild<'_> {
     fn has_reply(&self) -> bool {
         self.template.mailbox.answered.load(SeqCst) != self.replies
     }

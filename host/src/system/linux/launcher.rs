@@ -1,11 +1,9 @@
 //! The host's side of its templates: starting them, and asking them for children.
 
-use super::child::ConfinedChild;
 use super::cores::Core;
 use super::mailbox::Mapping;
 use super::template::{CANNOT_CONFINE, MODE, OLD_LIBC_MODE, READY, STACK_BYTES};
 use super::turns::Ration;
-use crate::system::Child;
 use rustix::net::{
     self, AddressFamily, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
     SocketFlags, SocketType, sockopt,
@@ -41,12 +39,13 @@ impl Launcher {
         }
     }
 
-    pub fn launch(
+    /// A new child that holds the library, and its template.
+    pub(super) fn fork(
         &self,
         library: &Path,
         old_libc: bool,
         output_cap: usize,
-    ) -> io::Result<Box<dyn Child + '_>> {
+    ) -> io::Result<(Rc<Template>, Pid)> {
         // Before the first template, which inherits the core.
         self.core.get_or_init(Core::claim);
         let template = self.idle_template(old_libc)?;
@@ -55,9 +54,7 @@ impl Launcher {
         send_file(template.socket.as_fd(), File::open(library)?.as_fd())?;
         let pid = Pid::from_raw(template.report()?).ok_or(io::ErrorKind::InvalidData)?;
         template.child.set(Some(pid));
-        Ok(Box::new(ConfinedChild::new(
-            self, template, pid, output_cap,
-        )))
+        Ok((template, pid))
     }
 
     fn idle_template(&self, old_libc: bool) -> io::Result<Rc<Template>> {

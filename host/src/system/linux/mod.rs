@@ -17,6 +17,7 @@ mod trap;
 mod turns;
 mod usage;
 
+pub use child::launch;
 pub use compiler::{can_confine_builds, confine_compiler};
 pub use entropy::repeat_randomness;
 pub use launcher::{Launcher, can_confine_plugins};
