@@ -1,6 +1,7 @@
 //! Matchbox's program.
 
 fn main() -> std::process::ExitCode {
-    matchbox::system::start(matchbox::worker::serve);
+    // SAFETY: nothing has had the chance to start a thread.
+    unsafe { matchbox::system::start(matchbox::worker::serve) };
     matchbox::cli::main()
 }

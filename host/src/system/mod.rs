@@ -122,13 +122,18 @@ pub trait Line {
 pub type Serve = fn(&mut dyn Line, &Path) -> !;
 
 /// Becomes a child, never to return, if this process was started as one.
-pub fn start(serve: Serve) {
+///
+/// # Safety
+///
+/// The process has only one thread, since it may fork.
+pub unsafe fn start(serve: Serve) {
     let mut arguments = std::env::args_os().skip(1);
     match (arguments.next(), arguments.next()) {
         (Some(mode), Some(library)) if mode == portable::MODE => {
             portable::run_child(serve, &PathBuf::from(library))
         }
-        (mode, argument) => native::start(mode, argument, serve),
+        // SAFETY: the caller's promise.
+        (mode, argument) => unsafe { native::start(mode, argument, serve) },
     }
 }
 

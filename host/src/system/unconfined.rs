@@ -18,7 +18,7 @@ pub fn launch(_: &Launcher, _: &Path, _: bool, _: usize) -> io::Result<Box<dyn C
     Err(io::ErrorKind::Unsupported.into())
 }
 
-pub fn start(_mode: Option<OsString>, _argument: Option<OsString>, _serve: Serve) {}
+pub unsafe fn start(_mode: Option<OsString>, _argument: Option<OsString>, _serve: Serve) {}
 
 pub fn can_confine_plugins() -> bool {
     false

@@ -15,11 +15,12 @@ pub enum Side {
     Child,
 }
 
-/// The caller must have only one thread.
-pub fn fork() -> io::Result<Side> {
+/// # Safety
+///
+/// The process has only one thread, so that the copy holds no lock that another would release.
+pub unsafe fn fork() -> io::Result<Side> {
     let mut descriptor: i32 = -1;
-    // SAFETY: with one thread, the copy holds no lock that another would release. The descriptor
-    // that the kernel stores is this function's own to close.
+    // SAFETY: the caller's promise. The descriptor that the kernel stores is ours to close.
     unsafe {
         match libc::syscall(
             libc::SYS_clone,
@@ -51,7 +52,11 @@ pub fn forbid() -> io::Result<()> {
 }
 
 /// Tries it. A kernel before 5.2 ignores the request for a descriptor, and forks anyway.
-pub fn can_be_forbidden() -> io::Result<bool> {
+///
+/// # Safety
+///
+/// As for [`fork`].
+pub unsafe fn can_be_forbidden() -> io::Result<bool> {
     let usual = process::getrlimit(Resource::Nofile);
     process::setrlimit(
         Resource::Nofile,
@@ -60,7 +65,8 @@ pub fn can_be_forbidden() -> io::Result<bool> {
             ..usual
         },
     )?;
-    let outcome = fork();
+    // SAFETY: the caller's promise.
+    let outcome = unsafe { fork() };
     process::setrlimit(Resource::Nofile, usual)?;
     match outcome {
         Ok(Side::Child) => crate::system::process::exit_now(),

@@ -30,12 +30,16 @@ use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-pub fn start(mode: Option<OsString>, argument: Option<OsString>, serve: Serve) {
+/// # Safety
+///
+/// The process has only one thread.
+pub unsafe fn start(mode: Option<OsString>, argument: Option<OsString>, serve: Serve) {
     if let Some(mode) =
         mode.filter(|mode| mode == template::MODE || mode == template::OLD_LIBC_MODE)
         && let Some(memory) = argument.and_then(|memory| memory.to_str()?.parse().ok())
     {
-        template::run(memory, mode == template::OLD_LIBC_MODE, serve);
+        // SAFETY: the caller's promise.
+        unsafe { template::run(memory, mode == template::OLD_LIBC_MODE, serve) };
     }
     // A parent that ignores this signal passes that on, and then no child could be waited for.
     // SAFETY: restoring a default disposition runs no code.

@@ -32,10 +32,15 @@ pub const LIBRARY_PATH: &str = "/plugin";
 // SAFETY: standard input stays open in the template, and a child never uses it after closing it.
 const HOST: BorrowedFd = unsafe { BorrowedFd::borrow_raw(0) };
 
-pub fn run(memory: u64, old_libc: bool, serve: Serve) -> ! {
+/// # Safety
+///
+/// The process has only one thread.
+pub unsafe fn run(memory: u64, old_libc: bool, serve: Serve) -> ! {
     let host = process::getppid().unwrap_or(Pid::INIT);
     let mailbox = prepare(memory, old_libc).unwrap_or_else(|error| fail(&error));
-    let can_forbid_forking = fork::can_be_forbidden().unwrap_or_else(|error| fail(&error));
+    // SAFETY: the caller's promise, and `prepare` starts no thread.
+    let can_forbid_forking =
+        unsafe { fork::can_be_forbidden() }.unwrap_or_else(|error| fail(&error));
     if !can_forbid_forking || drop_capabilities().is_err() || filter::install_allow_list().is_err()
     {
         report(CANNOT_CONFINE);
@@ -46,7 +51,8 @@ pub fn run(memory: u64, old_libc: bool, serve: Serve) -> ! {
     unsafe { libc::malloc_trim(0) };
     report(READY);
     while let Some(library) = receive_file() {
-        match fork::fork() {
+        // SAFETY: there is still one thread, and the filter lets nothing start another.
+        match unsafe { fork::fork() } {
             Ok(Side::Child) => become_child(host, library, mailbox, serve),
             Ok(Side::Template) => {}
             Err(error) => report_error(&error),
