@@ -2,6 +2,8 @@
 
 use crate::seat::Role;
 use memchr::memmem;
+use object::elf::FileHeader64;
+use object::read::elf::{FileHeader, ProgramHeader};
 use std::env::consts::{ARCH, OS};
 
 pub const MAX_LIBRARY_BYTES: u64 = 256 << 20;
@@ -102,71 +104,49 @@ struct Binary {
 }
 
 impl Binary {
+    /// The system and the CPU are told from the first bytes alone, so that a damaged file has them too.
     fn read(bytes: &[u8]) -> Option<Self> {
-        let number = |offset: u64, size: u64| {
-            let start = usize::try_from(offset).ok()?;
-            let field = bytes.get(start..start.checked_add(size as usize)?)?;
-            Some(
-                field
-                    .iter()
-                    .rev()
-                    .fold(0, |number, &byte| number << 8 | u64::from(byte)),
-            )
+        let short = |at: usize| Some(u16::from_le_bytes(*bytes.get(at..)?.first_chunk()?).into());
+        let long = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
+        let cpu = |code: Option<u32>, known: [u32; 2]| {
+            let code = code?;
+            let place = known.iter().position(|&known| known == code);
+            Some(place.map_or("neither x86_64 nor aarch64", |at| ["x86_64", "aarch64"][at]))
         };
-        let cpu = |code: Option<u64>, x86_64, aarch64| {
-            code.map(|code| {
-                if code == x86_64 {
-                    "x86_64"
-                } else if code == aarch64 {
-                    "aarch64"
-                } else {
-                    "neither x86_64 nor aarch64"
-                }
-            })
-        };
-        Some(match bytes {
-            [0x7f, b'E', b'L', b'F', ..] => Self {
-                system: "Linux",
-                cpu: cpu(number(18, 2), 62, 183),
-                cut_short: number(4, 1) != Some(1)
-                    && elf_size(number).is_none_or(|size| size > bytes.len() as u64),
-            },
-            [0xcf | 0xce, 0xfa, 0xed, 0xfe, ..] => Self {
-                system: "macOS",
-                cpu: cpu(number(4, 4), 0x0100_0007, 0x0100_000c),
-                cut_short: false,
-            },
-            [0xca, 0xfe, 0xba, 0xbe, ..] => Self {
-                system: "macOS",
-                cpu: None,
-                cut_short: false,
-            },
+        let (system, cpu, cut_short) = match bytes {
+            [0x7f, b'E', b'L', b'F', rest @ ..] => {
+                let is_32_bit = rest.starts_with(&[1]);
+                let is_whole = is_32_bit || elf_is_whole(bytes).unwrap_or(false);
+                ("Linux", cpu(short(18), [62, 183]), !is_whole)
+            }
+            [0xcf | 0xce, 0xfa, 0xed, 0xfe, ..] => {
+                ("macOS", cpu(long(4), [0x0100_0007, 0x0100_000c]), false)
+            }
+            [0xca, 0xfe, 0xba, 0xbe, ..] => ("macOS", None, false),
             [b'M', b'Z', ..] => {
-                let machine = number(0x3c, 4).and_then(|header| number(header + 4, 2));
-                Self {
-                    system: "Windows",
-                    cpu: cpu(machine, 0x8664, 0xaa64),
-                    cut_short: machine.is_none(),
-                }
+                let machine = long(0x3c).and_then(|header| short(header as usize + 4));
+                ("Windows", cpu(machine, [0x8664, 0xaa64]), machine.is_none())
             }
             _ => return None,
+        };
+        Some(Self {
+            system,
+            cpu,
+            cut_short,
         })
     }
 }
 
-/// The size that a 64-bit ELF file's headers imply. Mapping a shorter file would crash its loader.
-fn elf_size(number: impl Fn(u64, u64) -> Option<u64>) -> Option<u64> {
-    let sections = number(0x28, 8)?.checked_add(number(0x3a, 2)? * number(0x3c, 2)?)?;
-    let (table, entry_size) = (number(0x20, 8)?, number(0x36, 2)?);
-    (0..number(0x38, 2)?).try_fold(sections, |size, index| {
-        let entry = table.checked_add(index * entry_size)?;
-        let end =
-            number(entry.checked_add(8)?, 8)?.checked_add(number(entry.checked_add(32)?, 8)?)?;
-        Some(size.max(end))
-    })
+/// Whether it holds all that its headers point to. Mapping a shorter file would crash its loader.
+fn elf_is_whole(bytes: &[u8]) -> object::Result<bool> {
+    let header = FileHeader64::<object::Endianness>::parse(bytes)?;
+    let endian = header.endian()?;
+    header.section_headers(endian, bytes)?;
+    let mut segments = header.program_headers(endian, bytes)?.iter();
+    Ok(segments.all(|segment| segment.data(endian, bytes).is_ok()))
 }
 
-#[cfg(test)]
+#[cfg(all(test, target_os = "linux"))]
 mod tests {
     use super::*;
     use proptest::prelude::*;
@@ -175,11 +155,24 @@ mod tests {
         #![proptest_config(crate::seeded_cases())]
 
         #[test]
-        fn junk_behind_a_real_magic_number_is_refused(
-            magic in prop::sample::select(vec![&b"\x7fELF\x02"[..], b"MZ", b"\xcf\xfa\xed\xfe", LABEL_START]),
-            junk in prop::collection::vec(any::<u8>(), 0..200),
-        ) {
-            prop_assert!(objection(&[magic, &junk].concat(), Role::Offense).is_some());
+        fn a_file_that_plays_is_refused_when_cut_anywhere(cut: prop::sample::Index, stripped: bool) {
+            let mut bytes = std::fs::read("/bin/sh").unwrap();
+            bytes[1024..][..34].copy_from_slice(&[LABEL_START, b"1\x01annie\x01Offense\x01\0"].concat());
+            // With no table of sections at its end, only its segments say how long it is.
+            if stripped {
+                bytes[0x28..0x30].fill(0);
+            }
+            prop_assert_eq!(objection(&bytes, Role::Offense), None);
+            let needed = if stripped { bytes.len() / 2 } else { bytes.len() };
+            let said = objection(&bytes[..4 + cut.index(needed - 4)], Role::Offense);
+            prop_assert!(said.is_some_and(|said| said.starts_with("is truncated")));
+        }
+
+        #[test]
+        fn junk_is_told_by_its_first_bytes(kind in 0..3usize, junk: Vec<u8>) {
+            let magic = [&b"\x7fELF\x02"[..], b"MZ", b"\xcf\xfa\xed\xfe"][kind];
+            let binary = Binary::read(&[magic, &junk].concat()).unwrap();
+            prop_assert_eq!(binary.system, ["Linux", "Windows", "macOS"][kind]);
         }
     }
 }
