@@ -98,8 +98,7 @@ fn loading_has_a_limit_of_its_own() {
         forfeits(&class.json("play slow house --move-time 100ms")),
         [Value::Null; 0]
     );
-    // Were it tried in every game, this would take 1,000 seconds.
-    let document = class.json("play stuck house --rounds 100");
+    let document = class.json("play stuck house");
     assert_forfeit(
         &document,
         "offense",
@@ -107,6 +106,18 @@ fn loading_has_a_limit_of_its_own() {
         0,
         "stuckOffense.so took longer than the limit of 10 s while loading",
     );
+}
+
+#[test]
+fn a_library_that_fails_to_load_is_tried_once_and_not_in_every_game() {
+    let class = Class::new();
+    // Unconfined, it can leave a mark for each try.
+    let code = r#"let marks = std::fs::read_to_string("tries").unwrap_or_default();
+        std::fs::write("tries", marks + "x").unwrap(); std::process::abort();"#;
+    class.add("annOffense.so", &rogue(&[("while loading", code)]));
+    let ran = class.run_portable("play ann house --rounds 5 --jobs 1 --json");
+    assert_forfeit(&ran.ok().json(), "offense", "load", 0, "while loading");
+    assert_eq!(class.read("tries"), "x");
 }
 
 #[test]

@@ -44,11 +44,18 @@ fn a_run_killed_at_ten_random_moments_ends_with_the_same_standings() {
     let compete = "compete --seed 3 --rounds 5 --steps 20";
     class.json(&format!("{compete} --out whole"));
     let mut rng = GameRng::new(1);
-    for _ in 0..10 {
-        let _killed_on_drop = spawn(&class, compete);
-        std::thread::sleep(Duration::from_millis(rng.below(600).into()));
+    let mut stored = 0;
+    for kill in 0..10 {
+        // With one job, the slow student's naps alone outlast all of these runs together.
+        let run = spawn(&class, &format!("{compete} --jobs 1"));
+        if kill % 5 == 0 {
+            eventually(|| stored_games(&class) as u64 > stored);
+        }
+        std::thread::sleep(Duration::from_millis(rng.below(300).into()));
+        drop(run);
+        let before = std::mem::replace(&mut stored, stored_games(&class) as u64);
+        assert!(before <= stored && stored < 210, "{before}, then {stored}");
     }
-    let stored = stored_games(&class) as u64;
     assert_eq!(work(&class.json(compete)), [210 - stored, stored]);
     for file in ["standings.json", "standings.csv"] {
         assert_eq!(

@@ -183,12 +183,13 @@ mod tests {
 
     #[test]
     fn any_class_is_seated_once_a_round_in_heats_of_one_size() {
-        for players in 1..=26 {
+        for players in 1..=26usize {
             for most in [2, 3, 5, 8] {
-                assert_eq!(
-                    meetings(players, most, 3).len(),
-                    players * (players - 1) / 2
-                );
+                // The fewest heats, as even as can be, fix how many pairs meet in a round.
+                let heats = players.div_ceil(most);
+                let sizes = (0..heats).map(|heat| (players + heat) / heats);
+                let pairs: usize = sizes.map(|size| size * (size - 1) / 2).sum();
+                assert_eq!(meetings(players, most, 3).iter().sum::<usize>(), 3 * pairs);
             }
         }
     }
