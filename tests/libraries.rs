@@ -1,7 +1,9 @@
 //! Libraries from elsewhere: built by Cargo, by other compilers, against older APIs, or not at all.
 
 use crate::support::{Class, Ran, assert_has, changed, example, library, root, scratch};
+use matchbox::plugins::inspect;
 use matchbox::seat::Role;
+use plugin_api::GameRng;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -189,6 +191,38 @@ fn a_file_that_is_no_plugin_gets_one_sentence_and_a_remedy() {
         &fs::read(library(&example("beavisDefense"), Role::Defense)).unwrap(),
         "has no Offense",
     );
+}
+
+#[test]
+fn a_library_that_plays_is_refused_when_cut_anywhere() {
+    let whole = fs::read(library(&example("beavisOffense"), Role::Offense)).unwrap();
+    // With no table of sections at its end, only its segments say how long it is.
+    let mut stripped = whole.clone();
+    stripped[0x28..0x30].fill(0);
+    for (bytes, needed) in [(&whole, whole.len()), (&stripped, whole.len() / 2)] {
+        assert_eq!(inspect::objection(bytes, Role::Offense), None);
+        for length in (4..200).chain((200..needed).step_by(997)) {
+            let objection = inspect::objection(&bytes[..length], Role::Offense);
+            assert_has(&objection.unwrap(), "is truncated");
+        }
+    }
+}
+
+#[test]
+fn junk_behind_a_real_magic_number_is_named_for_what_it_seems() {
+    let mut rng = GameRng::new(1);
+    for (magic, words) in [
+        (&b"\x7fELF\x02\x01\x01"[..], ["another CPU", "is truncated"]),
+        (b"MZ", ["built for Windows"; 2]),
+        (b"\xcf\xfa\xed\xfe", ["built for macOS"; 2]),
+    ] {
+        for length in 0..300 {
+            let junk = (0..length).map(|_| rng.below(256) as u8);
+            let bytes: Vec<u8> = magic.iter().copied().chain(junk).collect();
+            let said = inspect::objection(&bytes, Role::Offense).unwrap();
+            assert!(words.iter().any(|words| said.contains(words)), "{said}");
+        }
+    }
 }
 
 #[test]

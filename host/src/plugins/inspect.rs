@@ -145,34 +145,3 @@ fn elf_is_whole(bytes: &[u8]) -> object::Result<bool> {
     let mut segments = header.program_headers(endian, bytes)?.iter();
     Ok(segments.all(|segment| segment.data(endian, bytes).is_ok()))
 }
-
-#[cfg(all(test, target_os = "linux"))]
-mod tests {
-    use super::*;
-    use proptest::prelude::*;
-
-    proptest! {
-        #![proptest_config(crate::seeded_cases())]
-
-        #[test]
-        fn a_file_that_plays_is_refused_when_cut_anywhere(cut: prop::sample::Index, stripped: bool) {
-            let mut bytes = std::fs::read("/bin/sh").unwrap();
-            bytes[1024..][..34].copy_from_slice(&[LABEL_START, b"1\x01annie\x01Offense\x01\0"].concat());
-            // With no table of sections at its end, only its segments say how long it is.
-            if stripped {
-                bytes[0x28..0x30].fill(0);
-            }
-            prop_assert_eq!(objection(&bytes, Role::Offense), None);
-            let needed = if stripped { bytes.len() / 2 } else { bytes.len() };
-            let said = objection(&bytes[..4 + cut.index(needed - 4)], Role::Offense);
-            prop_assert!(said.is_some_and(|said| said.starts_with("is truncated")));
-        }
-
-        #[test]
-        fn junk_is_told_by_its_first_bytes(kind in 0..3usize, junk: Vec<u8>) {
-            let magic = [&b"\x7fELF\x02"[..], b"MZ", b"\xcf\xfa\xed\xfe"][kind];
-            let binary = Binary::read(&[magic, &junk].concat()).unwrap();
-            prop_assert_eq!(binary.system, ["Linux", "Windows", "macOS"][kind]);
-        }
-    }
-}
