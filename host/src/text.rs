@@ -1,5 +1,6 @@
 //! Small pure helpers for text that people wrote or will read.
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use std::borrow::Cow;
 use std::time::Duration;
 use unicode_width::UnicodeWidthChar;
@@ -40,21 +41,31 @@ pub fn narrow(symbol: char) -> char {
     }
 }
 
-/// UTF-8 or UTF-16, with or without a byte-order mark. Anything else is read as Latin-1.
+/// The text of a file, however an editor saved it.
 pub fn decode(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => match str::from_utf8(bytes) {
-            Ok(text) => text.to_owned(),
-            Err(_) => bytes.iter().copied().map(char::from).collect(),
-        },
-    };
+    let (text, _) = encoding_of(bytes).decode_with_bom_removal(bytes);
     text.trim_start_matches('\u{feff}').to_owned()
+}
+
+/// UTF-8 or UTF-16, with or without a byte-order mark. Anything else is taken for Windows-1252.
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    match bytes {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => UTF_16LE,
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    }
+}
+
+/// The reverse of decoding. `encoding_rs` reads UTF-16, but does not write it.
+pub fn encode(text: &str, encoding: &'static Encoding) -> Vec<u8> {
+    if encoding == UTF_16LE {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    } else if encoding == UTF_16BE {
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+    } else {
+        encoding.encode(text).0.into_owned()
+    }
 }
 
 /// The candidate that `wanted` is most likely a slip for.

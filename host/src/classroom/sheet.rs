@@ -5,6 +5,8 @@
 
 use crate::error::{Error, Result};
 use crate::{files, text};
+use csv::QuoteStyle::{Always, Necessary};
+use encoding_rs::Encoding;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
@@ -19,7 +21,9 @@ const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 pub struct Sheet {
     path: PathBuf,
     text: String,
-    encoding: Encoding,
+    encoding: &'static Encoding,
+    /// The byte-order mark, if it has one.
+    mark: &'static str,
     delimiter: char,
     pub header: Row,
     /// Those below the header that are not blank.
@@ -102,7 +106,8 @@ impl Sheet {
         rows.retain(|row| !row.cells().eq(header.cells()));
         Ok(Self {
             path: path.to_owned(),
-            encoding: Encoding::of(bytes),
+            encoding: text::encoding_of(bytes),
+            mark: Encoding::for_bom(bytes).map_or("", |_| "\u{feff}"),
             text,
             delimiter,
             header,
@@ -130,7 +135,7 @@ impl Sheet {
 
     /// The file as it was saved, but for one column in these rows, which are in the file's order.
     pub fn with_column(&self, column: usize, values: &[(&Row, String)]) -> Vec<u8> {
-        let mut changed = String::with_capacity(self.text.len());
+        let mut changed = self.mark.to_owned();
         let mut copied = 0;
         for (row, value) in values {
             let last = &row.cells[row.cells.len() - 1].1;
@@ -139,14 +144,14 @@ impl Sheet {
             let span = span.unwrap_or(last.end..last.end);
             changed += &self.text[copied..span.start];
             changed.extend((row.cells.len()..=column).map(|_| self.delimiter));
-            if self.text[like].starts_with('"') || value.contains([self.delimiter, '"', '\n']) {
-                changed += &format!("\"{}\"", value.replace('"', "\"\""));
-            } else {
-                changed += value;
+            let quoted = self.text[like].starts_with('"');
+            // Alone on a line, as it is to `written`, an empty cell would need quotes.
+            if quoted || !value.is_empty() {
+                changed += &written(value, self.delimiter, quoted);
             }
             copied = span.end;
         }
-        self.encoding.encode(&(changed + &self.text[copied..]))
+        text::encode(&(changed + &self.text[copied..]), self.encoding)
     }
 }
 
@@ -228,44 +233,15 @@ impl Iterator for Splitter<'_> {
     }
 }
 
-/// The reverse of [`text::decode`].
-#[derive(Clone, Copy)]
-enum Encoding {
-    Utf8 { mark: bool },
-    Utf16 { mark: bool, little: bool },
-    Latin1,
-}
-
-impl Encoding {
-    fn of(bytes: &[u8]) -> Self {
-        let utf16 = |mark, little| Self::Utf16 { mark, little };
-        match bytes {
-            [0xff, 0xfe, ..] => utf16(true, true),
-            [0xfe, 0xff, ..] => utf16(true, false),
-            [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(false, true),
-            [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(false, false),
-            _ if str::from_utf8(bytes).is_err() => Self::Latin1,
-            _ => Self::Utf8 {
-                mark: bytes.starts_with("\u{feff}".as_bytes()),
-            },
-        }
-    }
-
-    fn encode(self, text: &str) -> Vec<u8> {
-        let marked = |mark: bool| format!("{}{text}", if mark { "\u{feff}" } else { "" });
-        match self {
-            Self::Utf8 { mark } => marked(mark).into_bytes(),
-            Self::Utf16 { mark, little } => {
-                let bytes = if little {
-                    u16::to_le_bytes
-                } else {
-                    u16::to_be_bytes
-                };
-                marked(mark).encode_utf16().flat_map(bytes).collect()
-            }
-            Self::Latin1 => text.chars().map(|c| c.try_into().unwrap_or(b'?')).collect(),
-        }
-    }
+/// A cell as CSV writes it: in quotes if it needs them, or if `always`.
+fn written(cell: &str, delimiter: char, always: bool) -> String {
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(delimiter as u8)
+        .quote_style(if always { Always } else { Necessary })
+        .from_writer(Vec::new());
+    writer.write_record([cell]).expect("it is in memory");
+    let line = writer.into_inner().expect("it is in memory");
+    String::from_utf8_lossy(line.trim_ascii_end()).into_owned()
 }
 
 /// A number as a spreadsheet shows it, with a decimal point or a decimal comma.
