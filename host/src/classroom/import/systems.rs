@@ -130,21 +130,17 @@ pub fn username_in_receipt(receipt: &str) -> Option<&str> {
 /// A deadline such as `2026-03-01 23:59`, spelled so that it compares with an attempt. What is left
 /// out runs to its end, so a date alone means the last second of that day.
 pub fn parse_due(written: &str) -> Result<String, String> {
-    const RANGES: [(u32, u32); 6] = [(1970, 9999), (1, 12), (1, 31), (0, 23), (0, 59), (0, 59)];
-    let parts: Vec<&str> = written.trim().split(['-', ' ', 'T', ':']).collect();
-    let field = |(index, (least, most)): (usize, (u32, u32))| {
-        let value = parts
-            .get(index)
-            .map_or(Some(most), |part| part.parse().ok())?;
-        (least..=most)
-            .contains(&value)
-            .then(|| format!("{value:02}"))
-    };
-    let fields: Option<Vec<String>> = RANGES.into_iter().enumerate().map(field).collect();
-    fields
-        .filter(|_| matches!(parts.len(), 3 | 5 | 6))
-        .map(|fields| fields.join("-"))
-        .ok_or_else(|| "give a date and a 24-hour time, as in \"2026-03-01 23:59\"".into())
+    let mut parts: Vec<&str> = written.trim().split(['-', ' ', 'T', ':']).collect();
+    parts.extend(match parts.len() {
+        3 => &["23", "59", "59"][..],
+        5 => &["59"],
+        _ => &[],
+    });
+    let parts: Vec<String> = parts.iter().map(|part| format!("{part:0>2}")).collect();
+    let (date, time) = parts.split_at(parts.len() / 2);
+    humantime::parse_rfc3339_weak(&format!("{} {}", date.join("-"), time.join(":")))
+        .map(|_| parts.join("-"))
+        .map_err(|_| "give a real date and a 24-hour time, as in \"2026-03-01 23:59\"".into())
 }
 
 #[cfg(test)]
@@ -229,6 +225,13 @@ mod tests {
             parse_due("2026-03-01 14:00").unwrap(),
             "2026-03-01-14-00-59"
         );
-        assert!(parse_due("01-03-2026").is_err() && parse_due("2026-03-01 2pm").is_err());
+        for wrong in [
+            "01-03-2026",
+            "2026-03-01 2pm",
+            "2026-02-30",
+            "2026-03-01 24:00",
+        ] {
+            assert!(parse_due(wrong).is_err(), "{wrong}");
+        }
     }
 }
