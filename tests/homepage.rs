@@ -27,7 +27,7 @@ fn a_missing_page_is_told_and_a_broken_one_fails() {
 }
 
 #[test]
-fn the_site_shows_a_page_shielded_and_never_when_anonymous() {
+fn the_site_shows_a_page_sanitised_and_never_when_anonymous() {
     let class = Class::new();
     let page = "<h1>Fun facts</h1><img src=me.png><script>steal()</script><meta http-equiv=refresh content=0>";
     class

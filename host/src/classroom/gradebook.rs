@@ -16,7 +16,7 @@ pub struct Column {
 }
 
 /// A student as the competition knows them.
-pub struct Entry<'a> {
+pub struct StudentGrade<'a> {
     pub user: &'a str,
     pub uploader: Option<&'a Uploader>,
     pub grade: Option<f64>,
@@ -149,7 +149,7 @@ pub fn rows_of(book: &Roster, user: &str, uploader: Option<&Uploader>) -> Vec<us
 }
 
 /// `points` is what the grades are out of.
-pub fn fill(book: &Roster, column: &Column, entries: &[Entry], points: f64) -> Filled {
+pub fn fill(book: &Roster, column: &Column, entries: &[StudentGrade], points: f64) -> Filled {
     let matches: Vec<Vec<usize>> = entries
         .iter()
         .map(|entry| rows_of(book, entry.user, entry.uploader))
@@ -205,8 +205,8 @@ pub fn fill(book: &Roster, column: &Column, entries: &[Entry], points: f64) -> F
 mod tests {
     use super::*;
 
-    fn entry(user: &str) -> Entry<'_> {
-        Entry {
+    fn entry(user: &str) -> StudentGrade<'_> {
+        StudentGrade {
             user,
             uploader: None,
             grade: Some(7.5),

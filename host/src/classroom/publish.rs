@@ -10,7 +10,7 @@ use std::path::Path;
 pub fn site(results: &Results, out: &Out, shows: Publishing, console: &dyn Console) -> Result<()> {
     let (dir, out) = (Path::new(&results.contest.manifest.dir), out.path());
     let html = &|user: &str| {
-        let page = Homepage::imported(dir, user)?.shielded();
+        let page = Homepage::imported(dir, user)?.sanitised();
         let say = |error: &_| console.note(&format!("{user}'s homepage is not shown: {error}"));
         page.inspect_err(say).ok()
     };

@@ -2,7 +2,7 @@
 
 use super::game::{self, Scores};
 use super::{CORRECTNESS, Findings, GAME, HOMEPAGE, Weights, rounded};
-use crate::classroom::gradebook::{self, Entry};
+use crate::classroom::gradebook::{self, StudentGrade};
 use crate::classroom::homepage::Homepage;
 use crate::classroom::import::Ledger;
 use crate::classroom::marks::Marks;
@@ -262,10 +262,10 @@ impl Grade {
 
 impl Grades {
     /// Those who submitted, for filling a gradebook.
-    pub fn entries(&self) -> Vec<Entry<'_>> {
+    pub fn entries(&self) -> Vec<StudentGrade<'_>> {
         let submitted = self.students.iter().filter(|student| student.submitted);
         submitted
-            .map(|student| Entry {
+            .map(|student| StudentGrade {
                 user: &student.user,
                 uploader: student.uploader.as_ref(),
                 grade: student.grade,

@@ -1,7 +1,7 @@
 //! A student's `mypage.html`: where it is kept, whether it is whole, and a copy that is safe to show.
 
 mod links;
-mod shield;
+mod sanitise;
 
 pub use links::{Link, Target, links};
 
@@ -121,9 +121,9 @@ impl Homepage {
     }
 
     /// One self-contained document that runs no script and makes no request.
-    pub fn shielded(&self) -> Result<String> {
+    pub fn sanitised(&self) -> Result<String> {
         let read = |path: &str| files::read(&self.locate(path).ok()?, MAX_ASSET_BYTES).ok();
-        Ok(shield::shield(&self.html()?, &read))
+        Ok(sanitise::sanitise(&self.html()?, &read))
     }
 
     fn html(&self) -> Result<String> {
@@ -210,7 +210,7 @@ mod tests {
         fs::write(path("private"), "private words").unwrap();
         std::os::unix::fs::symlink(path("private"), path("a.css")).unwrap();
         let page = Homepage::find(folder.path(), "anyone").unwrap();
-        assert!(!page.shielded().unwrap().contains("private"));
+        assert!(!page.sanitised().unwrap().contains("private"));
         assert_eq!(page.review().broken.len(), 1);
     }
 }

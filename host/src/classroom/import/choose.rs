@@ -1,8 +1,8 @@
 //! Tells which files are strategies, and picks the one that plays each role.
 
-use super::owners::Claim;
 use super::unpack::{self, Staged};
 use super::{Skipped, without_comments};
+use crate::classroom::roster::Uploader;
 use crate::error::Result;
 use crate::plugins::inspect;
 use crate::plugins::names::{self, Form};
@@ -126,7 +126,9 @@ pub fn why_not(file: &Staged) -> &'static str {
 
 /// For each role, the file of the latest attempt that has one.
 pub fn choose<'a>(
-    claim: &'a Claim,
+    strategies: &'a [Strategy],
+    owner: &str,
+    uploader: &Uploader,
     skipped: &mut Vec<Skipped>,
 ) -> BTreeMap<Role, &'a Strategy<'a>> {
     let merit = |strategy: &'a Strategy| {
@@ -134,15 +136,11 @@ pub fn choose<'a>(
         let own = strategy
             .user
             .as_ref()
-            .map_or(1, |user| if *user == claim.user { 2 } else { 0 });
-        let copy = (
-            file.number,
-            Reverse(file.parts.len()),
-            copy_number(file.name()),
-        );
+            .map_or(1, |user| if user == owner { 2 } else { 0 });
+        let copy = file.precedence();
         (&file.attempt, own, strategy.form, strategy.well_named, copy)
     };
-    let mut ranked: Vec<&Strategy> = claim.strategies.iter().collect();
+    let mut ranked: Vec<&Strategy> = strategies.iter().collect();
     ranked.sort_by_key(|&strategy| Reverse(merit(strategy)));
     let mut chosen: BTreeMap<Role, &Strategy> = BTreeMap::new();
     for strategy in ranked {
@@ -162,31 +160,10 @@ pub fn choose<'a>(
             format!("{name} is taken instead")
         };
         skipped.push(Skipped {
-            uploader: claim.upload.uploader.to_string(),
+            uploader: uploader.to_string(),
             file: strategy.file.shown(),
             reason,
         });
     }
     chosen
-}
-
-/// The 2 of `a-2.rs` or `a (2).rs`, and otherwise 0.
-pub fn copy_number(name: &str) -> u64 {
-    split_copy(name).1
-}
-
-/// A file's name without its copy number, and that number.
-pub fn split_copy(name: &str) -> (String, u64) {
-    let split = || {
-        let (stem, extension) = name.rsplit_once('.')?;
-        let (stem, number) = match stem.strip_suffix(')') {
-            Some(stem) => stem.rsplit_once('(')?,
-            None => stem.rsplit_once('-')?,
-        };
-        Some((
-            format!("{}.{extension}", stem.trim_end()),
-            number.parse().ok()?,
-        ))
-    };
-    split().unwrap_or((name.into(), 0))
 }

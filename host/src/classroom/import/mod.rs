@@ -117,7 +117,8 @@ pub fn import(download: &Path, dir: &Path, options: &Options) -> Result<Report> 
         files::create_folder(dir)?;
         let placed = place::retire_renamed(&claims, &mut ledger, dir).and_then(|()| {
             claims.iter().try_for_each(|claim| {
-                let chosen = choose::choose(claim, &mut report.skipped);
+                let (user, uploader) = (&claim.user, &claim.upload.uploader);
+                let chosen = choose::choose(&claim.strategies, user, uploader, &mut report.skipped);
                 let student = place::place(claim, chosen, options.due, &mut ledger, dir)?;
                 report.students.push(student);
                 Ok(())

@@ -7,6 +7,7 @@ use super::{Conflict, Ledger, Options, Report, Skipped, page};
 use crate::classroom::roster::{self, Uploader};
 use crate::error::{Error, Result};
 use crate::plugins::names;
+use crate::seat::Role;
 use crate::text;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -133,9 +134,11 @@ fn owner(
 
 /// Why files cannot be named after this user, if they cannot.
 fn objection(user: &str) -> Option<String> {
-    let swallowed = user.ends_with(['.', '-', '_']);
-    names::objection(user)
-        .or_else(|| swallowed.then(|| "a username cannot end with '.', '-' or '_'".into()))
+    let read_back = names::parse(&format!("{user}{}.rs", Role::ALL[0]), None);
+    names::objection(user).or_else(|| {
+        let other = read_back.filter(|name| name.user != user)?.user;
+        Some(format!("its files would be taken for {other}'s"))
+    })
 }
 
 fn claims<'a>(

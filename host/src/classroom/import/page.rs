@@ -1,8 +1,7 @@
 //! Picks a student's homepage, and the files that go with it, out of their upload.
 
-use super::choose::{copy_number, split_copy};
 use super::source::is_plain_name;
-use super::unpack::{self, Staged, Upload};
+use super::unpack::{self, Staged, Upload, split_copy};
 use crate::classroom::homepage::{self, Target};
 use crate::error::Result;
 use crate::text;
@@ -29,14 +28,7 @@ fn may_belong(file: &Staged) -> bool {
 /// plain names, and none lies inside another.
 pub fn gather(upload: &Upload) -> Result<BTreeMap<String, &Staged>> {
     let mut latest_first: Vec<&Staged> = upload.files.iter().collect();
-    latest_first.sort_by_key(|file| {
-        Reverse((
-            &file.attempt,
-            file.number,
-            Reverse(file.parts.len()),
-            copy_number(file.name()),
-        ))
-    });
+    latest_first.sort_by_key(|file| Reverse((&file.attempt, file.precedence())));
     let mut kept = BTreeMap::new();
     let Some(&page) = latest_first.iter().find(|file| is_page(file)) else {
         return Ok(kept);

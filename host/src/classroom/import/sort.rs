@@ -1,7 +1,7 @@
 //! Sorts a download's files by who uploaded them.
 
 use super::Options;
-use super::source::{Entry, Source};
+use super::source::{Source, SourceFile};
 use super::systems::{self, Stamp};
 use super::unpack::{Stage, Staged, Unpacker, Upload};
 use crate::classroom::homepage;
@@ -23,10 +23,10 @@ pub fn uploads(mut source: Source, staging: &Path, options: &Options) -> Result<
     let wrapper = unwrap(&mut entries);
     // These lie at the top of one student's own folder, and never of a class's.
     let is_own =
-        |entry: &Entry| matches!(entry.parts[0].as_str(), "Cargo.toml" | homepage::FILE_NAME);
+        |entry: &SourceFile| matches!(entry.parts[0].as_str(), "Cargo.toml" | homepage::FILE_NAME);
     let single = options.single || entries.iter().any(is_own);
     let read = systems::reader_for(&entries.iter().map(|entry| &*entry.parts[0]).collect());
-    let mut groups: BTreeMap<Uploader, Vec<(Entry, Staged)>> = BTreeMap::new();
+    let mut groups: BTreeMap<Uploader, Vec<(SourceFile, Staged)>> = BTreeMap::new();
     for entry in entries {
         let stamp = read(&entry.parts[0]).filter(|_| !options.single);
         let (uploader, file) = match stamp {
@@ -69,14 +69,14 @@ pub fn uploads(mut source: Source, staging: &Path, options: &Options) -> Result<
 }
 
 /// Removes the folders that hold everything, and returns the last one's name.
-fn unwrap(entries: &mut [Entry]) -> Option<String> {
+fn unwrap(entries: &mut [SourceFile]) -> Option<String> {
     let mut wrapper = None;
     loop {
         let mut readable = entries.iter().filter(|entry| entry.refusal.is_none());
         let Some(top) = readable.clone().next().map(|entry| entry.parts[0].clone()) else {
             return wrapper;
         };
-        let inside = |entry: &Entry| entry.parts.len() > 1 && entry.parts[0] == top;
+        let inside = |entry: &SourceFile| entry.parts.len() > 1 && entry.parts[0] == top;
         if systems::stamp(&top).is_some() || !readable.all(inside) {
             return wrapper;
         }
@@ -87,7 +87,7 @@ fn unwrap(entries: &mut [Entry]) -> Option<String> {
     }
 }
 
-fn plain(entry: &Entry, wrapper: Option<&str>, single: bool) -> (Uploader, Staged) {
+fn plain(entry: &SourceFile, wrapper: Option<&str>, single: bool) -> (Uploader, Staged) {
     let top = &entry.parts[0];
     let named = names::parse(top, None).map(|name| name.user);
     let name = match named.filter(|user| !user.is_empty()) {
@@ -104,7 +104,7 @@ fn plain(entry: &Entry, wrapper: Option<&str>, single: bool) -> (Uploader, Stage
     (Uploader::Plain { name }, file)
 }
 
-fn stamped(entry: &Entry, stamp: Stamp) -> (Uploader, Staged) {
+fn stamped(entry: &SourceFile, stamp: Stamp) -> (Uploader, Staged) {
     let original = (!stamp.original.is_empty()).then(|| stamp.original.to_owned());
     let below = entry.parts[1..].iter().cloned();
     let file = Staged {

@@ -14,7 +14,7 @@ const MAX_NAME_BYTES: usize = 200;
 
 pub struct Source {
     store: Store,
-    entries: Vec<Entry>,
+    entries: Vec<SourceFile>,
 }
 
 enum Store {
@@ -24,7 +24,7 @@ enum Store {
 }
 
 #[derive(Clone)]
-pub struct Entry {
+pub struct SourceFile {
     index: usize,
     /// The parts of its path; at least one.
     pub parts: Vec<String>,
@@ -93,7 +93,7 @@ impl Source {
             } else {
                 None
             };
-            entries.push(Entry {
+            entries.push(SourceFile {
                 index,
                 parts,
                 size: file.size(),
@@ -142,7 +142,7 @@ impl Source {
                     Err(_) => (0, Some("it cannot be read")),
                 },
             };
-            entries.push(Entry {
+            entries.push(SourceFile {
                 index: paths.len(),
                 parts,
                 size,
@@ -173,7 +173,7 @@ impl Source {
     }
 
     /// Hands over the entries, without what operating systems, editors and Git leave behind.
-    pub fn take_entries(&mut self) -> Vec<Entry> {
+    pub fn take_entries(&mut self) -> Vec<SourceFile> {
         let is_litter = |part: &String| {
             part.starts_with('.')
                 || matches!(part.as_str(), "__MACOSX" | "Thumbs.db" | "desktop.ini")
@@ -185,7 +185,7 @@ impl Source {
     }
 
     /// Yields at most one byte more than the entry's stated size.
-    pub fn read(&mut self, entry: &Entry) -> io::Result<impl Read> {
+    pub fn read(&mut self, entry: &SourceFile) -> io::Result<impl Read> {
         let reader: Box<dyn Read> = match &mut self.store {
             Store::Zip(archive) => Box::new(archive.by_index(entry.index)?),
             Store::Folder(paths) => Box::new(File::open(&paths[entry.index])?),

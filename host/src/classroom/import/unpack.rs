@@ -1,13 +1,14 @@
 //! Copies one uploader's files, inner zips opened, to a staging folder, within limits.
 
 use super::Skipped;
-use super::source::{BUILD_OUTPUT, Entry, Source};
+use super::source::{BUILD_OUTPUT, Source, SourceFile};
 use crate::classroom::homepage::MAX_ASSET_BYTES;
 use crate::classroom::roster::Uploader;
 use crate::error::{Error, OrFile, Result};
 use crate::plugins::inspect::MAX_LIBRARY_BYTES;
 use crate::plugins::names::{self, Form};
 use crate::{files, text};
+use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
@@ -45,6 +46,12 @@ impl Staged {
 
     pub fn shown(&self) -> String {
         self.parts.join("/")
+    }
+
+    /// Which of two files of one attempt to prefer: the later upload, the less buried, the later copy.
+    pub fn precedence(&self) -> impl Ord + use<> {
+        let copy = split_copy(self.name()).1;
+        (self.number, Reverse(self.parts.len()), copy)
     }
 
     pub fn extension(&self) -> String {
@@ -99,7 +106,7 @@ impl<'a, 'b> Unpacker<'a, 'b> {
     pub fn take(
         &mut self,
         source: &mut Source,
-        entry: &Entry,
+        entry: &SourceFile,
         mut file: Staged,
         nesting: usize,
     ) -> Result<()> {
@@ -136,7 +143,7 @@ impl<'a, 'b> Unpacker<'a, 'b> {
         Ok(())
     }
 
-    fn objection(&self, entry: &Entry, file: &Staged, nesting: usize) -> Option<String> {
+    fn objection(&self, entry: &SourceFile, file: &Staged, nesting: usize) -> Option<String> {
         let extension = file.extension();
         let limit = match names::parse(file.name(), None) {
             _ if extension == "zip" => MAX_UPLOAD_BYTES,
@@ -222,7 +229,7 @@ fn not_theirs(parts: &[String]) -> Option<(String, &'static str)> {
 pub const STARTER_API: &str = "it is the starter's copy of the API";
 
 /// The outer error is this machine's, as when its disk is full; the inner one is the file's own.
-fn copy(source: &mut Source, entry: &Entry, to: &Path) -> Result<Result<(), String>> {
+fn copy(source: &mut Source, entry: &SourceFile, to: &Path) -> Result<Result<(), String>> {
     let damaged = |error| Ok(Err(format!("it cannot be unpacked ({error})")));
     let mut reader = match source.read(entry) {
         Ok(reader) => reader,
@@ -246,4 +253,20 @@ fn copy(source: &mut Source, entry: &Entry, to: &Path) -> Result<Result<(), Stri
 /// The bytes of a staged file.
 pub fn contents(file: &Staged) -> Result<Vec<u8>> {
     files::read(&file.path, MAX_LIBRARY_BYTES)
+}
+
+/// A file's name without its copy number, and that number: the 2 of `a-2.rs` or `a (2).rs`, or 0.
+pub fn split_copy(name: &str) -> (String, u64) {
+    let split = || {
+        let (stem, extension) = name.rsplit_once('.')?;
+        let (stem, number) = match stem.strip_suffix(')') {
+            Some(stem) => stem.rsplit_once('(')?,
+            None => stem.rsplit_once('-')?,
+        };
+        Some((
+            format!("{}.{extension}", stem.trim_end()),
+            number.parse().ok()?,
+        ))
+    };
+    split().unwrap_or((name.into(), 0))
 }

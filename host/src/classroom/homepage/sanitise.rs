@@ -6,6 +6,7 @@
 use super::links::{self, Target, attributes, lossy};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use html5gum::Token;
+use percent_encoding::{AsciiSet, utf8_percent_encode};
 use std::collections::BTreeMap;
 
 const HEAD: &str = "<!doctype html><meta charset=\"utf-8\">\
@@ -16,6 +17,9 @@ const HEAD: &str = "<!doctype html><meta charset=\"utf-8\">\
 /// For all that is embedded in one page, each use counted.
 const MAX_EMBEDDED_BYTES: usize = 16 << 20;
 const MAX_READS: usize = 200;
+
+/// What would end a `url("…")`.
+const QUOTE: AsciiSet = AsciiSet::EMPTY.add(b'"');
 
 const ELEMENTS: &str = "a abbr address article aside b bdi bdo big blockquote body br button \
     caption center cite code col colgroup dd del details dfn div dl dt em fieldset figcaption \
@@ -31,7 +35,7 @@ const ATTRIBUTES: &str = "align alt bgcolor border cellpadding cellspacing check
     width";
 
 /// `read` gives the bytes of a file below the page's folder.
-pub fn shield(html: &str, read: &dyn Fn(&str) -> Option<Vec<u8>>) -> String {
+pub fn sanitise(html: &str, read: &dyn Fn(&str) -> Option<Vec<u8>>) -> String {
     let mut writer = Writer {
         read,
         room: MAX_EMBEDDED_BYTES,
@@ -114,7 +118,9 @@ impl Writer<'_> {
     fn picture(&mut self, written: &str, from: &str) -> Option<String> {
         let path = match links::target(written, from) {
             Target::Local(path) => path,
-            _ if written.starts_with("data:image/") => return Some(written.replace('"', "%22")),
+            _ if written.starts_with("data:image/") => {
+                return Some(utf8_percent_encode(written, &QUOTE).to_string());
+            }
             _ => return None,
         };
         let kind = match path.rsplit_once('.')?.1.to_lowercase().as_str() {
@@ -156,7 +162,7 @@ mod tests {
             "big.png" => Some(vec![0; MAX_EMBEDDED_BYTES / 2 + 1]),
             _ => None,
         };
-        shield(html, &read).strip_prefix(HEAD).unwrap().to_owned()
+        sanitise(html, &read).strip_prefix(HEAD).unwrap().to_owned()
     }
 
     #[test]
