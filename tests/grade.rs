@@ -146,7 +146,7 @@ fn wolves_are_graded_by_mean_score_and_all_five_animals_are_checked() {
         "{parts}"
     );
     assert_eq!(parts["correctness"], 20.0);
-    class.run("grade --by-role").fails(2, "forest fire");
+    class.run("grade --by-role").fails(2, "is for match-ups");
 }
 
 #[test]

@@ -86,24 +86,28 @@ impl MatchUp {
         Outcome::of(self.scores())
     }
 
-    /// Who won, and why.
-    pub fn verdict(self, players: [&str; 2], words: &Words) -> String {
+    /// Who won, and why. `beside_one_game` makes it say that it speaks of the whole match-up.
+    pub fn verdict(self, players: [&str; 2], words: &Words, beside_one_game: bool) -> String {
+        let it = if beside_one_game { " the match-up" } else { "" };
         let count = |player: usize| text::count(self.0[player].score, words.unit);
         match self.outcome() {
             Outcome::Win(winner) if self.forfeits(1 - winner) > 0 => format!(
-                "{} wins the match-up, because {} forfeited.",
+                "{} wins{it}, because {} forfeited.",
                 players[winner],
                 players[1 - winner]
             ),
             Outcome::Win(winner) => format!(
-                "{} wins the match-up, {} {} to {}.",
+                "{} wins{it}, {} {} to {}.",
                 players[winner],
                 count(winner),
                 words.scored,
                 self.0[1 - winner].score
             ),
-            Outcome::Draw => format!("The match-up is a draw, {} each.", count(0)),
-            Outcome::DoubleForfeit => "Both forfeited, so both lose the match-up.".into(),
+            Outcome::Draw if beside_one_game => {
+                format!("The match-up is a draw, {} each.", count(0))
+            }
+            Outcome::Draw => "It is a draw.".into(),
+            Outcome::DoubleForfeit => format!("Both forfeited, so both lose{it}."),
         }
     }
 }

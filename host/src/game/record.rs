@@ -134,7 +134,7 @@ pub fn names(round: &[Box<dyn Played>]) -> [&str; 2] {
 
 /// Who won, if these games are a whole match-up.
 pub fn verdict(info: &Info, round: &[Box<dyn Played>]) -> Option<String> {
-    Some(MatchUp::of(round)?.verdict(names(round), info.match_ups()?))
+    Some(MatchUp::of(round)?.verdict(names(round), info.match_ups()?, true))
 }
 
 /// The text of a record that holds these entries.

@@ -33,7 +33,10 @@ pub fn text(game: &Info, round: &[Box<dyn Played>]) -> String {
             words.unit, game.seats[0], game.seats[1]
         );
     }
-    parts.push(format!("{margins}\n{}", match_up.verdict(names, words)));
+    parts.push(format!(
+        "{margins}\n{}",
+        match_up.verdict(names, words, false)
+    ));
     parts.join("\n\n")
 }
 
