@@ -5,6 +5,7 @@
 
 mod contest;
 mod enrol;
+mod entrants;
 pub mod export;
 mod heats;
 mod identity;
@@ -26,6 +27,7 @@ mod summaries;
 
 pub use contest::Contest;
 pub use enrol::check_house;
+pub use entrants::entrants;
 pub use manifest::{Conditions, Entry, File, Manifest, Selection};
 pub use out::{Lock, Out};
 pub use playoff::{Playoff, TIE_BREAKS, Tie};

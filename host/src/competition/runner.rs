@@ -1,13 +1,14 @@
 //! Plays whatever a run still lacks, and stores each result soon after it is known.
 
+use super::entrants::entrants;
 use super::pace::Pace;
 use super::store::NewGame;
 use super::summaries::Stored;
 use super::{Bout, Contest, Entry, Environment, Out, Playoff, Results, Store, Summaries};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::{Part, Summary};
 use crate::isolation::{self, Entrant, RunOptions, Seating};
-use crate::seat::{Fault, ForfeitKind, House, Role};
+use crate::seat::{ForfeitKind, House, Role};
 use crate::seeds;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -98,8 +99,8 @@ impl<'a> Runner<'a> {
         }
         let (env, entries) = (self.env, &contest.manifest.entries);
         let work = {
-            let (entrants, contest, tasks) =
-                (self.entrants(contest)?, contest.clone(), tasks.clone());
+            let entrants = entrants(contest, &self.libraries)?;
+            let (contest, tasks) = (contest.clone(), tasks.clone());
             move |seating: &Seating, index: usize| {
                 let began = Instant::now();
                 let (game, moves) = play_one(seating, &contest, &entrants, &tasks[index])?;
@@ -174,52 +175,6 @@ impl<'a> Runner<'a> {
         // In a random order the games so far are a fair sample of the rest, so the estimate is honest.
         seeds::shuffle(&mut tasks, &mut seeds::generator(0, "order of play", &[]));
         tasks
-    }
-
-    /// For each entry, one for each role that competes.
-    fn entrants(&self, contest: &Contest) -> Result<Vec<Vec<Entrant>>> {
-        let (run, game) = (&contest.manifest.conditions, contest.game);
-        if (run.referee_version, run.house_version) != (game.referee_version, game.house_version) {
-            return Err(Error::Failed("this run was started by another version of Matchbox. Finish it with that one, or run host compete afresh.".into()));
-        }
-        let entrants = |entry| {
-            game.seats
-                .iter()
-                .map(move |&role| self.entrant(contest, entry, role))
-        };
-        let entries = contest.manifest.entries.iter();
-        entries.map(|entry| entrants(entry).collect()).collect()
-    }
-
-    fn entrant(&self, contest: &Contest, entry: &Entry, role: Role) -> Result<Entrant> {
-        let Some(file) = entry.file(role) else {
-            let house = House::named(&entry.name)
-                .and_then(|house| contest.settings.game.house(house, role));
-            return Ok(house.unwrap_or_else(|| Entrant::missing(&entry.name, role)));
-        };
-        let library = match &file.library {
-            Err(fault) => Err(abridge(fault, &entry.name)),
-            Ok(name) => {
-                let mut places = self.libraries.iter().map(|folder| folder.join(name));
-                let found = places.find(|path| path.is_file());
-                Ok(found.and_then(|path| std::path::absolute(path).ok()).ok_or_else(|| {
-                    Error::Failed(format!("the run's copy of {} (libraries/{name}) is gone. Run host compete again to restore it.", file.name))
-                })?)
-            }
-        };
-        Ok(Entrant::plugin(&entry.name, role, &file.name, library))
-    }
-}
-
-/// A compiler's message quotes the source, and would be stored and published with every game. The
-/// manifest keeps it once.
-fn abridge(fault: &Fault, name: &str) -> Fault {
-    match fault.message.split_once('\n') {
-        Some((first, rest)) if rest.contains('\n') => Fault::new(
-            fault.kind,
-            format!("{first}\n`host show {name}` gives the compiler's message."),
-        ),
-        _ => fault.clone(),
     }
 }
 
