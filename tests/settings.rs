@@ -1,7 +1,7 @@
 //! Rules and limits, as flags and in `matchbox.toml`.
 
 use crate::support::{Class, assert_has, printed_command};
-use matchbox::settings::{Settings, course};
+use matchbox::settings::{Settings, course::Course};
 use matchbox::{game, games};
 use std::path::Path;
 
@@ -14,7 +14,9 @@ fn with(game: &str, pairs: &[(&str, &str)]) -> Settings {
 fn from_file(source: &str, game: &str) -> Result<Settings, String> {
     let (class, game) = (Class::new(), game::named(games::all(), game).unwrap());
     class.write("matchbox.toml", source);
-    course::load(&class.path(""), games::all(), &game).map_err(|error| error.to_string())
+    let settings =
+        Course::read(&class.path("")).and_then(|course| course.settings(games::all(), &game));
+    settings.map_err(|error| error.to_string())
 }
 
 #[test]

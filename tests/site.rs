@@ -263,8 +263,8 @@ fn a_long_list_of_match_ups_goes_on_over_several_pages() {
 fn a_homepage_is_sandboxed_and_left_out_of_an_anonymous_site() {
     let class = fire_class();
     class.run("compete --seed 1 --no-site").ok();
-    let out = class.path("results");
-    let results = Results::open(&Out::new(&out), None, matchbox::games::all()).unwrap();
+    let out = Out::new(&class.path("results"));
+    let results = Results::open(&out, None, matchbox::games::all()).unwrap();
     let html = |name: &str| (name == "abigail").then(|| "\"><h1>My hobbies</h1>".into());
     let homepages = Homepages {
         stamp: String::new(),

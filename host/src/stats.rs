@@ -1,5 +1,6 @@
 //! Means and proportions with their 95% confidence intervals.
 
+use plugin_api::{GameRng, rand::Rng};
 use serde::{Deserialize, Serialize};
 
 const Z: f64 = 1.959_964;
@@ -103,6 +104,17 @@ impl Sample {
             interval: spread.map(|spread| [value - spread, value + spread]),
         }
     }
+}
+
+/// How much wider than a normal one an interval is, if its spread rests on this few degrees of freedom.
+pub fn widening(freedom: u64) -> f64 {
+    student_t(freedom) / Z
+}
+
+/// A draw from the normal distribution. It is made by addition alone, so every machine agrees on it.
+pub fn normal(rng: &mut GameRng) -> f64 {
+    let uniform = (0..12).map(|_| f64::from(rng.next_u32()) / 2f64.powi(32));
+    uniform.sum::<f64>() - 6.0
 }
 
 /// The 97.5th percentile of Student's t.

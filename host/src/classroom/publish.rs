@@ -4,11 +4,11 @@ use super::homepage::{self, Homepage};
 use crate::competition::{Out, Publishing, Results};
 use crate::console::Console;
 use crate::error::Result;
-use crate::views::site::{self, FOLDER, FRONT_PAGE, Homepages, KEY_FILE};
+use crate::views::site::{self, FOLDER, FRONT_PAGE, Homepages};
 use std::path::Path;
 
 pub fn site(results: &Results, out: &Out, shows: Publishing, console: &dyn Console) -> Result<()> {
-    let (dir, out) = (Path::new(&results.contest.manifest.dir), out.path());
+    let dir = Path::new(&results.contest.manifest.dir);
     let html = &|user: &str| {
         let page = Homepage::imported(dir, user)?.sanitised();
         let say = |error: &_| console.note(&format!("{user}'s homepage is not shown: {error}"));
@@ -18,18 +18,13 @@ pub fn site(results: &Results, out: &Out, shows: Publishing, console: &dyn Conso
     site::write(results, out, shows, &Homepages { stamp, html })?;
     console.note(&format!(
         "The site is {}. To publish it, copy only that file and the folder {FOLDER} beside it.",
-        out.join(FRONT_PAGE).display()
+        out.path().join(FRONT_PAGE).display()
     ));
-    let key = out.join(KEY_FILE);
     if shows.anonymous {
         console.note(&format!(
-            "{} says who is who. Keep it private.",
-            key.display()
+            "It is anonymous, and stays so until --anonymous=false. {} says who is who. Keep it private.",
+            out.pseudonyms().display()
         ));
-    } else if key.exists() {
-        console.note(
-            "Note: the site now shows usernames. Add --anonymous to show the pseudonyms again.",
-        );
     }
     Ok(())
 }

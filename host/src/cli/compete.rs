@@ -5,6 +5,7 @@ use super::running::{self, RunFlags};
 use crate::competition::{self, MAX_HEAT_SIZE, MAX_SHARDS, Request, Selection, Shard, Split};
 use crate::error::Result;
 use crate::game::values;
+use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,6 +15,12 @@ pub struct Args {
     /// Match-ups between each two students [default: 1], or heats for each student [default: 10]
     #[arg(long, value_name = "N", value_parser = |value: &str| values::whole(value, 1..=1_000_000u32))]
     rounds: Option<u32>,
+    /// Play whole rounds until every game score is known to ± P points in 100; 2 settles grades. --rounds is then the most to play
+    #[arg(long, value_name = "P", value_parser = values::precision)]
+    precision: Option<f64>,
+    /// Start no round that would end after this long, such as 10min
+    #[arg(long, value_name = "TIME", value_parser = |value: &str| values::time(value)?.ok_or_else(|| "give a time, such as 10min".to_owned()))]
+    time_budget: Option<Duration>,
     /// The most students in a heat; 2 is head-to-head [default: 8]
     #[arg(long, value_name = "N", value_parser = |value: &str| values::whole(value, 2..=MAX_HEAT_SIZE))]
     heat_size: Option<usize>,
@@ -56,7 +63,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let env = args.running.environment();
+    let env = args.running.environment()?;
     let finished = match args.run.as_ref().zip(args.shard) {
         Some((id, shard)) => competition::play_stored_shard(id, shard, args.retry_forfeits, &env)?,
         None => competition::compete(&request(args)?, &env)?,
@@ -72,6 +79,8 @@ fn request(args: &Args) -> Result<Request> {
         seed: args.common.seed,
         new_seed: args.new_seed,
         rounds: args.rounds,
+        precision: args.precision,
+        time_budget: args.time_budget,
         heat_size: args.heat_size,
         selection: Selection {
             exclude: args.exclude.clone(),

@@ -23,7 +23,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let folders: Vec<Out> = args.folders.iter().map(|folder| Out::new(folder)).collect();
-    let env = args.running.environment();
+    let env = args.running.environment()?;
     let finished = competition::merge(&folders, args.game.as_deref(), &env)?;
     running::print(&finished, &env.out, args.json);
     Ok(())

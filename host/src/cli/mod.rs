@@ -3,8 +3,10 @@
 mod check;
 mod compete;
 mod completions;
+mod course;
 mod critters;
 mod flags;
+mod freeze;
 mod grade;
 mod grade_report;
 mod import;
@@ -21,7 +23,7 @@ mod standings_report;
 mod viewing;
 
 use crate::error::{Error, Result};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::process::ExitCode;
 
 /// Matchbox: run a programming competition in a course
@@ -48,9 +50,11 @@ enum Command {
     Check(check::Args),
     /// Run the competition among everyone in the folder
     Compete(Box<compete::Args>),
+    /// Fix the field, so that late work moves nobody else's grade
+    Freeze(freeze::Args),
     /// Join the shards of a competition
     Merge(merge::Args),
-    /// Show one student's stored results
+    /// Show the stored standings, or one student's results
     Show(show::Args),
     /// Referee a record again, and show it
     Replay(replay::Args),
@@ -63,7 +67,10 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    match run(Cli::parse().command).and_then(|status| output::finish().map(|()| status)) {
+    match parse()
+        .and_then(run)
+        .and_then(|status| output::finish().map(|()| status))
+    {
         Ok(status) => status,
         Err(error) => {
             output::note(format!("error: {error}"));
@@ -75,6 +82,12 @@ pub fn main() -> ExitCode {
     }
 }
 
+fn parse() -> Result<Command> {
+    let matches = course::parse(Cli::command(), std::env::args_os())?;
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    Ok(cli.command)
+}
+
 fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::New(args) => new::run(&args)?,
@@ -82,6 +95,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Critters(args) => critters::run(&args)?,
         Command::Check(args) => return check::run(&args),
         Command::Compete(args) => compete::run(&args)?,
+        Command::Freeze(args) => freeze::run(&args)?,
         Command::Merge(args) => merge::run(&args)?,
         Command::Show(args) => show::run(&args)?,
         Command::Replay(args) => replay::run(&args)?,

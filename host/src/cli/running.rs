@@ -4,7 +4,8 @@ use super::flags::Jobs;
 use super::output::{self, Terminal};
 use super::standings_report;
 use crate::classroom::publish;
-use crate::competition::{Environment, Finished, Out, Publishing, Work, export};
+use crate::competition::{Environment, Finished, Out, Results, SETTLED, Work, export};
+use crate::error::{Error, Result};
 use crate::{games, text};
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -12,38 +13,41 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 pub struct RunFlags {
     /// The folder for results
-    #[arg(long, value_name = "DIR", default_value = "results")]
+    #[arg(long, value_name = "DIR", default_value = Out::USUAL)]
     out: PathBuf,
     #[command(flatten)]
     jobs: Jobs,
     /// Play even though this system cannot confine plugins. They can then do all that you can
     #[arg(long)]
     allow_unconfined: bool,
-    /// Publish pseudonyms in place of usernames. The key is pseudonyms.csv, outside the site
-    #[arg(long, help_heading = "The site")]
-    anonymous: bool,
+    /// Publish pseudonyms in place of usernames. The key is pseudonyms.csv, outside the site. It holds until --anonymous=false
+    #[arg(long, value_name = "false", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true, help_heading = "The site")]
+    anonymous: Option<bool>,
     /// Publish what plugins printed, which may give a strategy away
-    #[arg(long, conflicts_with = "anonymous", help_heading = "The site")]
+    #[arg(long, help_heading = "The site")]
     publish_output: bool,
     /// Write no site, and leave any earlier one as it is
-    #[arg(long, conflicts_with_all = ["anonymous", "publish_output"], help_heading = "The site")]
+    #[arg(long, conflicts_with = "publish_output", help_heading = "The site")]
     no_site: bool,
 }
 
 impl RunFlags {
-    pub fn environment(&self) -> Environment {
-        Environment {
+    pub fn environment(&self) -> Result<Environment> {
+        if self.publish_output && self.anonymous == Some(true) {
+            let problem = "what a plugin printed could name its author. Leave out --publish-output, or add --anonymous=false.";
+            return Err(Error::Usage(problem.into()));
+        }
+        Ok(Environment {
             games: games::all(),
             out: Out::new(&self.out),
             jobs: self.jobs.jobs,
             allow_unconfined: self.allow_unconfined,
-            site: (!self.no_site).then_some(Publishing {
-                anonymous: self.anonymous,
-                output: self.publish_output,
-            }),
+            no_site: self.no_site,
+            anonymous: self.anonymous,
+            publish_output: self.publish_output,
             write_site: publish::site,
             console: &Terminal,
-        }
+        })
     }
 }
 
@@ -56,13 +60,17 @@ pub fn print(finished: &Finished, out: &Out, as_json: bool) {
     let (folder, logs) = (out.path().display(), out.shards());
     match finished {
         Finished::Run(results, work) if as_json => {
-            output::json(&joined(counts(work), export::document(results)))
+            let mut document = joined(counts(work), export::document(results));
+            document["command"] = json!(results.contest.command_line(out, None));
+            output::json(&document);
         }
         Finished::Run(results, work) => output::result(format!(
-            "{}\n\nSeed {}. {}. The results are in {folder}.",
+            "{}\n\nSeed {}. {}. The results are in {folder}.\nTo reproduce them: {}\n{}",
             standings_report::text(results),
             results.contest.manifest.seed,
-            words(work)
+            words(work),
+            results.contest.command_line(out, None),
+            luck(results, out)
         )),
         Finished::Shard { seed, shard, work } if as_json => {
             let facts = json!({ "seed": seed, "shard": shard.to_string(), "standings": [] });
@@ -86,6 +94,21 @@ pub fn print(finished: &Finished, out: &Out, as_json: bool) {
             logs.display()
         )),
     }
+}
+
+/// How much of the game scores is luck, and the remedy if that is much.
+fn luck(results: &Results, out: &Out) -> String {
+    let rounds = text::count(results.contest.rounds(), "round");
+    let found = match results.precision() {
+        Some(widest) => {
+            format!("After {rounds}, luck moves a game score by up to ± {widest:.1} points in 100.")
+        }
+        None => format!("After {rounds}, the game scores may be mostly luck."),
+    };
+    if results.precision().is_some_and(|widest| widest <= SETTLED) {
+        return found;
+    }
+    format!("{found} {}", results.how_to_settle(SETTLED, out))
 }
 
 /// The fields of two objects.

@@ -2,8 +2,8 @@
 
 use super::show_report::Report;
 use super::viewing::ViewFlags;
-use super::{flags, output};
-use crate::competition::{Bout, Out, Results};
+use super::{flags, output, standings_report};
+use crate::competition::{Bout, Out, Results, export};
 use crate::error::{Error, Result};
 use crate::game::record::Record;
 use crate::views::report;
@@ -12,8 +12,8 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The student's username
-    user: String,
+    /// The student's username [default: the standings, and the command that reproduces them]
+    user: Option<String>,
     /// Only the games against this player, with their boards and what was printed
     #[arg(long, value_name = "NAME")]
     against: Option<String>,
@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long)]
     playoff: bool,
     /// The folder of results
-    #[arg(long, value_name = "DIR", default_value = "results")]
+    #[arg(long, value_name = "DIR", default_value = Out::USUAL)]
     out: PathBuf,
     /// Which game, if the folder holds several [default: the one played last]
     #[arg(long, ignore_case = true, value_parser = flags::game_names())]
@@ -46,8 +46,32 @@ pub fn run(args: &Args) -> Result<()> {
             "Note: --dir is not used, since all that is shown was stored with the results. --out names their folder.",
         );
     }
-    let results = Results::open(&Out::new(&args.out), args.game.as_deref(), games::all())?;
-    let entry = results.entry(&args.user)?;
+    let out = Out::new(&args.out);
+    let results = Results::open(&out, args.game.as_deref(), games::all())?;
+    let narrowed = args.against.is_some() || args.round.is_some() || args.playoff;
+    let command = results.contest.command_line(&out, None);
+    let entry = match &args.user {
+        Some(user) => results.entry(user)?,
+        None if narrowed || args.view.any() => {
+            return Err(Error::Usage(
+                "name the student whose games to show, as in host show beavis.".into(),
+            ));
+        }
+        None => {
+            let mut document = export::document(&results);
+            document["command"] = command.clone().into();
+            let text = format!(
+                "{}\n\nTo reproduce this run: {command}",
+                standings_report::text(&results)
+            );
+            if args.json {
+                output::json(&document)
+            } else {
+                output::result(text)
+            }
+            return Ok(());
+        }
+    };
     let against = args.against.as_deref().map(|name| results.entry(name));
     let against = against.transpose()?;
     if results.unplayed > 0 {
@@ -57,15 +81,21 @@ pub fn run(args: &Args) -> Result<()> {
         ));
     }
     let chosen = |bout: &&Bout| {
+        // By name, since a late entry and a frozen one may share one.
+        let meets = |other| {
+            bout.players
+                .iter()
+                .any(|&at| at != entry && results.contest.name(at) == results.contest.name(other))
+        };
         bout.players.contains(&entry)
-            && against.is_none_or(|other| other != entry && bout.players.contains(&other))
+            && results.contest.counts_for(bout, entry)
+            && against.is_none_or(meets)
             && args
                 .round
                 .is_none_or(|round| bout.round == round && bout.playoff == args.playoff)
             && (bout.playoff || !args.playoff)
     };
     let bouts: Vec<&Bout> = results.bouts().filter(chosen).collect();
-    let narrowed = against.is_some() || args.round.is_some() || args.playoff;
     if narrowed && bouts.is_empty() {
         return Err(Error::Usage(format!(
             "{0} played no such game. `host show {0}` lists them all.",
@@ -84,9 +114,14 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let student = Report::new(&results, entry, &bouts);
     if args.json {
-        output::json(&student.json(&record));
+        let mut document = student.json(&record);
+        document["command"] = command.into();
+        output::json(&document);
     } else {
-        output::result(student.text());
+        output::result(format!(
+            "{}\n\nTo reproduce the whole run: {command}",
+            student.text()
+        ));
         for round in record.rounds().filter(|_| narrowed) {
             output::result(format!("\n{}", report::text(record.info, round)));
             for player in round.iter().flat_map(|played| played.players()) {

@@ -1,7 +1,7 @@
 //! One student's stored results as text and as JSON.
 
 use super::standings_report;
-use crate::competition::{Bout, Results, export};
+use crate::competition::{Bout, Results, Status, export};
 use crate::game::Part;
 use crate::game::match_up::Outcome;
 use crate::game::record::Record;
@@ -98,6 +98,9 @@ impl<'a> Report<'a> {
         );
         let mut parts = vec![match self.results.row(self.entry) {
             Some(row) => standings_report::table(contest.game, std::slice::from_ref(row)),
+            None if entry.status == Status::Gone => {
+                format!("{name} withdrew after the freeze, and stays in the field for the others.")
+            }
             None => format!("{name} was an opponent for the others, and is not ranked."),
         }];
         for &role in contest.game.seats.iter().filter(|_| !entry.house) {

@@ -12,6 +12,9 @@ pub fn text(results: &Results) -> String {
         "Standings, with 95% intervals\n{}",
         table(game, rows)
     )];
+    if rows.iter().any(|row| row.remark().is_some()) {
+        parts[0] += "\nA late entry has played the frozen field. It has the rank that it would have had, and moves nobody.";
+    }
     if let Some(words) = game.match_ups() {
         parts.extend([0, 1].map(|side| side_table(game, words, rows, side)));
     }
@@ -50,7 +53,7 @@ pub fn table(game: &Info, rows: &[Row]) -> String {
     let mut table = Table::new(&[&[">Rank", "Name"], own, &[">Likely rank"]].concat());
     for row in rows {
         let (scores, forfeits) = (row.scores, row.forfeits.to_string());
-        let mut cells = vec![row.rank.to_string(), row.name.clone()];
+        let mut cells = vec![row.rank.to_string(), name(row)];
         if margin.is_some() {
             cells.extend([row.wins, row.draws, row.losses()].map(|count| count.to_string()));
             cells.extend([
@@ -70,6 +73,11 @@ pub fn table(game: &Info, rows: &[Row]) -> String {
     table.render()
 }
 
+fn name(row: &Row) -> String {
+    let remark = row.remark().map(|remark| format!(" ({remark})"));
+    row.name.clone() + &remark.unwrap_or_default()
+}
+
 fn side_table(game: &Info, words: &Words, rows: &[Row], side: usize) -> String {
     let (verb, better, sign) = [(words.scored, "more", -1.0), ("lost", "fewer", 1.0)][side];
     let mean = |row: &Row| row.sides[side].estimate();
@@ -81,7 +89,7 @@ fn side_table(game: &Info, words: &Words, rows: &[Row], side: usize) -> String {
     for row in &sorted {
         let rank = 1 + sorted.partition_point(|other| badness(other) < badness(row));
         let mean = mean(row).map_or("-".into(), |mean| mean.plus_minus());
-        table.row([rank.to_string(), row.name.clone(), mean]);
+        table.row([rank.to_string(), name(row), mean]);
     }
     format!(
         "{role}: mean {unit}s {verb}, {better} is better\n{}",

@@ -1,11 +1,12 @@
 //! A manifest, worked out: its settings, its schedule, and the key of each of its games.
 
 use super::identity::{self, Key, Keys};
-use super::{Bout, Manifest, schedule};
+use super::{Bout, MAX_HEAT_SIZE, Manifest, Out, Status, schedule};
 use crate::error::{Error, Result};
 use crate::game::{self, Commands, Games, Info};
 use crate::seat::{House, Role};
 use crate::settings::Settings;
+use crate::text::shell_word;
 use std::path::Path;
 
 pub struct Contest {
@@ -41,6 +42,51 @@ impl Contest {
         })
     }
 
+    /// The same run, longer or shorter.
+    pub(super) fn with_rounds(&self, rounds: u32) -> Result<Self> {
+        let mut manifest = self.manifest.clone();
+        manifest.conditions.rounds = rounds;
+        Self::new(manifest, std::slice::from_ref(&self.settings.game))
+    }
+
+    pub fn rounds(&self) -> u32 {
+        self.manifest.conditions.rounds
+    }
+
+    /// Whether one of a bout's players has it on its record. A late entry's bouts count for it alone.
+    pub fn counts_for(&self, bout: &Bout, entry: usize) -> bool {
+        let late = |at: usize| self.manifest.entries[at].status == Status::Late;
+        late(entry) || !bout.players.iter().copied().any(late)
+    }
+
+    /// The `host compete` that plays this run again in `out` or, given a precision, goes on to that.
+    pub fn command_line(&self, out: &Out, precision: Option<f64>) -> String {
+        let (run, chosen) = (&self.manifest, &self.manifest.selection);
+        let heat_size = Some(run.conditions.heat_size).filter(|&size| size != MAX_HEAT_SIZE);
+        let names = |names: &[String]| (!names.is_empty()).then(|| names.join(","));
+        let flags = [
+            ("game", Some(self.game.name.to_owned())),
+            ("precision", precision.map(|wanted| wanted.to_string())),
+            (
+                "rounds",
+                precision.is_none().then(|| self.rounds().to_string()),
+            ),
+            ("heat-size", heat_size.map(|size| size.to_string())),
+            ("playoff", run.playoff.map(|size| size.to_string())),
+            ("exclude", names(&chosen.exclude)),
+            ("with", names(&chosen.with)),
+            ("against", names(&chosen.against)),
+            ("out", out.unusual().map(|path| path.display().to_string())),
+        ];
+        let flag = |(key, value): (&str, Option<String>)| {
+            let value = value?;
+            let between = if value.starts_with('-') { '=' } else { ' ' };
+            Some(format!(" --{key}{between}{}", shell_word(&value)))
+        };
+        let flags: String = flags.into_iter().filter_map(flag).collect();
+        run.commands.command("compete", &[], run.seed, &flags)
+    }
+
     pub fn id(&self) -> String {
         identity::run(&self.manifest, self.game)
     }
@@ -72,8 +118,11 @@ impl Contest {
     }
 
     pub(super) fn key(&self, bout: &Bout, game: usize) -> Key {
-        self.keys
-            .game(bout, self.seats(bout, game).map(|seat| seat.0))
+        self.keys.game(
+            bout.seed,
+            bout.fillers,
+            self.seats(bout, game).map(|seat| seat.0),
+        )
     }
 
     /// The key of each of these bouts' games, and how many play in it.

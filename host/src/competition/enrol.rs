@@ -1,6 +1,6 @@
 //! From a folder of submissions to a run's entries, with its own copy of every library.
 
-use super::{Entry, Environment, File, Selection};
+use super::{Entry, Environment, File, Selection, Status};
 use crate::error::{Error, Result};
 use crate::game::{Game, Info};
 use crate::plugins::{self, Builder, Folder, Plugin, names};
@@ -59,6 +59,7 @@ pub fn enrol(
             house,
             ranked: !against.contains(name),
             files: BTreeMap::new(),
+            status: Status::OnTime,
         };
         entries.insert(name.clone(), entry);
     }

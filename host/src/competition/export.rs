@@ -1,6 +1,6 @@
 //! The standings as JSON and as CSV. Both are the same however the games came to be played.
 
-use super::{Bout, ForfeitGroup, Out, Playoff, Results, Row, Tie};
+use super::{Bout, ForfeitGroup, Out, Playoff, Results, Row, Status, Tie};
 use crate::error::Result;
 use crate::game::Info;
 use crate::stats::Estimate;
@@ -36,7 +36,9 @@ pub fn document(results: &Results) -> Value {
     let mut document = json!({
         "game": contest.game.name,
         "seed": manifest.seed,
-        "rounds": manifest.conditions.rounds,
+        "rounds": contest.rounds(),
+        "precision": results.precision(),
+        "frozen": manifest.frozen,
         "standings": Vec::from_iter(results.standings.iter().map(|one| row(contest.game, one))),
         "forfeits": Vec::from_iter(results.forfeits(&contest.bouts).into_iter().map(forfeit)),
     });
@@ -59,7 +61,7 @@ pub fn row(game: &Info, row: &Row) -> Value {
         return json!({
             "rank": row.rank, "name": row.name, "heats": row.scores.count(), "mean_score": mean.value,
             "forfeits": row.forfeits, "house": row.house, "score_interval": mean.interval,
-            "rank_interval": row.rank_interval,
+            "rank_interval": row.rank_interval, "late": row.status == Status::Late,
         });
     };
     json!({
@@ -67,6 +69,7 @@ pub fn row(game: &Info, row: &Row) -> Value {
         "forfeits": row.forfeits, words.margin_key(): row.scores.sum(), "house": row.house,
         "win_rate": row.win_rate(), "rank_interval": row.rank_interval,
         game.side_key(0): row.sides[0].estimate(), game.side_key(1): row.sides[1].estimate(),
+        "late": row.status == Status::Late,
     })
 }
 
@@ -83,16 +86,18 @@ fn csv(results: &Results) -> Vec<u8> {
     let mut csv = match game.match_ups() {
         Some(words) => format!(
             "rank,name,wins,draws,losses,forfeits,{},rank_low,rank_high,win_rate,win_rate_low,win_rate_high,\
-             {first}_{},{first}_low,{first}_high,{second}_conceded,{second}_low,{second}_high\n",
+             {first}_{},{first}_low,{first}_high,{second}_conceded,{second}_low,{second}_high",
             words.margin_key(),
             words.scored,
             first = game.side_key(0),
             second = game.side_key(1),
         ),
         None => {
-            "rank,name,heats,mean_score,score_low,score_high,forfeits,rank_low,rank_high\n".into()
+            "rank,name,heats,mean_score,score_low,score_high,forfeits,rank_low,rank_high".into()
         }
     };
+    let frozen = results.contest.manifest.frozen;
+    csv += if frozen { ",late\n" } else { "\n" };
     for row in &results.standings {
         let (wins, draws, forfeits, [best, worst]) =
             (row.wins, row.draws, row.forfeits, row.rank_interval);
@@ -105,12 +110,14 @@ fn csv(results: &Results) -> Vec<u8> {
                 estimate(Some(row.win_rate())),
             );
             format!(
-                "{wins},{draws},{losses},{forfeits},{margin},{best},{worst},{rate},{first},{second}\n"
+                "{wins},{draws},{losses},{forfeits},{margin},{best},{worst},{rate},{first},{second}"
             )
         } else {
             let (heats, mean) = (row.scores.count(), estimate(Some(row.scores.mean())));
-            format!("{heats},{mean},{forfeits},{best},{worst}\n")
+            format!("{heats},{mean},{forfeits},{best},{worst}")
         };
+        csv.extend(frozen.then(|| format!(",{}", row.remark().unwrap_or_default())));
+        csv += "\n";
     }
     csv.into_bytes()
 }

@@ -1,10 +1,11 @@
 //! The hashes by which stored runs and games are found. Every byte that goes into them is part of
 //! the store's format, and is put together here.
 
-use super::{Bout, Entry, Manifest};
+use super::{Entry, Manifest, Status};
 use crate::game::Info;
 use crate::seat::Role;
 use serde::Serialize;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 /// Stands for everything that a game's result depends on.
@@ -39,10 +40,10 @@ impl Keys {
     }
 
     /// `seats` are the places in the manifest of those who play, in order.
-    pub fn game(&self, bout: &Bout, seats: impl Iterator<Item = usize>) -> Key {
+    pub fn game(&self, seed: u64, fillers: usize, seats: impl Iterator<Item = usize>) -> Key {
         let mut hasher = blake3::Hasher::new_keyed(&self.rules);
-        hasher.update(&bout.seed.to_le_bytes());
-        hasher.update(&(bout.fillers as u64).to_le_bytes());
+        hasher.update(&seed.to_le_bytes());
+        hasher.update(&(fillers as u64).to_le_bytes());
         for (seat, entry) in seats.enumerate() {
             let roles = &self.players[entry];
             hasher.update(&roles[seat % roles.len()]);
@@ -81,9 +82,32 @@ pub(super) fn difference(one: &Manifest, other: &Manifest, game: &Info) -> Optio
     })
 }
 
-fn roster<'a>(manifest: &'a Manifest, game: &Info) -> BTreeMap<&'a str, (bool, Vec<String>)> {
-    let row = |entry: &'a Entry| (&*entry.name, (entry.ranked, player(entry, game)));
+fn roster(manifest: &Manifest, game: &Info) -> BTreeMap<String, (bool, Vec<String>)> {
+    let row = |entry: &Entry| {
+        let when = if entry.status == Status::Late {
+            " (late)"
+        } else {
+            ""
+        };
+        (
+            format!("{}{when}", entry.name),
+            (entry.ranked, player(entry, game)),
+        )
+    };
     manifest.entries.iter().map(row).collect()
+}
+
+/// What a bout's seed takes from each player. A late entry's files are part of it, so that the seeds
+/// which were published for one submission say nothing of the next one's.
+pub(super) fn in_seed(entry: &Entry) -> Cow<'_, str> {
+    match entry.status {
+        Status::Late => entry
+            .files
+            .values()
+            .fold(entry.name.clone() + " late", |text, file| text + &file.hash)
+            .into(),
+        _ => entry.name.as_str().into(),
+    }
 }
 
 /// For each role that competes, all that results depend on. Whether a source compiles can change

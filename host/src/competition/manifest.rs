@@ -10,7 +10,7 @@ pub struct Manifest {
     #[serde(rename = "format")]
     pub conditions: Conditions,
     pub seed: u64,
-    /// In order of name.
+    /// In order of name, but with the late ones last.
     pub entries: Vec<Entry>,
     pub selection: Selection,
     /// How many of the top students go on to the knock-out.
@@ -20,6 +20,9 @@ pub struct Manifest {
     /// The folder that the submissions were read from.
     pub dir: String,
     pub commands: Commands,
+    /// Whether the field and the scale are fixed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub frozen: bool,
 }
 
 /// What kind of competition it is, whoever enters.
@@ -54,6 +57,26 @@ pub struct Entry {
     pub ranked: bool,
     /// By the name of the role.
     pub files: BTreeMap<String, File>,
+    #[serde(default, skip_serializing_if = "Status::is_on_time")]
+    pub status: Status,
+}
+
+/// Where an entry stands since its run was frozen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    #[default]
+    OnTime,
+    /// New or changed. It plays the frozen field, and its games count for nobody else.
+    Late,
+    /// Withdrawn, or replaced by a late entry of its name. It stays in the field, and is not listed.
+    Gone,
+}
+
+impl Status {
+    fn is_on_time(&self) -> bool {
+        *self == Self::OnTime
+    }
 }
 
 /// The file that played a role.

@@ -17,12 +17,29 @@ pub struct Lock {
 }
 
 impl Out {
+    pub const USUAL: &str = "results";
+
     pub fn new(path: &Path) -> Self {
         Self(path.to_owned())
     }
 
     pub fn path(&self) -> &Path {
         &self.0
+    }
+
+    /// The path, if a command would have to name it.
+    pub fn unusual(&self) -> Option<&Path> {
+        Some(self.path()).filter(|path| *path != Path::new(Self::USUAL))
+    }
+
+    /// Holds `true` or `false`: whether the site was last asked to be anonymous.
+    pub(super) fn anonymity(&self) -> PathBuf {
+        self.0.join("anonymous.txt")
+    }
+
+    /// The key to an anonymous site. It is beside the site, and not part of it.
+    pub fn pseudonyms(&self) -> PathBuf {
+        self.0.join("pseudonyms.csv")
     }
 
     pub fn store(&self) -> PathBuf {
@@ -41,6 +58,15 @@ impl Out {
     pub fn shard_store(&self, shard: Shard) -> PathBuf {
         self.shards()
             .join(format!("{}-of-{}.sqlite", shard.number, shard.of))
+    }
+
+    /// Whether its site is to be anonymous. The first release noted that only by leaving the key.
+    pub(super) fn is_anonymous(&self) -> bool {
+        let noted = fs::read_to_string(self.anonymity());
+        noted.map_or_else(
+            |_| self.pseudonyms().exists(),
+            |noted| noted.trim() != "false",
+        )
     }
 
     /// Every shard's store that is there, from whichever run.

@@ -2,8 +2,8 @@
 
 use super::enrol::enrol;
 use super::{
-    Conditions, Contest, Environment, MAX_HEAT_SIZE, Manifest, Request, Split, Store, identity,
-    shards,
+    Conditions, Contest, Environment, MAX_HEAT_SIZE, Manifest, Request, Results, Split, Store,
+    freeze, identity, shards,
 };
 use crate::error::{Error, Result};
 use crate::plugins::Folder;
@@ -16,6 +16,7 @@ pub(super) fn draft(request: &Request) -> Result<Manifest> {
         dir,
         settings,
         commands,
+        ..
     } = &request.context;
     let game = settings.game.info();
     if game.match_ups().is_some() && request.heat_size.is_some() {
@@ -46,10 +47,11 @@ pub(super) fn draft(request: &Request) -> Result<Manifest> {
         },
         dir: dir.to_string_lossy().into_owned(),
         commands: commands.clone(),
+        frozen: false,
     })
 }
 
-/// Fixes the seed, the roster and the libraries, and stores them as the current run.
+/// Fixes the seed, the roster and the libraries.
 pub(super) fn settle(
     request: &Request,
     env: &Environment,
@@ -59,6 +61,16 @@ pub(super) fn settle(
 ) -> Result<Contest> {
     let (game, console) = (&*request.context.settings.game, env.console);
     let previous = store.current_run(Some(game.info().name))?;
+    if let Some(frozen) = previous.clone().filter(|run| run.frozen) {
+        let frozen = Results::load(
+            Contest::new(frozen, env.games)?,
+            Store::create(&env.out.store())?,
+        )?;
+        return Contest::new(
+            freeze::extend(&frozen, manifest, request, folder, env)?,
+            env.games,
+        );
+    }
     let kept_seed = previous
         .as_ref()
         .filter(|_| !request.new_seed)
@@ -73,7 +85,7 @@ pub(super) fn settle(
     let dropped = dropped.collect::<Vec<_>>().join(" ");
     if !dropped.is_empty() {
         console.note(&format!(
-            "Note: the last run had {dropped}, and this one does not. Only the seed is remembered; repeat the flags to go on as before."
+            "Note: the last run had {dropped}, and this one does not. Only the seed is remembered; repeat the flags to go on as before, or keep them under [compete] in matchbox.toml."
         ));
     }
     let is_shard = matches!(request.split, Split::Shard(_));
@@ -112,7 +124,6 @@ pub(super) fn settle(
         .iter()
         .map(|bout| bout.players.len() + bout.fillers);
     game.admit(sizes.max().unwrap_or(0))?;
-    store.begin_run(&contest.id(), &contest.manifest)?;
     Ok(contest)
 }
 
@@ -133,7 +144,7 @@ fn dropped_flags(request: &Request, previous: &Manifest, now: &Manifest) -> Vec<
         ]
     };
     let given = [
-        request.rounds.is_some(),
+        request.rounds.is_some() || request.precision.is_some() || request.time_budget.is_some(),
         request.heat_size.is_some(),
         request.playoff.is_some(),
         !request.selection.exclude.is_empty(),

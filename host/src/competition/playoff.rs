@@ -1,6 +1,6 @@
 //! The seeded knock-out among the top students.
 
-use super::{Bout, Contest, Row, Summaries};
+use super::{Bout, Contest, Summaries};
 use crate::game::match_up::Outcome;
 
 /// How many more times a level tie is played, each on a new seed, before the higher seed goes through.
@@ -27,13 +27,13 @@ pub struct Tie {
 }
 
 impl Playoff {
-    /// `None` if none was asked for, or there are not two students. House players are only yardsticks.
-    pub(super) fn new(contest: &Contest, standings: &[Row], summaries: &Summaries) -> Option<Self> {
-        let students = standings
-            .iter()
-            .filter(|row| !row.house)
-            .map(|row| row.entry);
-        let seeds: Vec<usize> = students.take(contest.manifest.playoff?).collect();
+    /// `None` if none was asked for, or there are not two students. `students` are in order of rank.
+    pub(super) fn new(
+        contest: &Contest,
+        students: &[usize],
+        summaries: &Summaries,
+    ) -> Option<Self> {
+        let seeds = Vec::from_iter(students.iter().copied().take(contest.manifest.playoff?));
         let mut field: Vec<usize> = bracket(seeds.len().next_power_of_two());
         let mut stages = Vec::new();
         while field.len() > 1 {

@@ -3,9 +3,11 @@
 use super::{Out, Results, Selection, Shard};
 use crate::console::Console;
 use crate::error::Result;
+use crate::files;
 use crate::game::Games;
 use crate::isolation;
 use crate::settings::Context;
+use std::time::Duration;
 
 pub const MAX_HEAT_SIZE: usize = 8;
 
@@ -15,7 +17,11 @@ pub struct Request {
     pub seed: Option<u64>,
     /// Draw a seed in place of the stored one.
     pub new_seed: bool,
+    /// With either of the next two, the most to play.
     pub rounds: Option<u32>,
+    /// Play until every game score, out of 100, is known to ± this.
+    pub precision: Option<f64>,
+    pub time_budget: Option<Duration>,
     pub heat_size: Option<usize>,
     pub selection: Selection,
     pub playoff: Option<usize>,
@@ -39,8 +45,10 @@ pub struct Environment {
     /// `None` for every core.
     pub jobs: Option<usize>,
     pub allow_unconfined: bool,
-    /// `None` for no site.
-    pub site: Option<Publishing>,
+    pub no_site: bool,
+    /// `None` leaves the site as anonymous as it was.
+    pub anonymous: Option<bool>,
+    pub publish_output: bool,
     pub write_site: fn(&Results, &Out, Publishing, &dyn Console) -> Result<()>,
     pub console: &'static dyn Console,
 }
@@ -55,6 +63,16 @@ pub struct Publishing {
 }
 
 impl Environment {
+    /// Remembers whether the site is anonymous, so that forgetting a flag never exposes a name. It is
+    /// unless the user says otherwise, if that in `--out` or in any of `sources` was.
+    pub(super) fn note_anonymity(&self, sources: &[Out]) -> Result<()> {
+        let was = sources.iter().chain([&self.out]).any(Out::is_anonymous);
+        match self.anonymous.unwrap_or(was) {
+            false if !was => Ok(()),
+            now => files::write(&self.out.anonymity(), format!("{now}\n").as_bytes()),
+        }
+    }
+
     pub(super) fn jobs(&self) -> usize {
         self.jobs.unwrap_or_else(isolation::all_cores)
     }

@@ -1,12 +1,16 @@
 //! A run as it stands in its store: what reports, the site and grades are made from.
 
-use super::{Bout, Contest, Out, Playoff, Row, Store, Summaries, standings};
+use super::{
+    Bout, Contest, Measure, Out, Playoff, Row, Scores, Status, Store, Summaries, USUAL_DRAW,
+    rounds, standings,
+};
 use crate::error::{Error, Result};
 use crate::game::record::Record;
 use crate::game::{Games, Part};
 use crate::plugins::names;
 use crate::seat::{Forfeit, Role};
 use crate::text;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -20,6 +24,9 @@ pub struct Results {
     /// Games of the schedule that have no result, as after an interrupted run.
     pub unplayed: usize,
     pub store: Store,
+    /// The students who may be in the playoff, best first. House players are only yardsticks.
+    contenders: Vec<usize>,
+    scores: OnceCell<Scores>,
 }
 
 /// All of one player's forfeits of one kind in one role.
@@ -44,6 +51,10 @@ impl Results {
         };
         let store = Store::open(&out.store())?.ok_or_else(nothing)?;
         let contest = Contest::new(store.current_run(game)?.ok_or_else(nothing)?, games)?;
+        Self::load(contest, store)
+    }
+
+    pub(super) fn load(contest: Contest, store: Store) -> Result<Self> {
         let mut summaries = Summaries::default();
         store.load(&contest.keys(&contest.bouts), &mut summaries)?;
         Self::new(Arc::new(contest), summaries, store)
@@ -51,8 +62,18 @@ impl Results {
 
     /// `summaries` holds what the store has of the schedule.
     pub(super) fn new(contest: Arc<Contest>, summaries: Summaries, store: Store) -> Result<Self> {
+        let mut standings = standings::rank(&contest, &summaries);
+        let contends = |row: &&Row| !row.house && row.status != Status::Late;
+        let contenders = standings
+            .iter()
+            .filter(contends)
+            .map(|row| row.entry)
+            .collect();
+        standings.retain(|row| row.status != Status::Gone);
         let mut results = Self {
-            standings: standings::rank(&contest, &summaries),
+            standings,
+            contenders,
+            scores: OnceCell::new(),
             unplayed: summaries.unplayed(&contest, &contest.bouts),
             playoff: None,
             contest,
@@ -66,7 +87,7 @@ impl Results {
     /// Each result decides who plays next, so the playoff is read stage by stage.
     pub(super) fn follow_playoff(&mut self) -> Result<()> {
         while self.unplayed == 0 {
-            let playoff = Playoff::new(&self.contest, &self.standings, &self.summaries);
+            let playoff = Playoff::new(&self.contest, &self.contenders, &self.summaries);
             let known = self.summaries.len();
             self.store.load(
                 &self.contest.keys(playoff.iter().flat_map(Playoff::bouts)),
@@ -95,16 +116,46 @@ impl Results {
         (!others.is_empty()).then_some(note)
     }
 
-    /// `None` for a player that is not ranked.
+    /// With the usual worth of a draw.
+    pub fn scores(&self) -> &Scores {
+        let usual = Measure::Overall(USUAL_DRAW);
+        self.scores
+            .get_or_init(|| Scores::new(&self.contest, &self.summaries, usual))
+    }
+
+    /// The widest ± among the listed students' game scores, in points out of 100, if it is known.
+    pub fn precision(&self) -> Option<f64> {
+        let entries = &self.contest.manifest.entries;
+        self.scores()
+            .precision(|entry| entries[entry].status != Status::Gone)
+    }
+
+    /// How to go on until the scores are known to ± `wanted`: words that end in the command.
+    pub fn how_to_settle(&self, wanted: f64, out: &Out) -> String {
+        let contest = &self.contest;
+        let rounds = self
+            .precision()
+            .map(|reached| rounds::needed(wanted, contest.rounds(), reached));
+        let cost = rounds.map_or(String::new(), |rounds| format!(" in about {rounds} rounds"));
+        let thaw = if contest.manifest.frozen {
+            ", after host freeze --undo"
+        } else {
+            ""
+        };
+        let command = contest.command_line(out, Some(wanted));
+        format!("To settle them to ± {wanted}{cost}{thaw}: {command}")
+    }
+
+    /// `None` for a player that is not listed in the standings.
     pub fn row(&self, entry: usize) -> Option<&Row> {
         self.standings.iter().find(|row| row.entry == entry)
     }
 
-    /// A player's place in the manifest.
+    /// A player's place in the manifest: that of its late entry, if it has one.
     pub fn entry(&self, name: &str) -> Result<usize> {
         let (name, entries) = (names::normalise(name), &self.contest.manifest.entries);
         let names = || entries.iter().map(|entry| entry.name.as_str());
-        names().position(|known| known == name).ok_or_else(|| {
+        names().rposition(|known| known == name).ok_or_else(|| {
             let near = text::suggestion(&name, names());
             let others = self
                 .other_games()
@@ -141,7 +192,11 @@ impl Results {
         let mut groups = BTreeMap::new();
         for bout in bouts {
             for (entry, role, part) in self.parts(bout) {
-                if let Some(forfeit) = &part.forfeit {
+                let is_listed = || self.contest.manifest.entries[entry].status != Status::Gone;
+                if let Some(forfeit) = &part.forfeit
+                    && is_listed()
+                    && self.contest.counts_for(bout, entry)
+                {
                     let first = ForfeitGroup {
                         entry,
                         role,

@@ -2,11 +2,12 @@
 
 use super::runner::{Runner, Work};
 use super::{
-    Contest, Environment, Lock, Out, Request, Results, Shard, Split, Store, export, plan, shards,
-    slurm,
+    Contest, Environment, Lock, Out, Publishing, Request, Results, Shard, Split, Store, Summaries,
+    export, plan, rounds, shards, slurm,
 };
 use crate::error::{Error, Result};
 use crate::plugins::Folder;
+use std::time::Instant;
 
 /// What a call has achieved.
 pub enum Finished {
@@ -26,6 +27,7 @@ pub enum Finished {
 }
 
 pub fn compete(request: &Request, env: &Environment) -> Result<Finished> {
+    let began = Instant::now();
     // Every wrong call is refused before anything is written.
     let draft = plan::draft(request)?;
     env.require_protection(&request.context.settings.limits)?;
@@ -33,8 +35,14 @@ pub fn compete(request: &Request, env: &Environment) -> Result<Finished> {
 
     let lock = Lock::take(&env.out.store(), env.console)?;
     let mut store = Store::create(&env.out.store())?;
+    env.note_anonymity(&[])?;
+    let is_whole = matches!(request.split, Split::Whole);
     let contest = plan::settle(request, env, draft, &folder, &mut store)?;
-    let runner = Runner::new(env, request.retry_forfeits, &[]);
+    if !is_whole {
+        refuse_open_ended(request, &contest, env)?;
+        store.begin_run(&contest.manifest, contest.game)?;
+    }
+    let mut runner = Runner::new(env, request.retry_forfeits, &[]);
     if let Split::Shard(shard) = request.split {
         drop(lock);
         return play_shard(contest, shard, runner);
@@ -56,7 +64,48 @@ pub fn compete(request: &Request, env: &Environment) -> Result<Finished> {
         env.console
             .note("Every shard has been played, so there is nothing to submit.");
     }
-    complete(contest, store, runner)
+    let mut summaries = Summaries::default();
+    let contest = rounds::play(
+        request,
+        began,
+        contest,
+        &mut store,
+        &mut summaries,
+        &mut runner,
+    )?;
+    complete(Results::new(contest, summaries, store)?, runner)
+}
+
+/// Shards cannot agree among themselves on when to stop, so this says how many rounds to ask for.
+fn refuse_open_ended(request: &Request, contest: &Contest, env: &Environment) -> Result<()> {
+    if contest.manifest.frozen || request.precision.is_none() && request.time_budget.is_none() {
+        return Ok(());
+    }
+    let (wanted, fewest) = (
+        request.precision.unwrap_or(rounds::SETTLED),
+        rounds::fewest(contest),
+    );
+    let earlier = Results::open(&env.out, Some(contest.game.name), env.games).ok();
+    let earlier = earlier.filter(|earlier| earlier.unplayed == 0);
+    let estimate = earlier.and_then(|earlier| {
+        Some(rounds::needed(
+            wanted,
+            earlier.contest.rounds(),
+            earlier.precision()?,
+        ))
+    });
+    let advice = match estimate {
+        Some(rounds) => format!(
+            "By the results so far, ± {wanted} takes about --rounds {}",
+            rounds.max(fewest)
+        ),
+        None => format!(
+            "Start with --rounds {fewest}; after those, this command will say how many ± {wanted} takes"
+        ),
+    };
+    Err(Error::Usage(format!(
+        "shards need --rounds in place of --precision or --time-budget. {advice}."
+    )))
 }
 
 /// One task of a Slurm array, whose run is in the store already.
@@ -88,8 +137,11 @@ pub fn merge(folders: &[Out], game: Option<&str>, env: &Environment) -> Result<F
     let _lock = Lock::take(&env.out.store(), env.console)?;
     let mut store = Store::create(&env.out.store())?;
     shards::merge(folders, &contest, &env.out, &mut store)?;
-    store.begin_run(&contest.id(), &contest.manifest)?;
-    complete(contest, store, Runner::new(env, false, folders))
+    env.note_anonymity(folders)?;
+    complete(
+        Results::load(contest, store)?,
+        Runner::new(env, false, folders),
+    )
 }
 
 fn play_shard(contest: Contest, shard: Shard, mut runner: Runner) -> Result<Finished> {
@@ -99,12 +151,22 @@ fn play_shard(contest: Contest, shard: Shard, mut runner: Runner) -> Result<Fini
     Ok(Finished::Shard { seed, shard, work })
 }
 
-/// Plays all that the run lacks, and writes every file that is made from the results.
-fn complete(contest: Contest, store: Store, mut runner: Runner) -> Result<Finished> {
-    let (results, env) = (runner.complete(contest, store)?, runner.env);
+/// Makes a finished schedule the current run, plays its playoff, and writes every file that is made
+/// from the results.
+fn complete(mut results: Results, mut runner: Runner) -> Result<Finished> {
+    results
+        .store
+        .begin_run(&results.contest.manifest, results.contest.game)?;
+    let (results, env) = (runner.play_off(results)?, runner.env);
     export::write(&results, &env.out)?;
-    if let Some(site) = env.site {
-        (env.write_site)(&results, &env.out, site, env.console)?;
+    if !env.no_site {
+        let (anonymous, output) = (env.out.is_anonymous(), env.publish_output);
+        (env.write_site)(
+            &results,
+            &env.out,
+            Publishing { anonymous, output },
+            env.console,
+        )?;
     }
     let work = runner.work(results.bouts().count() * results.contest.games_per_bout());
     Ok(Finished::Run(Box::new(results), work))

@@ -39,7 +39,8 @@ pub struct Runner<'a> {
 
 /// One game to play.
 struct Task {
-    bout: Bout,
+    /// Shared by its games.
+    bout: Arc<Bout>,
     game: usize,
     attempt: u32,
 }
@@ -63,11 +64,9 @@ impl<'a> Runner<'a> {
         self.work
     }
 
-    /// Plays the schedule and then the playoff.
-    pub fn complete(&mut self, contest: Contest, mut store: Store) -> Result<Results> {
-        let (contest, mut summaries) = (Arc::new(contest), Summaries::default());
-        self.play(&contest, &contest.bouts, &mut store, &mut summaries)?;
-        let mut results = Results::new(contest.clone(), summaries, store)?;
+    /// Plays the playoff of a schedule that is finished.
+    pub fn play_off(&mut self, mut results: Results) -> Result<Results> {
+        let contest = results.contest.clone();
         let mut seen = Vec::new();
         loop {
             let bouts = results.playoff.iter().flat_map(Playoff::bouts);
@@ -78,13 +77,28 @@ impl<'a> Runner<'a> {
             if due.is_empty() {
                 return Ok(results);
             }
-            self.play(&contest, &due, &mut results.store, &mut results.summaries)?;
+            self.play_as_current(&contest, &due, &mut results.store, &mut results.summaries)?;
             results.follow_playoff()?;
             seen.extend(due);
         }
     }
 
-    /// Plays those games of these bouts that are in neither `summaries` nor the store, and adds them to both.
+    /// [`Runner::play`], having first made this the current run if there is anything to play, so that an
+    /// interrupted run is known as one.
+    pub fn play_as_current(
+        &mut self,
+        contest: &Arc<Contest>,
+        bouts: &[Bout],
+        store: &mut Store,
+        summaries: &mut Summaries,
+    ) -> Result<()> {
+        if summaries.unplayed(contest, bouts) > 0 {
+            store.begin_run(&contest.manifest, contest.game)?;
+        }
+        self.play(contest, bouts, store, summaries)
+    }
+
+    /// Plays those games of these bouts that `summaries` lacks, and adds them to it and to the store.
     pub fn play(
         &mut self,
         contest: &Arc<Contest>,
@@ -92,7 +106,6 @@ impl<'a> Runner<'a> {
         store: &mut Store,
         summaries: &mut Summaries,
     ) -> Result<()> {
-        store.load(&contest.keys(bouts), summaries)?;
         let tasks = Arc::new(self.tasks(contest, bouts, summaries));
         if tasks.is_empty() {
             return Ok(());
@@ -153,6 +166,7 @@ impl<'a> Runner<'a> {
     fn tasks(&self, contest: &Contest, bouts: &[Bout], summaries: &Summaries) -> Vec<Task> {
         let mut tasks = Vec::new();
         for bout in bouts {
+            let mut shared = None;
             for game in 0..contest.games_per_bout() {
                 let is_retried = |summary: &Summary| {
                     let mut seats = contest.seats(bout, game).zip(&summary.parts);
@@ -164,7 +178,7 @@ impl<'a> Runner<'a> {
                     Some(old) if self.retry_forfeits && is_retried(&old.summary) => old.attempt + 1,
                     Some(_) => continue,
                 };
-                let bout = bout.clone();
+                let bout = Arc::clone(shared.get_or_insert_with(|| Arc::new(bout.clone())));
                 tasks.push(Task {
                     bout,
                     game,
@@ -195,7 +209,7 @@ fn play_one(
     entrants: &[Vec<Entrant>],
     task: &Task,
 ) -> Result<(NewGame, usize)> {
-    let (rules, bout, roles) = (&contest.settings.game, &task.bout, contest.game.seats);
+    let (rules, bout, roles) = (&contest.settings.game, &*task.bout, contest.game.seats);
     let seats = contest.seats(bout, task.game).enumerate();
     let own = seats.map(|(seat, (entry, _))| entrants[entry][seat % roles.len()].clone());
     let fillers = (0..bout.fillers).filter_map(|_| rules.house(House::Plain, roles[0]));

@@ -1,15 +1,17 @@
 //! Who plays whom. It knows nothing of playing.
 
-use super::{Manifest, heats};
+use super::{Manifest, Status, heats, identity};
 use crate::error::{Error, Result};
 use crate::game::{Format, values};
 use crate::seeds;
 use std::fmt;
 use std::str::FromStr;
 
+pub const MAX_SHARDS: u32 = 1000;
+
 /// Beyond these, the results would no longer fit in a laptop's memory or on its disk.
-const MAX_MATCH_UPS: u64 = 2_000_000;
-const MAX_SEATS_IN_HEATS: u64 = 200_000;
+const MAX_MATCH_UPS: usize = 2_000_000;
+const MAX_SEATS_IN_HEATS: usize = 200_000;
 
 /// A match-up of two games, or a heat.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,9 +37,12 @@ impl Bout {
     ) -> Self {
         players.sort_unstable();
         let round_bytes = round.to_le_bytes();
-        let names = players
-            .iter()
-            .map(|&player| manifest.entries[player].name.as_bytes());
+        let names = Vec::from_iter(
+            players
+                .iter()
+                .map(|&at| identity::in_seed(&manifest.entries[at])),
+        );
+        let names = names.iter().map(|name| name.as_bytes());
         let parts: Vec<&[u8]> = [&round_bytes[..]].into_iter().chain(names).collect();
         let purpose = if playoff { "playoff" } else { "bout" };
         let seed = seeds::derive(manifest.seed, purpose, &parts);
@@ -51,58 +56,147 @@ impl Bout {
     }
 }
 
-/// Round by round. A round does not depend on how many follow it.
-pub(super) fn bouts(manifest: &Manifest, format: &Format) -> Result<Vec<Bout>> {
-    let (entries, run) = (&manifest.entries, &manifest.conditions);
-    let (ranked, against): (Vec<_>, Vec<_>) =
-        (0..entries.len()).partition(|&at| entries[at].ranked);
-    let (players, pairs) = (
-        ranked.len(),
-        ranked.len() * ranked.len().saturating_sub(1) / 2,
-    );
-    let (each_round, limit, what) = match (format, against.len()) {
-        (Format::MatchUps(_), 0) => (pairs, MAX_MATCH_UPS, "match-ups"),
-        (Format::MatchUps(_), opponents) => (players * opponents, MAX_MATCH_UPS, "match-ups"),
-        (Format::Heats { .. }, _) => (players, MAX_SEATS_IN_HEATS, "seats in heats"),
-    };
-    let size = each_round as u64 * u64::from(run.rounds);
-    if size > limit {
-        let problem = format!("{size} {what} is more than the limit of {limit}. Lower --rounds.");
-        return Err(Error::Usage(problem));
+/// Places in the manifest.
+struct Field {
+    ranked: Vec<usize>,
+    /// Those named by `--against`.
+    against: Vec<usize>,
+    late: Vec<usize>,
+}
+
+impl Field {
+    fn of(Manifest { entries, .. }: &Manifest) -> Self {
+        let (late, on_time): (Vec<_>, Vec<_>) =
+            (0..entries.len()).partition(|&at| entries[at].status == Status::Late);
+        let (ranked, against) = on_time.into_iter().partition(|&at| entries[at].ranked);
+        Self {
+            ranked,
+            against,
+            late,
+        }
     }
-    let mut draw = heats::Draw::new(players, run.heat_size, manifest.seed);
-    let mut bouts = Vec::new();
+
+    fn opponents(&self) -> &[usize] {
+        if self.against.is_empty() {
+            &self.ranked
+        } else {
+            &self.against
+        }
+    }
+}
+
+/// How many bouts a ranked player has in each round.
+pub(super) fn bouts_for_each(manifest: &Manifest, format: &Format) -> usize {
+    let field = Field::of(manifest);
+    match format {
+        Format::MatchUps(_) => field.opponents().len() - usize::from(field.against.is_empty()),
+        Format::Heats { .. } => 1,
+    }
+}
+
+/// The most rounds that the limits allow. Late entries are not counted, so that none is ever refused.
+pub(super) fn most_rounds(manifest: &Manifest, format: &Format) -> u32 {
+    let field = Field::of(manifest);
+    let seats = field.ranked.len() * bouts_for_each(manifest, format);
+    let most = match format {
+        Format::MatchUps(_) if field.against.is_empty() => MAX_MATCH_UPS / (seats / 2).max(1),
+        Format::MatchUps(_) => MAX_MATCH_UPS / seats.max(1),
+        Format::Heats { .. } => MAX_SEATS_IN_HEATS / seats.max(1),
+    };
+    most as u32
+}
+
+/// Round by round. A round does not depend on how many follow it, nor on who came late.
+pub(super) fn bouts(manifest: &Manifest, format: &Format) -> Result<Vec<Bout>> {
+    let (run, field, most) = (
+        &manifest.conditions,
+        Field::of(manifest),
+        most_rounds(manifest, format),
+    );
+    if run.rounds > most {
+        return Err(Error::Usage(format!(
+            "{} rounds is more than the limit of {most} for this class: a run holds {MAX_MATCH_UPS} match-ups, or {MAX_SEATS_IN_HEATS} seats in heats. Lower --rounds.",
+            run.rounds
+        )));
+    }
+    let (mut bouts, ranked, against) = (Vec::new(), &field.ranked, &field.against);
+    let mut draw = heats::Draw::new(ranked.len(), run.heat_size, manifest.seed);
     for round in 1..=run.rounds {
-        let mut add =
-            |players, fillers| bouts.push(Bout::new(manifest, round, players, fillers, false));
-        match (format, against.is_empty()) {
-            (Format::MatchUps(_), everyone) => {
+        let first = bouts.len();
+        let bout = |players, fillers| Bout::new(manifest, round, players, fillers, false);
+        match format {
+            Format::MatchUps(_) => {
                 for (index, &one) in ranked.iter().enumerate() {
-                    let others = if everyone {
+                    let others = if against.is_empty() {
                         &ranked[index + 1..]
                     } else {
-                        &against
+                        against
                     };
-                    others.iter().for_each(|&other| add(vec![one, other], 0));
+                    bouts.extend(others.iter().map(|&other| bout(vec![one, other], 0)));
+                }
+                for &late in &field.late {
+                    let others = field
+                        .opponents()
+                        .iter()
+                        .filter(|&&at| !same_name(manifest, at, late));
+                    bouts.extend(others.map(|&other| bout(vec![other, late], 0)));
                 }
             }
-            (Format::Heats { .. }, true) => {
-                for heat in draw.next_round() {
-                    let fillers = draw.size() - heat.len();
-                    add(heat.iter().map(|&index| ranked[index]).collect(), fillers);
+            Format::Heats { .. } => {
+                if against.is_empty() {
+                    for heat in draw.next_round() {
+                        let players = heat.iter().map(|&index| ranked[index]).collect();
+                        bouts.push(bout(players, draw.size() - heat.len()));
+                    }
+                } else {
+                    bouts.extend(
+                        ranked
+                            .iter()
+                            .map(|&one| bout([&[one], &against[..]].concat(), 0)),
+                    );
                 }
-            }
-            (Format::Heats { .. }, false) => {
-                ranked
-                    .iter()
-                    .for_each(|&one| add([&[one], &against[..]].concat(), 0));
+                let frozen = &bouts[first..];
+                let late = Vec::from_iter(
+                    field
+                        .late
+                        .iter()
+                        .filter_map(|&late| late_heat(manifest, ranked, frozen, late)),
+                );
+                bouts.extend(late);
             }
         }
     }
     Ok(bouts)
 }
 
-pub const MAX_SHARDS: u32 = 1000;
+/// One of a round's heats again, with a late entry in the seat of someone drawn by lot, or of its own
+/// frozen entry if that is in the heat. So it meets the company that anyone else could have.
+fn late_heat(manifest: &Manifest, ranked: &[usize], heats: &[Bout], late: usize) -> Option<Bout> {
+    let (round, name) = (heats.first()?.round, manifest.entries[late].name.as_bytes());
+    let mut rng = seeds::generator(manifest.seed, "late heat", &[&round.to_le_bytes(), name]);
+    let drawn = ranked[rng.below(ranked.len() as u32) as usize];
+    let heat = heats.iter().find(|heat| heat.players.contains(&drawn))?;
+    let own = heat
+        .players
+        .iter()
+        .find(|&&at| same_name(manifest, at, late));
+    let leaves = own.copied().unwrap_or(drawn);
+    let players = heat
+        .players
+        .iter()
+        .map(|&at| if at == leaves { late } else { at });
+    Some(Bout::new(
+        manifest,
+        round,
+        players.collect(),
+        heat.fillers,
+        false,
+    ))
+}
+
+fn same_name(manifest: &Manifest, one: usize, other: usize) -> bool {
+    manifest.entries[one].name == manifest.entries[other].name
+}
 
 /// One of the parts into which a schedule is split.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

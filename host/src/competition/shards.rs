@@ -19,6 +19,7 @@ pub fn play(shard: Shard, contest: Contest, runner: &mut Runner) -> Result<usize
         main.load(&keys, &mut summaries)?;
     }
     let mut own = Store::create(&path)?;
+    own.load(&keys, &mut summaries)?;
     runner.play(&Arc::new(contest), &bouts, &mut own, &mut summaries)?;
     Ok(keys.len())
 }

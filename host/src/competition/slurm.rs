@@ -54,10 +54,7 @@ pub fn submit(
         &[(retry_forfeits, " --retry-forfeits")],
     )?;
     // After the shards however they end, so that its log names any that were lost.
-    let (after, site) = (
-        format!("--dependency=afterany:{array}"),
-        env.site.unwrap_or_default(),
-    );
+    let after = format!("--dependency=afterany:{array}");
     let merge = job(
         [
             "--job-name=matchbox-merge",
@@ -66,9 +63,8 @@ pub fn submit(
         ],
         &format!("merge {out} --game={}", contest.game.name),
         &[
-            (site.anonymous, " --anonymous"),
-            (site.output, " --publish-output"),
-            (env.site.is_none(), " --no-site"),
+            (env.publish_output, " --publish-output"),
+            (env.no_site, " --no-site"),
         ],
     );
     let merge = merge.map_err(|error| Error::Failed(format!("{error}\nThe shards are job {array}. When they have finished, run: host merge {out} --out {out}")))?;

@@ -1,11 +1,10 @@
 //! The ranking, and how far to trust it.
 
-use super::{Bout, Contest, Summaries};
+use super::{Bout, Contest, Status, Summaries};
 use crate::game::match_up::Outcome;
 use crate::seat::Side;
 use crate::seeds;
-use crate::stats::{Estimate, Sample};
-use plugin_api::rand::Rng;
+use crate::stats::{Estimate, Sample, normal};
 
 /// How many competitions are simulated for the intervals on ranks.
 const SIMULATIONS: usize = 1000;
@@ -17,6 +16,7 @@ pub struct Row {
     pub entry: usize,
     pub name: String,
     pub house: bool,
+    pub status: Status,
     pub rank: usize,
     pub rank_interval: [usize; 2],
     /// Its margin in each match-up, or its score in each heat.
@@ -41,6 +41,11 @@ impl Row {
         Estimate::proportion(self.wins as f64, self.scores.count())
     }
 
+    /// What follows its name.
+    pub fn remark(&self) -> Option<&'static str> {
+        (self.status == Status::Late).then_some("late")
+    }
+
     /// "3–7", or "3" where both ends are the same.
     pub fn likely_rank(&self) -> String {
         match self.rank_interval {
@@ -51,12 +56,14 @@ impl Row {
 }
 
 /// From the bouts that have been played. Best first; players who share a rank are in order of name.
+/// A late entry has the rank that it would have had among the others, and takes it from nobody.
 pub(super) fn rank(contest: &Contest, summaries: &Summaries) -> Vec<Row> {
     let entries = &contest.manifest.entries;
     let blank = |entry: usize| Row {
         entry,
         name: entries[entry].name.clone(),
         house: entries[entry].house,
+        status: entries[entry].status,
         ..Row::default()
     };
     let mut rows: Vec<Row> = (0..entries.len()).map(blank).collect();
@@ -67,11 +74,16 @@ pub(super) fn rank(contest: &Contest, summaries: &Summaries) -> Vec<Row> {
     }
     rows.retain(|row| entries[row.entry].ranked);
 
-    let merit = |row: &Row| match in_match_ups {
-        true => (row.wins, row.draws, row.scores.sum() as f64),
-        false => (0, 0, row.scores.mean().value),
+    // By the bout, since a late entry may have had one more in each round.
+    let merit = |row: &Row| {
+        let each = |total: f64| total / row.scores.count().max(1) as f64;
+        [row.wins as f64, row.draws as f64, row.scores.sum() as f64].map(each)
     };
-    rows.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).expect("a mean is a number"));
+    let best_first =
+        |a: &Row, b: &Row| merit(b).partial_cmp(&merit(a)).expect("a mean is a number");
+    let (late, mut rows): (Vec<_>, Vec<_>) =
+        rows.into_iter().partition(|row| row.status == Status::Late);
+    rows.sort_by(best_first);
     // The figure that mainly decides rank, and its standard error.
     let strength = |row: &Row| {
         if in_match_ups {
@@ -86,11 +98,27 @@ pub(super) fn rank(contest: &Contest, summaries: &Summaries) -> Vec<Row> {
         }
     };
     let strengths: Vec<_> = rows.iter().map(strength).collect();
-    for (at, [best, worst]) in rank_intervals(&strengths).into_iter().enumerate() {
-        let rank = 1 + rows.partition_point(|other| merit(other) > merit(&rows[at]));
-        (rows[at].rank, rows[at].rank_interval) = (rank, [best.min(rank), worst.max(rank)]);
+    let place = |row: &Row, [best, worst]: [usize; 2]| {
+        let rank = 1 + rows.partition_point(|other| merit(other) > merit(row));
+        let rank_interval = [best.min(rank), worst.max(rank)];
+        Row {
+            rank,
+            rank_interval,
+            ..row.clone()
+        }
+    };
+    let intervals = rank_intervals(&strengths).into_iter();
+    let mut placed = Vec::from_iter(
+        rows.iter()
+            .zip(intervals)
+            .map(|(row, ends)| place(row, ends)),
+    );
+    for row in &late {
+        let with_it = [&strengths[..], &[strength(row)]].concat();
+        placed.push(place(row, rank_intervals(&with_it)[rows.len()]));
     }
-    rows
+    placed.sort_by(best_first);
+    placed
 }
 
 fn add_match_up(rows: &mut [Row], contest: &Contest, summaries: &Summaries, bout: &Bout) {
@@ -98,6 +126,9 @@ fn add_match_up(rows: &mut [Row], contest: &Contest, summaries: &Summaries, bout
         return;
     };
     for (player, &entry) in bout.players.iter().enumerate() {
+        if !contest.counts_for(bout, entry) {
+            continue;
+        }
         let (row, outcome) = (&mut rows[entry], match_up.outcome());
         row.wins += u64::from(outcome == Outcome::Win(player));
         row.draws += u64::from(outcome == Outcome::Draw);
@@ -115,7 +146,8 @@ fn add_match_up(rows: &mut [Row], contest: &Contest, summaries: &Summaries, bout
 
 fn add_heat(rows: &mut [Row], contest: &Contest, summaries: &Summaries, bout: &Bout) {
     let scores = summaries.scores(contest, bout).unwrap_or_default();
-    for (&entry, score) in bout.players.iter().zip(scores) {
+    let players = bout.players.iter().zip(scores);
+    for (&entry, score) in players.filter(|one| contest.counts_for(bout, *one.0)) {
         rows[entry].scores.add(score.unwrap_or(0));
         rows[entry].forfeits += u64::from(score.is_none());
     }
@@ -124,18 +156,11 @@ fn add_heat(rows: &mut [Row], contest: &Contest, summaries: &Summaries, bout: &B
 /// The middle 95% of each player's ranks when every strength is drawn afresh from its own error.
 fn rank_intervals(strengths: &[(f64, f64)]) -> Vec<[usize; 2]> {
     let mut rng = seeds::generator(0, "rank intervals", &[]);
-    // Twelve uniform draws make a normal one by addition alone, so every machine agrees on it.
-    let mut normal = || {
-        (0..12)
-            .map(|_| f64::from(rng.next_u32()) / 2f64.powi(32))
-            .sum::<f64>()
-            - 6.0
-    };
     let mut ranks = vec![Vec::with_capacity(SIMULATIONS); strengths.len()];
     for _ in 0..SIMULATIONS {
         let drawn: Vec<f64> = strengths
             .iter()
-            .map(|(value, error)| value + error * normal())
+            .map(|(value, error)| value + error * normal(&mut rng))
             .collect();
         let mut sorted = drawn.clone();
         sorted.sort_unstable_by(|a, b| b.total_cmp(a));

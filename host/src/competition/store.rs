@@ -1,18 +1,22 @@
 //! Results on disk, in SQLite. Games are only ever added.
 
-use super::identity::Key;
+use super::identity::{self, Key};
 use super::summaries::Stored;
 use super::{Manifest, Summaries};
 use crate::error::{Error, Result};
-use crate::game::Summary;
+use crate::game::{Info, Summary};
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior, params};
 use serde::de::DeserializeOwned;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// "MBox", which tells a store from any other SQLite file.
 const APPLICATION_ID: i32 = 0x4d42_6f78;
 const FORMAT_VERSION: i32 = 1;
+
+/// Finding one game by its key costs about as much as reading this many in order.
+const ROWS_READ_FOR_A_SEARCH: usize = 8;
 
 const SCHEMA: &str = "
     CREATE TABLE runs (
@@ -137,30 +141,48 @@ impl Store {
     }
 
     /// Makes this the current run.
-    pub fn begin_run(&mut self, id: &str, manifest: &Manifest) -> Result<()> {
+    pub fn begin_run(&mut self, manifest: &Manifest, game: &Info) -> Result<()> {
         if self.current_run(None)?.as_ref() == Some(manifest) {
             return Ok(());
         }
         let insert = "INSERT OR REPLACE INTO runs (id, game, manifest) VALUES (?1, ?2, ?3)";
-        let row = params![id, manifest.conditions.game, to_json(manifest)];
+        let row = params![identity::run(manifest, game), game.name, to_json(manifest)];
         self.write(|connection| connection.execute(insert, row).map(drop))
     }
 
     /// Adds to `summaries` what is stored of these games. Each comes with the number of its players.
     pub(super) fn load(&self, wanted: &[(Key, usize)], summaries: &mut Summaries) -> Result<()> {
-        let query =
-            "SELECT attempt, summary FROM games WHERE key = ?1 ORDER BY attempt DESC LIMIT 1";
         let _snapshot = self.snapshot()?;
-        let mut statement = self.read(|connection| connection.prepare_cached(query))?;
-        for &(key, players) in wanted {
-            let row: Option<(u32, String)> =
-                self.read(|_| statement.query_row([key], |row| row.try_into()).optional())?;
-            if let Some((attempt, json)) = row {
-                let summary: Summary = self.parse(&json)?;
-                if summary.parts.len() != players {
-                    return Err(self.damaged("a game has the wrong number of players"));
-                }
-                summaries.insert(key, Stored { attempt, summary });
+        let mut add = |key, players, (attempt, json): (u32, String)| {
+            let summary: Summary = self.parse(&json)?;
+            if summary.parts.len() != players {
+                return Err(self.damaged("a game has the wrong number of players"));
+            }
+            summaries.insert(key, Stored { attempt, summary });
+            Ok(())
+        };
+        let count = "SELECT coalesce(max(rowid), 0) FROM games";
+        let stored: u32 =
+            self.read(|connection| connection.query_row(count, [], |row| row.get(0)))?;
+        if wanted.len() < stored as usize / ROWS_READ_FOR_A_SEARCH {
+            let query =
+                "SELECT attempt, summary FROM games WHERE key = ?1 ORDER BY attempt DESC LIMIT 1";
+            let mut search = self.read(|connection| connection.prepare_cached(query))?;
+            for &(key, players) in wanted {
+                let row =
+                    self.read(|_| search.query_row([key], |row| row.try_into()).optional())?;
+                row.map_or(Ok(()), |row| add(key, players, row))?;
+            }
+            return Ok(());
+        }
+        let wanted: HashMap<Key, usize> = wanted.iter().copied().collect();
+        let mut all =
+            self.read(|connection| connection.prepare("SELECT key, attempt, summary FROM games"))?;
+        let mut rows = self.read(|_| all.query([]))?;
+        while let Some(row) = self.read(|_| rows.next())? {
+            let key = self.read(|_| row.get(0))?;
+            if let Some(&players) = wanted.get(&key) {
+                add(key, players, self.read(|_| Ok((row.get(1)?, row.get(2)?)))?)?;
             }
         }
         Ok(())

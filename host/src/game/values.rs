@@ -54,6 +54,17 @@ pub fn probability(value: &str) -> Result<f64, String> {
         .ok_or_else(|| "give a probability from 0 to 1, such as 0.5".into())
 }
 
+/// A ± in points out of 100.
+pub fn precision(value: &str) -> Result<f64, String> {
+    let number = value.trim().trim_start_matches('±').replace(',', ".");
+    let number = number
+        .trim()
+        .parse()
+        .ok()
+        .filter(|&number| number > 0.0 && number <= 100.0);
+    number.ok_or_else(|| "give a number of points above 0 and up to 100, such as 2".into())
+}
+
 pub fn choice<T: Copy, const N: usize>(value: &str, choices: [(&str, T); N]) -> Result<T, String> {
     let chosen = choices
         .iter()

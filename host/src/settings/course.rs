@@ -1,64 +1,133 @@
-//! `matchbox.toml`: a course's rules and limits, kept beside the plugins.
+//! `matchbox.toml`: a course's rules, limits and flags, kept beside the plugins.
 
 use super::Settings;
 use crate::error::{Error, Result};
 use crate::game::{self, Game, Games};
 use crate::{files, text};
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use toml::{Table, Value};
 
 pub const FILE_NAME: &str = "matchbox.toml";
 pub const MAX_BYTES: u64 = 64 << 10;
 
-/// A game's defaults, as changed by the folder's `matchbox.toml` if it has one.
-pub fn load(folder: &Path, games: &Games, game: &Arc<dyn Game>) -> Result<Settings> {
-    let path = folder.join(FILE_NAME);
-    if !path.exists() {
-        // Windows hides the ending that Notepad adds, and grades must not rest on rules that were ignored.
-        let near = ["matchbox.toml.txt", "Matchbox.toml"].map(|name| folder.join(name));
-        return match near.iter().find(|near| near.exists()) {
-            Some(near) => Err(Error::Usage(format!(
-                "{} is not read under that name. Rename it to {FILE_NAME}.",
-                near.display()
-            ))),
-            None => Ok(Settings::new(game)),
-        };
-    }
-    let all = parse(&files::read_text(&path, MAX_BYTES)?, folder, games)
-        .map_err(|problem| Error::Usage(format!("{}: {problem}", path.display())))?;
-    let is_own = |settings: &Settings| settings.game.info().name == game.info().name;
-    Ok(all.into_iter().find(is_own).unwrap_or(Settings::new(game)))
+/// The commands that have a table of flags, with a table inside it for each game.
+pub const COMMANDS: [&str; 2] = ["compete", "grade"];
+
+/// A folder's `matchbox.toml`, which is empty if it has none.
+#[derive(Default)]
+pub struct Course {
+    folder: PathBuf,
+    table: Table,
 }
 
-/// Every game's settings, so that a mistake is reported whichever is being played.
-fn parse(source: &str, folder: &Path, games: &Games) -> Result<Vec<Settings>, String> {
-    let plain = source
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
-        .replace(['“', '”'], "\"")
-        .replace(['‘', '’'], "'")
-        .replace('\u{a0}', " ");
-    let table: Table = plain.parse().map_err(|error: toml::de::Error| {
-        format!("{}\nWrite one setting a line, with quotes around anything but a number, as in move-time = \"3s\".", error.to_string().trim_end())
-    })?;
-    let (sections, shared): (Table, Table) = table
-        .into_iter()
-        .partition(|(key, value)| value.is_table() && game::named(games, key).is_some());
-    let mut all: Vec<Settings> = games.iter().map(Settings::new).collect();
-    apply(&shared, &mut all, folder, games)?;
-    for settings in &mut all {
-        let name = settings.game.info().name;
-        let own = sections
-            .iter()
-            .filter(|(key, _)| key.eq_ignore_ascii_case(name));
-        for section in own.filter_map(|(_, section)| section.as_table()) {
-            apply(section, std::slice::from_mut(settings), folder, games)
-                .map_err(|problem| format!("under [{name}], {problem}"))?;
+impl Course {
+    pub fn read(folder: &Path) -> Result<Self> {
+        let mut course = Self {
+            folder: folder.to_owned(),
+            table: Table::new(),
+        };
+        let path = folder.join(FILE_NAME);
+        if !path.exists() {
+            // Windows hides the ending that Notepad adds, and grades must not rest on rules that were ignored.
+            let near = ["matchbox.toml.txt", "Matchbox.toml"].map(|name| folder.join(name));
+            return match near.iter().find(|near| near.exists()) {
+                Some(near) => Err(Error::Usage(format!(
+                    "{} is not read under that name. Rename it to {FILE_NAME}.",
+                    near.display()
+                ))),
+                None => Ok(course),
+            };
         }
+        let plain = files::read_text(&path, MAX_BYTES)?
+            .replace("\r\n", "\n")
+            .replace('\r', "\n")
+            .replace(['“', '”'], "\"")
+            .replace(['‘', '’'], "'")
+            .replace('\u{a0}', " ");
+        course.table = plain.parse().map_err(|error: toml::de::Error| {
+            course.refuse(format!("{}\nWrite one setting a line, with quotes around anything but a number, as in move-time = \"3s\".", error.to_string().trim_end()))
+        })?;
+        if has_seed(&course.table) {
+            let problem = "a seed cannot be kept here, since students are given this file. Remove it: a rerun keeps its seed, and --seed gives one.";
+            return Err(course.refuse(problem.into()));
+        }
+        Ok(course)
     }
-    Ok(all)
+
+    pub fn is_empty(&self) -> bool {
+        self.table.is_empty()
+    }
+
+    /// A game's defaults, as this changes them. A mistake is reported whichever game it is for.
+    pub fn settings(&self, games: &Games, game: &Arc<dyn Game>) -> Result<Settings> {
+        let is_table =
+            |key: &str| game::named(games, key).is_some() || COMMANDS.contains(&&*key_of(key));
+        let mut shared = self.table.clone();
+        shared.retain(|key, value| !(value.is_table() && is_table(key)));
+        let mut all: Vec<Settings> = games.iter().map(Settings::new).collect();
+        apply(&shared, &mut all, &self.folder, games).map_err(|problem| self.refuse(problem))?;
+        for settings in &mut all {
+            let name = settings.game.info().name;
+            for section in tables(&self.table, name) {
+                apply(section, std::slice::from_mut(settings), &self.folder, games)
+                    .map_err(|problem| self.refuse(format!("under [{name}], {problem}")))?;
+            }
+        }
+        let is_own = |settings: &Settings| settings.game.info().name == game.info().name;
+        Ok(all.into_iter().find(is_own).unwrap_or(Settings::new(game)))
+    }
+
+    /// One key of a command's table, whatever the game.
+    pub fn shared_flag(&self, command: &str, key: &str) -> Option<String> {
+        let mut all = tables(&self.table, command).flatten();
+        all.find(|found| key_of(found.0) == key)
+            .map(|found| spell(found.1))
+    }
+
+    /// The keys of a command's table and their values, with those of its table for this game over them.
+    pub fn flags(&self, command: &str, games: &Games, game: &str) -> BTreeMap<String, Vec<String>> {
+        let shared = || tables(&self.table, command);
+        let all = shared()
+            .chain(shared().flat_map(|table| tables(table, game)))
+            .flatten();
+        let flags =
+            all.filter(|(key, value)| !(value.is_table() && game::named(games, key).is_some()));
+        let values = |value: &Value| match value {
+            Value::Array(items) if items.iter().all(Value::is_str) => {
+                items.iter().map(spell).collect()
+            }
+            value => vec![spell(value)],
+        };
+        flags
+            .map(|(key, value)| (key_of(key), values(value)))
+            .collect()
+    }
+
+    pub fn refuse(&self, problem: String) -> Error {
+        Error::Usage(format!(
+            "{}: {problem}",
+            self.folder.join(FILE_NAME).display()
+        ))
+    }
+}
+
+/// As its flag spells it.
+fn key_of(written: &str) -> String {
+    written.to_lowercase().replace('_', "-")
+}
+
+fn tables<'a>(outer: &'a Table, name: &'a str) -> impl Iterator<Item = &'a Table> {
+    let named = outer
+        .iter()
+        .filter(move |(key, _)| key.eq_ignore_ascii_case(name));
+    named.filter_map(|(_, value)| value.as_table())
+}
+
+fn has_seed(table: &Table) -> bool {
+    let mut all = table.iter();
+    all.any(|(key, value)| key_of(key) == "seed" || value.as_table().is_some_and(has_seed))
 }
 
 fn apply(
@@ -71,9 +140,9 @@ fn apply(
     let known: BTreeSet<&str> = flags.map(|flag| flag.key).collect();
     let mut given: Vec<(String, String)> = Vec::new();
     for (written, value) in table {
-        let key = written.to_lowercase().replace('_', "-");
+        let key = key_of(written);
         if !known.contains(key.as_str()) {
-            let sections = games.iter().map(|game| game.info().name);
+            let sections = games.iter().map(|game| game.info().name).chain(COMMANDS);
             let near = text::suggestion(&key, known.iter().copied().chain(sections));
             return Err(format!(
                 "{written} is not a setting.{near} The settings are {}.",

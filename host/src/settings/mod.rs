@@ -107,6 +107,8 @@ pub struct Context {
     pub dir: PathBuf,
     pub settings: Settings,
     pub commands: Commands,
+    /// The keys that a flag or `matchbox.toml` set.
+    pub chosen: Vec<String>,
 }
 
 impl Context {
@@ -118,7 +120,7 @@ impl Context {
         flags: &Given,
     ) -> Result<Self> {
         let folder = dir.map_or_else(Folder::default_path, Path::to_owned);
-        let course = course::load(&folder, games, game)?;
+        let course = course::Course::read(&folder)?.settings(games, game)?;
         let settings = course
             .with(flags, Path::new(""))
             .map_err(|no| Error::Usage(format!("--{} {}: {}.", no.key, no.value, no.problem)))?;
@@ -129,7 +131,9 @@ impl Context {
             settings.pairs(),
         );
         unusual.retain(|pair| !usual.contains(pair) || !course.contains(pair));
+        let chosen = flags.iter().chain(&unusual).map(|pair| pair.0.clone());
         Ok(Self {
+            chosen: chosen.collect(),
             dir: folder,
             settings,
             commands: Commands::new(unusual, dir),

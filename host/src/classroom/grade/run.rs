@@ -119,6 +119,7 @@ pub fn run(
         dir,
         settings: contest.settings.clone(),
         commands: manifest.commands.clone(),
+        chosen: Vec::new(),
     };
     let checker = Checker::for_grading(
         context,

@@ -3,14 +3,14 @@
 use super::Site;
 use super::bracket::{self, Stage};
 use super::table::{self, Cell, Column, Table};
-use crate::competition::Row;
+use crate::competition::{Entry, Row, Status};
 use crate::game::match_up::Outcome;
 use crate::game::{Info, Words};
 use crate::text;
 use crate::views::page;
 use askama::Template;
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// The heat map grows with the square of the class, so it shows no more players than this.
 const MAX_MAPPED: usize = 400;
@@ -22,6 +22,7 @@ struct FrontPage<'a> {
     game: &'a Info,
     about: String,
     anonymous: bool,
+    frozen: bool,
     leaders: Vec<Leader<'a>>,
     table: Table,
     stages: Vec<Stage>,
@@ -42,17 +43,20 @@ pub fn page(site: &Site) -> String {
     let (contest, index) = (&site.results.contest, &site.index);
     let (game, mapped) = (contest.game, index.order.len().min(MAX_MAPPED));
     let playoff = site.results.playoff.as_ref();
+    let listed = |entry: &&Entry| entry.status != Status::Gone;
+    let players = contest.manifest.entries.iter().filter(listed).count();
     page::render(&FrontPage {
         edition: &site.edition,
         game,
         about: format!(
             "{} · {} · {}{}",
-            text::count(index.order.len(), "player"),
+            text::count(players, "player"),
             text::count(contest.manifest.conditions.rounds, "round"),
             text::count(contest.bouts.len(), game.bout()),
             contest.settings.game.describe()
         ),
         anonymous: site.public.anonymous,
+        frozen: contest.manifest.frozen,
         leaders: leaders(site),
         table: standings(site),
         stages: playoff.map_or(Vec::new(), |playoff| bracket::stages(site, playoff)),
@@ -77,14 +81,20 @@ fn leaders<'a>(site: &'a Site) -> Vec<Leader<'a>> {
         ),
         None => format!("{:.1} a heat", row.scores.mean().value),
     };
-    let top = site.index.order.iter().take(3).filter_map(|&entry| {
+    // Someone who came late has no place on the podium.
+    let on_time = |entry: &usize| {
+        results
+            .row(*entry)
+            .is_some_and(|row| row.status == Status::OnTime)
+    };
+    let rivals = Vec::from_iter(site.index.order.iter().copied().filter(on_time));
+    let top = rivals.iter().take(3).filter_map(|&entry| {
         let place = *["First", "Second", "Third"].get(ranks[entry]? - 1)?;
-        Some(
-            match ranks.iter().filter(|&&rank| rank == ranks[entry]).count() {
-                1 => (entry, place.into()),
-                shared => (entry, format!("{place}, shared by {shared}")),
-            },
-        )
+        let level = rivals.iter().filter(|&&other| ranks[other] == ranks[entry]);
+        Some(match level.count() {
+            1 => (entry, place.into()),
+            shared => (entry, format!("{place}, shared by {shared}")),
+        })
     });
     let leader = |(entry, title): (usize, String)| Leader {
         title,
@@ -106,7 +116,9 @@ fn standings(site: &Site) -> Table {
     let most = results.standings.iter().map(high).fold(1.0, f64::max);
     let row = |row: &Row| {
         let address = format!("site/students/{}.html", site.public.address(row.entry));
-        let name = Cell::new(&site.public.names[row.entry]).link(address);
+        let name = Cell::new(&site.public.names[row.entry])
+            .link(address)
+            .aside(row.remark().map(String::from));
         let likely = "The range that holds this player's rank 95 times in 100";
         let mut cells = vec![
             Cell::new(row.rank).under("Rank", "", "Players who are level share a rank"),
@@ -187,12 +199,20 @@ fn meetings(site: &Site, mapped: usize) -> Vec<[usize; 7]> {
     let mut rows = vec![None; index.order.len()];
     (0..mapped).for_each(|row| rows[index.order[row]] = Some(row));
     let mut all = BTreeMap::new();
-    for (place, listed) in index.bouts[..results.contest.bouts.len()]
+    // Backwards, so that the first of a pair's bouts is the one that stays.
+    let listed = index
+        .bouts
         .iter()
         .enumerate()
-    {
-        let scores = results.summaries.scores(&results.contest, listed.bout);
-        let players = listed.bout.players.iter().zip(scores.unwrap_or_default());
+        .rev()
+        .filter(|(_, one)| !one.bout.playoff);
+    let firsts: HashMap<&[usize], usize> = listed
+        .map(|(place, one)| (&one.bout.players[..], place))
+        .collect();
+    for bout in &results.contest.bouts {
+        let place = firsts.get(&bout.players[..]).copied().unwrap_or(0);
+        let scores = results.summaries.scores(&results.contest, bout);
+        let players = bout.players.iter().zip(scores.unwrap_or_default());
         for (&one, ours) in players.clone() {
             for (&other, theirs) in players.clone().filter(|other| names[one] < names[*other.0]) {
                 let (Some(a), Some(b)) = (rows[one], rows[other]) else {

@@ -9,7 +9,9 @@ use crate::game::match_up::MatchUp;
 use crate::seat::Side;
 
 pub struct Index<'a> {
-    /// The schedule, and then the playoff.
+    /// How many of the first rounds the site lists, bout by bout.
+    pub rounds: u32,
+    /// Those rounds, and then the playoff.
     pub bouts: Vec<Listed<'a>>,
     /// The place of the first bout that has a replay. All that follow it have one too.
     pub first_replay: usize,
@@ -30,7 +32,7 @@ pub struct Listed<'a> {
 }
 
 impl<'a> Index<'a> {
-    pub fn new(results: &'a Results, public: &Public) -> Self {
+    pub fn new(results: &'a Results, public: &Public, rounds: u32) -> Self {
         let contest = &results.contest;
         let mut order: Vec<usize> = (0..public.names.len()).collect();
         order.sort_by_key(|&entry| &public.names[entry]);
@@ -50,7 +52,11 @@ impl<'a> Index<'a> {
                 match_up,
             }
         };
-        let mut bouts: Vec<Listed> = results.bouts().map(list).collect();
+        let mut bouts: Vec<Listed> = results
+            .bouts()
+            .filter(|bout| bout.playoff || bout.round <= rounds)
+            .map(list)
+            .collect();
         let places = |listed: &'_ Listed| -> Vec<usize> {
             listed.players.iter().map(|&entry| place[entry]).collect()
         };
@@ -64,10 +70,13 @@ impl<'a> Index<'a> {
         let (first_replay, per_file) = match contest.game.match_ups() {
             Some(_) => (0, 100),
             // A heat's replay is large, so only the playoff has them.
-            None if contest.settings.game.fits_a_page() => (contest.bouts.len(), 1),
+            None if contest.settings.game.fits_a_page() => {
+                (bouts.partition_point(|one| !one.bout.playoff), 1)
+            }
             None => (bouts.len(), 1),
         };
         Self {
+            rounds,
             bouts,
             first_replay,
             per_file,

@@ -9,10 +9,8 @@ mod public;
 mod student;
 mod table;
 
-pub use pseudonyms::KEY_FILE;
-
 use super::page::{self, ReplayPage, assets};
-use crate::competition::{Publishing, Results};
+use crate::competition::{Out, Publishing, Results};
 use crate::error::{Error, OrFile, Result};
 use crate::files;
 use index::Index;
@@ -48,13 +46,9 @@ struct Site<'a> {
 }
 
 /// Replaces the site in `out`, unless it already shows these results in this way.
-pub fn write(
-    results: &Results,
-    out: &Path,
-    shows: Publishing,
-    homepages: &Homepages,
-) -> Result<()> {
+pub fn write(results: &Results, out: &Out, shows: Publishing, homepages: &Homepages) -> Result<()> {
     let public = Public::new(&results.contest, out, shows)?;
+    let out = out.path();
     let edition = edition(results, &public, homepages);
     let (front, folder) = (out.join(FRONT_PAGE), out.join(FOLDER));
     // The size notices a page that has been deleted or cut short.
@@ -65,7 +59,7 @@ pub fn write(
     remove(out)?;
     files::create_folder(&folder)?;
     let site = Site {
-        index: Index::new(results, &public),
+        index: Index::new(results, &public, games::rounds_that_fit(results, &public)?),
         edition: edition.clone(),
         results,
         public,

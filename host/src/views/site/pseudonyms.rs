@@ -10,8 +10,6 @@ use plugin_api::rand::{self, seq::IndexedRandom};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
-/// Beside the site, and not part of it.
-pub const KEY_FILE: &str = "pseudonyms.csv";
 const HEADING: &str = "username,pseudonym";
 const MAX_KEY_BYTES: u64 = 16 << 20;
 
@@ -25,10 +23,9 @@ const PLANTS: &str = "acacia alder bamboo baobab beech birch bracken cactus ceda
     thistle tulip tupelo walnut yew yucca";
 
 /// Each student's pseudonym. One that the key already holds is kept, and the key is brought up to date.
-pub fn assign(students: &[&str], out: &Path) -> Result<BTreeMap<String, String>> {
-    let path = out.join(KEY_FILE);
+pub fn assign(students: &[&str], path: &Path) -> Result<BTreeMap<String, String>> {
     let stored = if path.exists() {
-        read(&path)?
+        read(path)?
     } else {
         BTreeMap::new()
     };
@@ -38,7 +35,7 @@ pub fn assign(students: &[&str], out: &Path) -> Result<BTreeMap<String, String>>
             format!("{},{alias}\n", text::spreadsheet_cell(name))
         };
         let rows: String = key.iter().map(row).collect();
-        files::write(&path, format!("{HEADING}\n{rows}").as_bytes())?;
+        files::write(path, format!("{HEADING}\n{rows}").as_bytes())?;
     }
     Ok(key)
 }

@@ -2,13 +2,13 @@
 //! forfeit's message or a seed, so this is the one place that has to keep a site anonymous.
 
 use super::pseudonyms;
-use crate::competition::{Bout, Contest, Publishing};
+use crate::competition::{Bout, Contest, Entry, Out, Publishing, Status};
 use crate::error::Result;
 use crate::game::record::Record;
 use crate::game::{Commands, Redact};
 use crate::seat::{Conduct, Forfeit, ForfeitKind, Role};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use std::path::Path;
+use std::collections::HashMap;
 
 /// Names that Windows keeps for devices, whatever follows the first dot.
 const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
@@ -24,29 +24,41 @@ pub struct Public<'a> {
     commands: Commands,
     /// As published, for each entry of the manifest.
     pub names: Vec<String>,
+    /// By username; empty unless it is anonymous.
+    pseudonyms: HashMap<String, String>,
     pub anonymous: bool,
     pub output: bool,
 }
 
 impl<'a> Public<'a> {
-    pub fn new(contest: &'a Contest, out: &Path, options: Publishing) -> Result<Self> {
+    pub fn new(contest: &'a Contest, out: &Out, options: Publishing) -> Result<Self> {
         let entries = &contest.manifest.entries;
         let students = entries.iter().filter(|entry| !entry.house);
         let students: Vec<&str> = students.map(|entry| entry.name.as_str()).collect();
         let key = options
             .anonymous
-            .then(|| pseudonyms::assign(&students, out))
+            .then(|| pseudonyms::assign(&students, &out.pseudonyms()))
             .transpose()?
             .unwrap_or_default();
-        let names = entries.iter().map(|entry| {
-            key.get(&entry.name)
-                .filter(|_| !entry.house)
-                .unwrap_or(&entry.name)
-        });
+        let pseudonyms = HashMap::from_iter(
+            key.into_iter()
+                .filter(|(name, _)| students.contains(&&**name)),
+        );
+        let name = |entry: &Entry| {
+            let name = pseudonyms.get(&entry.name).unwrap_or(&entry.name);
+            // No username has a tilde, and its author may have a late entry under the name itself.
+            let mark = if entry.status == Status::Gone {
+                "~frozen"
+            } else {
+                ""
+            };
+            format!("{name}{mark}")
+        };
         Ok(Self {
             contest,
             commands: contest.manifest.commands.without_dir(),
-            names: names.cloned().collect(),
+            names: entries.iter().map(name).collect(),
+            pseudonyms,
             anonymous: options.anonymous,
             output: options.output && !options.anonymous,
         })
@@ -108,15 +120,14 @@ impl<'a> Public<'a> {
     /// The username to look a homepage up by.
     pub fn username(&self, entry: usize) -> Option<&str> {
         let entry = &self.contest.manifest.entries[entry];
-        (!self.anonymous && !entry.house).then_some(&entry.name)
+        (!self.anonymous && !entry.house && entry.status != Status::Gone).then_some(&entry.name)
     }
 }
 
 impl Redact for Public<'_> {
     fn player(&self, name: &mut String, forfeit: Option<&mut Forfeit>, conduct: &mut Conduct) {
-        let entries = &self.contest.manifest.entries;
-        if let Ok(entry) = entries.binary_search_by(|entry| entry.name.cmp(name)) {
-            name.clone_from(&self.names[entry]);
+        if let Some(pseudonym) = self.pseudonyms.get(name) {
+            name.clone_from(pseudonym);
         }
         forfeit.into_iter().for_each(|forfeit| self.censor(forfeit));
         if !self.output {

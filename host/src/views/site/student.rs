@@ -25,6 +25,8 @@ struct StudentPage<'a> {
     table: Table,
     /// The address of each page of the list, and which this is, from 0.
     pages: &'a [String],
+    /// How many rounds the list holds, if that is not all.
+    listed: Option<u32>,
     current: usize,
     homepage: Option<String>,
 }
@@ -39,12 +41,14 @@ struct Fault {
 }
 
 pub fn write(site: &Site, homepages: &Homepages) -> Result<()> {
-    let (public, index, game) = (&site.public, &site.index, site.results.contest.game);
+    let (public, index, contest) = (&site.public, &site.index, &site.results.contest);
+    let game = contest.game;
     let folder = site.folder.join("students");
     files::create_folder(&folder)?;
     let mut played = vec![Vec::new(); public.names.len()];
     for (place, listed) in index.bouts.iter().enumerate() {
-        for &entry in &listed.players {
+        let counts = |entry: &&usize| site.results.contest.counts_for(listed.bout, **entry);
+        for &entry in listed.players.iter().filter(counts) {
             played[entry].push(place);
         }
     }
@@ -52,6 +56,13 @@ pub fn write(site: &Site, homepages: &Homepages) -> Result<()> {
         0 => ".html".into(),
         _ => format!("~{}.html", page + 1),
     };
+    let unlisted = contest
+        .bouts
+        .iter()
+        .filter(|bout| bout.round > index.rounds);
+    let forfeits = site
+        .results
+        .forfeits(index.bouts.iter().map(|one| one.bout).chain(unlisted));
     for (entry, mut places) in played.into_iter().enumerate() {
         places.sort_by_cached_key(|&place| {
             let listed = &index.bouts[place];
@@ -61,7 +72,10 @@ pub fn write(site: &Site, homepages: &Homepages) -> Result<()> {
             let opponent = opponent.map(|&other| (index.ranks[other], &public.names[other]));
             (!listed.bout.playoff, opponent, listed.bout.round)
         });
-        let (figures, faults) = (figures(site, entry), faults(site, entry, &places));
+        let (figures, faults) = (
+            figures(site, entry),
+            faults(site, entry, &forfeits, &places),
+        );
         let pages = 0..places.len().div_ceil(ROWS_ON_A_PAGE).max(1);
         let pages = Vec::from_iter(pages.map(|page| public.address(entry) + &ending(page)));
         for current in 0..pages.len() {
@@ -82,6 +96,7 @@ pub fn write(site: &Site, homepages: &Homepages) -> Result<()> {
                 heading: text::capitalised(game.bout()) + "s",
                 table: places.filter_map(row).collect(),
                 pages: &pages,
+                listed: Some(index.rounds).filter(|&rounds| rounds < contest.rounds()),
                 current,
                 homepage: user.and_then(homepages.html),
             });
@@ -100,6 +115,7 @@ fn figures(site: &Site, entry: usize) -> Vec<(String, Cell)> {
     let rank = Cell::new(row.rank).aside(format!("of {}", results.standings.len()));
     let likely = Cell::new(row.likely_rank());
     let mut figures = vec![("Rank".into(), rank), ("Likely rank".into(), likely)];
+    figures.extend(row.remark().map(|late| ("Entered".into(), Cell::new(late))));
     if let Some(words) = game.match_ups() {
         let record = format!("{}–{}–{}", row.wins, row.draws, row.losses());
         let [scored, conceded] = row.sides.map(|side| Cell::mean(side.estimate()));
@@ -122,9 +138,9 @@ fn figures(site: &Site, entry: usize) -> Vec<(String, Cell)> {
     figures
 }
 
-fn faults(site: &Site, entry: usize, places: &[usize]) -> Vec<Fault> {
+fn faults(site: &Site, entry: usize, forfeits: &[ForfeitGroup], places: &[usize]) -> Vec<Fault> {
     let bouts = &site.index.bouts;
-    let fault = |group: ForfeitGroup| {
+    let fault = |group: &ForfeitGroup| {
         let message = site.public.explain(entry, group.role, group.forfeit);
         let message = text::harmless(&message);
         let (what, advice) = message.split_once('\n').unwrap_or((&message, ""));
@@ -138,13 +154,8 @@ fn faults(site: &Site, entry: usize, places: &[usize]) -> Vec<Fault> {
             command: site.public.command(group.bout),
         }
     };
-    let all = site
-        .results
-        .forfeits(places.iter().map(|&at| bouts[at].bout));
-    all.into_iter()
-        .filter(|group| group.entry == entry)
-        .map(fault)
-        .collect()
+    let own = forfeits.iter().filter(|group| group.entry == entry);
+    own.map(fault).collect()
 }
 
 fn round(site: &Site, place: usize) -> Cell {

@@ -1,0 +1,168 @@
+//! How many rounds a run plays: as many as were asked for, as settle the scores, or as there is time for.
+//!
+//! The scores are judged only after certain rounds, each chosen from the results before it. So the
+//! same seed stops at the same round, however often the run is interrupted.
+
+use super::runner::Runner;
+use super::scores::{Measure, Scores, USUAL_DRAW};
+use super::{Bout, Contest, Request, Store, Summaries, schedule};
+use crate::error::{Error, Result};
+use crate::text;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// A spread is not judged from fewer rounds than this, nor from fewer results for each student.
+const FEWEST_ROUNDS: u32 = 2;
+const FEWEST_RESULTS: u32 = 20;
+
+/// With the usual weights, game scores that are known to this leave each grade within one point in 100.
+pub const SETTLED: f64 = 2.0;
+
+/// About how many rounds give this precision, if so many gave that one.
+pub fn needed(wanted: f64, rounds: u32, reached: f64) -> u32 {
+    (f64::from(rounds) * (reached / wanted).powi(2)).ceil() as u32
+}
+
+/// The rounds after which the scores can first be judged.
+pub(super) fn fewest(contest: &Contest) -> u32 {
+    let each_round = schedule::bouts_for_each(&contest.manifest, &contest.game.format);
+    FEWEST_RESULTS
+        .div_ceil(each_round.max(1) as u32)
+        .max(FEWEST_ROUNDS)
+}
+
+/// Plays the schedule, which it lengthens or cuts short as the request says, and returns it as it
+/// ended. `began` is when the time budget began.
+pub(super) fn play(
+    request: &Request,
+    began: Instant,
+    mut contest: Contest,
+    store: &mut Store,
+    summaries: &mut Summaries,
+    runner: &mut Runner,
+) -> Result<Arc<Contest>> {
+    let frozen = contest.manifest.frozen;
+    let mut budget = Budget {
+        end: request
+            .time_budget
+            .filter(|_| !frozen)
+            .map(|time| began + time),
+        game: None,
+    };
+    let precision = request.precision.filter(|_| !frozen);
+    let limit = schedule::most_rounds(&contest.manifest, &contest.game.format);
+    let most = match (request.rounds, precision, budget.end) {
+        (_, None, None) => contest.rounds(),
+        (rounds, ..) => rounds.unwrap_or(limit),
+    };
+    if precision.is_some() {
+        contest = contest.with_rounds(fewest(&contest).min(most))?;
+    }
+    let (mut contest, mut done) = (Arc::new(contest), 0);
+    loop {
+        let (rounds, is_first) = (contest.rounds(), done == 0);
+        let fresh = &contest.bouts[contest.bouts.partition_point(|bout| bout.round <= done)..];
+        store.load(&contest.keys(fresh), summaries)?;
+        done = budget
+            .play(&contest, fresh, store, summaries, runner)?
+            .unwrap_or(rounds);
+        if done < rounds {
+            let played = text::count(done, "round");
+            runner
+                .env
+                .console
+                .note(&format!("The time budget allows no more than {played}."));
+            return contest.with_rounds(done).map(Arc::new);
+        }
+        let next = match precision {
+            _ if rounds >= most => return Ok(contest),
+            None => rounds.saturating_mul(2),
+            Some(wanted) => {
+                let scores = Scores::new(&contest, summaries, Measure::Overall(USUAL_DRAW));
+                let reached = scores.precision(|_| true).unwrap_or(100.0);
+                if reached <= wanted {
+                    return Ok(contest);
+                }
+                let all = needed(wanted, rounds, reached);
+                if is_first && all > limit && request.rounds.is_none() && budget.end.is_none() {
+                    let reachable = reached * (f64::from(rounds) / f64::from(limit)).sqrt();
+                    return Err(Error::Usage(format!(
+                        "--precision {wanted} would take about {all} rounds, and the limit for this class is {limit}. The most that can be reached is about ± {reachable:.2}: ask for no less, or add --time-budget. The rounds so far are kept."
+                    )));
+                }
+                // The estimate is rough at first, so the last steps are small.
+                let next = rounds
+                    .saturating_add((all - rounds) / 5 * 4)
+                    .clamp(rounds + 1, rounds * 3);
+                if next > rounds + rounds / 4 {
+                    runner.env.console.note(&format!(
+                        "After {rounds} rounds, scores are known to ± {reached:.1}; ± {wanted} will take about {all}."
+                    ));
+                }
+                next
+            }
+        };
+        contest = Arc::new(contest.with_rounds(next.min(most))?);
+    }
+}
+
+struct Budget {
+    end: Option<Instant>,
+    /// What a game has taken of late.
+    game: Option<Duration>,
+}
+
+impl Budget {
+    /// Plays these whole rounds in order. If time runs out, returns the last round that is complete.
+    fn play(
+        &mut self,
+        contest: &Arc<Contest>,
+        mut bouts: &[Bout],
+        store: &mut Store,
+        summaries: &mut Summaries,
+        runner: &mut Runner,
+    ) -> Result<Option<u32>> {
+        while let Some(next) = bouts.first() {
+            let (size, games) = self.affordable(contest, bouts, summaries);
+            if size == 0 {
+                return Ok(Some(next.round - 1));
+            }
+            let began = Instant::now();
+            runner.play_as_current(contest, &bouts[..size], store, summaries)?;
+            self.game = began.elapsed().checked_div(games as u32).or(self.game);
+            bouts = &bouts[size..];
+        }
+        Ok(None)
+    }
+
+    /// How many of these bouts to play before looking at the clock again, and the games that they lack.
+    fn affordable(
+        &self,
+        contest: &Contest,
+        bouts: &[Bout],
+        summaries: &Summaries,
+    ) -> (usize, usize) {
+        let Some(left) = self
+            .end
+            .map(|end| end.saturating_duration_since(Instant::now()))
+        else {
+            return (bouts.len(), 0);
+        };
+        let (mut size, mut games) = (0, 0);
+        for round in bouts.chunk_by(|a, b| a.round == b.round) {
+            let lacks = summaries.unplayed(contest, round);
+            let fits = match self.game {
+                _ if lacks == 0 || round[0].round == 1 => true,
+                // One round has to be played to find out what a round takes.
+                None => games == 0 && !left.is_zero(),
+                Some(game) if games == 0 => game.mul_f64(lacks as f64) <= left,
+                Some(game) => game.mul_f64((games + lacks) as f64) <= left / 2,
+            };
+            if !fits {
+                break;
+            }
+            (size, games) = (size + round.len(), games + lacks);
+        }
+        (size, games)
+    }
+}
