@@ -32,4 +32,6 @@ mod site;
 mod starter;
 mod store;
 mod support;
+mod systems;
+mod teams;
 mod terminal;

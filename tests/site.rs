@@ -274,10 +274,17 @@ fn a_homepage_is_sandboxed_and_left_out_of_an_anonymous_site() {
         anonymous,
         output: false,
     };
-    site::write(&results, &out, shows(false), &homepages).unwrap();
+    site::write(
+        &results,
+        &out,
+        shows(false),
+        &homepages,
+        &Default::default(),
+    )
+    .unwrap();
     let page = class.read("results/site/students/abigail.html");
     assert_has(&page, "<iframe sandbox ");
     assert!(page.contains("My hobbies") && !page.contains("<h1>My"));
-    site::write(&results, &out, shows(true), &homepages).unwrap();
+    site::write(&results, &out, shows(true), &homepages, &Default::default()).unwrap();
     assert!(!mentions(&class, "My hobbies"));
 }

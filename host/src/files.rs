@@ -59,3 +59,42 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).or_file("create the folder", path)
 }
+
+/// Whether Windows takes a file of this name for a device, whatever its ending.
+pub fn is_device_name(name: &str) -> bool {
+    let stem = name
+        .split('.')
+        .next()
+        .unwrap_or_default()
+        .trim_end()
+        .to_lowercase();
+    let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
+    matches!(stem.as_str(), "con" | "prn" | "aux" | "nul")
+        || port
+            .is_some_and(|digit| digit.chars().count() == 1 && digit.starts_with(char::is_numeric))
+}
+
+/// What a user's own file or folder is called. On Windows `con` gets a `~`, which no username has.
+pub fn name_for(user: &str) -> String {
+    let mark = if cfg!(windows) && is_device_name(user) {
+        "~"
+    } else {
+        ""
+    };
+    format!("{mark}{user}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn devices_are_told_from_names_that_begin_alike() {
+        for name in ["con", "AUX.txt", "nul.leeOffense.rs", "com1", "lpt²"] {
+            assert!(is_device_name(name), "{name}");
+        }
+        for name in ["conOffense.rs", "~con", "com", "com10", "coma", "a.con"] {
+            assert!(!is_device_name(name), "{name}");
+        }
+    }
+}

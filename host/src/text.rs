@@ -41,19 +41,23 @@ pub fn narrow(symbol: char) -> char {
     }
 }
 
-/// The text of a file, however an editor saved it.
+/// The text of a file, however an editor saved it. What is not Unicode is taken for Windows-1252.
 pub fn decode(bytes: &[u8]) -> String {
-    let (text, _) = encoding_of(bytes).decode_with_bom_removal(bytes);
+    decode_as(bytes, unicode_encoding(bytes).unwrap_or(WINDOWS_1252))
+}
+
+/// The text without its byte-order mark.
+pub fn decode_as(bytes: &[u8], encoding: &'static Encoding) -> String {
+    let (text, _) = encoding.decode_with_bom_removal(bytes);
     text.trim_start_matches('\u{feff}').to_owned()
 }
 
-/// UTF-8 or UTF-16, with or without a byte-order mark. Anything else is taken for Windows-1252.
-pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+/// UTF-8 or UTF-16, with or without a byte-order mark, if the bytes are either.
+pub fn unicode_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => UTF_16LE,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => Some(UTF_16BE),
+        _ => str::from_utf8(bytes).is_ok().then_some(UTF_8),
     }
 }
 
@@ -129,6 +133,14 @@ pub fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
         [only] => only.clone(),
         [rest @ .., last] => format!("{} and {last}", rest.join(", ")),
     }
+}
+
+/// A [`list`] that ends in "and 7 more" if it is long.
+pub fn some_of<T: ToString>(all: &[T]) -> String {
+    const NAMED: usize = 5;
+    let rest = all.len().saturating_sub(NAMED);
+    let named = all.iter().take(NAMED).map(T::to_string);
+    list(named.chain((rest > 0).then(|| format!("{rest} more"))))
 }
 
 /// A time for people, to about three figures: "3 s", "1.25 s", "40 µs", "2 h 5 min".

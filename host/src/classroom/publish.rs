@@ -1,6 +1,7 @@
 //! Writes the results site with the class's homepages in it, and says how to publish it.
 
 use super::homepage::{self, Homepage};
+use super::import::Ledger;
 use crate::competition::{Out, Publishing, Results};
 use crate::console::Console;
 use crate::error::Result;
@@ -15,7 +16,8 @@ pub fn site(results: &Results, out: &Out, shows: Publishing, console: &dyn Conso
         page.inspect_err(say).ok()
     };
     let stamp = homepage::stamp(dir);
-    site::write(results, out, shows, &Homepages { stamp, html })?;
+    let teams = Ledger::teams_in(dir, console);
+    site::write(results, out, shows, &Homepages { stamp, html }, &teams)?;
     console.note(&format!(
         "The site is {}. To publish it, copy only that file and the folder {FOLDER} beside it.",
         out.join(FRONT_PAGE).display()

@@ -3,9 +3,11 @@
 use super::flags::{self, Common, Jobs, RuleFlags};
 use super::grade_report;
 use super::output::{self, Terminal};
+use super::table_flags::TableFlags;
 use crate::classroom::check::Checker;
 use crate::classroom::grade::gradescope::{Autograder, FIXED_SEED};
 use crate::classroom::grade::{self, Destination, Request, USUAL_POINTS, Weights};
+use crate::classroom::numbers::flag as number;
 use crate::competition::Out;
 use crate::error::{Error, Result};
 use crate::game::values;
@@ -44,12 +46,12 @@ pub struct Args {
     #[arg(long, value_name = "X", default_value = "0.5", help_heading = "Parts", value_parser = |value: &str| number(value, 0.0..=1.0))]
     draw: f64,
     /// The percentage that is taken off a late student's grade
-    #[arg(long, value_name = "PERCENT", default_value = "0", help_heading = "Parts", value_parser = |value: &str| number(value.trim_end_matches('%'), 0.0..=100.0))]
+    #[arg(long, value_name = "PERCENT", default_value = "0", help_heading = "Parts", value_parser = |value: &str| number(value.trim_end_matches(['%', '％']), 0.0..=100.0))]
     late_penalty: f64,
     /// What the grade is out of [default: what the gradebook says, else 100]
     #[arg(long, value_name = "N", help_heading = "Parts", value_parser = |value: &str| number(value, POINTS))]
     points: Option<f64>,
-    /// Your gradebook's export. A copy is written with --column filled in
+    /// Your gradebook's export. A file to upload is written, with --column filled in
     #[arg(long, value_name = "FILE", help_heading = "Gradebook")]
     gradebook: Option<PathBuf>,
     /// The assignment's column in the gradebook
@@ -79,16 +81,13 @@ pub struct Args {
     #[arg(long)]
     allow_unconfined: bool,
     #[command(flatten)]
+    tables: TableFlags,
+    #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
     rules: RuleFlags,
-}
-
-fn number(value: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
-    let number = crate::classroom::sheet::number(value).filter(|number| range.contains(number));
-    number.ok_or_else(|| format!("give a number from {} to {}", range.start(), range.end()))
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -122,6 +121,7 @@ fn grade_class(args: &Args) -> Result<()> {
         gradebook: args.gradebook.as_deref(),
         column: args.column.as_deref(),
         add_column: args.add_column,
+        reading: args.tables.reading(),
         weights: args.weights(),
         by_role: args.by_role,
         draw: args.draw,
@@ -131,8 +131,8 @@ fn grade_class(args: &Args) -> Result<()> {
         jobs: args.jobs.count(),
         allow_unconfined: args.allow_unconfined,
     };
-    let (grades, book) = grade::run(&request, games::all(), &Terminal)?;
-    grade_report::print(&grades, &destination, book.as_ref(), args.common.json);
+    let graded = grade::run(&request, games::all(), &Terminal)?;
+    grade_report::print(&graded, &destination, args.common.json);
     Ok(())
 }
 

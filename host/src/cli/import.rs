@@ -1,8 +1,9 @@
 //! `host import`: from a course system's download to a plugin folder.
 
 use super::output;
+use super::table_flags::TableFlags;
 use crate::classroom::import::{self, Conflict, Options, Report};
-use crate::classroom::roster::Roster;
+use crate::classroom::systems::Due;
 use crate::error::{Error, Result};
 use crate::views::table::Table;
 use crate::{games, text};
@@ -14,7 +15,7 @@ const LISTED_AT_MOST: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The bulk download of Canvas, Blackboard or Moodle, zipped or not, or a plain folder
+    /// A course system's bulk download, zipped or not, or a plain folder
     #[arg(value_name = "ZIP_OR_DIR")]
     download: PathBuf,
     /// The plugin folder to fill
@@ -23,23 +24,29 @@ pub struct Args {
     /// The gradebook's export. With it, files belong to their uploader whatever they are called
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
+    /// Who works with whom: a table with the columns team and username, or Canvas's export of groups
+    #[arg(long, value_name = "FILE")]
+    teams: Option<PathBuf>,
     /// Say who an uploader is, by the id or name in the table, as in 4711=beavis. May be repeated
     #[arg(long, value_name = "UPLOADER=USER", value_parser = import::parse_owner)]
     owner: Vec<(String, String)>,
-    /// Flag Blackboard's attempts after this time as late, as in "2026-03-01 23:59"
-    #[arg(long, value_name = "TIME", value_parser = import::parse_due)]
-    due: Option<String>,
+    /// Flag attempts after this time as late, as in "2026-03-01 23:59"
+    #[arg(long, value_name = "TIME", value_parser = Due::parse)]
+    due: Option<Due>,
+    #[command(flatten)]
+    tables: TableFlags,
     /// Print one JSON document instead of text
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let roster = args.roster.as_deref().map(Roster::read).transpose()?;
     let options = Options {
-        roster: roster.as_ref(),
+        roster: args.roster.as_deref(),
+        teams: args.teams.as_deref(),
+        reading: args.tables.reading(),
         owners: &args.owner,
-        due: args.due.as_deref(),
+        due: args.due,
         single: false,
         games: games::all(),
     };
@@ -50,7 +57,7 @@ pub fn run(args: &Args) -> Result<()> {
         let parts = [
             students(&report),
             skipped(&report),
-            findings(&report),
+            findings(&report, args.roster.is_some()),
             summary(&report, &args.dir),
         ];
         let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
@@ -71,7 +78,10 @@ fn students(report: &Report) -> String {
         let page = student.homepage.then_some("homepage");
         let parts: Vec<&str> = student.roles.iter().copied().chain(page).collect();
         table.row([
-            student.user.clone(),
+            match student.members.len() {
+                0 => student.user.clone(),
+                _ => format!("{} ({})", student.user, student.members.join(", ")),
+            },
             student.uploader.to_string(),
             parts.join(", "),
             if student.late { "late" } else { "" }.into(),
@@ -111,7 +121,7 @@ fn skipped(report: &Report) -> String {
     }
 }
 
-fn findings(report: &Report) -> String {
+fn findings(report: &Report, has_roster: bool) -> String {
     let mut lines = Vec::new();
     for group in &report.identical {
         let what = if group.starter {
@@ -131,11 +141,22 @@ fn findings(report: &Report) -> String {
             text::one_line(&text::list(&report.missing))
         ));
     }
-    lines.extend(report.conflicts.iter().map(conflict));
+    if !report.unusable.is_empty() {
+        let each = report
+            .unusable
+            .iter()
+            .map(|upload| format!("{} ({})", upload.user, upload.in_words()));
+        lines.push(format!(
+            "Handed in nothing that can be used: {}.",
+            text::one_line(&text::list(each))
+        ));
+    }
+    lines.extend(report.notes.iter().map(|note| text::one_line(note)));
+    lines.extend(report.conflicts.iter().map(|one| conflict(one, has_roster)));
     lines.join("\n")
 }
 
-fn conflict(conflict: &Conflict) -> String {
+fn conflict(conflict: &Conflict, has_roster: bool) -> String {
     let flags = conflict.withheld.iter().map(|uploader| {
         format!(
             "--owner {}",
@@ -145,8 +166,9 @@ fn conflict(conflict: &Conflict) -> String {
     let held = conflict.held_by.as_ref().map_or(String::new(), |holder| {
         format!(" The folder has that of {holder}.")
     });
+    let roster = if has_roster { "" } else { "--roster, or with " };
     text::one_line(&format!(
-        "For you to decide: the name {} is claimed more than once, so the work of {} was not imported.{held} Import again with --roster, or with {}",
+        "For you to decide: the name {} is claimed more than once, so the work of {} was not imported.{held} Import again with {roster}{}",
         conflict.user,
         text::list(&conflict.withheld),
         flags.collect::<Vec<_>>().join(" ")
@@ -174,9 +196,16 @@ fn summary(report: &Report, dir: &Path) -> String {
     if dir != Path::new("plugins") {
         next += &format!(" --dir {}", text::shell_word(&dir.to_string_lossy()));
     }
+    let teams = report
+        .students
+        .iter()
+        .filter(|student| !student.members.is_empty())
+        .count();
+    let counts = [(teams, "team"), (report.students.len() - teams, "student")];
+    let counts = counts.into_iter().filter(|(count, _)| *count > 0);
     format!(
         "Imported {} into {}, {late} late. Next: {next}",
-        text::count(report.students.len(), "student"),
+        text::list(counts.map(|(count, noun)| text::count(count, noun))),
         dir.display()
     )
 }

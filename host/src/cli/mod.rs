@@ -18,6 +18,7 @@ mod running;
 mod show;
 mod show_report;
 mod standings_report;
+mod table_flags;
 mod viewing;
 
 use crate::error::{Error, Result};

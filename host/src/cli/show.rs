@@ -1,18 +1,21 @@
 //! `host show`: one student's stored results, in enough detail to settle a dispute.
 
+use super::flags;
+use super::output::{self, Terminal};
 use super::show_report::Report;
 use super::viewing::ViewFlags;
-use super::{flags, output};
+use crate::classroom::import::Ledger;
 use crate::competition::{Bout, Out, Results};
 use crate::error::{Error, Result};
 use crate::game::record::Record;
+use crate::plugins::names;
 use crate::views::report;
 use crate::{games, text};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The student's username
+    /// The student's username, or their team's name
     user: String,
     /// Only the games against this player, with their boards and what was printed
     #[arg(long, value_name = "NAME")]
@@ -34,21 +37,31 @@ pub struct Args {
     /// Print one JSON document instead of text
     #[arg(long)]
     json: bool,
-    /// Not used: all that is shown comes from --out
+    /// The plugin folder, for its teams alone: all else comes from --out [default: the one that played]
     #[arg(long, hide_short_help = true)]
     dir: Option<PathBuf>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     args.view.check()?;
-    if args.dir.is_some() {
+    let results = Results::open(&Out::new(&args.out), args.game.as_deref(), games::all())?;
+    let played_from = PathBuf::from(&results.contest.manifest.dir);
+    let teams = Ledger::teams_in(args.dir.as_ref().unwrap_or(&played_from), &Terminal);
+    if args.dir.is_some() && teams.is_empty() {
         output::note(
-            "Note: --dir is not used, since all that is shown was stored with the results. --out names their folder.",
+            "Note: --dir is not used, since it has no teams and all else was stored with the results. --out names their folder.",
         );
     }
-    let results = Results::open(&Out::new(&args.out), args.game.as_deref(), games::all())?;
-    let entry = results.entry(&args.user)?;
-    let against = args.against.as_deref().map(|name| results.entry(name));
+    let find = |name: &str| {
+        let team = teams
+            .iter()
+            .find(|(_, members)| members.contains(&names::normalise(name)));
+        results
+            .entry(name)
+            .or_else(|error| team.map_or(Err(error), |(team, _)| results.entry(team)))
+    };
+    let entry = find(&args.user)?;
+    let against = args.against.as_deref().map(find);
     let against = against.transpose()?;
     if results.unplayed > 0 {
         output::note(format!(
@@ -83,9 +96,15 @@ pub fn run(args: &Args) -> Result<()> {
         refuse_to_deliver(&record)?;
     }
     let student = Report::new(&results, entry, &bouts);
+    let name = results.contest.name(entry);
     if args.json {
-        output::json(&student.json(&record));
+        let mut document = student.json(&record);
+        document["members"] = serde_json::json!(teams.get(name));
+        output::json(&document);
     } else {
+        if let Some(members) = teams.get(name) {
+            output::result(format!("Team {name}: {}\n", text::list(members)));
+        }
         output::result(student.text());
         for round in record.rounds().filter(|_| narrowed) {
             output::result(format!("\n{}", report::text(record.info, round)));

@@ -2,15 +2,15 @@
 
 use super::game::{self, Scores};
 use super::{CORRECTNESS, Findings, GAME, HOMEPAGE, Weights, rounded};
-use crate::classroom::gradebook::{self, StudentGrade};
 use crate::classroom::homepage::Homepage;
+use crate::classroom::identity::Identity;
 use crate::classroom::import::Ledger;
 use crate::classroom::marks::Marks;
-use crate::classroom::roster::{Roster, Uploader};
+use crate::classroom::roster::{Roster, Student};
 use crate::competition::Results;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::CheckName;
-use crate::plugins::Folder;
+use crate::plugins::{Folder, names};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The instructor's choices.
@@ -46,8 +46,11 @@ pub struct Grades {
 
 #[derive(Default)]
 pub struct Grade {
-    pub user: String,
-    pub uploader: Option<Uploader>,
+    pub who: Student,
+    /// The name that their work plays under: their own, or their team's.
+    pub entry: String,
+    /// Everyone in their team. Empty for someone who works alone.
+    pub members: Vec<String>,
     pub submitted: bool,
     pub late: bool,
     /// For each part, a share from 0 to 1 and what it was worked out from. Empty without a result.
@@ -89,23 +92,29 @@ impl Class<'_> {
         Ok(parts)
     }
 
-    /// `findings` has an entry for each student who played.
+    /// `findings` has those of each student or team that played.
     pub fn grade(&self, findings: BTreeMap<String, Findings>) -> Result<Grades> {
         let parts = self.parts()?;
         let scores = game::parts(self.results, self.policy.by_role, self.policy.draw)?;
         let scores = BTreeMap::from_iter(scores);
-        let mut students = Vec::new();
-        for (user, findings) in findings {
-            let mut student = Grade {
-                submitted: true,
-                findings,
-                ..self.blank(&user)
-            };
-            self.work_out(&mut student, &parts, &scores)?;
-            students.push(student);
+        let mut students = self.submitters()?;
+        for student in &mut students {
+            if let Some(findings) = findings.get(&student.entry) {
+                student.findings = findings.clone();
+                self.work_out(student, &parts, &scores)?;
+            } else if let Some(upload) = self.ledger.unusable_of(&student.entry) {
+                student.notes.push(format!(
+                    "handed in {}, so nothing could play",
+                    upload.in_words()
+                ));
+            } else {
+                student
+                    .notes
+                    .push("did not play in this competition".into());
+            }
         }
-        self.add_those_without_a_result(&mut students);
-        students.sort_by(|a, b| a.user.cmp(&b.user));
+        self.add_those_who_submitted_nothing(&mut students);
+        students.sort_by(|a, b| a.who.user.cmp(&b.who.user));
         Ok(Grades {
             parts,
             points: self.policy.points,
@@ -113,14 +122,52 @@ impl Class<'_> {
         })
     }
 
-    fn blank(&self, user: &str) -> Grade {
-        let receipt = self.ledger.students.get(user);
-        Grade {
-            user: user.into(),
-            uploader: receipt.map(|receipt| receipt.uploader.clone()),
-            late: receipt.is_some_and(|receipt| receipt.is_late()),
-            ..Grade::default()
+    /// Everyone who handed anything in, alone or in a team, with no grade yet.
+    pub fn submitters(&self) -> Result<Vec<Grade>> {
+        let entries = self
+            .results
+            .contest
+            .manifest
+            .entries
+            .iter()
+            .filter(|entry| !entry.house);
+        let played: Vec<String> = entries.map(|entry| entry.name.clone()).collect();
+        let in_folder = self
+            .folder
+            .everyone()
+            .0
+            .into_iter()
+            .map(|student| student.name);
+        let mut others: BTreeSet<String> =
+            in_folder.chain(self.ledger.entries().cloned()).collect();
+        others.retain(|entry| !played.contains(entry));
+        let mut students: BTreeMap<String, Grade> = BTreeMap::new();
+        for entry in played.iter().chain(&others) {
+            let team = self.ledger.teams.get(entry);
+            for who in self.ledger.people(entry) {
+                if let Some(first) = students.get(&who.user).filter(|_| played.contains(entry)) {
+                    return Err(Error::Failed(format!(
+                        "{0} played both as {1} and as {entry}, and can have only one grade. Run host compete again with --exclude {0}, or change the teams.",
+                        who.user, first.entry
+                    )));
+                }
+                students.entry(who.user.clone()).or_insert(Grade {
+                    who,
+                    entry: entry.clone(),
+                    members: team
+                        .map(|team| team.members.keys().cloned().collect())
+                        .unwrap_or_default(),
+                    submitted: true,
+                    late: self
+                        .ledger
+                        .students
+                        .get(entry)
+                        .is_some_and(|receipt| receipt.is_late()),
+                    ..Grade::default()
+                });
+            }
         }
+        Ok(students.into_values().collect())
     }
 
     fn work_out(
@@ -129,7 +176,7 @@ impl Class<'_> {
         parts: &[(String, f64)],
         scores: &BTreeMap<String, Scores>,
     ) -> Result<()> {
-        let entry = self.results.entry(&student.user)?;
+        let entry = self.results.entry(&student.entry)?;
         for role in &student.findings.roles {
             let fault = match &role.failed[..] {
                 [] => continue,
@@ -146,7 +193,7 @@ impl Class<'_> {
         for (name, weight) in parts {
             let part = match (name.as_str(), scores.get(name.as_str())) {
                 (CORRECTNESS, _) => Some((student.findings.share(), String::new())),
-                (HOMEPAGE, _) => Some(Homepage::score(self.homepage(&student.user).as_ref())),
+                (HOMEPAGE, _) => Some(Homepage::score(self.homepage(&student.entry).as_ref())),
                 (_, Some(scores)) => scores
                     .get(&entry)
                     .map(|score| (score.share, score.basis.clone())),
@@ -187,64 +234,97 @@ impl Class<'_> {
         Homepage::imported(self.folder.path(), user)
     }
 
+    /// A member's own mark comes before their team's.
     fn mark(&self, student: &Grade, name: &str) -> Option<(f64, String)> {
         let marks = self.marks?;
         let column = marks.columns.iter().find(|column| column.name == name)?;
-        let [row] = self.marks_rows(marks, student)[..] else {
-            return None;
+        let share = |rows: Vec<usize>| match rows[..] {
+            [row] => marks.share(column, row),
+            _ => None,
         };
-        column.shares[row].map(|share| (share, String::new()))
+        let own = share(self.own_marks(marks, student)).map(|share| (share, String::new()));
+        own.or_else(|| {
+            Some((
+                share(self.team_marks(marks, student))?,
+                "the team's mark".into(),
+            ))
+        })
     }
 
-    /// A student's marks may be under their files' name or under their login on the roster.
-    fn marks_rows(&self, marks: &Marks, student: &Grade) -> Vec<usize> {
-        let on_roster = self
+    /// A student's marks may be under their files' name, or under anything that the roster calls them.
+    fn own_marks(&self, marks: &Marks, student: &Grade) -> Vec<usize> {
+        let listed = self
             .roster
-            .and_then(|roster| match student.rows(roster)[..] {
-                [row] => roster.people[row].login(),
+            .and_then(|roster| match roster.rows_of(&student.who)[..] {
+                [row] => Some(&roster.people[row].who),
                 _ => None,
             });
-        let logins = on_roster.into_iter().chain([student.user.as_str()]);
-        let mut by_login = logins.map(|login| marks.roster.with_login(login));
+        let logins = listed
+            .and_then(Identity::username)
+            .into_iter()
+            .chain([student.who.user.as_str()]);
+        let by_login = logins.map(|login| marks.roster.with_login(login));
+        let others = [marks.roster.rows_of(&student.who)]
+            .into_iter()
+            .chain(listed.map(|who| marks.roster.find(who)));
         by_login
+            .chain(others)
             .find(|rows| !rows.is_empty())
-            .unwrap_or_else(|| student.rows(&marks.roster))
+            .unwrap_or_default()
     }
 
-    fn add_those_without_a_result(&self, students: &mut Vec<Grade>) {
-        let in_folder = self
-            .folder
-            .everyone()
-            .0
-            .into_iter()
-            .map(|student| student.name);
-        let mut others: BTreeSet<String> = in_folder
-            .chain(self.ledger.students.keys().cloned())
-            .collect();
-        others.retain(|user| students.iter().all(|student| student.user != *user));
-        for user in others {
-            students.push(Grade {
-                submitted: true,
-                notes: vec!["did not play in this competition".into()],
-                ..self.blank(&user)
+    /// Those under the name that the team plays under, or under its own if that is nobody's login.
+    fn team_marks(&self, marks: &Marks, student: &Grade) -> Vec<usize> {
+        let Some(team) = self.ledger.teams.get(&student.entry) else {
+            return Vec::new();
+        };
+        let login = names::normalise(&team.name);
+        let is_somebodys = self.ledger.team_of(&login).is_some()
+            || (login != student.entry && self.ledger.students.contains_key(&login))
+            || self
+                .roster
+                .is_some_and(|roster| !roster.with_login(&login).is_empty());
+        let by_entry = marks.roster.with_login(&student.entry);
+        if by_entry.is_empty() && !is_somebodys {
+            return marks.roster.find(&Identity {
+                login,
+                name: team.name.clone(),
+                ..Identity::default()
             });
         }
+        by_entry
+    }
+
+    fn add_those_who_submitted_nothing(&self, students: &mut Vec<Grade>) {
         let mut add_unmatched =
             |table: &Roster, rows: &dyn Fn(&Grade) -> Vec<usize>, note: &str| {
                 let matched: BTreeSet<usize> = students.iter().flat_map(rows).collect();
                 let people = table.people.iter().enumerate();
                 let unmatched = people.filter(|(row, _)| !matched.contains(row));
                 students.extend(unmatched.map(|(_, person)| Grade {
-                    user: person.label().into(),
+                    who: Student {
+                        user: person.label().into(),
+                        ..Student::default()
+                    },
                     notes: vec![note.into()],
                     ..Grade::default()
                 }));
             };
         if let Some(roster) = self.roster {
-            add_unmatched(roster, &|student| student.rows(roster), "submitted nothing");
+            add_unmatched(
+                roster,
+                &|student| roster.rows_of(&student.who),
+                "submitted nothing",
+            );
         }
         if let Some(marks) = self.marks {
-            let rows = |student: &Grade| self.marks_rows(marks, student);
+            let rows = |student: &Grade| {
+                [
+                    self.own_marks(marks, student),
+                    self.team_marks(marks, student),
+                ]
+                .concat()
+            };
             add_unmatched(
                 &marks.roster,
                 &rows,
@@ -255,21 +335,8 @@ impl Class<'_> {
 }
 
 impl Grade {
-    fn rows(&self, table: &Roster) -> Vec<usize> {
-        gradebook::rows_of(table, &self.user, self.uploader.as_ref())
-    }
-}
-
-impl Grades {
-    /// Those who submitted, for filling a gradebook.
-    pub fn entries(&self) -> Vec<StudentGrade<'_>> {
-        let submitted = self.students.iter().filter(|student| student.submitted);
-        submitted
-            .map(|student| StudentGrade {
-                user: &student.user,
-                uploader: student.uploader.as_ref(),
-                grade: student.grade,
-            })
-            .collect()
+    /// The name that their team plays under.
+    pub fn team(&self) -> Option<&str> {
+        (!self.members.is_empty()).then_some(&self.entry)
     }
 }

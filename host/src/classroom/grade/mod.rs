@@ -6,12 +6,13 @@ mod game;
 pub mod gradescope;
 mod report;
 mod run;
+mod tables;
 mod weights;
 
 pub use class::{Class, Grade, Grades, Policy};
 pub use correctness::Findings;
 pub use report::{Destination, percent};
-pub use run::{Book, Request, run};
+pub use run::{Book, Graded, Request, run};
 pub use weights::Weights;
 
 /// What a grade is out of, unless someone says.

@@ -28,11 +28,19 @@ impl Destination {
             .with_extension(export.extension().unwrap_or("csv".as_ref()))
     }
 
+    /// Likewise for the part of it that is uploaded.
+    pub fn upload(&self, export: &Path) -> PathBuf {
+        self.0
+            .join("upload")
+            .with_extension(export.extension().unwrap_or("csv".as_ref()))
+    }
+
     /// Refuses to go on if one of the instructor's own files lies where grading would write.
     pub fn spare(&self, inputs: &[&Path], export: Option<&Path>) -> Result<()> {
         let outputs = [
             Some(self.table()),
             export.map(|export| self.gradebook(export)),
+            export.map(|export| self.upload(export)),
         ];
         for output in outputs
             .iter()
@@ -59,7 +67,9 @@ impl Destination {
             .iter()
             .filter(|student| !student.parts.is_empty())
         {
-            let path = self.feedback().join(format!("{}.txt", student.user));
+            let path = self
+                .feedback()
+                .join(format!("{}.txt", files::name_for(&student.who.user)));
             files::write(&path, feedback(grades, student).as_bytes())?;
         }
         files::write(&self.table(), &table(grades))
@@ -82,14 +92,20 @@ fn table(grades: &Grades) -> Vec<u8> {
     let words = |words: &str| text::spreadsheet_cell(&text::one_line(words)).into_owned();
     let number =
         |number: Option<f64>| number.map_or(String::new(), |number| format!("{number:.2}"));
+    let has_teams = grades
+        .students
+        .iter()
+        .any(|student| student.team().is_some());
     let mut heading = vec!["user".to_owned()];
+    heading.extend(has_teams.then(|| "team".into()));
     heading.extend(grades.parts.iter().map(|(name, _)| match name.as_str() {
-        "grade" => "grade (mark)".into(),
+        "grade" | "team" => format!("{name} (mark)"),
         name => words(name),
     }));
     heading.extend(["late", "grade", "notes"].map(String::from));
     let row = |student: &Grade| {
-        let mut row = vec![words(&student.user)];
+        let mut row = vec![words(&student.who.user)];
+        row.extend(has_teams.then(|| words(student.team().unwrap_or_default())));
         row.extend((0..grades.parts.len()).map(|part| number(student.percent(part))));
         let late = if student.late { "late" } else { "" };
         row.extend([
@@ -112,7 +128,12 @@ fn feedback(grades: &Grades, student: &Grade) -> String {
     let grade = student.grade.map_or("no grade yet".into(), |grade| {
         format!("{grade} out of {}", grades.points)
     });
-    let mut lines = vec![format!("{}: {grade}\n", student.user)];
+    let mut lines = vec![format!("{}: {grade}\n", student.who.user)];
+    lines.extend(
+        student
+            .team()
+            .map(|team| format!("Team {team}: {}\n", text::list(&student.members))),
+    );
     for ((name, weight), part) in grades.parts.iter().zip(&student.parts) {
         let found = match part {
             None => "not known".into(),

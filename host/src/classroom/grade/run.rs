@@ -1,14 +1,15 @@
 //! Grading a class: from the results and the instructor's files to grades, feedback and a gradebook.
 
+use super::tables::Tables;
 use super::{Class, Destination, Grades, Policy, USUAL_POINTS, Weights, correctness};
 use crate::classroom::check::Checker;
-use crate::classroom::gradebook::{self, Column, Filled};
+use crate::classroom::gradebook::{Filled, Gradebook};
 use crate::classroom::import::Ledger;
 use crate::classroom::marks::Marks;
-use crate::classroom::roster::Roster;
+use crate::classroom::roster::Reading;
 use crate::competition::{Out, Results};
 use crate::console::Console;
-use crate::error::{Error, Result};
+use crate::error::{Error, OrFile, Result};
 use crate::game::Games;
 use crate::plugins::Folder;
 use crate::settings::Context;
@@ -29,6 +30,7 @@ pub struct Request<'a> {
     pub gradebook: Option<&'a Path>,
     pub column: Option<&'a str>,
     pub add_column: bool,
+    pub reading: Reading,
     pub weights: Weights,
     pub by_role: bool,
     pub draw: f64,
@@ -41,32 +43,28 @@ pub struct Request<'a> {
     pub allow_unconfined: bool,
 }
 
-/// The filled copy of a gradebook.
+pub struct Graded {
+    pub grades: Grades,
+    /// Where it is said what a grade is out of. `None` if that is assumed.
+    pub points_from: Option<String>,
+    pub marks: Option<Marks>,
+    pub book: Option<Book>,
+}
+
+/// What became of a gradebook.
 #[derive(Serialize)]
 pub struct Book {
+    /// That of the full copy.
     #[serde(skip)]
     pub path: PathBuf,
-    pub column: String,
+    /// The path of the file to upload, if any grade was filled in.
+    pub upload: Option<String>,
     #[serde(flatten)]
     pub report: Filled,
 }
 
-pub fn run(
-    request: &Request,
-    games: &Games,
-    console: &'static dyn Console,
-) -> Result<(Grades, Option<Book>)> {
-    let book = request.gradebook.map(Roster::read).transpose()?;
-    let column = book.as_ref().map(|book| match request.column {
-        Some(heading) if request.add_column => Column::find_or_add(book, heading),
-        heading => Column::find(book, heading),
-    });
-    let column = column.transpose()?;
-    let roster = request.roster.map(Roster::read).transpose()?;
-    let marks = request
-        .marks
-        .map(|path| Marks::read(path, request.marks_out_of));
-    let (marks, destination) = (marks.transpose()?, request.destination);
+pub fn run(request: &Request, games: &Games, console: &'static dyn Console) -> Result<Graded> {
+    let destination = request.destination;
     let inputs = [request.gradebook, request.roster, request.marks].into_iter();
     destination.spare(&Vec::from_iter(inputs.flatten()), request.gradebook)?;
 
@@ -86,32 +84,38 @@ pub fn run(
         .dir
         .or(Some(Path::new(&manifest.dir)).filter(|dir| dir.is_dir()));
     let dir = dir.map_or_else(Folder::default_path, Path::to_owned);
-    let stated = column.as_ref().and_then(|column| column.points);
+    let ledger = Ledger::read(&dir)?;
+    let students = || manifest.entries.iter().filter(|entry| !entry.house);
+    let tables = Tables::read(request, &ledger, students().map(|entry| &entry.name))?;
+    let (points, points_from) = tables.points(request.points).unzip();
     let policy = Policy {
         weights: request.weights.clone(),
         by_role: request.by_role,
         draw: request.draw,
         late_penalty: request.late_penalty,
-        points: request.points.or(stated).unwrap_or(USUAL_POINTS),
+        points: points.unwrap_or(USUAL_POINTS),
     };
     let class = Class {
         results: &results,
         folder: &Folder::open(&dir)?,
-        ledger: &Ledger::read(&dir)?,
-        marks: marks.as_ref(),
-        roster: roster.as_ref().or(book.as_ref()),
+        ledger: &ledger,
+        marks: tables.marks.as_ref(),
+        roster: tables.roster(),
         policy: &policy,
     };
     class.parts()?;
-    for column in marks
-        .iter()
-        .flat_map(|marks| &marks.columns)
-        .filter(|column| column.scale_in_doubt)
+    let submitters = class.submitters()?;
+    if let Some(book) = &tables.gradebook {
+        book.check(&Vec::from_iter(
+            submitters.iter().map(|student| &student.who),
+        ))?;
+    }
+    for doubt in tables
+        .doubts(request)
+        .into_iter()
+        .chain(ledger.unknown_teams())
     {
-        console.note(&format!(
-            "Note: {0} is read as out of 100, but every mark is far lower. If it is out of 10, head the column {0}/10, or add --marks-out-of 10.",
-            text::one_line(&column.name)
-        ));
+        console.note(&format!("Note: {doubt}"));
     }
 
     isolation::require_protection(&contest.settings.limits, request.allow_unconfined, console)?;
@@ -126,8 +130,7 @@ pub fn run(
         request.jobs,
         console,
     );
-    let students = manifest.entries.iter().filter(|entry| !entry.house);
-    let mut advance = console.progress(students.count(), "student");
+    let mut advance = console.progress(students().count(), "student");
     let findings = correctness::examine_class(
         contest,
         class.folder,
@@ -138,18 +141,44 @@ pub fn run(
 
     let grades = class.grade(findings)?;
     destination.write(&grades)?;
-    let (Some(book), Some(column), Some(export)) = (&book, column, request.gradebook) else {
-        return Ok((grades, None));
-    };
-    let report = gradebook::fill(book, &column, &grades.entries(), policy.points);
-    let (path, column) = (destination.gradebook(export), column.heading);
-    files::write(&path, &report.bytes)?;
-    Ok((
+    let book = tables
+        .gradebook
+        .as_ref()
+        .map(|book| write_gradebook(book, &grades, destination));
+    let book = book.transpose()?;
+    if let Some(warning) = book.as_ref().and_then(|book| book.report.warning.as_ref()) {
+        console.note(&format!("Warning: {warning}"));
+    }
+    Ok(Graded {
         grades,
-        Some(Book {
-            path,
-            column,
-            report,
-        }),
-    ))
+        points_from,
+        marks: tables.marks,
+        book,
+    })
+}
+
+fn write_gradebook(book: &Gradebook, grades: &Grades, destination: &Destination) -> Result<Book> {
+    let submitted = grades.students.iter().filter(|student| student.submitted);
+    let report = book.fill(
+        &Vec::from_iter(submitted.map(|student| (&student.who, student.grade))),
+        grades.points,
+    );
+    let export = &book.table.sheet.path;
+    let (path, upload) = (destination.gradebook(export), destination.upload(export));
+    files::write(&path, &report.copy)?;
+    match &report.upload {
+        Some(bytes) => files::write(&upload, bytes)?,
+        // That of an earlier grading must not be taken for this one's.
+        None if upload.exists() => std::fs::remove_file(&upload).or_file("remove", &upload)?,
+        None => {}
+    }
+    let upload = report
+        .upload
+        .is_some()
+        .then(|| upload.display().to_string());
+    Ok(Book {
+        path,
+        upload,
+        report,
+    })
 }

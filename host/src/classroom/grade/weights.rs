@@ -1,7 +1,7 @@
 //! How much each part counts towards a grade.
 
 use super::{CORRECTNESS, GAME, HOMEPAGE};
-use crate::classroom::sheet;
+use crate::classroom::{numbers, sheet};
 use crate::error::{Error, Result};
 use crate::text;
 use std::str::FromStr;
@@ -18,14 +18,20 @@ impl FromStr for Weights {
     type Err = String;
 
     fn from_str(list: &str) -> Result<Self, String> {
-        let pair = |pair: &str| {
+        // A comma that no name and = follow lies within a number.
+        let mut pairs: Vec<String> = Vec::new();
+        for piece in numbers::ascii_signs(list).split([',', '、']) {
+            match pairs.last_mut().filter(|_| !piece.contains('=')) {
+                Some(last) => *last += &format!(",{piece}"),
+                None => pairs.push(piece.into()),
+            }
+        }
+        let pair = |pair: &String| {
             let (name, weight) = pair.rsplit_once('=')?;
-            let weight: f64 = weight.trim().trim_end_matches('%').parse().ok()?;
-            (0.0..=MAX_WEIGHT)
-                .contains(&weight)
-                .then(|| (name.trim().to_owned(), weight))
+            let weight = numbers::flag(weight.trim().trim_end_matches('%'), 0.0..=MAX_WEIGHT);
+            Some((name.trim().to_owned(), weight.ok()?))
         };
-        let pairs: Option<_> = list.split(',').map(pair).collect();
+        let pairs: Option<_> = pairs.iter().map(pair).collect();
         pairs.map(Self).ok_or_else(|| {
             "give each part a number that is not negative, as in correctness=40,game=40,marks=20".into()
         })
@@ -39,6 +45,16 @@ impl Weights {
             .into_iter()
             .filter(|&(name, _)| has_marks || name != MARKS);
         Self(used.map(|(name, weight)| (name.into(), weight)).collect())
+    }
+
+    /// The names that may be those of marks, and whether they are all the marks that count.
+    pub fn named_marks(&self) -> (Vec<&str>, bool) {
+        let names = self.0.iter().map(|(name, _)| name.as_str());
+        let has_all = names.clone().any(|name| sheet::is_among(name, MARKS));
+        let is_own = |name: &&str| {
+            [CORRECTNESS, GAME, HOMEPAGE, MARKS].contains(&sheet::plain(name).as_str())
+        };
+        (names.filter(|name| !is_own(name)).collect(), !has_all)
     }
 
     /// Each part's share of the whole. The last `marks` of the parts are the marks file's columns.
@@ -104,6 +120,9 @@ mod tests {
             shares("offense=75%,code_style=25%").unwrap(),
             [0.0, 0.75, 0.0, 0.25, 0.0]
         );
+        for list in ["offense=1,500,report=500", "offense＝１．５，report＝0,5"] {
+            assert_eq!(shares(list).unwrap(), [0.0, 0.75, 0.0, 0.0, 0.25]);
+        }
     }
 
     #[test]

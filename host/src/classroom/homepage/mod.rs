@@ -1,9 +1,12 @@
 //! A student's `mypage.html`: where it is kept, whether it is whole, and a copy that is safe to show.
 
+mod decode;
 mod links;
 mod sanitise;
 
+pub use decode::{decode, is_undeclared};
 pub use links::{Link, Target, links};
+pub use sanitise::sanitise;
 
 use crate::error::Result;
 use crate::{files, text};
@@ -60,6 +63,11 @@ pub fn stamp(dir: &Path) -> String {
     blake3::hash(format!("{facts:?}").as_bytes()).to_string()
 }
 
+/// Where `import` keeps this student's page.
+pub fn folder_of(dir: &Path, user: &str) -> PathBuf {
+    dir.join(FOLDER).join(files::name_for(user))
+}
+
 impl Homepage {
     /// For grading: 1 for a whole page, a half for one with something broken, and why.
     pub fn score(page: Option<&Self>) -> (f64, String) {
@@ -74,7 +82,7 @@ impl Homepage {
 
     /// The page that `import` kept for this student.
     pub fn imported(dir: &Path, user: &str) -> Option<Self> {
-        Self::within(dir.join(FOLDER).join(user))
+        Self::within(folder_of(dir, user))
     }
 
     /// The imported page, or else the one beside the plugins, as in a student's own folder.
@@ -123,11 +131,11 @@ impl Homepage {
     /// One self-contained document that runs no script and makes no request.
     pub fn sanitised(&self) -> Result<String> {
         let read = |path: &str| files::read(&self.locate(path).ok()?, MAX_ASSET_BYTES).ok();
-        Ok(sanitise::sanitise(&self.html()?, &read))
+        Ok(sanitise(&self.html()?, &read))
     }
 
     fn html(&self) -> Result<String> {
-        files::read_text(&self.folder.join(FILE_NAME), MAX_PAGE_BYTES)
+        files::read(&self.folder.join(FILE_NAME), MAX_PAGE_BYTES).map(|bytes| decode(&bytes))
     }
 
     /// Follows a relative path as Linux would on every system, capitals included, and never through

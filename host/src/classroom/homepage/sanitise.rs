@@ -77,7 +77,7 @@ impl Writer<'_> {
             && let Target::Local(path) = links::target(value("href"), "")
             && let Some(css) = self.take(&path)
         {
-            return self.style(&crate::text::decode(&css), &path);
+            return self.style(&super::decode::decode(&css), &path);
         }
         if !listed(ELEMENTS, name) {
             return String::new();

@@ -2,23 +2,26 @@
 
 use super::unpack::{self, Staged};
 use super::{Skipped, without_comments};
-use crate::classroom::roster::Uploader;
+use crate::classroom::systems::Uploader;
 use crate::error::Result;
 use crate::plugins::inspect;
 use crate::plugins::names::{self, Form};
 use crate::seat::Role;
-use crate::text;
+use crate::{files, text};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 pub struct Strategy<'a> {
     pub file: &'a Staged,
+    pub uploader: &'a Uploader,
+    /// Among a team's uploads, those with the higher standing come first.
+    pub standing: u8,
     pub form: Form,
     /// Whose it is by its name, if that says.
     pub user: Option<String>,
-    roles: Vec<Role>,
+    pub roles: Vec<Role>,
     /// Whether its name gives its role.
-    well_named: bool,
+    pub well_named: bool,
 }
 
 /// Names that say what a file is and not whose.
@@ -35,7 +38,7 @@ const NOBODY: [&str; 9] = [
 ];
 
 /// Judges a file by its name and, where that gives no role, by what it exports.
-pub fn strategy(file: &Staged) -> Result<Option<Strategy<'_>>> {
+pub fn strategy<'a>(file: &'a Staged, uploader: &'a Uploader) -> Result<Option<Strategy<'a>>> {
     // Notepad hides the .txt that it adds, and people type a hidden .rs a second time.
     let name = file.name().strip_suffix(".txt").unwrap_or(file.name());
     let name = name
@@ -79,6 +82,8 @@ pub fn strategy(file: &Staged) -> Result<Option<Strategy<'_>>> {
     };
     Ok((!roles.is_empty()).then(|| Strategy {
         file,
+        uploader,
+        standing: 0,
         form: if is_source {
             Form::Source
         } else {
@@ -88,6 +93,14 @@ pub fn strategy(file: &Staged) -> Result<Option<Strategy<'_>>> {
         roles,
         well_named: parsed.role.is_some(),
     }))
+}
+
+/// Why strategies cannot be named after this user, if they cannot.
+pub fn objection(user: &str) -> Option<String> {
+    let file = format!("{user}{}.rs", Role::ALL[0]);
+    let is_reserved = cfg!(windows) && files::is_device_name(&file);
+    names::objection_to_new(user)
+        .or(is_reserved.then(|| format!("Windows does not allow a file named {file}")))
 }
 
 /// The keys of the source's `export!`.
@@ -117,6 +130,9 @@ pub fn why_not(file: &Staged) -> &'static str {
         ("matchbox.toml", _) => {
             "rules are not taken from submissions; put the course's own in the plugin folder"
         }
+        (_, "java" | "class" | "jar" | "py" | "c" | "cpp" | "js") => {
+            "a strategy must be written in Rust"
+        }
         (_, "rs") => "its name gives no role, and it has no export!",
         (_, "so" | "dll" | "dylib") => "its name gives no role, and it is not a Matchbox plugin",
         (_, "html" | "htm") => "a homepage must be named mypage.html",
@@ -128,7 +144,6 @@ pub fn why_not(file: &Staged) -> &'static str {
 pub fn choose<'a>(
     strategies: &'a [Strategy],
     owner: &str,
-    uploader: &Uploader,
     skipped: &mut Vec<Skipped>,
 ) -> BTreeMap<Role, &'a Strategy<'a>> {
     let merit = |strategy: &'a Strategy| {
@@ -138,7 +153,14 @@ pub fn choose<'a>(
             .as_ref()
             .map_or(1, |user| if user == owner { 2 } else { 0 });
         let copy = file.precedence();
-        (&file.attempt, own, strategy.form, strategy.well_named, copy)
+        (
+            strategy.standing,
+            &file.attempt,
+            own,
+            strategy.form,
+            strategy.well_named,
+            copy,
+        )
     };
     let mut ranked: Vec<&Strategy> = strategies.iter().collect();
     ranked.sort_by_key(|&strategy| Reverse(merit(strategy)));
@@ -152,7 +174,9 @@ pub fn choose<'a>(
         }
         let winner = chosen[&strategy.roles[0]];
         let name = winner.file.shown();
-        let reason = if winner.file.attempt != strategy.file.attempt {
+        let reason = if winner.uploader != strategy.uploader {
+            format!("{name} from {} is taken for the team", winner.uploader)
+        } else if winner.file.attempt != strategy.file.attempt {
             format!("the attempt of {} replaces it", winner.file.attempt)
         } else if winner.form > strategy.form {
             format!("its source, {name}, is taken instead")
@@ -160,7 +184,7 @@ pub fn choose<'a>(
             format!("{name} is taken instead")
         };
         skipped.push(Skipped {
-            uploader: uploader.to_string(),
+            uploader: strategy.uploader.to_string(),
             file: strategy.file.shown(),
             reason,
         });

@@ -1,9 +1,12 @@
 //! `submissions.json`: what imports put into a plugin folder, for later imports and for grading.
 
-use crate::classroom::roster::Uploader;
+use crate::classroom::identity::Identity;
+use crate::classroom::roster::Student;
+use crate::classroom::systems::Uploader;
+use crate::console::Console;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::plugins::names;
+use crate::{files, text};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -13,7 +16,33 @@ const MAX_BYTES: u64 = 64 << 20;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Ledger {
+    /// By the name that they play under, which may be a team's.
     pub students: BTreeMap<String, Receipt>,
+    /// Likewise, whether or not they have handed anything in.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub teams: BTreeMap<String, Team>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unusable: Vec<Unusable>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Team {
+    /// As it was written. Empty where a system names only the members.
+    pub name: String,
+    /// By username.
+    pub members: BTreeMap<String, Identity>,
+}
+
+/// An upload that holds no strategy.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Unusable {
+    /// The name that it would have played under, or the nearest there is to one.
+    pub user: String,
+    pub uploader: Uploader,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub person: Option<Identity>,
+    /// The first few.
+    pub files: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -21,6 +50,15 @@ pub struct Receipt {
     pub uploader: Uploader,
     /// Whether the course system or the instructor vouched for the username.
     pub certain: bool,
+    /// What the roster or the download said of the student.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub person: Option<Identity>,
+    /// For a team, who each of its uploaders is known to be.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub uploaders: Vec<(Uploader, String)>,
+    /// Whether the upload looked like that of a team whose members are unknown.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_be_team: bool,
     /// By the role's name.
     pub roles: BTreeMap<String, Handed>,
 }
@@ -29,7 +67,7 @@ pub struct Receipt {
 pub struct Handed {
     /// The student's own name for the file.
     pub original: String,
-    /// Blackboard's time of the attempt, and otherwise empty.
+    /// The time of the attempt, where the system gives one.
     pub attempt: String,
     pub late: bool,
     /// BLAKE3 of the file as it was handed in.
@@ -44,7 +82,107 @@ impl Receipt {
     }
 }
 
+impl Unusable {
+    /// As in "only Offense.java".
+    pub fn in_words(&self) -> String {
+        match self.files.len() {
+            0 => "no file".into(),
+            _ => text::one_line(&format!("only {}", text::list(&self.files))),
+        }
+    }
+}
+
 impl Ledger {
+    /// Those who get the grade of the entry with this name: a team's members, or the one student.
+    pub fn people(&self, entry: &str) -> Vec<Student> {
+        if let Some(team) = self.teams.get(entry) {
+            let member = |(user, who): (&String, &Identity)| Student {
+                user: user.clone(),
+                uploader: None,
+                person: Some(who.clone()),
+            };
+            return team.members.iter().map(member).collect();
+        }
+        let imported = self
+            .students
+            .get(entry)
+            .map(|receipt| (&receipt.uploader, &receipt.person));
+        let unusable = || {
+            self.unusable_of(entry)
+                .map(|upload| (&upload.uploader, &upload.person))
+        };
+        let (uploader, person) = imported.or_else(unusable).unzip();
+        vec![Student {
+            user: entry.into(),
+            uploader: uploader.cloned(),
+            person: person.cloned().flatten(),
+        }]
+    }
+
+    /// The name of every entry for which anything was handed in.
+    pub fn entries(&self) -> impl Iterator<Item = &String> {
+        self.students
+            .keys()
+            .chain(self.unusable.iter().map(|upload| &upload.user))
+    }
+
+    pub fn unusable_of(&self, entry: &str) -> Option<&Unusable> {
+        self.unusable.iter().find(|upload| upload.user == entry)
+    }
+
+    /// The name that this user's team plays under.
+    pub fn team_of(&self, user: &str) -> Option<&str> {
+        let mut teams = self.teams.iter();
+        teams
+            .find(|(_, team)| team.members.contains_key(user))
+            .map(|(entry, _)| entry.as_str())
+    }
+
+    /// The usernames in each of a plugin folder's teams, for commands that can do without them.
+    pub fn teams_in(dir: &Path, console: &dyn Console) -> BTreeMap<String, Vec<String>> {
+        let say = |error: &Error| console.note(&format!("Teams' members are not named: {error}"));
+        let teams = Self::read(dir)
+            .inspect_err(say)
+            .unwrap_or_default()
+            .teams
+            .into_iter();
+        teams
+            .map(|(entry, team)| (entry, team.members.into_keys().collect()))
+            .collect()
+    }
+
+    /// A sentence, if some uploads looked like those of teams whose members are unknown.
+    pub fn unknown_teams(&self) -> Option<String> {
+        let doubted = self
+            .students
+            .iter()
+            .filter(|(_, receipt)| receipt.may_be_team);
+        let advice = doubted
+            .clone()
+            .next()?
+            .1
+            .uploader
+            .system()
+            .how_to_give_teams();
+        Some(format!(
+            "if the uploads of {} are teams', their other members get no grade. Then run host import again. {advice}",
+            text::some_of(&Vec::from_iter(doubted.map(|(user, _)| user)))
+        ))
+    }
+
+    /// Who an earlier import settled this uploader to be.
+    pub(super) fn settled(&self, uploader: &Uploader) -> Option<&String> {
+        self.students.iter().find_map(|(user, receipt)| {
+            let in_team = receipt
+                .uploaders
+                .iter()
+                .find(|(theirs, _)| theirs.is(uploader));
+            let alone =
+                receipt.certain && receipt.uploaders.is_empty() && receipt.uploader.is(uploader);
+            in_team.map(|(_, user)| user).or(alone.then_some(user))
+        })
+    }
+
     /// Empty for a folder that nothing was imported into.
     pub fn read(dir: &Path) -> Result<Self> {
         let path = dir.join(FILE_NAME);
@@ -59,11 +197,14 @@ impl Ledger {
         };
         let ledger: Self = serde_json::from_str(&files::read_text(&path, MAX_BYTES)?)
             .map_err(|error| damaged(error.to_string()))?;
-        match ledger
+        // Each of these becomes part of a file's name.
+        let members = ledger.teams.values().flat_map(|team| team.members.keys());
+        let users = ledger
             .students
             .keys()
-            .find_map(|user| names::objection(user))
-        {
+            .chain(ledger.teams.keys())
+            .chain(members);
+        match users.filter_map(|user| names::objection(user)).min() {
             Some(objection) => Err(damaged(objection)),
             None => Ok(ledger),
         }

@@ -1,36 +1,42 @@
 //! From a course system's bulk download to a plugin folder. Nothing that a student wrote is run.
 
 mod choose;
+mod claims;
 mod ledger;
+mod notes;
 mod owners;
 mod page;
 mod place;
 mod sort;
 mod source;
-mod systems;
+mod tables;
+mod teams;
 mod unpack;
 
-pub use ledger::{Ledger, Receipt};
-pub use systems::parse_due;
+pub use ledger::{Ledger, Receipt, Team, Unusable};
 
-use super::roster::{Roster, Uploader};
+use super::roster::Reading;
 use super::starter;
+use super::systems::{Due, Uploader};
 use crate::error::{Error, OrFile, Result};
 use crate::game::Games;
 use crate::plugins::names;
 use crate::seat::Role;
 use crate::{files, text};
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use tables::Tables;
 
 #[derive(Default)]
 pub struct Options<'a> {
-    pub roster: Option<&'a Roster>,
+    pub roster: Option<&'a Path>,
+    pub teams: Option<&'a Path>,
+    pub reading: Reading,
     /// The instructor's own word on who an uploader is: their id or name, and a username.
     pub owners: &'a [(String, String)],
-    /// From [`parse_due`]. Blackboard's attempts after it are late.
-    pub due: Option<&'a str>,
+    /// Attempts after it are late.
+    pub due: Option<Due>,
     /// Whether all of it is one student's, as in an autograder.
     pub single: bool,
     /// For telling an unchanged starter.
@@ -44,8 +50,13 @@ pub struct Report {
     pub skipped: Vec<Skipped>,
     pub conflicts: Vec<Conflict>,
     pub identical: Vec<Identical>,
-    /// Those on the roster who have nothing in the plugin folder.
+    /// Those on the roster who have handed nothing in.
     pub missing: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unusable: Vec<Unusable>,
+    /// Sentences about the import as a whole.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -55,6 +66,9 @@ pub struct Imported {
     pub roles: Vec<&'static str>,
     pub homepage: bool,
     pub late: bool,
+    /// A team's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<String>,
     pub notes: Vec<String>,
 }
 
@@ -107,43 +121,78 @@ pub fn import(download: &Path, dir: &Path, options: &Options) -> Result<Report> 
     let mut ledger = Ledger::read(dir)?;
     let mut report = Report::default();
     let staging = tempfile::tempdir().or_file("write in", &std::env::temp_dir())?;
-    let mut uploads = sort::uploads(source, staging.path(), options)?;
+    let sorted = sort::sort(source, staging.path(), options.single)?;
+    let refuse =
+        |problem| Error::Failed(format!("cannot import {}: {problem}.", download.display()));
+    let tables = Tables::read(options, &sorted.clues().map_err(refuse)?)?;
+    let mut uploads = sorted
+        .complete(&|uploader| tables.lists(uploader))
+        .map_err(refuse)?;
     for upload in &mut uploads {
         report.skipped.append(&mut upload.skipped);
     }
-    let claims = owners::settle(&uploads, options, &ledger, &mut report)?;
+    let teams = teams::gather(&uploads, &tables, &mut ledger)?;
+    let owners = owners::find(&uploads, &teams, &tables, options, &ledger)?;
+    report.notes = notes::about(&uploads, &owners, &tables, options, &ledger);
+    let claims = claims::settle(&uploads, &owners, options, &ledger, &mut report)?;
 
-    if !claims.is_empty() {
+    if !claims.is_empty() || !ledger.students.is_empty() {
         files::create_folder(dir)?;
-        let placed = place::retire_renamed(&claims, &mut ledger, dir).and_then(|()| {
-            claims.iter().try_for_each(|claim| {
-                let (user, uploader) = (&claim.user, &claim.upload.uploader);
-                let chosen = choose::choose(&claim.strategies, user, uploader, &mut report.skipped);
-                let student = place::place(claim, chosen, options.due, &mut ledger, dir)?;
-                report.students.push(student);
-                Ok(())
-            })
-        });
+        let placed = place::retire_renamed(&claims, &teams.dissolved, &mut ledger, dir).and_then(
+            |mut retired| {
+                retired.retain(|user| claims.iter().all(|claim| claim.user != *user));
+                report.notes.extend(notes::retired(&retired));
+                claims.iter().try_for_each(|claim| {
+                    let chosen =
+                        choose::choose(&claim.strategies, &claim.user, &mut report.skipped);
+                    let student = place::place(claim, chosen, options, &mut ledger, dir)?;
+                    report.students.push(student);
+                    Ok(())
+                })
+            },
+        );
+        remember_unusable(&report.unusable, &uploads, &mut ledger);
         // Written after a failure too, so that it still matches the folder.
         placed.and(ledger.write(dir))?;
+    } else {
+        remember_unusable(&report.unusable, &uploads, &mut ledger);
     }
     report.identical = identical(&ledger, options.games);
     report.skipped.sort_by(|a, b| a.uploader.cmp(&b.uploader));
-    if let Some(roster) = options.roster {
-        let mut present = vec![false; roster.people.len()];
-        for (user, receipt) in &ledger.students {
-            for row in super::gradebook::rows_of(roster, user, Some(&receipt.uploader)) {
-                present[row] = true;
-            }
-        }
+    if let Some(roster) = &tables.roster {
+        let students = ledger.entries().flat_map(|entry| ledger.people(entry));
+        let present: BTreeSet<usize> = students
+            .flat_map(|student| roster.rows_of(&student))
+            .collect();
         let absent = roster
             .people
             .iter()
-            .zip(present)
-            .filter(|(_, present)| !present);
-        report.missing = absent.map(|(person, _)| person.label().into()).collect();
+            .enumerate()
+            .filter(|(row, _)| !present.contains(row));
+        report.missing = absent.map(|(_, person)| person.label().into()).collect();
     }
     Ok(report)
+}
+
+/// Keeps them for grading, for as long as their authors have handed in nothing better.
+fn remember_unusable(found: &[Unusable], uploads: &[unpack::Upload], ledger: &mut Ledger) {
+    let mut all = std::mem::take(&mut ledger.unusable);
+    all.retain(|earlier| {
+        !uploads
+            .iter()
+            .any(|upload| upload.uploader.is(&earlier.uploader))
+    });
+    all.extend_from_slice(found);
+    all.retain(|upload| {
+        let has_better = |receipt: &Receipt| !receipt.roles.is_empty();
+        let entry = ledger.team_of(&upload.user).unwrap_or(&upload.user);
+        let mut theirs = ledger
+            .students
+            .iter()
+            .filter(|(user, receipt)| *user == entry || receipt.uploader.is(&upload.uploader));
+        !theirs.any(|(_, receipt)| has_better(receipt))
+    });
+    ledger.unusable = all;
 }
 
 /// Reads `--owner`'s `UPLOADER=USER`.

@@ -1,247 +1,175 @@
-//! Decides whose each uploaded file is, and what must be put to the instructor.
+//! Works out who each uploader is.
 
-use super::choose::{self, Strategy};
-use super::sort::LOOSE;
+use super::choose::objection;
+use super::tables::{Tables, is_misnamed};
+use super::teams::Teams;
 use super::unpack::Upload;
-use super::{Conflict, Ledger, Options, Report, Skipped, page};
-use crate::classroom::roster::{self, Uploader};
+use super::{Ledger, Options};
+use crate::classroom::identity::{Identity, as_username};
+use crate::classroom::sheet::plain;
+use crate::classroom::systems::Uploader;
 use crate::error::{Error, Result};
 use crate::plugins::names;
-use crate::seat::Role;
-use crate::text;
-use std::collections::{BTreeMap, BTreeSet};
 
-/// One uploader's files for one username.
-pub struct Claim<'a> {
-    pub user: String,
-    pub upload: &'a Upload,
-    pub strategies: Vec<Strategy<'a>>,
-    /// False where one upload holds several students' files.
-    pub has_page: bool,
-    /// Whether the course system or the instructor vouches for the name.
-    pub certain: bool,
-    pub notes: Vec<String>,
+/// Words that only a team's name is likely to begin or end with.
+const TEAM_WORDS: [&str; 9] = [
+    "team", "group", "groupe", "gruppe", "grupo", "groep", "equipe", "équipe", "equipo",
+];
+
+#[derive(Default)]
+pub struct Owner {
+    /// A username or a team's entry, if the course system or the instructor vouches for it.
+    pub user: Option<String>,
+    /// Otherwise, a name for files that do not say whose they are.
+    pub fallback: Option<String>,
+    /// Why it is not known, where that is worth saying.
+    pub doubt: Option<String>,
+    pub person: Option<Identity>,
+    /// Whether `--owner` says so.
+    pub is_stated: bool,
+    /// Whether it looks like a team whose members are unknown.
+    pub may_be_team: bool,
 }
 
-/// The claims that stand, in order of username.
-pub fn settle<'a>(
-    uploads: &'a [Upload],
+/// One for each upload.
+pub fn find(
+    uploads: &[Upload],
+    teams: &Teams,
+    tables: &Tables,
     options: &Options,
     ledger: &Ledger,
-    report: &mut Report,
-) -> Result<Vec<Claim<'a>>> {
+) -> Result<Vec<Owner>> {
     for (key, _) in options.owners {
-        let matching = uploads
+        let mut matching = uploads
             .iter()
-            .filter(|upload| is_called(&upload.uploader, key));
-        let problem = match matching.count() {
-            0 => "matches no uploader",
-            1 => continue,
-            _ => "matches several uploaders",
+            .map(|upload| &upload.uploader)
+            .filter(|uploader| is_called(uploader, key));
+        let problem = match matching.next() {
+            None => "matches no uploader",
+            Some(first) if matching.all(|other| other.is(first)) => continue,
+            Some(_) => "matches several uploaders",
         };
         return Err(Error::Usage(format!(
             "--owner {key} {problem}. Give the id, or else the name, that the import's table shows."
         )));
     }
-    let mut by_user: BTreeMap<String, Vec<Claim>> = BTreeMap::new();
-    for upload in uploads {
-        for claim in claims(upload, options, ledger, &mut report.skipped)? {
-            by_user.entry(claim.user.clone()).or_default().push(claim);
+    let owner = |(upload, team): (&Upload, &Option<String>)| {
+        let stated = options
+            .owners
+            .iter()
+            .find(|(key, _)| is_called(&upload.uploader, key));
+        match stated.map(|(_, user)| user).or(team.as_ref()) {
+            Some(user) => Owner {
+                user: Some(user.clone()),
+                person: upload
+                    .people
+                    .first()
+                    .cloned()
+                    .filter(|_| upload.people.len() == 1),
+                is_stated: stated.is_some(),
+                ..Owner::default()
+            },
+            None => person(upload, tables, ledger, &teams.dissolved),
         }
-    }
-    let mut standing = Vec::new();
-    for (user, mut rivals) in by_user {
-        // Someone who had the name after an earlier import still claims it, unless this one has
-        // their files again. A plain folder says too little about uploaders for that.
-        let earlier = ledger.students.get(&user).filter(|receipt| {
-            !matches!(receipt.uploader, Uploader::Plain { .. })
-                && !uploads
-                    .iter()
-                    .any(|upload| upload.uploader.is(&receipt.uploader))
-                && rivals
-                    .iter()
-                    .any(|claim| !matches!(claim.upload.uploader, Uploader::Plain { .. }))
-        });
-        let certain: Vec<usize> = (0..rivals.len()).filter(|&at| rivals[at].certain).collect();
-        let winner = match certain[..] {
-            [only] => Some(rivals.remove(only)),
-            [] if rivals.len() == 1 && earlier.is_none() => rivals.pop(),
-            _ => None,
+    };
+    let mut owners: Vec<Owner> = uploads.iter().zip(&teams.of_upload).map(owner).collect();
+
+    // A few strangers have left the course, but a download full of them is of teams.
+    let mut strangers = Vec::new();
+    for (at, (upload, owner)) in uploads.iter().zip(&mut owners).enumerate() {
+        let (who, uploader) = (upload.identity(), &upload.uploader);
+        let is_in_team =
+            |user: &String| ledger.teams.contains_key(user) || ledger.team_of(user).is_some();
+        let Some(name) = uploader
+            .system()
+            .team_names(uploader)
+            .first()
+            .map(|name| plain(name))
+        else {
+            continue;
         };
-        if !rivals.is_empty() {
-            let holder = winner.as_ref().map(|claim| &claim.upload.uploader);
-            let before = ledger.students.get(&user).map(|receipt| &receipt.uploader);
-            let held_by = holder.or(before).cloned();
-            let withheld = rivals.iter().map(|claim| claim.upload.uploader.clone());
-            report.conflicts.push(Conflict {
-                user,
-                withheld: withheld.collect(),
-                held_by,
-            });
+        if uploader.is_plain()
+            || owner.is_stated
+            || who.label().is_empty()
+            || owner.user.as_ref().is_some_and(is_in_team)
+        {
+            continue;
         }
-        standing.extend(winner);
+        let name = name.trim_end_matches(char::is_numeric);
+        let is_listed = !tables.find(&who).is_empty();
+        let has_team_word = TEAM_WORDS
+            .iter()
+            .any(|word| name.starts_with(word) || name.ends_with(word));
+        owner.may_be_team = uploader.system().is_team(uploader)
+            || (!is_listed && has_team_word)
+            || tables
+                .person(&who)
+                .is_some_and(|person| is_misnamed(&who, &person.who));
+        strangers.extend((tables.roster.is_some() && !is_listed).then_some(at));
     }
-    Ok(standing)
+    if strangers.len() * 2 >= uploads.len() {
+        strangers
+            .into_iter()
+            .for_each(|at| owners[at].may_be_team = true);
+    }
+    Ok(owners)
 }
 
 fn is_called(uploader: &Uploader, key: &str) -> bool {
     let same = |name: &str| names::normalise(name) == names::normalise(key);
-    same(uploader.key())
-        || matches!(uploader, Uploader::Canvas { name, .. } | Uploader::Moodle { name, .. } if same(name))
+    same(uploader.key()) || (!uploader.name.is_empty() && same(&uploader.name))
 }
 
-/// The uploader's username if it is known, or else perhaps a note on why not.
-fn owner(
-    uploader: &Uploader,
-    options: &Options,
-    ledger: &Ledger,
-) -> Result<String, Option<String>> {
-    if let Some((_, user)) = options
-        .owners
-        .iter()
-        .find(|(key, _)| is_called(uploader, key))
-    {
-        return Ok(user.clone());
-    }
+/// The owner of an upload that is not named for a team.
+fn person(upload: &Upload, tables: &Tables, ledger: &Ledger, dissolved: &[String]) -> Owner {
+    let (who, uploader) = (upload.identity(), &upload.uploader);
+    let listed = tables.person(&who).map(|person| &person.who);
     // What the instructor settled in an earlier import holds.
-    let mut receipts = ledger.students.iter();
-    let settled = receipts.find(|(_, receipt)| receipt.certain && receipt.uploader.is(uploader));
-    let unknown = |note: Option<String>| settled.map(|(user, _)| user.clone()).ok_or(note);
-    let login = match (uploader, options.roster) {
-        (Uploader::Blackboard { username }, _) if settled.is_none() => roster::login(username),
-        (Uploader::Blackboard { .. }, _) | (_, None) => return unknown(None),
-        (_, Some(roster)) => match roster.who_could_be(uploader)[..] {
-            [only] if roster.people[only].login().is_some() => {
-                roster.people[only].label().to_owned()
-            }
-            [_] => return unknown(Some("the roster has no login for them".into())),
-            [] if matches!(uploader, Uploader::Plain { .. }) => return unknown(None),
-            [] => return unknown(Some("the uploader is not on the roster".into())),
-            _ => {
-                return unknown(Some(
-                    "several people on the roster could be the uploader".into(),
-                ));
-            }
-        },
+    let settled = ledger
+        .settled(uploader)
+        .filter(|user| !dissolved.contains(user));
+    let has_own_login = !uploader.is_plain() && !who.login.is_empty();
+    let login = match listed.and_then(Identity::username) {
+        _ if settled.is_some_and(|user| has_own_login || ledger.teams.contains_key(user)) => None,
+        Some(login) if !has_own_login => Some(login),
+        _ => who
+            .username()
+            .filter(|_| !uploader.is_plain() && (has_own_login || settled.is_none())),
     };
-    match objection(&login) {
-        Some(objection) => unknown(Some(format!(
-            "the login {login} cannot be used: {objection}"
-        ))),
-        None => Ok(login),
-    }
-}
-
-/// Why files cannot be named after this user, if they cannot.
-fn objection(user: &str) -> Option<String> {
-    let read_back = names::parse(&format!("{user}{}.rs", Role::ALL[0]), None);
-    names::objection(user).or_else(|| {
-        let other = read_back.filter(|name| name.user != user)?.user;
-        Some(format!("its files would be taken for {other}'s"))
-    })
-}
-
-fn claims<'a>(
-    upload: &'a Upload,
-    options: &Options,
-    ledger: &Ledger,
-    skipped: &mut Vec<Skipped>,
-) -> Result<Vec<Claim<'a>>> {
-    let mut skip = |file: String, reason: String| {
-        skipped.push(Skipped {
-            uploader: upload.uploader.to_string(),
-            file,
-            reason,
-        });
-    };
-    let page = page::gather(upload)?;
-    let has_page = !page.is_empty();
-    let mut strategies = Vec::new();
-    for file in &upload.files {
-        match choose::strategy(file)? {
-            Some(strategy) => strategies.push(strategy),
-            None if page::is_page(file) || page.values().any(|kept| kept.path == file.path) => {}
-            None if choose::is_scaffolding(file) => {}
-            None => skip(file.shown(), choose::why_not(file).into()),
-        }
-    }
-    let claim = |user: String, strategies, certain, notes| Claim {
-        user,
-        upload,
-        strategies,
-        has_page,
-        certain,
-        notes,
-    };
-    if strategies.is_empty() && !has_page {
-        if !matches!(upload.uploader, Uploader::Plain { .. }) {
-            skip(
-                "(everything)".into(),
-                "the submission holds no strategy".into(),
-            );
-        }
-        return Ok(Vec::new());
-    }
-    let doubt = match owner(&upload.uploader, options, ledger) {
-        Ok(user) => return Ok(vec![claim(user, strategies, true, Vec::new())]),
-        Err(doubt) => doubt,
-    };
-
-    let usable = |strategy: &Strategy| {
-        strategy
-            .user
-            .clone()
-            .filter(|user| objection(user).is_none())
-    };
-    let named: BTreeSet<String> = strategies.iter().filter_map(usable).collect();
-    if options.single && named.len() <= 1 {
-        let user = named.first().map_or("student", String::as_str).to_owned();
-        return Ok(vec![claim(user, strategies, false, Vec::new())]);
-    }
-    let folder = match &upload.uploader {
-        Uploader::Plain { name } if !name.starts_with(LOOSE) && !strategies.is_empty() => {
-            Some(names::normalise(name.trim_end_matches(".zip")))
-                .filter(|user| objection(user).is_none())
-        }
-        _ => None,
-    };
-    // Whose a file is when its own name does not say.
-    let fallback = match named.len() {
-        0 => folder,
-        1 => named.first().cloned(),
-        _ => folder.filter(|user| named.contains(user)),
-    };
-    let remedy = format!(
-        "give --roster, or --owner {}",
-        text::shell_word(&format!("{}=USER", upload.uploader.key()))
-    );
-    let mut by_user: BTreeMap<String, Vec<Strategy>> = BTreeMap::new();
-    for strategy in strategies {
-        match usable(&strategy).or_else(|| fallback.clone()) {
-            Some(user) => by_user.entry(user).or_default().push(strategy),
-            None => skip(
-                strategy.file.shown(),
-                format!("its name does not say whose it is; {remedy}"),
-            ),
-        }
-    }
-    if has_page && fallback.is_none() {
-        skip(
-            "mypage.html".into(),
-            format!("nothing says whose it is; {remedy}"),
-        );
-    }
-    let mut notes =
-        Vec::from_iter(doubt.map(|doubt| format!("{doubt}, so the files' names decide")));
-    if named.len() > 1 && !matches!(upload.uploader, Uploader::Plain { .. }) {
-        notes.push(format!(
-            "one uploader's files name {}; {remedy}",
-            text::list(&named)
-        ));
-    }
-    let claims = by_user.into_iter().map(|(user, strategies)| Claim {
-        has_page: has_page && fallback.as_ref() == Some(&user),
-        ..claim(user, strategies, false, notes.clone())
+    let refusal = login.and_then(|login| {
+        objection(login).map(|objection| format!("the login {login} cannot be used: {objection}"))
     });
-    Ok(claims.collect())
+    let as_member = listed
+        .map(|listed| tables.member(listed).0)
+        .filter(|user| ledger.team_of(user).is_some());
+    let user = login
+        .filter(|_| refusal.is_none())
+        .map(str::to_owned)
+        .or(settled.cloned())
+        .or(as_member);
+    let doubt = refusal.or_else(|| {
+        let doubt = match tables.find(&who).len() {
+            1 => "the roster has no login for them",
+            0 if uploader.is_plain() || tables.roster.is_none() => return None,
+            0 if who.label().is_empty() => "the download is anonymous",
+            0 => "the uploader is not on the roster",
+            _ => "several people on the roster could be the uploader",
+        };
+        Some(doubt.into())
+    });
+    let names = [
+        uploader.username.as_str(),
+        listed.map_or("", Identity::label),
+        upload.people.first().map_or("", Identity::label),
+    ];
+    Owner {
+        doubt: doubt.filter(|_| user.is_none()),
+        user,
+        fallback: names
+            .map(as_username)
+            .into_iter()
+            .find(|name| objection(name).is_none()),
+        person: listed.or(upload.people.first()).cloned(),
+        ..Owner::default()
+    }
 }

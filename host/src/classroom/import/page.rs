@@ -4,7 +4,6 @@ use super::source::is_plain_name;
 use super::unpack::{self, Staged, Upload, split_copy};
 use crate::classroom::homepage::{self, Target};
 use crate::error::Result;
-use crate::text;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -20,8 +19,20 @@ pub fn is_page(file: &Staged) -> bool {
     )
 }
 
-fn may_belong(file: &Staged) -> bool {
-    WEB_FILES.contains(&file.extension().as_str())
+pub fn is_web_file(name: &str) -> bool {
+    let extension = name.rsplit_once('.').unwrap_or_default().1;
+    WEB_FILES.contains(&extension.to_lowercase().as_str())
+}
+
+/// Canvas numbers a copy before its first dot, and browsers before the last.
+fn is_copy_of(copy: &str, name: &str) -> bool {
+    let before_first = copy
+        .match_indices('.')
+        .nth(1)
+        .map(|(at, _)| split_copy(&copy[..at]).0 + &copy[at..]);
+    copy == name
+        || split_copy(copy).0 == name
+        || before_first.is_some_and(|original| original == name)
 }
 
 /// The latest page and its files, by their paths in the homepage's folder. Each path is made of
@@ -39,14 +50,13 @@ pub fn gather(upload: &Upload) -> Result<BTreeMap<String, &Staged>> {
 
     // An upload form flattens images/me.png to me.png, and Canvas renames a second one me-1.png.
     // The student did nothing wrong, so such a file is put where the page looks for it.
-    for link in homepage::links(&text::decode(&unpack::contents(page)?)) {
+    for link in homepage::links(&homepage::decode(&unpack::contents(page)?)) {
         let Target::Local(path) = link.target else {
             continue;
         };
         let name = path.rsplit('/').next().unwrap_or_default();
         let fits = |file: &&&Staged| {
-            let loose =
-                file.parts.len() == 1 && (file.name() == name || split_copy(file.name()).0 == name);
+            let loose = file.parts.len() == 1 && is_copy_of(file.name(), name);
             beside(file).as_ref() == Some(&path) || (loose && folder.is_empty())
         };
         // Without Canvas's numbers, me-1.png may well be another picture than me.png.
@@ -58,7 +68,7 @@ pub fn gather(upload: &Upload) -> Result<BTreeMap<String, &Staged>> {
     }
     let others = latest_first
         .iter()
-        .filter(|file| may_belong(file) && !is_page(file));
+        .filter(|file| is_web_file(file.name()) && !is_page(file));
     wanted.extend(others.filter_map(|&file| Some((beside(file)?, file))));
 
     for (path, file) in wanted {

@@ -1,15 +1,15 @@
 //! Writes the chosen files into the plugin folder. Whatever they displace is moved, never deleted.
 
 use super::choose::Strategy;
+use super::claims::Claim;
 use super::ledger::Handed;
-use super::owners::Claim;
-use super::{Imported, Ledger, Receipt, page, source_likeness, unpack};
+use super::unpack::{Staged, Upload};
+use super::{Imported, Ledger, Options, Receipt, page, source_likeness, unpack};
 use crate::classroom::homepage::{self, Homepage};
-use crate::classroom::roster::Uploader;
 use crate::error::{OrFile, Result};
-use crate::files;
 use crate::plugins::names::Form;
 use crate::seat::Role;
+use crate::{files, text};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,23 +17,39 @@ use std::path::{Path, PathBuf};
 const REPLACED: &str = "replaced";
 const EXTENSIONS: [&str; 4] = ["rs", "so", "dylib", "dll"];
 
-/// Takes out students whose uploader now goes by another name, as after adding `--roster`.
-pub fn retire_renamed(claims: &[Claim], ledger: &mut Ledger, dir: &Path) -> Result<()> {
+/// Takes out entries that now go by another name, as after adding `--roster` or `--teams`, and the
+/// `dissolved` teams. Returns their names.
+pub fn retire_renamed(
+    claims: &[Claim],
+    dissolved: &[String],
+    ledger: &mut Ledger,
+    dir: &Path,
+) -> Result<Vec<String>> {
+    let teams = &ledger.teams;
     let is_stale = |user: &String, receipt: &Receipt| {
-        let mut theirs = claims
-            .iter()
-            .filter(|claim| claim.upload.uploader.is(&receipt.uploader));
-        let renamed = theirs.any(|claim| claim.certain && claim.user != *user);
-        let taken = claims.iter().any(|claim| {
-            let by_system = |uploader: &Uploader| !matches!(uploader, Uploader::Plain { .. });
-            let other = &claim.upload.uploader;
-            claim.user == *user
-                && !other.is(&receipt.uploader)
-                && by_system(other)
-                && by_system(&receipt.uploader)
-        });
-        renamed || taken
+        let is_replaced_by = |claim: &Claim| {
+            let theirs = &claim.upload.uploader;
+            if claim.user == *user {
+                let by_systems = !theirs.is_plain() && !receipt.uploader.is_plain();
+                return by_systems && !theirs.is(&receipt.uploader) && !teams.contains_key(user);
+            }
+            let mut uploaders = claim
+                .uploaders
+                .iter()
+                .map(|(uploader, _)| uploader)
+                .chain(claim.certain.then_some(theirs));
+            let was_plain = receipt.uploader.is_plain()
+                && !theirs.is_plain()
+                && receipt.uploader == claim.upload.by_name;
+            uploaders.any(|uploader| uploader.is(&receipt.uploader))
+                || (was_plain && claims.iter().all(|other| other.user != *user))
+                || teams
+                    .get(&claim.user)
+                    .is_some_and(|team| team.members.contains_key(user))
+        };
+        dissolved.contains(user) || claims.iter().any(is_replaced_by)
     };
+    let mut retired = Vec::new();
     for (user, _) in ledger
         .students
         .extract_if(.., |user, receipt| is_stale(user, receipt))
@@ -41,31 +57,48 @@ pub fn retire_renamed(claims: &[Claim], ledger: &mut Ledger, dir: &Path) -> Resu
         for role in Role::ALL {
             paths(dir, &user, role).try_for_each(|path| set_aside(&path, dir))?;
         }
-        set_aside(&dir.join(homepage::FOLDER).join(&user), dir)?;
+        set_aside(&homepage::folder_of(dir, &user), dir)?;
+        retired.push(user);
     }
-    Ok(())
+    Ok(retired)
 }
 
 pub fn place(
     claim: &Claim,
     chosen: BTreeMap<Role, &Strategy>,
-    due: Option<&str>,
+    options: &Options,
     ledger: &mut Ledger,
     dir: &Path,
 ) -> Result<Imported> {
     let (user, uploader) = (&claim.user, &claim.upload.uploader);
+    let members = ledger
+        .teams
+        .get(user)
+        .map(|team| team.members.keys().cloned().collect());
     let receipt = ledger
         .students
         .entry(user.clone())
         .or_insert_with(|| Receipt {
             uploader: uploader.clone(),
             certain: claim.certain,
+            person: None,
+            uploaders: Vec::new(),
+            may_be_team: false,
             roles: BTreeMap::new(),
         });
     // A file that came by e-mail does not erase who the course system says they are.
-    if !matches!(uploader, Uploader::Plain { .. }) {
+    if !uploader.is_plain() {
+        if !uploader.is(&receipt.uploader) {
+            receipt.person = None;
+        }
         (receipt.uploader, receipt.certain) = (uploader.clone(), claim.certain);
+        receipt.may_be_team = claim.may_be_team;
     }
+    receipt.person = claim.person.clone().or(receipt.person.take());
+    receipt
+        .uploaders
+        .retain(|(earlier, _)| !claim.uploaders.iter().any(|(now, _)| now.is(earlier)));
+    receipt.uploaders.extend_from_slice(&claim.uploaders);
     let mut notes = claim.notes.clone();
     let latest = claim.upload.files.iter().map(|file| &file.attempt).max();
     for (role, strategy) in chosen {
@@ -82,7 +115,11 @@ pub fn place(
             .roles
             .get(role.name())
             .filter(|_| paths(dir, user, role).any(|path| path.exists()));
-        if before.is_some_and(|before| !file.attempt.is_empty() && before.attempt > file.attempt) {
+        if before.is_some_and(|before| {
+            !file.attempt.is_empty()
+                && before.attempt > file.attempt
+                && !claim.is_instructors_choice
+        }) {
             notes.push(format!(
                 "the {role} of a later attempt was imported before, and stays"
             ));
@@ -114,14 +151,17 @@ pub fn place(
         let handed = Handed {
             original: file.shown(),
             attempt: file.attempt.clone(),
-            late: file.late || due.map_or(was_late, |due| *file.attempt > *due),
+            late: file.late
+                || options
+                    .due
+                    .map_or(was_late, |due| due.is_before(&file.attempt)),
             hash,
             likeness,
         };
         receipt.roles.insert(role.name().into(), handed);
     }
-    if claim.has_page {
-        place_page(claim, dir)?;
+    if let Some(upload) = claim.page {
+        place_page(upload, &homepage::folder_of(dir, user), options, dir)?;
     }
     let roles = Role::ALL.map(Role::name).into_iter();
     Ok(Imported {
@@ -132,25 +172,42 @@ pub fn place(
             .collect(),
         homepage: Homepage::imported(dir, user).is_some(),
         late: receipt.is_late(),
+        members: members.unwrap_or_default(),
         notes,
     })
 }
 
-fn place_page(claim: &Claim, dir: &Path) -> Result<()> {
-    let folder = dir.join(homepage::FOLDER).join(&claim.user);
-    let wanted = page::gather(claim.upload)?;
+fn place_page(upload: &Upload, folder: &Path, options: &Options, dir: &Path) -> Result<()> {
+    // The mark makes it UTF-8 to every later reader, whatever it may declare.
+    let contents = |file: &Staged| {
+        let bytes = unpack::contents(file)?;
+        let is_text = matches!(&*file.extension(), "html" | "htm" | "css");
+        Ok(
+            match options
+                .reading
+                .encoding
+                .filter(|_| is_text && homepage::is_undeclared(&bytes))
+            {
+                Some(encoding) => {
+                    format!("\u{feff}{}", text::decode_as(&bytes, encoding)).into_bytes()
+                }
+                None => bytes,
+            },
+        )
+    };
+    let wanted = page::gather(upload)?;
     let mut unchanged = true;
     for (path, file) in &wanted {
-        unchanged &= fs::read(folder.join(path)).ok() == Some(unpack::contents(file)?);
+        unchanged &= fs::read(folder.join(path)).ok() == Some(contents(file)?);
     }
     if unchanged {
         return Ok(());
     }
-    set_aside(&folder, dir)?;
+    set_aside(folder, dir)?;
     for (path, file) in wanted {
         let path = folder.join(path);
         path.parent().map_or(Ok(()), files::create_folder)?;
-        files::write(&path, &unpack::contents(file)?)?;
+        files::write(&path, &contents(file)?)?;
     }
     Ok(())
 }

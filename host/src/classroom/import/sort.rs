@@ -1,11 +1,12 @@
 //! Sorts a download's files by who uploaded them.
 
-use super::Options;
+use super::page;
 use super::source::{Source, SourceFile};
-use super::systems::{self, Stamp};
 use super::unpack::{Stage, Staged, Unpacker, Upload};
 use crate::classroom::homepage;
-use crate::classroom::roster::{self, Roster, Uploader};
+use crate::classroom::identity::Identity;
+use crate::classroom::roster::Clues;
+use crate::classroom::systems::{self, Context, LOOSE, Sender, Stamp, Uploader};
 use crate::error::{Error, Result};
 use crate::plugins::names;
 use crate::text;
@@ -14,24 +15,48 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 const MAX_UPLOADERS: usize = 5_000;
-const MAX_RECEIPT_BYTES: u64 = 64 << 10;
 
-/// Each uploader's files, unpacked into `staging`.
-pub fn uploads(mut source: Source, staging: &Path, options: &Options) -> Result<Vec<Upload>> {
+/// A download, sorted as far as its names alone allow.
+pub struct Sorted {
+    uploads: Vec<Upload>,
+    /// The name of the folder that holds everything.
+    folder: String,
+    own_files: BTreeMap<String, String>,
+}
+
+/// Each uploader's files, unpacked into `staging`. With `is_one_students`, no name is a system's.
+pub fn sort(mut source: Source, staging: &Path, is_one_students: bool) -> Result<Sorted> {
     let mut stage = Stage::new(staging);
     let mut entries = source.take_entries();
     let wrapper = unwrap(&mut entries);
     // These lie at the top of one student's own folder, and never of a class's.
     let is_own =
         |entry: &SourceFile| matches!(entry.parts[0].as_str(), "Cargo.toml" | homepage::FILE_NAME);
-    let single = options.single || entries.iter().any(is_own);
-    let read = systems::reader_for(&entries.iter().map(|entry| &*entry.parts[0]).collect());
-    let mut groups: BTreeMap<Uploader, Vec<(SourceFile, Staged)>> = BTreeMap::new();
-    for entry in entries {
-        let stamp = read(&entry.parts[0]).filter(|_| !options.single);
+    let single = is_one_students || entries.iter().any(is_own);
+    let tops: BTreeSet<&str> = entries.iter().map(|entry| &*entry.parts[0]).collect();
+    let read = systems::reader_for(&tops);
+    let mut own_files = BTreeMap::new();
+    let mut groups: BTreeMap<Uploader, Vec<(&SourceFile, Staged)>> = BTreeMap::new();
+    for entry in &entries {
+        let top = &entry.parts[0];
+        let stamp = read(top).filter(|_| !is_one_students);
+        let wanted = systems::ALL
+            .iter()
+            .find_map(|system| system.own_file(top, &tops));
+        let is_students = stamp
+            .as_ref()
+            .is_some_and(|stamp| !stamp.original.is_empty());
+        if let Some(limit) =
+            wanted.filter(|_| entry.parts.len() == 1 && !is_one_students && !is_students)
+        {
+            own_files.insert(top.clone(), start_of(&mut source, entry, limit));
+            // A receipt may be all that is left of an attempt.
+            stamp.map(|stamp| groups.entry(stamp.uploader).or_default());
+            continue;
+        }
         let (uploader, file) = match stamp {
-            Some(stamp) => stamped(&entry, stamp),
-            None => plain(&entry, wrapper.as_deref(), single),
+            Some(stamp) => stamped(entry, stamp),
+            None => plain(entry, wrapper.as_deref(), single),
         };
         groups.entry(uploader).or_default().push((entry, file));
     }
@@ -41,31 +66,105 @@ pub fn uploads(mut source: Source, staging: &Path, options: &Options) -> Result<
         )));
     }
 
-    let (mut uploads, mut receipts) = (Vec::new(), Vec::new());
+    let mut uploads = Vec::new();
     for (uploader, entries) in groups {
         let mut unpacker = Unpacker::new(&mut stage, uploader);
-        let mut receipt = Vec::new();
-        for (entry, file) in entries {
-            if !file.parts.is_empty() {
-                unpacker.take(&mut source, &entry, file, 0)?;
-            } else if entry.refusal.is_none()
-                && let Ok(reader) = source.read(&entry)
-            {
-                // It is only a hint, so one that cannot be read does no harm.
-                receipt.clear();
-                let _ = reader.take(MAX_RECEIPT_BYTES).read_to_end(&mut receipt);
-            }
+        for (entry, file) in entries
+            .into_iter()
+            .filter(|(_, file)| !file.parts.is_empty())
+        {
+            unpacker.take(&mut source, entry, file, 0)?;
         }
         uploads.push(unpacker.upload);
-        receipts.push(text::decode(&receipt));
     }
-    name_blackboard_users(&mut uploads, &receipts, options.roster);
-    for upload in &mut uploads {
-        for skipped in &mut upload.skipped {
-            skipped.uploader = upload.uploader.to_string();
+    Ok(Sorted {
+        uploads,
+        folder: wrapper.unwrap_or(source.name),
+        own_files,
+    })
+}
+
+impl Sorted {
+    /// What a table of these students is likely to hold.
+    pub fn clues(&self) -> Result<Clues, String> {
+        let mut clues = Clues::default();
+        for Sender {
+            uploader,
+            files,
+            people,
+            ..
+        } in self.senders(&|_| false)?
+        {
+            let named = files.iter().filter_map(|file| names::parse(file, None));
+            let named = named.map(|name| Identity::of_login(&name.user));
+            let own = (!uploader.name.starts_with(LOOSE)).then(|| uploader.identity());
+            named
+                .chain(people)
+                .chain(own)
+                .for_each(|who| clues.add(&who));
+            uploader
+                .system()
+                .team_names(&uploader)
+                .into_iter()
+                .for_each(|name| clues.add_name(name));
         }
+        Ok(clues)
     }
-    Ok(uploads)
+
+    /// The uploads, with all that their system can tell of them. See [`Context`] for `is_listed`.
+    pub fn complete(
+        mut self,
+        is_listed: &dyn Fn(&Uploader) -> bool,
+    ) -> Result<Vec<Upload>, String> {
+        let senders = self.senders(is_listed)?;
+        for (upload, sender) in self.uploads.iter_mut().zip(senders) {
+            (upload.uploader, upload.people) = (sender.uploader, sender.people);
+            if let Some(attempt) = sender.attempt {
+                upload
+                    .files
+                    .iter_mut()
+                    .for_each(|file| file.attempt.clone_from(&attempt));
+            }
+            for skipped in &mut upload.skipped {
+                skipped.uploader = upload.uploader.to_string();
+            }
+        }
+        Ok(self.uploads)
+    }
+
+    fn senders(&self, is_listed: &dyn Fn(&Uploader) -> bool) -> Result<Vec<Sender>, String> {
+        let sender = |upload: &Upload| Sender {
+            uploader: upload.uploader.clone(),
+            files: upload.files.iter().map(|file| file.name().into()).collect(),
+            attempts: upload
+                .files
+                .iter()
+                .map(|file| file.attempt.clone())
+                .collect(),
+            ..Sender::default()
+        };
+        let mut senders: Vec<Sender> = self.uploads.iter().map(sender).collect();
+        let context = Context {
+            folder: &self.folder,
+            own_files: &self.own_files,
+            is_listed,
+        };
+        for system in systems::ALL {
+            system.complete(&mut senders, &context)?;
+        }
+        Ok(senders)
+    }
+}
+
+/// As much of a file as can be read, up to a limit. Whoever wants it judges what is missing.
+fn start_of(source: &mut Source, entry: &SourceFile, limit: u64) -> String {
+    let mut bytes = Vec::new();
+    if entry.refusal.is_none()
+        && let Ok(reader) = source.read(entry)
+    {
+        let _ = reader.take(limit).read_to_end(&mut bytes);
+    }
+    text::decode(&bytes)
 }
 
 /// Removes the folders that hold everything, and returns the last one's name.
@@ -89,7 +188,12 @@ fn unwrap(entries: &mut [SourceFile]) -> Option<String> {
 
 fn plain(entry: &SourceFile, wrapper: Option<&str>, single: bool) -> (Uploader, Staged) {
     let top = &entry.parts[0];
-    let named = names::parse(top, None).map(|name| name.user);
+    // So that beavisOffense.java is known to be beavis's too.
+    let as_source = top.rsplit_once('.').map(|(stem, _)| format!("{stem}.rs"));
+    let as_source = as_source.filter(|_| !page::is_web_file(top));
+    let named = names::parse(top, None)
+        .or_else(|| names::parse(&as_source?, None))
+        .map(|name| name.user);
     let name = match named.filter(|user| !user.is_empty()) {
         _ if single => wrapper.unwrap_or(LOOSE).to_owned(),
         _ if entry.parts.len() > 1 || top.to_lowercase().ends_with(".zip") => top.clone(),
@@ -101,55 +205,18 @@ fn plain(entry: &SourceFile, wrapper: Option<&str>, single: bool) -> (Uploader, 
         parts: entry.parts.clone(),
         ..Staged::default()
     };
-    (Uploader::Plain { name }, file)
+    (Uploader::plain(&name), file)
 }
 
 fn stamped(entry: &SourceFile, stamp: Stamp) -> (Uploader, Staged) {
-    let original = (!stamp.original.is_empty()).then(|| stamp.original.to_owned());
+    let original = (!stamp.original.is_empty()).then_some(stamp.original);
     let below = entry.parts[1..].iter().cloned();
     let file = Staged {
         parts: original.into_iter().chain(below).collect(),
         path: PathBuf::new(),
-        attempt: stamp.attempt.into(),
+        attempt: stamp.attempt,
         number: stamp.number,
         late: stamp.late,
     };
     (stamp.uploader, file)
-}
-
-/// How the uploader of files that lie loose in a plain folder begins.
-pub const LOOSE: &str = "./";
-
-fn name_blackboard_users(uploads: &mut [Upload], receipts: &[String], roster: Option<&Roster>) {
-    let prefix = |(at, upload): (usize, &Upload)| match &upload.uploader {
-        Uploader::Blackboard { username } => Some((at, username.clone())),
-        _ => None,
-    };
-    let (places, prefixes): (Vec<usize>, Vec<String>) =
-        uploads.iter().enumerate().filter_map(prefix).unzip();
-    let prefixes: Vec<&str> = prefixes.iter().map(String::as_str).collect();
-    let guessed = systems::usernames(&prefixes, |index, name| {
-        let name = roster::login(name);
-        let mut named = uploads[places[index]]
-            .files
-            .iter()
-            .filter_map(|file| names::parse(file.name(), None));
-        named.any(|file| file.user == name)
-            || roster.is_some_and(|roster| !roster.with_login(&name).is_empty())
-    });
-    // One receipt that names its student settles the assignment's title for everyone.
-    let title = |(at, prefix): (&usize, &&str)| {
-        let title = prefix.strip_suffix(systems::username_in_receipt(&receipts[*at])?)?;
-        title.ends_with('_').then(|| title.to_owned())
-    };
-    let titles: BTreeSet<String> = places.iter().zip(&prefixes).filter_map(title).collect();
-    for ((at, prefix), guessed) in places.iter().zip(prefixes).zip(guessed) {
-        let stated = titles
-            .iter()
-            .rev()
-            .find_map(|title| prefix.strip_prefix(title));
-        uploads[*at].uploader = Uploader::Blackboard {
-            username: stated.unwrap_or(guessed).into(),
-        };
-    }
 }

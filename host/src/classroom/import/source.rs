@@ -1,7 +1,7 @@
 //! The files in a zip or a folder. Their names are only ever read, never used to write.
 
 use crate::error::{Error, OrFile, Result};
-use crate::text;
+use crate::{files, text};
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -13,6 +13,8 @@ const MAX_FOLDER_DEPTH: usize = 32;
 const MAX_NAME_BYTES: usize = 200;
 
 pub struct Source {
+    /// That of the folder or the zip, without `.zip`. Empty for a zip within another.
+    pub name: String,
     store: Store,
     entries: Vec<SourceFile>,
 }
@@ -50,7 +52,12 @@ impl Source {
                 let limit = text::bytes(MAX_DOWNLOAD_BYTES);
                 return Err(format!("it unpacks to more than the limit of {limit}"));
             }
-            Ok(source)
+            let whole = path.canonicalize().unwrap_or_default();
+            let name = whole.file_name().unwrap_or_default().to_string_lossy();
+            Ok(Self {
+                name: name.trim_end_matches(".zip").into(),
+                ..source
+            })
         });
         source.map_err(|problem| {
             Error::Failed(format!(
@@ -102,6 +109,7 @@ impl Source {
         }
         entries.sort_by(|a, b| a.parts.cmp(&b.parts));
         Ok(Self {
+            name: String::new(),
             store: Store::Zip(archive),
             entries,
         })
@@ -152,6 +160,7 @@ impl Source {
         }
         entries.sort_by(|a, b| a.parts.cmp(&b.parts));
         Ok(Self {
+            name: String::new(),
             store: Store::Folder(paths),
             entries,
         })
@@ -201,12 +210,10 @@ const TOO_DEEP: &str = "it is more than 32 folders deep";
 
 /// Whether one part of a path can be a file's name on every system, and nothing more than that.
 pub fn is_plain_name(part: &str) -> bool {
-    let stem = part.split('.').next().unwrap_or_default().to_lowercase();
-    let numbered = stem.trim_end_matches(|c: char| c.is_ascii_digit());
-    let device = matches!(stem.as_str(), "con" | "prn" | "aux" | "nul")
-        || (matches!(numbered, "com" | "lpt") && stem.len() == 4);
-    !(stem.is_empty()
-        || (cfg!(windows) && (device || part.contains(['<', '>', '"', '|', '?', '*'])))
+    let is_reserved = files::is_device_name(part) || part.contains(['<', '>', '"', '|', '?', '*']);
+    !(part.is_empty()
+        || part.starts_with('.')
+        || (cfg!(windows) && is_reserved)
         || part.len() > MAX_NAME_BYTES
         || part.contains(|c: char| c.is_control() || matches!(c, '/' | '\\' | ':')))
 }

@@ -3,7 +3,8 @@
 use super::Skipped;
 use super::source::{BUILD_OUTPUT, Source, SourceFile};
 use crate::classroom::homepage::MAX_ASSET_BYTES;
-use crate::classroom::roster::Uploader;
+use crate::classroom::identity::Identity;
+use crate::classroom::systems::Uploader;
 use crate::error::{Error, OrFile, Result};
 use crate::plugins::inspect::MAX_LIBRARY_BYTES;
 use crate::plugins::names::{self, Form};
@@ -24,6 +25,10 @@ const MAX_STAGED_BYTES: u64 = 16 << 30;
 /// All that one uploader handed in.
 pub struct Upload {
     pub uploader: Uploader,
+    /// What its name alone said, before the rest of the download was known.
+    pub by_name: Uploader,
+    /// Whose work it is, where the download lists them.
+    pub people: Vec<Identity>,
     pub files: Vec<Staged>,
     pub skipped: Vec<Skipped>,
 }
@@ -37,6 +42,16 @@ pub struct Staged {
     pub attempt: String,
     pub number: u64,
     pub late: bool,
+}
+
+impl Upload {
+    /// What the download says of who handed it in.
+    pub fn identity(&self) -> Identity {
+        self.people
+            .first()
+            .cloned()
+            .unwrap_or_else(|| self.uploader.identity())
+    }
 }
 
 impl Staged {
@@ -90,7 +105,9 @@ pub struct Unpacker<'a, 'b> {
 impl<'a, 'b> Unpacker<'a, 'b> {
     pub fn new(stage: &'a mut Stage<'b>, uploader: Uploader) -> Self {
         let upload = Upload {
+            by_name: uploader.clone(),
             uploader,
+            people: Vec::new(),
             files: Vec::new(),
             skipped: Vec::new(),
         };

@@ -106,7 +106,8 @@ fn standings(site: &Site) -> Table {
     let most = results.standings.iter().map(high).fold(1.0, f64::max);
     let row = |row: &Row| {
         let address = format!("site/students/{}.html", site.public.address(row.entry));
-        let name = Cell::new(&site.public.names[row.entry]).link(address);
+        let mut name = Cell::new(&site.public.names[row.entry]).link(address);
+        name.aside.clone_from(&site.public.members[row.entry]);
         let likely = "The range that holds this player's rank 95 times in 100";
         let mut cells = vec![
             Cell::new(row.rank).under("Rank", "", "Players who are level share a rank"),

@@ -17,6 +17,7 @@ use crate::error::{Error, OrFile, Result};
 use crate::files;
 use index::Index;
 use public::Public;
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -47,14 +48,16 @@ struct Site<'a> {
     folder: PathBuf,
 }
 
-/// Replaces the site in `out`, unless it already shows these results in this way.
+/// Replaces the site in `out`, unless it already shows these results in this way. `teams` has the
+/// usernames in each team.
 pub fn write(
     results: &Results,
     out: &Path,
     shows: Publishing,
     homepages: &Homepages,
+    teams: &BTreeMap<String, Vec<String>>,
 ) -> Result<()> {
-    let public = Public::new(&results.contest, out, shows)?;
+    let public = Public::new(&results.contest, out, shows, teams)?;
     let edition = edition(results, &public, homepages);
     let (front, folder) = (out.join(FRONT_PAGE), out.join(FOLDER));
     // The size notices a page that has been deleted or cut short.
@@ -126,7 +129,12 @@ fn edition(results: &Results, public: &Public, homepages: &Homepages) -> String 
     let program = std::env::current_exe().and_then(fs::metadata).ok();
     let facts = (
         results.fingerprint(),
-        (&public.names, public.anonymous, public.output),
+        (
+            &public.names,
+            &public.members,
+            public.anonymous,
+            public.output,
+        ),
         (!public.anonymous).then_some(&homepages.stamp),
         program.map(|file| (file.len(), file.modified().ok())),
     );

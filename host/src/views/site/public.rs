@@ -7,11 +7,11 @@ use crate::error::Result;
 use crate::game::record::Record;
 use crate::game::{Commands, Redact};
 use crate::seat::{Conduct, Forfeit, ForfeitKind, Role};
+use crate::{files, text};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use std::collections::BTreeMap;
 use std::path::Path;
 
-/// Names that Windows keeps for devices, whatever follows the first dot.
-const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 const MAX_FILE_NAME_BYTES: usize = 120;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'.')
@@ -24,12 +24,19 @@ pub struct Public<'a> {
     commands: Commands,
     /// As published, for each entry of the manifest.
     pub names: Vec<String>,
+    /// Likewise a team's members, as in "ann and bo".
+    pub members: Vec<Option<String>>,
     pub anonymous: bool,
     pub output: bool,
 }
 
 impl<'a> Public<'a> {
-    pub fn new(contest: &'a Contest, out: &Path, options: Publishing) -> Result<Self> {
+    pub fn new(
+        contest: &'a Contest,
+        out: &Path,
+        options: Publishing,
+        teams: &BTreeMap<String, Vec<String>>,
+    ) -> Result<Self> {
         let entries = &contest.manifest.entries;
         let students = entries.iter().filter(|entry| !entry.house);
         let students: Vec<&str> = students.map(|entry| entry.name.as_str()).collect();
@@ -43,7 +50,14 @@ impl<'a> Public<'a> {
                 .filter(|_| !entry.house)
                 .unwrap_or(&entry.name)
         });
+        let members = entries.iter().map(|entry| {
+            teams
+                .get(&entry.name)
+                .filter(|_| !options.anonymous)
+                .map(text::list)
+        });
         Ok(Self {
+            members: members.collect(),
             contest,
             commands: contest.manifest.commands.without_dir(),
             names: names.cloned().collect(),
@@ -55,10 +69,9 @@ impl<'a> Public<'a> {
     /// The name of a player's page, without `.html`.
     pub fn file(&self, entry: usize) -> String {
         let name = &self.names[entry];
-        let stem = name.split('.').next().unwrap_or("");
         if name.len() > MAX_FILE_NAME_BYTES {
             format!("~{}", &blake3::hash(name.as_bytes()).to_hex()[..16])
-        } else if DEVICES.contains(&stem.trim_end_matches(|c: char| c.is_ascii_digit())) {
+        } else if files::is_device_name(name) {
             format!("~{name}")
         } else {
             name.clone()

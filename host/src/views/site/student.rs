@@ -19,6 +19,7 @@ const ROWS_ON_A_PAGE: usize = 1000;
 struct StudentPage<'a> {
     edition: &'a str,
     name: &'a str,
+    members: Option<&'a str>,
     figures: &'a [(String, Cell)],
     faults: &'a [Fault],
     heading: String,
@@ -77,6 +78,7 @@ pub fn write(site: &Site, homepages: &Homepages) -> Result<()> {
             let page = page::render(&StudentPage {
                 edition: &site.edition,
                 name: &public.names[entry],
+                members: public.members[entry].as_deref(),
                 figures: &figures,
                 faults: &faults,
                 heading: text::capitalised(game.bout()) + "s",

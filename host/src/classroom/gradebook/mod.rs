@@ -1,0 +1,288 @@
+//! Fills one column of the instructor's own gradebook export: in a full copy, and in the least that
+//! its system accepts as an upload.
+
+mod column;
+
+pub use column::Column;
+
+use super::numbers::Number;
+use super::roster::{Roster, Student};
+use super::sheet::{Changes, is_among};
+use crate::error::Result;
+use crate::text;
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// What systems, and people, write for a student who need not do an assignment.
+const EXCUSED: &str = "ex exc excused exempt exempted excluded entschuldigt befreit vrijgesteld \
+    vrijstelling dispensé excusé exempté exento excusado dispensado isento esonerato 免除";
+
+pub struct Gradebook {
+    pub table: Roster,
+    pub column: Column,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Filled {
+    pub column: String,
+    /// The whole export.
+    #[serde(skip)]
+    pub copy: Vec<u8>,
+    /// Only the rows that were filled, and no other assignment. `None` if there are none.
+    #[serde(skip)]
+    pub upload: Option<Vec<u8>>,
+    pub filled: usize,
+    /// Of those, how many held another number before.
+    pub replaced: usize,
+    /// The words that other cells held before, such as "Needs Grading".
+    pub replaced_words: BTreeSet<String>,
+    /// Entries whose grade went to their uploader's row, which has another login.
+    pub under_another_name: BTreeMap<String, String>,
+    /// People in the gradebook whom no entry matches.
+    pub without_submission: Vec<String>,
+    /// Entries that match no row.
+    pub not_in_gradebook: Vec<String>,
+    /// Entries that match several rows, or share their row with another entry.
+    pub ambiguous: Vec<String>,
+    /// People whose cell says that they are excused, and stays as it is.
+    pub excused: Vec<String>,
+    /// Why the upload may not do what is meant.
+    pub warning: Option<String>,
+}
+
+impl Gradebook {
+    /// Refuses a gradebook in which none of these students has a row of their own.
+    pub fn check(&self, students: &[&Student]) -> Result<()> {
+        let table = &self.table;
+        if students
+            .iter()
+            .any(|student| table.rows_of(student).len() == 1)
+        {
+            return Ok(());
+        }
+        let some = |names: Vec<&str>| {
+            if names.is_empty() {
+                "nobody".into()
+            } else {
+                text::one_line(&text::list(names))
+            }
+        };
+        Err(table.sheet.error(format!(
+            "nobody in it matches a submission, so nothing is written. It begins with {}, and the submissions with {}. Check that it is this course's export. If it is, give it to host import as --roster, or name its column of usernames with --id-column.",
+            some(table.people.iter().take(3).map(|person| person.label()).collect()),
+            some(students.iter().take(3).map(|student| student.user.as_str()).collect()),
+        )))
+    }
+
+    /// `points` is what the grades are out of.
+    pub fn fill(&self, grades: &[(&Student, Option<f64>)], points: f64) -> Filled {
+        let (table, sheet) = (&self.table, &self.table.sheet);
+        let column = self.column.index.unwrap_or(sheet.headings.len());
+        let matches: Vec<Vec<usize>> = grades
+            .iter()
+            .map(|(student, _)| table.rows_of(student))
+            .collect();
+        let claims = |row: usize| matches.iter().filter(|rows| **rows == [row]).count();
+        let is_excused = |row: usize| is_among(&table.row(row).cell(column), EXCUSED);
+        let mark = sheet.decimal_mark.unwrap_or('.').to_string();
+        let spell = |number: f64| format!("{number:.2}").replace('.', &mark);
+
+        let mut report = Filled::default();
+        let mut changes = Changes::new();
+        for (&(student, grade), rows) in grades.iter().zip(&matches) {
+            let user = student.user.clone();
+            match (rows.as_slice(), grade) {
+                ([], _) => report.not_in_gradebook.push(user),
+                (&[row], Some(grade)) if claims(row) == 1 && !is_excused(row) => {
+                    let person = &table.people[row];
+                    if person.who.username().is_some() && !table.with_login(&user).contains(&row) {
+                        report
+                            .under_another_name
+                            .insert(user, person.label().into());
+                    }
+                    let before = table.row(row).cell(column);
+                    match Number::read(&before) {
+                        Some(number) => {
+                            report.replaced += usize::from(sheet.value_of(number) != Some(grade))
+                        }
+                        None if before.contains(char::is_alphanumeric) => {
+                            report.replaced_words.insert(before.into());
+                        }
+                        None => {}
+                    }
+                    changes.insert((person.row, column), spell(grade));
+                }
+                (&[row], _) if claims(row) == 1 => {}
+                _ => report.ambiguous.push(user),
+            }
+        }
+        report.filled = changes.len();
+        let matched: BTreeSet<&usize> = matches.iter().flatten().collect();
+        for (row, person) in table.people.iter().enumerate() {
+            report
+                .without_submission
+                .extend((!matched.contains(&row)).then(|| person.label().into()));
+            report
+                .excused
+                .extend(is_excused(row).then(|| person.label().into()));
+        }
+
+        report.column.clone_from(&self.column.heading);
+        let maximums = table.system.maximum_row(sheet).map(|row| row.index);
+        let graded = changes.keys().map(|(row, _)| *row);
+        let rows: BTreeSet<usize> = [0].into_iter().chain(maximums).chain(graded).collect();
+        if self.column.index.is_none() {
+            report.column = table.system.new_heading(&self.column.heading, points);
+            changes.insert((0, column), report.column.clone());
+            changes.extend(maximums.map(|row| ((row, column), spell(points))));
+            for row in sheet.rows() {
+                changes.entry((row.index, column)).or_default();
+            }
+        }
+        report.copy = sheet.changed(&changes);
+        report.upload = (report.filled > 0).then(|| {
+            sheet.excerpt(
+                &Vec::from_iter(rows),
+                &self.uploaded_columns(column),
+                &changes,
+            )
+        });
+        report.warning = table
+            .system
+            .warning(sheet, self.column.index, &report.column);
+        report
+    }
+
+    fn uploaded_columns(&self, filled: usize) -> Vec<usize> {
+        let table = &self.table;
+        let people = table
+            .sheet
+            .columns()
+            .filter(|&column| table.identifies(column));
+        let needed = table.system.needed_in_upload(&table.sheet);
+        let mut columns = Vec::from_iter(
+            people
+                .chain(needed)
+                .chain([filled])
+                .collect::<BTreeSet<_>>(),
+        );
+        let last = table.system.last_in_upload(&table.sheet);
+        columns.retain(|&column| Some(column) != last);
+        columns.extend(last);
+        columns
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::classroom::systems::Uploader;
+
+    fn student(user: &str) -> Student {
+        Student {
+            user: user.into(),
+            ..Student::default()
+        }
+    }
+
+    fn gradebook(export: &str) -> Gradebook {
+        let table = Roster::of_text(export).unwrap();
+        let column = Column::find(&table, Some("Fire"), true).unwrap();
+        Gradebook { table, column }
+    }
+
+    fn fill(export: &str, students: &[Student]) -> Filled {
+        let grades: Vec<_> = students
+            .iter()
+            .map(|student| (student, Some(7.5)))
+            .collect();
+        gradebook(export).fill(&grades, 10.0)
+    }
+
+    #[test]
+    fn nobody_is_guessed_and_everyone_unmatched_is_named() {
+        let export = "Email;Fire\nA@x.example;1,25\nb@x.example;\nb@y.example;\nc@x.example;3\n";
+        let filled = fill(export, &["a", "b", "d"].map(student));
+        assert_eq!(filled.copy, export.replace("1,25", "7,50").as_bytes());
+        assert_eq!((filled.filled, filled.replaced), (1, 1));
+        assert_eq!(
+            [
+                filled.ambiguous,
+                filled.without_submission,
+                filled.not_in_gradebook
+            ],
+            [["b"], ["c"], ["d"]]
+        );
+        assert!(
+            gradebook(export)
+                .check(&[&student("b"), &student("d")])
+                .is_err()
+        );
+    }
+
+    #[test]
+    fn the_uploader_gets_the_grade_whatever_the_files_were_called() {
+        let student = Student {
+            uploader: Some(Uploader::new("canvas", "2", "bee")),
+            ..student("a")
+        };
+        assert_eq!(
+            fill("ID,SIS Login ID\nPoints Possible,\n1,a\n2,b\n", &[student]).copy,
+            b"ID,SIS Login ID,Fire\nPoints Possible,,10.00\n1,a,\n2,b,7.50\n"
+        );
+    }
+
+    #[test]
+    fn an_excused_student_is_left_alone() {
+        let filled = fill(
+            "user,Fire\na,EX\nb, ex \nc,Exempt\nd,Needs Grading\n",
+            &["a", "b", "c", "d"].map(student),
+        );
+        assert_eq!(filled.copy, b"user,Fire\na,EX\nb, ex \nc,Exempt\nd,7.50\n");
+        assert_eq!(filled.upload.unwrap(), b"user,Fire\nd,7.50\n");
+        assert_eq!(filled.excused, ["a", "b", "c"]);
+        assert_eq!(filled.replaced_words, ["Needs Grading".into()].into());
+        assert_eq!(fill("user,Fire\na,EX\n", &[student("a")]).upload, None);
+    }
+
+    #[test]
+    fn an_upload_holds_what_its_system_needs_and_nothing_that_may_be_stale() {
+        for (export, upload) in [
+            (
+                "Student,ID,SIS Login ID,Integration ID,Section,Notes,Quiz (7),Fire (8),Final Score\n,,,,,,,Manual Posting,\nPoints Possible,,,,,,5,10,(read only)\nA,1,a,i,S,n,4,,80\nB,2,b,j,S,,3,,60\n",
+                "Student,ID,SIS Login ID,Integration ID,Section,Fire (8)\nPoints Possible,,,,,10\nA,1,a,i,S,7.50\n",
+            ),
+            (
+                "Username\tLast Access\tQuiz [Total Pts: 5 Score] |1\tFire [Total Pts: 10 Score] |2\na\t\t4\t\nb\t\t\t\n",
+                "Username\tFire [Total Pts: 10 Score] |2\na\t7.50\n",
+            ),
+            (
+                "Tunniste,Posti,Tila,Fire,Enintään,Arvioitu,Palaute\nOsallistuja 1,a@example.edu,ok,,\"10,00\",-,vanha\n",
+                "Tunniste,Posti,Fire,Arvioitu\nOsallistuja 1,a@example.edu,\"7,50\",-\n",
+            ),
+            (
+                "Username,Quiz Points Grade <Numeric MaxPoints:5>,End-of-Line Indicator\n#a,4,#\n",
+                "Username,Fire Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator\n#a,7.50,#\n",
+            ),
+        ] {
+            let filled = fill(export, &[student("a")]);
+            assert_eq!(String::from_utf8(filled.upload.unwrap()).unwrap(), upload);
+            assert_eq!(filled.warning, None);
+        }
+    }
+
+    #[test]
+    fn what_canvas_would_ignore_is_told() {
+        for (heading, cell, expected) in [
+            ("Fire (Current Points) (8)", "", "holds \"Current Points\""),
+            ("Fire (Final) (8)", "", "reported to ignore"),
+            ("Fire (8)", "N/A", "anonymous"),
+        ] {
+            let export = format!("SIS Login ID,{heading}\nPoints Possible,10\na,{cell}");
+            let table = Roster::of_text(&export).unwrap();
+            let column = Column::find(&table, Some("8"), false).unwrap();
+            let warning = Gradebook { table, column }.fill(&[], 10.0).warning.unwrap();
+            assert!(warning.contains(expected), "{warning}");
+        }
+    }
+}

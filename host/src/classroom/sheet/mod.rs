@@ -1,0 +1,402 @@
+//! A table saved as text, read however it was saved and changed without touching its other bytes.
+
+mod split;
+mod write;
+
+pub use write::Changes;
+
+use super::numbers::Number;
+use crate::error::{Error, Result};
+use crate::text;
+use encoding_rs::Encoding;
+use split::{SplitRow, Splitter};
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use unicode_normalization::UnicodeNormalization;
+
+pub const MAX_BYTES: u64 = 16 << 20;
+const MAX_ROWS: usize = 50_000;
+const MAX_HEADING_BYTES: usize = 2_000;
+/// How far down the header may be, below titles and notes.
+const HEADER_WITHIN: usize = 20;
+const DELIMITERS: [u8; 4] = *b",;\t|";
+/// Only one cell in so many has its place kept, since a place is larger than most cells.
+const STRIDE: usize = 8;
+
+pub struct Sheet {
+    pub path: PathBuf,
+    pub headings: Vec<String>,
+    pub encoding: &'static Encoding,
+    /// The one that the table's own numbers have more often, if they show it.
+    pub decimal_mark: Option<char>,
+    text: String,
+    /// The byte-order mark, if it has one.
+    mark: &'static str,
+    delimiter: u8,
+    /// The header, then the rows below it that are not blank.
+    places: Vec<Place>,
+}
+
+struct Place {
+    line: usize,
+    width: usize,
+    /// Where in the text every [`STRIDE`]th cell begins.
+    starts: Box<[u32]>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    sheet: &'a Sheet,
+    /// The header's is 0.
+    pub index: usize,
+}
+
+/// What a cell suggests about its row, to whoever is looking for the header.
+#[derive(PartialEq)]
+pub enum CellKind {
+    Heading,
+    Student,
+    Other,
+}
+
+impl Sheet {
+    pub fn parse(
+        path: &Path,
+        bytes: &[u8],
+        encoding: &'static Encoding,
+        kind: &dyn Fn(&str) -> CellKind,
+    ) -> Result<Self> {
+        let refuse = |problem: String| Error::Failed(format!("{}: {problem}", path.display()));
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            return Err(refuse(
+                "this is a workbook or an archive, not text. Export it, or save it, as CSV.".into(),
+            ));
+        }
+        let text = text::decode_as(bytes, encoding);
+        let (delimiter, above) = find_header(&text, kind).map_err(refuse)?;
+        let (mut headings, mut places) = (Vec::new(), Vec::new());
+        let mut commas_lead = 0;
+        for (count, row) in Splitter::new(&text, delimiter).skip(above).enumerate() {
+            let row = row.map_err(refuse)?;
+            let cells = || row.cells(&text);
+            if count == 0 {
+                headings = cells().map(Cow::into_owned).collect();
+            } else if count > MAX_ROWS {
+                return Err(refuse(format!(
+                    "there are more than {MAX_ROWS} rows. Check that it is the right file."
+                )));
+            } else if row.spans.len() > headings.len()
+                && cells().skip(headings.len()).any(|cell| !cell.is_empty())
+            {
+                return Err(refuse(format!(
+                    "line {} has more cells than the header. Put quotes around a cell that holds {:?}, or give every column a heading.",
+                    row.line,
+                    char::from(delimiter)
+                )));
+            } else if cells().eq(headings.iter().map(String::as_str)) {
+                // Pasting two exports together repeats the header.
+                continue;
+            } else {
+                commas_lead += cells().map(|cell| comma_or_point(&cell)).sum::<i64>();
+            }
+            let starts = row.spans.iter().step_by(STRIDE);
+            places.push(Place {
+                line: row.line,
+                width: row.spans.len(),
+                starts: starts.map(|span| span.start as u32).collect(),
+            });
+        }
+        if headings
+            .iter()
+            .any(|heading| heading.len() > MAX_HEADING_BYTES)
+        {
+            return Err(refuse(format!(
+                "a heading on line {} is longer than {MAX_HEADING_BYTES} bytes. Check that it is the right file.",
+                places[0].line
+            )));
+        }
+        Ok(Self {
+            path: path.to_owned(),
+            headings,
+            encoding,
+            decimal_mark: match commas_lead.cmp(&0) {
+                Ordering::Greater => Some(','),
+                Ordering::Less => Some('.'),
+                Ordering::Equal => None,
+            },
+            text,
+            mark: Encoding::for_bom(bytes)
+                .filter(|bom| bom.0 == encoding)
+                .map_or("", |_| "\u{feff}"),
+            delimiter,
+            places,
+        })
+    }
+
+    /// An error about this file.
+    pub fn error(&self, problem: impl AsRef<str>) -> Error {
+        Error::Failed(format!("{}: {}", self.path.display(), problem.as_ref()))
+    }
+
+    pub fn row(&self, index: usize) -> Row<'_> {
+        Row { sheet: self, index }
+    }
+
+    /// Those below the header.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+        (1..self.places.len()).map(|index| self.row(index))
+    }
+
+    /// A column's cells that are not empty.
+    pub fn filled(&self, column: usize) -> impl Iterator<Item = Cow<'_, str>> + Clone {
+        let cells = self.rows().map(move |row| row.cell(column));
+        cells.filter(|cell| !cell.is_empty())
+    }
+
+    /// Whether a column has something in it, and nothing that fails the test.
+    pub fn holds_only(&self, column: usize, test: impl Fn(&str) -> bool) -> bool {
+        let mut cells = self.filled(column).peekable();
+        cells.peek().is_some() && cells.all(|cell| test(&cell))
+    }
+
+    /// The first column with one of these headings, which are [`plain`] and have spaces between them.
+    pub fn column(&self, headings: &str) -> Option<usize> {
+        self.headings
+            .iter()
+            .position(|heading| is_among(heading, headings))
+    }
+
+    pub fn columns(&self) -> Range<usize> {
+        0..self.headings.len()
+    }
+
+    /// A number's value here. Spreadsheets put semicolons between cells where decimals follow a comma.
+    pub fn value_of(&self, number: Number) -> Option<f64> {
+        number.given(self.decimal_mark.or(match self.delimiter {
+            b',' => Some('.'),
+            b';' => Some(','),
+            _ => None,
+        }))
+    }
+}
+
+impl<'a> Row<'a> {
+    /// From 1.
+    pub fn line(self) -> usize {
+        self.sheet.places[self.index].line
+    }
+
+    /// Empty beyond the end of the row.
+    pub fn cell(self, column: usize) -> Cow<'a, str> {
+        split::value(self.raw(column))
+    }
+
+    pub fn cells(self) -> impl Iterator<Item = Cow<'a, str>> {
+        self.spans_from(0)
+            .map(|span| split::value(&self.sheet.text[span]))
+    }
+
+    fn width(self) -> usize {
+        self.sheet.places[self.index].width
+    }
+
+    fn raw(self, column: usize) -> &'a str {
+        self.span(column).map_or("", |span| &self.sheet.text[span])
+    }
+
+    fn span(self, column: usize) -> Option<Range<usize>> {
+        self.spans_from(column / STRIDE).nth(column % STRIDE)
+    }
+
+    fn spans_from(self, stride: usize) -> impl Iterator<Item = Range<usize>> {
+        let starts = &self.sheet.places[self.index].starts;
+        let mut at = starts.get(stride).map_or(0, |&start| start as usize);
+        (stride * STRIDE..self.width()).map_while(move |_| {
+            let span = at..split::cell_end(&self.sheet.text, at, self.sheet.delimiter)?;
+            at = span.end + 1;
+            Some(span)
+        })
+    }
+}
+
+/// The delimiter, and how many rows lie above the header. That is the row near the top with the most
+/// known headings or, in another language, the fullest row of words above the students.
+fn find_header(text: &str, kind: &dyn Fn(&str) -> CellKind) -> Result<(u8, usize), String> {
+    let mut best = None;
+    let mut has_students = false;
+    for delimiter in DELIMITERS {
+        let top = Splitter::new(text, delimiter).map_while(Result::ok);
+        let top: Vec<SplitRow> = top.take(HEADER_WITHIN).collect();
+        let mut below_students = false;
+        for (index, row) in top.iter().enumerate() {
+            let count =
+                |test: &dyn Fn(&str) -> bool| row.cells(text).filter(|cell| test(cell)).count();
+            let known = count(&|cell| kind(cell) == CellKind::Heading);
+            let is_student = count(&|cell| kind(cell) == CellKind::Student) > 0;
+            below_students |= is_student;
+            let is_words = !below_students && count(&|cell| Number::read(cell).is_some()) == 0;
+            let width = row.spans.len();
+            let like_next = top
+                .get(index + 1)
+                .is_some_and(|next| next.spans.len() == width);
+            let merit = (
+                known > 0 && !is_student,
+                known,
+                width > 1 && like_next,
+                count(&|cell| !cell.is_empty()),
+            );
+            // A line that this delimiter does not split may only be a row that another does.
+            let is_unsplit = width == 1 && has_students;
+            if (known > 0 || (is_words && !is_unsplit)) && best.is_none_or(|(most, _)| merit > most)
+            {
+                best = Some((merit, (delimiter, index)));
+            }
+        }
+        has_students |= below_students;
+    }
+    best.map(|(_, found)| found).ok_or_else(|| {
+        let unreadable = Splitter::new(text, b',').next().and_then(Result::err);
+        unreadable.unwrap_or(
+            "there is no header row. Begin with one, such as username,documentation/10.".into(),
+        )
+    })
+}
+
+/// 1 for a number with a decimal comma, -1 for one with a point, and 0 for anything else.
+fn comma_or_point(cell: &str) -> i64 {
+    let number = cell
+        .contains(['.', ','])
+        .then(|| Number::read(cell.trim_end_matches('%')));
+    match number
+        .flatten()
+        .filter(|number| number.if_grouped.is_none())
+    {
+        Some(Number {
+            mark: Some(','), ..
+        }) => 1,
+        Some(Number { mark: Some(_), .. }) => -1,
+        _ => 0,
+    }
+}
+
+/// A heading in the one spelling under which headings are compared: `SIS_Login-ID` is `sisloginid`.
+pub fn plain(heading: &str) -> String {
+    let letters = heading.nfkc().filter(|c| c.is_alphanumeric());
+    letters.flat_map(char::to_lowercase).collect()
+}
+
+/// Whether the text is one of these [`plain`] words, which have spaces between them.
+pub fn is_among(text: &str, words: &str) -> bool {
+    let text = (text.len() <= MAX_HEADING_BYTES).then(|| plain(text));
+    text.is_some_and(|text| words.split_whitespace().any(|word| word == text))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn sheet(bytes: &[u8]) -> Result<Sheet> {
+        let kind = |cell: &str| match cell {
+            "user" => CellKind::Heading,
+            "ann" => CellKind::Student,
+            _ => CellKind::Other,
+        };
+        Sheet::parse(
+            Path::new("f"),
+            bytes,
+            text::unicode_encoding(bytes).unwrap_or(encoding_rs::WINDOWS_1252),
+            &kind,
+        )
+    }
+
+    fn utf16(text: &str) -> Vec<u8> {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    }
+
+    #[test]
+    fn only_the_chosen_cell_changes() {
+        let cases: [(Vec<u8>, Vec<u8>); 5] = [
+            (
+                "\u{feff}Marks, 2026\r\n\r\nuser,x,y\r\n\"a \"\"b\"\",\nc\",1, 2\r\n,,\r\n".into(),
+                "\u{feff}Marks, 2026\r\n\r\nuser,x,y\r\n\"a \"\"b\"\",\nc\",\"7,5\", 2\r\n,,\r\n"
+                    .into(),
+            ),
+            ("sep=;\ruser;x\ra".into(), "sep=;\ruser;x\ra;7,5".into()),
+            ("user;x\na;".into(), "user;x\na;7,5".into()),
+            (b"user;x\nZo\xeb;0\n".into(), b"user;x\nZo\xeb;7,5\n".into()),
+            (
+                utf16("\u{feff}\"user\"\t\"x\"\n\"é\"\t\"\"\n"),
+                utf16("\u{feff}\"user\"\t\"x\"\n\"é\"\t\"7,5\"\n"),
+            ),
+        ];
+        for (before, after) in cases {
+            let sheet = sheet(&before).unwrap();
+            assert_eq!(sheet.rows().len(), 1);
+            assert_eq!(sheet.changed(&[((1, 1), "7,5".into())].into()), after);
+        }
+    }
+
+    #[test]
+    fn what_cannot_be_read_is_named() {
+        for (bytes, expected) in [
+            ("", "no header row"),
+            ("ann,1\nbo,2", "no header row"),
+            ("PK\x03\x04user", "as CSV"),
+            ("user,x\na,1\n\"b,2\nc,3\n", "quote on line 3"),
+            ("user,x\na,7,5\n", "line 2 has more cells"),
+            (&format!("user{}", "\na".repeat(MAX_ROWS + 1)), "50000 rows"),
+        ] {
+            let problem = sheet(bytes.as_bytes()).err().unwrap().to_string();
+            assert!(problem.contains(expected), "{problem}");
+        }
+    }
+
+    #[test]
+    fn a_header_of_unknown_words_is_found_below_titles() {
+        for text in [
+            "Noten, Frühjahr, zweite Runde\nKennung;Stil\nann;7,5",
+            "Noten;;\n\nKennung;Stil;\nann;7,5;gut",
+        ] {
+            assert_eq!(
+                sheet(text.as_bytes()).unwrap().headings[..2],
+                ["Kennung", "Stil"]
+            );
+        }
+    }
+
+    #[test]
+    fn an_excerpt_keeps_the_files_habits_and_any_column_is_reached() {
+        let wide: String = (1..40).map(|column| format!(";\"{column};\"")).collect();
+        let sheet =
+            sheet(format!("\u{feff}Title\r\nuser{wide}\r\na{wide}\r\nb\r\n").as_bytes()).unwrap();
+        let changes = [((2, 40), "x".into()), ((2, 41), "y".into())].into();
+        assert_eq!(
+            sheet.excerpt(&[0, 2], &[0, 33, 40], &changes),
+            "\u{feff}user;\"33;\";\r\nb;;x\r\n".as_bytes()
+        );
+        assert!(
+            sheet
+                .changed(&changes)
+                .ends_with(format!("b{}x;y\r\n", ";".repeat(40)).as_bytes())
+        );
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn a_filled_cell_reads_back_beside_the_old_ones(body in "[aé ,\"\r\n]{0,40}") {
+            if let Ok(before) = sheet(format!("user,x,y\n{body}").as_bytes()) {
+                let changes = before.rows().map(|row| ((row.index, 1), "1,5".into())).collect();
+                let after = sheet(&before.changed(&changes)).unwrap();
+                prop_assert_eq!(after.rows().len(), before.rows().len());
+                for (old, new) in before.rows().zip(after.rows()) {
+                    prop_assert_eq!([0, 1, 2].map(|c| new.cell(c)), [old.cell(0), "1,5".into(), old.cell(2)]);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! Moodle: its download, an assignment's grading worksheet, and the gradebook's export.
+//!
+//! Every heading is translated, so its tables are known by their shape.
+
+use super::{About, Holds, Maximum, Stamp, System, Uploader, is_time, is_total, without_brackets};
+use crate::classroom::identity::{self, Field, Identity};
+use crate::classroom::numbers::{Number, is_digits};
+use crate::classroom::sheet::{Sheet, is_among, plain};
+use std::collections::BTreeSet;
+
+const KEY: &str = "moodle";
+const ASSIGNMENT: &str =
+    "assignment aufgabe tarefa tarea devoir opdracht compito zadanie задание 課題 作业";
+
+pub struct Moodle;
+
+impl System for Moodle {
+    fn key(&self) -> &'static str {
+        KEY
+    }
+
+    fn name(&self) -> &'static str {
+        "Moodle"
+    }
+
+    /// `<name>_<id>_assignsubmission_file[_<file>]`. The default group has no id.
+    fn stamp(&self, name: &str) -> Option<Stamp> {
+        let (who, rest) = name.split_once("_assignsubmission_")?;
+        let (name, id) = match who.rsplit_once('_') {
+            Some((name, id)) => is_digits(id, 1..=usize::MAX).then_some((name, id))?,
+            None => (who, ""),
+        };
+        Some(Stamp {
+            uploader: Uploader::new(KEY, id, name),
+            original: rest.split_once('_').unwrap_or_default().1.into(),
+            ..Stamp::default()
+        })
+    }
+
+    fn identity(&self, uploader: &Uploader) -> Identity {
+        let mut who = Identity::default();
+        who.learn(Field::Account(KEY), &uploader.id);
+        who.learn(Field::Name, &uploader.name);
+        who
+    }
+
+    /// Older versions give each member a copy, under `<group>-<member>`.
+    fn team_names<'a>(&self, uploader: &'a Uploader) -> Vec<&'a str> {
+        let name = uploader.name.as_str();
+        let before_hyphens = name.rmatch_indices('-').map(|(at, _)| &name[..at]);
+        [name].into_iter().chain(before_hyphens).collect()
+    }
+
+    fn is_team(&self, uploader: &Uploader) -> bool {
+        uploader.id.is_empty()
+    }
+
+    fn how_to_give_teams(&self) -> &'static str {
+        "In Moodle, download the assignment's grading worksheet, which names each student's group, and give that as --roster."
+    }
+
+    /// The worksheet has `Participant 123`.
+    fn account(&self, written: &str) -> String {
+        identity::number(&written[word_before_id(written).len()..])
+    }
+
+    /// Each assignment numbers its participants anew.
+    fn has_lasting_ids(&self) -> bool {
+        false
+    }
+
+    /// A group's number may equal a participant's, so the names must agree too. In anonymous grading
+    /// the download has the word for a participant in the name's place.
+    fn confirms(&self, one: &Identity, other: &Identity) -> bool {
+        let is_unnamed = |who: &Identity, listed: &Identity| {
+            let mut words = listed
+                .accounts
+                .iter()
+                .map(|(_, id)| plain(word_before_id(id)));
+            words.any(|word| !word.is_empty() && word == plain(&who.name))
+        };
+        let is_hidden = |who: &Identity| who.name.is_empty();
+        identity::names_overlap(&one.name, &other.name)
+            || is_unnamed(one, other)
+            || is_unnamed(other, one)
+            || is_hidden(one)
+            || is_hidden(other)
+    }
+
+    fn headings(&self) -> &'static [(Field, &'static str)] {
+        &[(Field::Detail, "institution department")]
+    }
+
+    fn wrote(&self, sheet: &Sheet) -> bool {
+        let has_addresses = || {
+            sheet
+                .columns()
+                .any(|column| sheet.holds_only(column, identity::is_address))
+        };
+        let is_activity =
+            |heading: &String| item(heading).is_some_and(|(kind, _)| !kind.is_empty());
+        participants(sheet).is_some()
+            || sheet
+                .headings
+                .iter()
+                .any(|heading| heading.ends_with("(Real)"))
+            || (sheet.headings.iter().any(is_activity) && has_addresses())
+    }
+
+    fn fields(&self, sheet: &Sheet) -> Vec<(usize, Field)> {
+        Vec::from_iter(participants(sheet).map(|column| (column, Field::Account(KEY))))
+    }
+
+    fn describe(&self, sheet: &Sheet) -> Vec<About> {
+        let mut columns = About::each(sheet, self.maximum_row(sheet));
+        if participants(sheet).is_some() {
+            describe_worksheet(sheet, &mut columns);
+        } else {
+            describe_export(sheet, &mut columns);
+        }
+        columns
+    }
+
+    /// A worksheet needs the time of the last grade. In another language that is one of the columns
+    /// of times, and Moodle reads nothing from the others.
+    fn needed_in_upload(&self, sheet: &Sheet) -> Vec<usize> {
+        let is_times = |&column: &usize| {
+            let is_blank_or_time = |cell: &str| matches!(cell, "-" | "'-") || is_time(cell);
+            sheet.rows().all(|row| is_blank_or_time(&row.cell(column)))
+        };
+        match (participants(sheet), sheet.column("lastmodifiedgrade")) {
+            (None, _) => Vec::new(),
+            (_, Some(column)) => vec![column],
+            (_, None) => sheet.columns().filter(is_times).collect(),
+        }
+    }
+
+    fn warning(&self, sheet: &Sheet, column: Option<usize>, _: &str) -> Option<String> {
+        (column.is_none() && participants(sheet).is_some()).then(|| {
+            "Moodle ignores a new column in a grading worksheet. Name its own column of grades with --column.".into()
+        })
+    }
+}
+
+fn word_before_id(written: &str) -> &str {
+    written.trim_end_matches(|c: char| c.is_ascii_digit())
+}
+
+/// A worksheet's column of `Participant 123`: one word, as neither a login nor a code is spelled,
+/// and then a number that differs in each row.
+fn participants(sheet: &Sheet) -> Option<usize> {
+    let is_numbered = |cell: &str| word_before_id(cell).len() < cell.len();
+    if let Some(column) = sheet.column("identifier") {
+        return sheet.holds_only(column, is_numbered).then_some(column);
+    }
+    let has_times = |column| sheet.holds_only(column, |cell| cell == "-" || is_time(cell));
+    let fits = |&column: &usize| {
+        let first = sheet.filled(column).next().unwrap_or_default();
+        let word = word_before_id(&first);
+        let mut seen = BTreeSet::new();
+        word.len() >= 6
+            && !word.contains(char::is_numeric)
+            && word.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase())
+            && word.contains(|c: char| c.is_alphabetic() && !c.is_uppercase())
+            && sheet.rows().map(|row| row.cell(column)).all(|cell| {
+                is_numbered(&cell) && word_before_id(&cell) == word && seen.insert(cell)
+            })
+    };
+    let is_export = || {
+        sheet
+            .headings
+            .iter()
+            .any(|heading| item(heading).is_some_and(|item| !item.0.is_empty()))
+    };
+    let found = sheet.columns().find(fits)?;
+    (sheet.columns().any(has_times) && !is_export()).then_some(found)
+}
+
+/// A worksheet has one column of grades, and repeats their maximum in every row of another.
+fn describe_worksheet(sheet: &Sheet, columns: &mut [About]) {
+    let repeated = |column: usize| {
+        let first = sheet.filled(column).next()?;
+        let number =
+            Number::read(&first).filter(|_| sheet.rows().all(|row| row.cell(column) == first))?;
+        // It is written with decimals, unlike a room or a year, and no grade is larger.
+        Some((
+            column,
+            (
+                number.mark.is_some(),
+                number.if_grouped.unwrap_or(number.value),
+            ),
+        ))
+    };
+    let by_shape = || {
+        let found = sheet.columns().filter_map(repeated);
+        found
+            .max_by(|a, b| a.1.0.cmp(&b.1.0).then(a.1.1.total_cmp(&b.1.1)))
+            .map(|found| found.0)
+    };
+    let grade = sheet.column("grade");
+    let stated = sheet
+        .column("maximumgrade")
+        .or_else(|| by_shape().filter(|&found| Some(found) != grade));
+    let maximum = stated.and_then(|column| Maximum::in_column(sheet, column));
+    for (column, about) in columns.iter_mut().enumerate() {
+        let is_numbers = || {
+            sheet
+                .filled(column)
+                .all(|cell| Number::read(&cell).is_some())
+        };
+        let is_grade = grade.map_or_else(
+            || Some(column) != stated && is_numbers(),
+            |grade| grade == column,
+        );
+        about.holds = if is_grade {
+            Holds::Grades
+        } else {
+            Holds::NO_ASSIGNMENT
+        };
+        about.maximum = maximum.clone().filter(|_| is_grade || grade.is_none());
+    }
+}
+
+/// An export states no maximum. It may show each grade several ways, and ends with the course's total
+/// and the time of the export.
+fn describe_export(sheet: &Sheet, columns: &mut [About]) {
+    let items: Vec<_> = sheet.headings.iter().map(|heading| item(heading)).collect();
+    let is_export_time = |column| sheet.holds_only(column, |cell| is_digits(cell, 10..=10));
+    let is_whole = sheet.columns().next_back().is_some_and(is_export_time);
+    let last = items.iter().flatten().next_back().filter(|_| is_whole);
+    let mut seen = BTreeSet::new();
+    for (about, item) in columns.iter_mut().zip(&items) {
+        let Some(item @ (kind, title)) = item else {
+            continue;
+        };
+        let is_repeat = !seen.insert(item);
+        about.title = (*title).into();
+        about.is_second_choice = is_repeat || !is_among(kind, ASSIGNMENT);
+        about.holds = match kind.is_empty() {
+            _ if is_repeat => Holds::NoGrades("another view of the same grade"),
+            true if is_total(title) || last == Some(item) => Holds::TOTAL,
+            true => Holds::Unknown,
+            false => Holds::Grades,
+        };
+    }
+}
+
+/// The kind and the title in `Assignment: Fire (Real)`. A total, or an item made by hand, has no kind.
+fn item(heading: &str) -> Option<(&str, &str)> {
+    let (name, _) =
+        without_brackets(heading).filter(|(_, shown)| !shown.contains(char::is_numeric))?;
+    let (kind, title) = name.split_once([':', '：']).unwrap_or(("", name));
+    Some((kind.trim(), title.trim()))
+}
