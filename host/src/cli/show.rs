@@ -1,18 +1,22 @@
 //! `host show`: one student's stored results, in enough detail to settle a dispute.
 
+use super::flags;
+use super::output::{self, Terminal};
 use super::show_report::Report;
+use super::standings_report;
 use super::viewing::ViewFlags;
-use super::{flags, output, standings_report};
+use crate::classroom::import::Ledger;
 use crate::competition::{Bout, Out, Results, export};
 use crate::error::{Error, Result};
 use crate::game::record::Record;
+use crate::plugins::names;
 use crate::views::report;
 use crate::{games, text};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The student's username [default: the standings, and the command that reproduces them]
+    /// The student's username, or their team's name [default: the standings, and the command that reproduces them]
     user: Option<String>,
     /// Only the games against this player, with their boards and what was printed
     #[arg(long, value_name = "NAME")]
@@ -34,45 +38,51 @@ pub struct Args {
     /// Print one JSON document instead of text
     #[arg(long)]
     json: bool,
-    /// Not used: all that is shown comes from --out
+    /// The plugin folder, for its teams alone: all else comes from --out [default: the one that played]
     #[arg(long, hide_short_help = true)]
     dir: Option<PathBuf>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     args.view.check()?;
-    if args.dir.is_some() {
-        output::note(
-            "Note: --dir is not used, since all that is shown was stored with the results. --out names their folder.",
-        );
-    }
     let out = Out::new(&args.out);
     let results = Results::open(&out, args.game.as_deref(), games::all())?;
+    let played_from = PathBuf::from(&results.contest.manifest.dir);
+    let teams = Ledger::teams_in(args.dir.as_ref().unwrap_or(&played_from), &Terminal);
+    if args.dir.is_some() && teams.is_empty() {
+        output::note(
+            "Note: --dir is not used, since it has no teams and all else was stored with the results. --out names their folder.",
+        );
+    }
+    let find = |name: &str| {
+        let team = teams
+            .iter()
+            .find(|(_, members)| members.contains(&names::normalise(name)));
+        results
+            .entry(name)
+            .or_else(|error| team.map_or(Err(error), |(team, _)| results.entry(team)))
+    };
     let narrowed = args.against.is_some() || args.round.is_some() || args.playoff;
     let command = results.contest.command_line(&out, None);
     let entry = match &args.user {
-        Some(user) => results.entry(user)?,
+        Some(user) => find(user)?,
         None if narrowed || args.view.any() => {
-            return Err(Error::Usage(
-                "name the student whose games to show, as in host show beavis.".into(),
-            ));
+            let problem = "name the student whose games to show, as in host show beavis.";
+            return Err(Error::Usage(problem.into()));
+        }
+        None if args.json => {
+            let mut document = export::document(&results);
+            document["command"] = command.into();
+            output::json(&document);
+            return Ok(());
         }
         None => {
-            let mut document = export::document(&results);
-            document["command"] = command.clone().into();
-            let text = format!(
-                "{}\n\nTo reproduce this run: {command}",
-                standings_report::text(&results)
-            );
-            if args.json {
-                output::json(&document)
-            } else {
-                output::result(text)
-            }
+            output::result(standings_report::text(&results));
+            output::result(format!("\nTo reproduce this run: {command}"));
             return Ok(());
         }
     };
-    let against = args.against.as_deref().map(|name| results.entry(name));
+    let against = args.against.as_deref().map(find);
     let against = against.transpose()?;
     if results.unplayed > 0 {
         output::note(format!(
@@ -113,15 +123,18 @@ pub fn run(args: &Args) -> Result<()> {
         refuse_to_deliver(&record)?;
     }
     let student = Report::new(&results, entry, &bouts);
+    let name = results.contest.name(entry);
     if args.json {
         let mut document = student.json(&record);
+        document["members"] = serde_json::json!(teams.get(name));
         document["command"] = command.into();
         output::json(&document);
     } else {
-        output::result(format!(
-            "{}\n\nTo reproduce the whole run: {command}",
-            student.text()
-        ));
+        if let Some(members) = teams.get(name) {
+            output::result(format!("Team {name}: {}\n", text::list(members)));
+        }
+        output::result(student.text());
+        output::result(format!("\nTo reproduce the whole run: {command}"));
         for round in record.rounds().filter(|_| narrowed) {
             output::result(format!("\n{}", report::text(record.info, round)));
             for player in round.iter().flat_map(|played| played.players()) {

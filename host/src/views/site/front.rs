@@ -116,9 +116,10 @@ fn standings(site: &Site) -> Table {
     let most = results.standings.iter().map(high).fold(1.0, f64::max);
     let row = |row: &Row| {
         let address = format!("site/students/{}.html", site.public.address(row.entry));
-        let name = Cell::new(&site.public.names[row.entry])
-            .link(address)
-            .aside(row.remark().map(String::from));
+        let remarks = [row.remark(), site.public.members[row.entry].as_deref()];
+        let remarks = Vec::from_iter(remarks.into_iter().flatten()).join(" · ");
+        let name = Cell::new(&site.public.names[row.entry]).link(address);
+        let name = name.aside(Some(remarks).filter(|words| !words.is_empty()));
         let likely = "The range that holds this player's rank 95 times in 100";
         let mut cells = vec![
             Cell::new(row.rank).under("Rank", "", "Players who are level share a rank"),
