@@ -1,5 +1,5 @@
 //! `cargo bench --bench speed`: what a game costs, as ratios within one run. It needs Linux.
-//! Name sections after `--` to run only those: game, cores, scale, critters, deadline.
+//! Name sections after `--` to run only those: game, cores, scale, rounds, settle, critters, deadline.
 
 #[cfg(target_os = "linux")]
 mod baseline;

@@ -9,6 +9,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
 const WANDERER: &str = include_str!("wanderer.rs");
+const GRADED: &str = include_str!("graded.rs");
 
 /// Comparisons alternate their sides this many times, and report the median.
 const REPEATS: usize = 5;
@@ -26,10 +27,12 @@ pub fn main() {
         return baseline::run(library);
     }
     let bench = Bench::new();
-    let sections: [(&str, Section); 5] = [
+    let sections: [(&str, Section); 7] = [
         ("game", game),
         ("cores", cores),
         ("scale", scale),
+        ("rounds", rounds),
+        ("settle", settle),
         ("critters", critters),
         ("deadline", deadline),
     ];
@@ -98,6 +101,63 @@ fn scale(bench: &Bench) {
     println!(
         "  rerun with nothing changed: {:.2} s (target 3)",
         rerun.wall
+    );
+}
+
+/// Inside the host, where games are cheapest and so any cost of the store's size shows most.
+fn rounds(bench: &Bench) {
+    let flags = "--isolation thread";
+    let one = bench.compete(200, flags);
+    let many = bench.compete(200, &format!("{flags} --rounds 20"));
+    let rerun = bench.host(&format!("compete --dir class-200 {flags} --rounds 20"));
+    assert_eq!(rerun.json["games_played"], 0);
+    println!(
+        "  200 students, 20 rounds: {:.0} s, and {:.2} x the CPU a game of one round (target 1.2)",
+        many.wall,
+        many.cpu_per_game() / one.cpu_per_game()
+    );
+    let peak = many.peak_bytes.max(rerun.peak_bytes) / 1e6;
+    println!("  peak memory: {peak:.0} MB (target 500)");
+    println!(
+        "  rerun with nothing changed: {:.2} s (target 10)",
+        rerun.wall
+    );
+    let site =
+        ["results/index.html", "results/site"].map(|name| size(&bench.folder.path().join(name)));
+    println!(
+        "  site: {:.0} MB (target 100)",
+        (site[0] + site[1]) as f64 / 1e6
+    );
+}
+
+fn size(path: &Path) -> u64 {
+    match fs::read_dir(path) {
+        Ok(inside) => inside.flatten().map(|entry| size(&entry.path())).sum(),
+        Err(_) => fs::metadata(path).expect("a file").len(),
+    }
+}
+
+fn settle(bench: &Bench) {
+    let folder = bench.folder.path().join("graded");
+    fs::create_dir_all(&folder).expect("a scratch folder");
+    for student in 0..30 {
+        let source = GRADED.replace(
+            "SKILL: u32 = 0",
+            &format!("SKILL: u32 = {}", 13 + 3 * student),
+        );
+        for role in ["Offense", "Defense"] {
+            fs::write(folder.join(format!("s{student}{role}.rs")), &source)
+                .expect("a scratch folder");
+        }
+    }
+    let first = bench.host("compete --seed 1 --dir graded --out first --no-site");
+    let settled = bench.host("compete --seed 1 --dir graded --out settled --precision 2");
+    println!(
+        "  30 students of graded skill: ± {:.1} after one round, and ± {:.2} after {} in {:.0} s (target 180)",
+        first.number("precision"),
+        settled.number("precision"),
+        settled.number("rounds"),
+        settled.wall
     );
 }
 

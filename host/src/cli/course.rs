@@ -7,7 +7,8 @@ use crate::games;
 use crate::plugins::Folder;
 use crate::settings::course::{self, Course};
 use crate::text;
-use clap::error::ErrorKind;
+use clap::builder::Resettable;
+use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use std::ffi::OsString;
@@ -30,8 +31,13 @@ const LENGTHS: [&str; 3] = ["rounds", "precision", "time-budget"];
 
 /// Parses the command line over the course's defaults. A wrong call ends the program, as `--help` does.
 pub fn parse(cli: Command, words: impl Iterator<Item = OsString>) -> Result<ArgMatches> {
-    let (words, switched_off) = plain_switches(&cli, words.collect());
-    let matches = cli.clone().get_matches_from(&words);
+    let (mut words, switched_off) = plain_switches(&cli, words.collect());
+    // A flag may need another that the file is yet to supply.
+    let lenient = |command: Command| command.mut_args(|arg| arg.requires(Resettable::Reset));
+    let first = course::COMMANDS
+        .iter()
+        .fold(cli.clone(), |cli, name| cli.mut_subcommand(name, lenient));
+    let matches = first.get_matches_from(&words);
     let Some((name, typed)) = matches
         .subcommand()
         .filter(|(name, _)| course::COMMANDS.contains(name))
@@ -46,6 +52,7 @@ pub fn parse(cli: Command, words: impl Iterator<Item = OsString>) -> Result<ArgM
         |arg: &&Arg| typed.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
     let typed_args: Vec<Arg> = command.get_arguments().filter(is_typed).cloned().collect();
     let (course, game) = course_of(name, typed)?;
+    let mut supplied = Vec::new();
     for (key, values) in course.flags(name, games::all(), &game.unwrap_or_default()) {
         let arg = check(&command, &key, &values)
             .map_err(|problem| course.refuse(format!("under [{name}], {problem}.")))?;
@@ -57,6 +64,7 @@ pub fn parse(cli: Command, words: impl Iterator<Item = OsString>) -> Result<ArgM
             clashes(typed, &arg) || clashes(&arg, typed) || length && LENGTHS.contains(&&*key)
         };
         if !typed_args.iter().any(replaces) && !switched_off.contains(&key) {
+            supplied.push((key.clone(), format!("--{key}={}", values.join(","))));
             command = command.mut_arg(arg.get_id(), |arg| arg.default_values(values));
         }
     }

@@ -6,7 +6,7 @@ use super::output::{self, Terminal};
 use super::table_flags::TableFlags;
 use crate::classroom::check::Checker;
 use crate::classroom::grade::gradescope::{Autograder, FIXED_SEED};
-use crate::classroom::grade::{self, Destination, Request, USUAL_POINTS, Weights};
+use crate::classroom::grade::{self, Request, USUAL_POINTS, Weights};
 use crate::classroom::numbers::flag as number;
 use crate::competition::Out;
 use crate::error::{Error, Result};
@@ -22,7 +22,7 @@ const POINTS: RangeInclusive<f64> = 0.01..=1e6;
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder of results that host compete wrote
-    #[arg(long, value_name = "DIR", default_value = "results")]
+    #[arg(long, value_name = "DIR", default_value = Out::USUAL)]
     out: PathBuf,
     /// Which game to grade [default: the one played last; the first with --gradescope]
     #[arg(long, ignore_case = true, value_parser = flags::game_names())]
@@ -48,6 +48,17 @@ pub struct Args {
     /// The percentage that is taken off a late student's grade
     #[arg(long, value_name = "PERCENT", default_value = "0", help_heading = "Parts", value_parser = |value: &str| number(value.trim_end_matches(['%', '％']), 0.0..=100.0))]
     late_penalty: f64,
+    /// Take nothing off these students' grades, as after an extension
+    #[arg(
+        long,
+        value_name = "USER,…",
+        value_delimiter = ',',
+        help_heading = "Parts"
+    )]
+    waive_late: Vec<String>,
+    /// Put the comment column of --marks in each student's feedback
+    #[arg(long, help_heading = "Parts")]
+    comments: bool,
     /// What the grade is out of [default: what the gradebook says, else 100]
     #[arg(long, value_name = "N", help_heading = "Parts", value_parser = |value: &str| number(value, POINTS))]
     points: Option<f64>,
@@ -69,7 +80,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Gradebook")]
     roster: Option<PathBuf>,
     /// Grade the one submission in --dir against the house, and write Gradescope's results to this file
-    #[arg(long, value_name = "FILE", help_heading = "Gradescope", conflicts_with_all = ["gradebook", "roster", "marks", "by_role", "late_penalty", "grades"])]
+    #[arg(long, value_name = "FILE", help_heading = "Gradescope", conflicts_with_all = ["gradebook", "roster", "marks", "by_role", "late_penalty", "waive_late", "comments", "grades"])]
     gradescope: Option<PathBuf>,
     /// The opponent: house, house-medium or house-hard [default: house]
     #[arg(long, value_name = "NAME", requires = "gradescope", help_heading = "Gradescope", value_parser = |value: &str| values::choice(value, House::ALL.map(|house| (house.name(), house))))]
@@ -109,12 +120,11 @@ fn grade_class(args: &Args) -> Result<()> {
     if !args.rules.given.is_empty() {
         return Err(Error::Usage("grades follow the rules and limits that the competition was played under. Give those flags to host compete.".into()));
     }
-    let destination = Destination(args.grades.clone());
     let request = Request {
         out: Out::new(&args.out),
         game: args.game.as_deref(),
         dir: args.common.dir.as_deref(),
-        destination: &destination,
+        grades: &args.grades,
         marks: args.marks.as_deref(),
         marks_out_of: args.marks_out_of,
         roster: args.roster.as_deref(),
@@ -126,13 +136,15 @@ fn grade_class(args: &Args) -> Result<()> {
         by_role: args.by_role,
         draw: args.draw,
         late_penalty: args.late_penalty / 100.0,
+        waive_late: &args.waive_late,
+        comments: args.comments,
         points: args.points,
         seed: args.common.seed,
         jobs: args.jobs.count(),
         allow_unconfined: args.allow_unconfined,
     };
     let graded = grade::run(&request, games::all(), &Terminal)?;
-    grade_report::print(&graded, &destination, args.common.json);
+    grade_report::print(&graded, args.common.json);
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! What `host grade` prints.
 
 use super::output;
-use crate::classroom::grade::{Book, Destination, Grade, Graded, Grades, percent};
+use crate::classroom::grade::{Book, Grade, Graded, Grades, percent};
 use crate::classroom::marks::Marks;
 use crate::text;
 use crate::views::table::Table;
@@ -10,11 +10,11 @@ use serde_json::{Map, Value, json};
 /// Where a maximum comes from when nothing states it.
 const ASSUMED: &str = "assumed";
 
-pub fn print(graded: &Graded, destination: &Destination, as_json: bool) {
+pub fn print(graded: &Graded, as_json: bool) {
     if as_json {
-        return output::json(&document(graded, destination));
+        return output::json(&document(graded));
     }
-    let grades = &graded.grades;
+    let (grades, destination) = (&graded.grades, &graded.destination);
     output::result(table(grades) + "\n");
     let counted = grades.parts.iter().filter(|(_, weight)| *weight > 0.0);
     say(format!(
@@ -32,6 +32,17 @@ pub fn print(graded: &Graded, destination: &Destination, as_json: bool) {
     };
     name("Submitted nothing, and left blank", blank(false));
     name("Left blank for the reason in the table", blank(true));
+    match graded.changed.as_deref() {
+        None => {}
+        Some([]) => say("No grade differs from the last grading.".into()),
+        Some(changes) => {
+            let each = changes.iter().map(|change| {
+                let to = change.to.map_or("no grade".into(), |to| to.to_string());
+                format!("{} from {} to {to}", change.user, change.from)
+            });
+            name("Changed since the last grading", each);
+        }
+    }
     say(format!(
         "Wrote {}, and a note for each student in {}.",
         destination.table().display(),
@@ -136,7 +147,7 @@ fn table(grades: &Grades) -> String {
             .iter()
             .map(|(name, _)| format!(">{}", text::one_line(name))),
     );
-    headings.extend([">Grade", "Notes"].map(String::from));
+    headings.extend([">Grade", ">Luck", "Notes"].map(String::from));
     let mut table = Table::new(&headings.iter().map(String::as_str).collect::<Vec<_>>());
     for student in &grades.students {
         let mut row = vec![student.who.user.clone()];
@@ -146,6 +157,11 @@ fn table(grades: &Grades) -> String {
             student
                 .grade
                 .map_or(String::new(), |grade| format!("{grade:.2}")),
+        );
+        row.push(
+            student
+                .luck
+                .map_or(String::new(), |luck| format!("± {luck:.2}")),
         );
         let team = student.team().map(|team| format!("in {team}"));
         let late = student.late.then(|| "late".to_owned());
@@ -161,7 +177,7 @@ fn table(grades: &Grades) -> String {
     table.render()
 }
 
-fn document(graded: &Graded, destination: &Destination) -> Value {
+fn document(graded: &Graded) -> Value {
     let (grades, book) = (&graded.grades, graded.book.as_ref());
     let by_part = |value: &dyn Fn(usize) -> Option<f64>| -> Map<String, Value> {
         let parts = grades.parts.iter().enumerate();
@@ -173,7 +189,7 @@ fn document(graded: &Graded, destination: &Destination) -> Value {
         json!({
             "user": student.who.user, "submitted": student.submitted, "late": student.late,
             "parts": by_part(&|at| student.percent(at)), "grade": student.grade, "notes": student.notes,
-            "team": student.team(),
+            "luck": student.luck, "team": student.team(),
         })
     };
     let marks = |marks: &Marks| {
@@ -184,7 +200,7 @@ fn document(graded: &Graded, destination: &Destination) -> Value {
         json!({"used": Vec::from_iter(used), "passed_over": marks.passed_over})
     };
     let written = [
-        Some(destination.table()),
+        Some(graded.destination.table()),
         book.map(|book| book.path.clone()),
     ];
     json!({
@@ -193,6 +209,7 @@ fn document(graded: &Graded, destination: &Destination) -> Value {
         "marks": graded.marks.as_ref().map(marks),
         "weights": by_part(&|at| Some(percent(grades.parts[at].1))),
         "students": grades.students.iter().map(student).collect::<Vec<_>>(),
+        "changed": graded.changed.as_deref().unwrap_or_default(),
         "gradebook": book,
         "files": written.iter().flatten().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
     })

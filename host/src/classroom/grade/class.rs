@@ -1,16 +1,17 @@
 //! Everyone's grade, from its parts.
 
-use super::game::{self, Scores};
-use super::{CORRECTNESS, Findings, GAME, HOMEPAGE, Weights, rounded};
+use super::game::{self, GameParts};
+use super::{CORRECTNESS, Findings, GAME, HOMEPAGE, Weights, percent, rounded};
 use crate::classroom::homepage::Homepage;
 use crate::classroom::identity::Identity;
 use crate::classroom::import::Ledger;
 use crate::classroom::marks::Marks;
 use crate::classroom::roster::{Roster, Student};
-use crate::competition::Results;
+use crate::competition::{Results, Status};
 use crate::error::{Error, Result};
 use crate::game::CheckName;
 use crate::plugins::{Folder, names};
+use crate::text;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The instructor's choices.
@@ -21,6 +22,10 @@ pub struct Policy {
     pub draw: f64,
     /// The share of a late grade that is taken off.
     pub late_penalty: f64,
+    /// Students and teams from whom it is not.
+    pub waive_late: BTreeSet<String>,
+    /// The column of the marks file that holds a comment for each student.
+    pub comments: Option<usize>,
     /// What a grade is out of.
     pub points: f64,
 }
@@ -53,18 +58,41 @@ pub struct Grade {
     pub members: Vec<String>,
     pub submitted: bool,
     pub late: bool,
-    /// For each part, a share from 0 to 1 and what it was worked out from. Empty without a result.
-    pub parts: Vec<Option<(f64, String)>>,
+    /// Empty without a result.
+    pub parts: Vec<Option<Part>>,
+    /// The share of the parts' sum that is taken off for lateness.
+    pub penalty: f64,
     /// `None` unless every part that counts is known.
     pub grade: Option<f64>,
+    /// The ± of the grade, in its own points, at 95%. `None` with no grade, or too few games to say.
+    pub luck: Option<f64>,
+    pub comment: Option<String>,
     pub notes: Vec<String>,
     pub findings: Findings,
+}
+
+#[derive(Clone)]
+pub struct Part {
+    /// From 0 to 1.
+    pub share: f64,
+    /// The ± of that share, at 95%, if it is known.
+    pub luck: Option<f64>,
+    /// What it was worked out from, for the student to read.
+    pub basis: String,
+}
+
+impl Part {
+    /// One in which chance has no hand.
+    fn certain((share, basis): (f64, String)) -> Self {
+        let luck = Some(0.0);
+        Self { share, luck, basis }
+    }
 }
 
 impl Class<'_> {
     /// The parts and their shares. This refuses a wrong call, so it comes before any slow checking.
     pub fn parts(&self) -> Result<Vec<(String, f64)>> {
-        let scored = game::parts(self.results, self.policy.by_role, self.policy.draw)?;
+        let scored = game::measures(self.results, self.policy.by_role, self.policy.draw)?;
         let scored = scored.iter().map(|(name, _)| name.as_str());
         let own: Vec<&str> = [CORRECTNESS]
             .into_iter()
@@ -95,8 +123,9 @@ impl Class<'_> {
     /// `findings` has those of each student or team that played.
     pub fn grade(&self, findings: BTreeMap<String, Findings>) -> Result<Grades> {
         let parts = self.parts()?;
-        let scores = game::parts(self.results, self.policy.by_role, self.policy.draw)?;
-        let scores = BTreeMap::from_iter(scores);
+        let measures = game::measures(self.results, self.policy.by_role, self.policy.draw)?;
+        let score = |(name, measure)| (name, game::parts(self.results, measure));
+        let scores = BTreeMap::from_iter(measures.into_iter().map(score));
         let mut students = self.submitters()?;
         for student in &mut students {
             if let Some(findings) = findings.get(&student.entry) {
@@ -130,7 +159,7 @@ impl Class<'_> {
             .manifest
             .entries
             .iter()
-            .filter(|entry| !entry.house);
+            .filter(|entry| !entry.house && entry.status != Status::Gone);
         let played: Vec<String> = entries.map(|entry| entry.name.clone()).collect();
         let in_folder = self
             .folder
@@ -167,6 +196,22 @@ impl Class<'_> {
                 });
             }
         }
+        let known = || {
+            students
+                .values()
+                .flat_map(|one| [&*one.who.user, &*one.entry])
+        };
+        if let Some(name) = self
+            .policy
+            .waive_late
+            .iter()
+            .find(|name| known().all(|known| known != *name))
+        {
+            let near = text::suggestion(name, known());
+            return Err(Error::Usage(format!(
+                "--waive-late: {name} has submitted nothing.{near} Name students or teams as the standings do."
+            )));
+        }
         Ok(students.into_values().collect())
     }
 
@@ -174,7 +219,7 @@ impl Class<'_> {
         &self,
         student: &mut Grade,
         parts: &[(String, f64)],
-        scores: &BTreeMap<String, Scores>,
+        scores: &BTreeMap<String, GameParts>,
     ) -> Result<()> {
         let entry = self.results.entry(&student.entry)?;
         for role in &student.findings.roles {
@@ -189,45 +234,70 @@ impl Class<'_> {
             };
             student.notes.push(format!("{} {fault}", role.role));
         }
-        let mut total = Some(0.0);
+        // The sum of the parts, and that of the squares of their luck.
+        let (mut total, mut chance) = (Some(0.0), Some(0.0));
         for (name, weight) in parts {
-            let part = match (name.as_str(), scores.get(name.as_str())) {
-                (CORRECTNESS, _) => Some((student.findings.share(), String::new())),
-                (HOMEPAGE, _) => Some(Homepage::score(self.homepage(&student.entry).as_ref())),
-                (_, Some(scores)) => scores
-                    .get(&entry)
-                    .map(|score| (score.share, score.basis.clone())),
-                _ => self.mark(student, name),
+            let part = match (name.as_str(), scores.get(name)) {
+                (CORRECTNESS, _) => Some(Part::certain((student.findings.share(), String::new()))),
+                (HOMEPAGE, _) => Some(Part::certain(Homepage::score(
+                    self.homepage(&student.entry).as_ref(),
+                ))),
+                (_, Some(scores)) => scores.get(&entry).cloned(),
+                _ => self.mark(student, name).map(Part::certain),
             };
-            if *weight > 0.0 {
-                total = total
-                    .zip(part.as_ref())
-                    .map(|(total, part)| total + weight * part.0);
-                let kind = if scores.contains_key(name.as_str()) {
-                    "score"
-                } else {
-                    "mark"
-                };
-                student.notes.extend(
-                    part.is_none()
-                        .then(|| format!("no {name} {kind}, so no grade")),
-                );
+            match &part {
+                _ if *weight == 0.0 => {}
+                Some(Part { share, luck, .. }) => {
+                    total = total.map(|total| total + weight * share);
+                    chance = chance
+                        .zip(*luck)
+                        .map(|(sum, luck)| sum + (weight * luck).powi(2));
+                }
+                None => {
+                    let kind = scores.get(name).map_or("mark", |_| "score");
+                    student.notes.push(format!("no {name} {kind}, so no grade"));
+                    total = None;
+                }
             }
             student.parts.push(part);
         }
-        let kept = if student.late {
-            1.0 - self.policy.late_penalty
-        } else {
-            1.0
-        };
-        if kept < 1.0 {
-            student.notes.push(format!(
-                "{}% off for lateness",
-                rounded(100.0 * self.policy.late_penalty)
-            ));
+        let (policy, names) = (self.policy, [&student.who.user, &student.entry]);
+        if student.late && policy.late_penalty > 0.0 {
+            if names.iter().any(|&name| policy.waive_late.contains(name)) {
+                student
+                    .notes
+                    .push("the penalty for lateness is waived".into());
+            } else {
+                student.penalty = policy.late_penalty;
+                student
+                    .notes
+                    .push(format!("{}% off for lateness", percent(student.penalty)));
+            }
         }
-        student.grade = total.map(|total| rounded(total * kept * self.policy.points));
+        if self.results.contest.manifest.entries[entry].status == Status::Late {
+            student.notes.push("played the frozen field".into());
+        }
+        let kept = 1.0 - student.penalty;
+        student.grade = total.map(|total| rounded(total * kept * policy.points));
+        student.luck = total
+            .and(chance)
+            .map(|sum| rounded(sum.sqrt() * kept * policy.points));
+        student.comment = self.comment(student);
         Ok(())
+    }
+
+    /// A member's own comes before their team's.
+    fn comment(&self, student: &Grade) -> Option<String> {
+        let (marks, column) = self.marks.zip(self.policy.comments)?;
+        let rows = [
+            self.own_marks(marks, student),
+            self.team_marks(marks, student),
+        ];
+        let mut comments = rows.into_iter().filter_map(|rows| match rows[..] {
+            [row] => Some(marks.roster.row(row).cell(column).trim().to_owned()),
+            _ => None,
+        });
+        comments.find(|comment| !comment.is_empty())
     }
 
     fn homepage(&self, user: &str) -> Option<Homepage> {

@@ -1,7 +1,7 @@
 //! The correctness score: what `host check` finds, kept so that grading again is quick and the same.
 
 use crate::classroom::check::{Checker, Report};
-use crate::competition::Contest;
+use crate::competition::{Contest, Status};
 use crate::error::{Error, Result};
 use crate::game::{Check, CheckName, Info};
 use crate::plugins::{self, Folder, Student};
@@ -98,7 +98,11 @@ pub fn examine_class(
     let named = |student: Student| (student.name.clone(), student);
     let mut everyone = BTreeMap::from_iter(folder.everyone().0.into_iter().map(named));
     let mut students = Vec::new();
-    for entry in manifest.entries.iter().filter(|entry| !entry.house) {
+    for entry in manifest
+        .entries
+        .iter()
+        .filter(|entry| !entry.house && entry.status != Status::Gone)
+    {
         let mut student = everyone.remove(&entry.name).unwrap_or_default();
         student.roles.retain(|role, _| game.roles.contains(role));
         let hashes = student

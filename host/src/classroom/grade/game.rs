@@ -1,77 +1,67 @@
-//! The game score: how each student did in the competition, as a share of the best student's.
+//! The parts of a grade that come from the competition, in words that a student can check.
 
-use super::GAME;
-use crate::competition::{Results, Row};
+use super::{GAME, Part};
+use crate::competition::{Measure, Results, Row, Scores, Status};
 use crate::error::{Error, Result};
+use crate::seat::Side;
 use crate::text;
 use std::collections::BTreeMap;
 
 /// By place in the manifest. Built-in players and players who are not ranked have none.
-pub type Scores = BTreeMap<usize, Score>;
+pub type GameParts = BTreeMap<usize, Part>;
 
-pub struct Score {
-    /// From 0 to 1.
-    pub share: f64,
-    /// What it was worked out from, for the student to read.
-    pub basis: String,
-}
-
-/// The parts of a grade that come from the competition, with their names: one, or one for each side.
-pub fn parts(results: &Results, by_role: bool, draw: f64) -> Result<Vec<(String, Scores)>> {
+/// Each part's name, and what it measures: one part, or one for each side.
+pub fn measures(results: &Results, by_role: bool, draw: f64) -> Result<Vec<(String, Measure)>> {
     let game = results.contest.game;
-    let scores = match (game.match_ups(), by_role) {
-        (None, true) => {
-            return Err(Error::Usage(format!(
-                "--by-role is for match-ups, and these results are of {}, which has heats. Leave it out, or name another --game.",
-                game.title
-            )));
-        }
-        (None, false) => of_the_best(results, |row| {
-            let (mean, heats) = (
-                row.scores.mean().value,
-                text::count(row.scores.count(), "heat"),
-            );
-            Some((mean, format!("mean score {mean:.1} in {heats}")))
-        }),
-        (Some(_), false) => of_the_best(results, |row| {
-            let (wins, draws, losses) = (row.wins, row.draws, row.losses());
-            let basis = format!("won {wins}, drew {draws} and lost {losses}");
-            Some((wins as f64 + draw * draws as f64, basis))
-        }),
-        (Some(words), true) => {
-            // The share of all that there was to score which it scored, or which it saved.
-            let of_side = |side: usize, row: &Row| {
-                let (scored, out_of) = (row.sides[side].sum() as u64, row.out_of[side]);
-                let (verb, count) = [
-                    (words.scored, scored),
-                    ("saved", out_of.saturating_sub(scored)),
-                ][side];
-                let basis = format!("{verb} {count} of {}", text::count(out_of, words.unit));
-                (row.sides[side].count() > 0).then(|| (count as f64 / out_of.max(1) as f64, basis))
-            };
-            let part = |side| {
-                (
-                    game.side_key(side),
-                    of_the_best(results, |row| of_side(side, row)),
-                )
-            };
-            return Ok(vec![part(0), part(1)]);
-        }
-    };
-    Ok(vec![(GAME.into(), scores)])
+    if !by_role {
+        return Ok(vec![(GAME.into(), Measure::Overall(draw))]);
+    }
+    game.match_ups().ok_or_else(|| {
+        Error::Usage(format!(
+            "--by-role is for match-ups, and these results are of {}, which has heats. Leave it out, or name another --game.",
+            game.title
+        ))
+    })?;
+    let part = |side: Side| (game.side_key(side as usize), Measure::Side(side));
+    Ok(Side::BOTH.map(part).into())
 }
 
-/// `figure` gives a student's own result, and what it was worked out from.
-fn of_the_best(results: &Results, figure: impl Fn(&Row) -> Option<(f64, String)>) -> Scores {
-    let students = results.standings.iter().filter(|row| !row.house);
-    let raw = Vec::from_iter(students.filter_map(|row| Some((row.entry, figure(row)?))));
-    let best = raw
-        .iter()
-        .map(|row| row.1.0)
-        .fold(f64::MIN_POSITIVE, f64::max);
-    let score = |(entry, (value, basis)): (usize, (f64, String))| {
-        let share = value / best;
-        (entry, Score { share, basis })
+pub fn parts(results: &Results, measure: Measure) -> GameParts {
+    let scores = Scores::new(&results.contest, &results.summaries, measure);
+    let part = |row: &Row| {
+        let score = scores.students.get(&row.entry)?;
+        let (own, figure): (String, fn(f64) -> String) =
+            match (results.contest.game.match_ups(), measure) {
+                (None, _) => (
+                    format!("in {}", text::count(row.scores.count(), "heat")),
+                    |mean| format!("a mean score of {mean:.2}"),
+                ),
+                (Some(_), Measure::Overall(draw)) => {
+                    let (wins, draws, losses) = (row.wins, row.draws, row.losses());
+                    let record =
+                        format!("won {wins}, drew {draws} and lost {losses}, at {draw} for a draw");
+                    (record, |mean| format!("{mean:.4} a match-up"))
+                }
+                (Some(words), Measure::Side(side)) => {
+                    let (scored, out_of) = (row.sides[side].sum() as u64, row.out_of[side]);
+                    let (verb, count) = [
+                        (words.scored, scored),
+                        ("saved", out_of.saturating_sub(scored)),
+                    ][side];
+                    let record = format!("{verb} {count} of {}", text::count(out_of, words.unit));
+                    (record, |mean| format!("{:.2}%", 100.0 * mean))
+                }
+            };
+        let (mine, best) = (figure(score.mean), figure(scores.best));
+        let scale = match row.status {
+            Status::Late => {
+                format!("the best before the freeze had {best}, and nobody gets more than 100%")
+            }
+            _ => format!("the best in the class had {best}"),
+        };
+        let basis = format!("{own}: {mine}, where {scale}");
+        let (share, luck) = (score.share, score.luck);
+        Some((row.entry, Part { share, luck, basis }))
     };
-    raw.into_iter().map(score).collect()
+    results.standings.iter().filter_map(part).collect()
 }

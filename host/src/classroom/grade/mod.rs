@@ -4,12 +4,13 @@ mod class;
 mod correctness;
 mod game;
 pub mod gradescope;
+mod history;
 mod report;
 mod run;
 mod tables;
 mod weights;
 
-pub use class::{Class, Grade, Grades, Policy};
+pub use class::{Class, Grade, Grades, Part, Policy};
 pub use correctness::Findings;
 pub use report::{Destination, percent};
 pub use run::{Book, Graded, Request, run};

@@ -1,38 +1,57 @@
 //! The files that grading writes: a table of every part, and a note for each student.
 
-use super::{Grade, Grades, rounded};
+use super::{Grade, Grades, Part, rounded};
 use crate::error::{Error, Result};
 use crate::{files, text};
 use std::path::{Path, PathBuf};
 
 /// The folder for grades. It is not the results' folder, because that one is published.
-pub struct Destination(pub PathBuf);
+pub struct Destination {
+    pub folder: PathBuf,
+    /// `None` for the first game that was graded there, whose files have the plain names.
+    pub game: Option<&'static str>,
+    /// Whether this game has a copy of the gradebook to itself, and not a column in the shared one.
+    pub own_gradebook: bool,
+}
 
 impl Destination {
     pub fn table(&self) -> PathBuf {
-        self.0.join("grades.csv")
+        self.file("grades", self.game, Path::new(""))
     }
 
     pub fn feedback(&self) -> PathBuf {
-        self.0.join("feedback")
+        self.subfolder("feedback")
     }
 
     pub fn checks(&self) -> PathBuf {
-        self.0.join("checks")
+        self.subfolder("checks")
     }
 
-    /// For the filled copy of this export. It keeps the ending, by which Blackboard tells its formats.
+    /// For the filled copy of this export.
     pub fn gradebook(&self, export: &Path) -> PathBuf {
-        self.0
-            .join("gradebook")
-            .with_extension(export.extension().unwrap_or("csv".as_ref()))
+        self.file(
+            "gradebook",
+            self.game.filter(|_| self.own_gradebook),
+            export,
+        )
     }
 
-    /// Likewise for the part of it that is uploaded.
+    /// For the part of it that is uploaded.
     pub fn upload(&self, export: &Path) -> PathBuf {
-        self.0
-            .join("upload")
-            .with_extension(export.extension().unwrap_or("csv".as_ref()))
+        self.file("upload", self.game, export)
+    }
+
+    /// It keeps the export's ending, by which Blackboard tells its formats.
+    fn file(&self, stem: &str, game: Option<&str>, export: &Path) -> PathBuf {
+        let name = game.map_or(stem.into(), |game| format!("{stem}-{game}"));
+        let ending = export.extension().unwrap_or("csv".as_ref());
+        self.folder.join(name).with_extension(ending)
+    }
+
+    fn subfolder(&self, name: &str) -> PathBuf {
+        let mut path = self.folder.join(name);
+        path.extend(self.game);
+        path
     }
 
     /// Refuses to go on if one of the instructor's own files lies where grading would write.
@@ -84,7 +103,10 @@ pub fn percent(share: f64) -> f64 {
 impl Grade {
     /// The share of the part at this place, in percent.
     pub fn percent(&self, part: usize) -> Option<f64> {
-        self.parts.get(part)?.as_ref().map(|part| percent(part.0))
+        self.parts
+            .get(part)?
+            .as_ref()
+            .map(|part| percent(part.share))
     }
 }
 
@@ -99,10 +121,10 @@ fn table(grades: &Grades) -> Vec<u8> {
     let mut heading = vec!["user".to_owned()];
     heading.extend(has_teams.then(|| "team".into()));
     heading.extend(grades.parts.iter().map(|(name, _)| match name.as_str() {
-        "grade" | "team" => format!("{name} (mark)"),
+        "grade" | "team" | "luck" => format!("{name} (mark)"),
         name => words(name),
     }));
-    heading.extend(["late", "grade", "notes"].map(String::from));
+    heading.extend(["late", "grade", "notes", "luck"].map(String::from));
     let row = |student: &Grade| {
         let mut row = vec![words(&student.who.user)];
         row.extend(has_teams.then(|| words(student.team().unwrap_or_default())));
@@ -112,6 +134,7 @@ fn table(grades: &Grades) -> Vec<u8> {
             late.into(),
             number(student.grade),
             words(&student.notes.join("; ")),
+            number(student.luck),
         ]);
         row
     };
@@ -134,18 +157,48 @@ fn feedback(grades: &Grades, student: &Grade) -> String {
             .team()
             .map(|team| format!("Team {team}: {}\n", text::list(&student.members))),
     );
+    let mut sum = 0.0;
     for ((name, weight), part) in grades.parts.iter().zip(&student.parts) {
-        let found = match part {
-            None => "not known".into(),
-            Some((share, basis)) if basis.is_empty() => format!("{}%", percent(*share)),
-            Some((share, basis)) => format!("{}%; {basis}", percent(*share)),
+        let heading = format!("{name} ({}% of the grade)", percent(*weight));
+        let Some(Part { share, luck, basis }) = part else {
+            lines.push(format!("{heading}: not known"));
+            continue;
         };
+        let (earned, most) = (
+            share * weight * grades.points,
+            rounded(weight * grades.points),
+        );
+        let luck = luck
+            .filter(|&luck| luck > 0.0)
+            .map(|luck| format!(" ± {}", percent(luck)));
         lines.push(format!(
-            "{name} ({}% of the grade): {found}",
-            percent(*weight)
+            "{heading}: {}%{}, which is {} of {most} points",
+            percent(*share),
+            luck.unwrap_or_default(),
+            rounded(earned)
         ));
+        lines.extend((!basis.is_empty()).then(|| format!("    {basis}")));
+        sum += earned;
+    }
+    if let Some(grade) = student.grade {
+        let late = format!(", less {}% for lateness: {grade}", percent(student.penalty));
+        lines.push(format!(
+            "Sum: {}{}",
+            rounded(sum),
+            if student.penalty > 0.0 { &late } else { "" }
+        ));
+        lines.push(match student.luck {
+            Some(luck) => format!("Luck: ± {luck}. Over very many games the grade would come within that, 95 times in 100."),
+            None => "Luck: too few games were played to say.".into(),
+        });
     }
     lines.extend(student.notes.iter().map(|note| format!("Note: {note}.")));
+    lines.extend(
+        student
+            .comment
+            .iter()
+            .map(|comment| format!("\nYour instructor's comment:\n{comment}")),
+    );
     for role in &student.findings.roles {
         lines.push(format!(
             "\n{}: {}% correct\n{}",

@@ -5,7 +5,7 @@ use crate::classroom::gradebook::{Column, Gradebook};
 use crate::classroom::import::Ledger;
 use crate::classroom::marks::{Marks, Wanted};
 use crate::classroom::roster::{Clues, Roster};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::text;
 use std::path::Path;
 
@@ -68,6 +68,24 @@ impl Tables {
             gradebook,
             roster,
             marks,
+        })
+    }
+
+    /// The column of the marks file that holds comments.
+    pub fn comment_column(&self) -> Result<usize> {
+        let missing = "--comments needs --marks, a file with a column headed comment.";
+        let marks = &self
+            .marks
+            .as_ref()
+            .ok_or(Error::Usage(missing.into()))?
+            .roster;
+        let mut columns = ["comment", "comments"]
+            .into_iter()
+            .flat_map(|name| marks.columns_called(name));
+        columns.next().ok_or_else(|| {
+            marks
+                .sheet
+                .error("it has no column headed comment. Add one, or leave out --comments.")
         })
     }
 

@@ -10,7 +10,7 @@ use super::roster::{Roster, Student};
 use super::sheet::{Changes, is_among};
 use crate::error::Result;
 use crate::text;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What systems, and people, write for a student who need not do an assignment.
@@ -20,6 +20,16 @@ const EXCUSED: &str = "ex exc excused exempt exempted excluded entschuldigt befr
 pub struct Gradebook {
     pub table: Roster,
     pub column: Column,
+}
+
+/// What a grading put in one column, kept so that a later copy of the gradebook can have it too.
+#[derive(Serialize, Deserialize)]
+pub struct EarlierColumn {
+    pub heading: String,
+    /// Whether it had to be added to the export.
+    pub is_new: bool,
+    pub points: f64,
+    pub grades: Vec<(Student, Option<f64>)>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -74,10 +84,57 @@ impl Gradebook {
         )))
     }
 
-    /// `points` is what the grades are out of.
-    pub fn fill(&self, grades: &[(&Student, Option<f64>)], points: f64) -> Filled {
+    /// Whether that is the column to be filled now.
+    pub fn is_filling(&self, earlier: &EarlierColumn) -> bool {
+        self.find(earlier)
+            .is_some_and(|found| found.heading == self.column.heading)
+    }
+
+    fn find(&self, earlier: &EarlierColumn) -> Option<Column> {
+        Column::find(&self.table, Some(&earlier.heading), earlier.is_new).ok()
+    }
+
+    /// `points` is what the grades are out of. The full copy gets those of `others` that it has a place for.
+    pub fn fill(
+        &self,
+        grades: &[(Student, Option<f64>)],
+        points: f64,
+        others: &[&EarlierColumn],
+    ) -> Filled {
         let (table, sheet) = (&self.table, &self.table.sheet);
-        let column = self.column.index.unwrap_or(sheet.headings.len());
+        let mut free = sheet.headings.len()..;
+        let mut place = |column: &Column| column.index.or_else(|| free.next()).unwrap_or_default();
+        let mut all = Changes::new();
+        for (other, column) in others
+            .iter()
+            .filter_map(|other| Some((other, self.find(other)?)))
+        {
+            all.extend(
+                self.changes(&column, place(&column), &other.grades, other.points)
+                    .1,
+            );
+        }
+        let index = place(&self.column);
+        let (mut report, changes, rows) = self.changes(&self.column, index, grades, points);
+        let columns = self.uploaded_columns(index);
+        report.upload = (report.filled > 0).then(|| sheet.excerpt(&rows, &columns, &changes));
+        all.extend(changes);
+        report.copy = sheet.changed(&all);
+        report.warning = table
+            .system
+            .warning(sheet, self.column.index, &report.column);
+        report
+    }
+
+    /// What filling one column, at the place `column`, changes; and the rows that an upload needs.
+    fn changes(
+        &self,
+        target: &Column,
+        column: usize,
+        grades: &[(Student, Option<f64>)],
+        points: f64,
+    ) -> (Filled, Changes, Vec<usize>) {
+        let (table, sheet) = (&self.table, &self.table.sheet);
         let matches: Vec<Vec<usize>> = grades
             .iter()
             .map(|(student, _)| table.rows_of(student))
@@ -89,9 +146,9 @@ impl Gradebook {
 
         let mut report = Filled::default();
         let mut changes = Changes::new();
-        for (&(student, grade), rows) in grades.iter().zip(&matches) {
+        for ((student, grade), rows) in grades.iter().zip(&matches) {
             let user = student.user.clone();
-            match (rows.as_slice(), grade) {
+            match (rows.as_slice(), *grade) {
                 ([], _) => report.not_in_gradebook.push(user),
                 (&[row], Some(grade)) if claims(row) == 1 && !is_excused(row) => {
                     let person = &table.people[row];
@@ -127,30 +184,19 @@ impl Gradebook {
                 .extend(is_excused(row).then(|| person.label().into()));
         }
 
-        report.column.clone_from(&self.column.heading);
+        report.column.clone_from(&target.heading);
         let maximums = table.system.maximum_row(sheet).map(|row| row.index);
         let graded = changes.keys().map(|(row, _)| *row);
         let rows: BTreeSet<usize> = [0].into_iter().chain(maximums).chain(graded).collect();
-        if self.column.index.is_none() {
-            report.column = table.system.new_heading(&self.column.heading, points);
+        if target.index.is_none() {
+            report.column = table.system.new_heading(&target.heading, points);
             changes.insert((0, column), report.column.clone());
             changes.extend(maximums.map(|row| ((row, column), spell(points))));
             for row in sheet.rows() {
                 changes.entry((row.index, column)).or_default();
             }
         }
-        report.copy = sheet.changed(&changes);
-        report.upload = (report.filled > 0).then(|| {
-            sheet.excerpt(
-                &Vec::from_iter(rows),
-                &self.uploaded_columns(column),
-                &changes,
-            )
-        });
-        report.warning = table
-            .system
-            .warning(sheet, self.column.index, &report.column);
-        report
+        (report, changes, Vec::from_iter(rows))
     }
 
     fn uploaded_columns(&self, filled: usize) -> Vec<usize> {
@@ -194,9 +240,9 @@ mod tests {
     fn fill(export: &str, students: &[Student]) -> Filled {
         let grades: Vec<_> = students
             .iter()
-            .map(|student| (student, Some(7.5)))
+            .map(|student| (student.clone(), Some(7.5)))
             .collect();
-        gradebook(export).fill(&grades, 10.0)
+        gradebook(export).fill(&grades, 10.0, &[])
     }
 
     #[test]
@@ -281,7 +327,10 @@ mod tests {
             let export = format!("SIS Login ID,{heading}\nPoints Possible,10\na,{cell}");
             let table = Roster::of_text(&export).unwrap();
             let column = Column::find(&table, Some("8"), false).unwrap();
-            let warning = Gradebook { table, column }.fill(&[], 10.0).warning.unwrap();
+            let warning = Gradebook { table, column }
+                .fill(&[], 10.0, &[])
+                .warning
+                .unwrap();
             assert!(warning.contains(expected), "{warning}");
         }
     }

@@ -50,7 +50,7 @@ pub struct Person {
 }
 
 /// Someone who gets a grade, as the plugin folder knows them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Student {
     pub user: String,
     /// `None` for a team's member, whoever uploaded its work.

@@ -1,0 +1,168 @@
+//! Luck: `compete --precision` and `--time-budget`, and what `grade` says of it.
+
+use crate::support::{Class, assert_has, example, printed_command};
+use serde_json::{Value, json};
+
+/// Short games inside the host, so that many rounds are quick.
+const QUICK: &str = "--steps 25 --isolation thread --no-site";
+
+fn class() -> Class {
+    let class = Class::new();
+    for name in ["ann", "bob", "cat"] {
+        class.enrol(name, "beavis");
+        class.add(&format!("{name}Wolf.so"), &example("beavisWolf"));
+    }
+    class
+}
+
+fn number(document: &Value, field: &str) -> f64 {
+    document[field].as_f64().unwrap()
+}
+
+#[test]
+fn the_same_seed_stops_at_the_same_round_however_it_got_there() {
+    for (game, fewest) in [
+        ("fire", 10.0),
+        ("critters --count 5 --width 12 --height 12", 20.0),
+    ] {
+        let (class, compete) = (class(), format!("compete --seed 3 --game {game} {QUICK}"));
+        let loose = class.json(&format!("{compete} --precision 100"));
+        assert_eq!(number(&loose, "rounds"), fewest);
+        let wanted = (number(&loose, "precision") / 2.0).floor();
+        let extended = class.json(&format!("{compete} --precision {wanted}"));
+        assert!(
+            number(&extended, "precision") <= wanted && number(&extended, "rounds") > 2.0 * fewest,
+            "{extended}"
+        );
+        assert_eq!(extended["games_reused"], loose["games_played"]);
+
+        let again = class.json(&format!("{compete} --precision {wanted}"));
+        let fresh = class.json(&format!("{compete} --precision {wanted} --out fresh -j 1"));
+        let repeated = class.json(printed_command(&class.run("show").ok().out, "To reproduce"));
+        assert_eq!([&again["games_played"], &repeated["games_played"]], [0, 0]);
+        for other in [again, fresh, repeated] {
+            for field in ["rounds", "precision", "standings"] {
+                assert_eq!(other[field], extended[field]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_bare_run_says_how_much_is_luck_and_which_command_settles_it() {
+    let class = class();
+    let ran = class
+        .run(&format!("compete --seed 4 --rounds 2 --with house {QUICK}"))
+        .ok();
+    assert_has(&ran.out, "luck moves a game score by up to ±");
+    let settle = printed_command(&ran.out, "To settle them to ± 2 in about");
+    assert_eq!(
+        settle,
+        "compete --seed 4 --game fire --precision 2 --with house --steps 25 --isolation thread"
+    );
+    let one_heat = class.json(&format!("compete --game critters --rounds 1 {QUICK}"));
+    assert_eq!(one_heat["precision"], json!(null));
+}
+
+#[test]
+fn rounds_and_a_time_budget_bound_the_search() {
+    let (class, compete) = (class(), format!("compete --seed 5 --precision 0.5 {QUICK}"));
+    let bounded = class.json(&format!("{compete} --rounds 12"));
+    assert!(bounded["rounds"] == 12 && number(&bounded, "precision") > 0.5);
+    // With no time at all, it takes the rounds that are stored, or else plays the first.
+    let stored = class
+        .run(&format!("{compete} --time-budget 1ms --json"))
+        .ok();
+    assert_has(&stored.err, "The time budget allows no more than 12 rounds");
+    assert_eq!(stored.json()["games_played"], 0);
+    assert_eq!(
+        class.json(&format!("{compete} --time-budget 1ms --out new"))["rounds"],
+        1
+    );
+    class.run("grade --out new --allow-unconfined").ok();
+}
+
+#[test]
+fn a_precision_out_of_reach_is_refused_after_the_first_rounds() {
+    let class = class();
+    let refused = class.run(&format!("compete --seed 6 --precision 0.001 {QUICK}"));
+    refused.fails(2, "The most that can be reached is about ± 0.");
+    assert_eq!(class.json("show")["rounds"], 10);
+    for wrong in ["0", "101", "many"] {
+        class
+            .run(&format!("compete --precision {wrong}"))
+            .fails(2, "such as 2");
+    }
+}
+
+#[test]
+fn shards_are_told_how_many_rounds_to_ask_for() {
+    let (class, compete) = (class(), format!("compete --seed 7 {QUICK}"));
+    let slurm = format!("{compete} --precision 2 --slurm 2");
+    class.run(&slurm).fails(2, "Start with --rounds 10;");
+    let reached = number(&class.json(&format!("{compete} --rounds 10")), "precision");
+    let rounds = (10.0 * (reached / 2.0).powi(2)).ceil();
+    class
+        .run(&slurm)
+        .fails(2, &format!("takes about --rounds {rounds}."));
+}
+
+#[test]
+fn a_grade_states_its_luck_and_its_whole_sum_but_never_the_seed() {
+    let class = class();
+    class.write(
+        "marks.csv",
+        "username,style/10,comment\nann,5,\"Tidy, but slow\"\nbob,10,\ncat,10,\n",
+    );
+    for game in ["fire", "critters --count 5 --width 12 --height 12"] {
+        let run = class.json(&format!(
+            "compete --seed 987654321 --rounds 6 --game {game} {QUICK}"
+        ));
+        let flags = "--marks marks.csv --weights game=3,style=1 --points 20 --grades g";
+        let _ = std::fs::remove_dir_all(class.path("g"));
+        let graded = class.run(&format!("grade {flags} --json")).ok();
+        assert_has(&graded.err, "Warning: luck moves these grades by up to ±");
+        assert_has(
+            printed_command(&graded.err, "To settle them"),
+            "--precision 1.3 ",
+        );
+        let students = graded.json()["students"].clone();
+        let lucks = students
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|one| number(one, "luck"));
+        let widest = lucks.fold(0.0, f64::max);
+        assert!(
+            (widest - number(&run, "precision") * 0.75 * 0.2).abs() < 0.006,
+            "{widest} {run}"
+        );
+
+        let note = class.read("g/feedback/ann.txt");
+        assert_has(
+            &note,
+            "style (25% of the grade): 50%, which is 2.5 of 5 points",
+        );
+        assert_has(&note, "where the best in the class had");
+        assert_has(
+            &note,
+            &format!(
+                "Sum: {}\nLuck: ± {}.",
+                number(&students[0], "grade"),
+                number(&students[0], "luck")
+            ),
+        );
+        assert!(
+            !note.contains("987654321") && !note.contains("Tidy"),
+            "{note}"
+        );
+        class.run(&format!("grade {flags} --comments")).ok();
+        assert_has(
+            &class.read("g/feedback/ann.txt"),
+            "comment:\nTidy, but slow",
+        );
+    }
+    class.run("grade --comments").fails(2, "needs --marks");
+    let certain = class.run("grade --weights correctness=1 --json").ok();
+    assert!(!certain.err.contains("Warning") && certain.json()["students"][0]["luck"] == 0.0);
+}
