@@ -68,9 +68,21 @@ pub fn parse(cli: Command, words: impl Iterator<Item = OsString>) -> Result<ArgM
             command = command.mut_arg(arg.get_id(), |arg| arg.default_values(values));
         }
     }
-    Ok(cli
-        .mut_subcommand(name, |_| command)
-        .get_matches_from(words))
+    let cli = cli.mut_subcommand(name, |_| command);
+    loop {
+        let error = match cli.clone().try_get_matches_from(&words) {
+            Ok(matches) => return Ok(matches),
+            Err(error) => error,
+        };
+        // A default does not meet that need, so it is given as if it had been typed.
+        let named = error.get(ContextKind::InvalidArg).map(ToString::to_string);
+        let missing = named.filter(|_| error.kind() == ErrorKind::MissingRequiredArgument);
+        let is_missing = |key: &str| missing.iter().any(|all| all.contains(&format!("--{key} ")));
+        match supplied.iter().position(|(key, _)| is_missing(key)) {
+            Some(at) => words.insert(2, supplied.remove(at).1.into()),
+            None => error.exit(),
+        }
+    }
 }
 
 /// The course whose file counts for this call, and the game whose table in it does.
