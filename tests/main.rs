@@ -23,6 +23,7 @@ mod import;
 mod libraries;
 mod lifetimes;
 mod misbehaviour;
+mod own_files;
 mod play;
 mod processes;
 mod records;

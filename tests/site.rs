@@ -109,7 +109,7 @@ fn output_is_published_only_when_asked_for_and_source_never() {
     assert!(!mentions(&class, "<img"));
     class
         .run("compete --publish-output --anonymous")
-        .fails(2, "cannot be used with");
+        .fails(2, "could name its author");
 }
 
 #[test]
@@ -155,7 +155,8 @@ fn an_anonymous_site_holds_no_username_and_no_seed() {
         .ok();
     let later = class.read("results/pseudonyms.csv");
     assert!(key.lines().all(|line| later.contains(line)) && !mentions(&class, "newcomer"));
-    assert_has(&class.run("compete").ok().err, "now shows usernames");
+    assert_has(&class.run("compete").ok().err, "It is anonymous");
+    assert!(!mentions(&class, "newcomer"));
 }
 
 #[test]

@@ -91,6 +91,9 @@ pub struct Args {
     /// Check submissions even though this system cannot confine them. They can then do all that you can
     #[arg(long)]
     allow_unconfined: bool,
+    /// Grade even though nearly the whole class failed to build or load in the same way
+    #[arg(long, hide_short_help = true)]
+    allow_load_failures: bool,
     #[command(flatten)]
     tables: TableFlags,
     #[command(flatten)]
@@ -142,6 +145,7 @@ fn grade_class(args: &Args) -> Result<()> {
         seed: args.common.seed,
         jobs: args.jobs.count(),
         allow_unconfined: args.allow_unconfined,
+        allow_load_failures: args.allow_load_failures,
     };
     let graded = grade::run(&request, games::all(), &Terminal)?;
     grade_report::print(&graded, args.common.json);

@@ -36,6 +36,8 @@ const SCHEMA: &str = "
 pub struct Store {
     connection: Connection,
     path: PathBuf,
+    /// Whether the file was there before it was opened.
+    existed: bool,
 }
 
 /// A game, ready to be stored.
@@ -78,7 +80,7 @@ impl Store {
             Ok(connection)
         };
         // A name that starts with `file:` would be taken for a URI.
-        let name = Path::new(".").join(path);
+        let (name, existed) = (Path::new(".").join(path), path.exists());
         let connection = match Connection::open_with_flags(&name, flags).and_then(prepare) {
             Err(error) if cannot_lock(&error) => {
                 Connection::open_with_flags_and_vfs(&name, flags, "unix-none").and_then(prepare)
@@ -88,6 +90,7 @@ impl Store {
         Ok(Self {
             connection: connection.map_err(|error| explain(path, &error))?,
             path: path.to_owned(),
+            existed,
         })
     }
 
@@ -98,6 +101,10 @@ impl Store {
             self.read(|connection| connection.query_row(query, [], |row| row.try_into()))?;
         let path = self.path.display();
         match facts {
+            // Standings are written only after a run is stored. Starting afresh would replace them.
+            (0, 0, 0) if self.existed && self.path.with_file_name("standings.json").exists() => {
+                Err(self.damaged("it has been emptied"))
+            }
             (0, 0, 0) => Ok(true),
             (APPLICATION_ID, FORMAT_VERSION, _) => Ok(false),
             (APPLICATION_ID, version, _) if version > FORMAT_VERSION => {

@@ -20,9 +20,11 @@ mod native;
 
 mod portable;
 mod process;
+mod swap;
 
 pub use native::{deprioritise, end_with_host, repeat_randomness, this_thread};
 pub use process::{create_private_folder, divert_stdout};
+pub use swap::swap_in;
 
 use std::io;
 use std::path::{Path, PathBuf};

@@ -5,6 +5,7 @@ mod correctness;
 mod game;
 pub mod gradescope;
 mod history;
+mod load_failures;
 mod report;
 mod run;
 mod tables;

@@ -2,7 +2,9 @@
 
 use super::history::{self, Change, History};
 use super::tables::Tables;
-use super::{Class, Destination, Grades, Policy, USUAL_POINTS, Weights, correctness};
+use super::{
+    Class, Destination, Grades, Policy, USUAL_POINTS, Weights, correctness, load_failures,
+};
 use crate::classroom::check::Checker;
 use crate::classroom::gradebook::{EarlierColumn, Filled, Gradebook};
 use crate::classroom::import::Ledger;
@@ -49,6 +51,7 @@ pub struct Request<'a> {
     pub seed: Option<u64>,
     pub jobs: usize,
     pub allow_unconfined: bool,
+    pub allow_load_failures: bool,
 }
 
 pub struct Graded {
@@ -86,6 +89,9 @@ pub fn run(request: &Request, games: &Games, console: &'static dyn Console) -> R
         )));
     }
     let (contest, manifest) = (&results.contest, &results.contest.manifest);
+    if !request.allow_load_failures {
+        load_failures::refuse_if_widespread(&results)?;
+    }
     let mut history = History::read(request.grades, games)?;
     let place = history.place_of(contest.game.name);
     let destination = destination(request, &history, place, contest.game.name);

@@ -24,9 +24,9 @@ pub fn animal(rules: &Rules, checking: &Checking, entrant: &Entrant) -> Result<V
     let (role, seed) = (entrant.role, checking.seed);
     let kind = role.kind().unwrap_or(Kind::Wolf);
     let watch = |plan| {
-        let entrant = entrant.clone();
+        let (entrant, rules) = (entrant.clone(), *rules);
         isolation::run_one(&checking.options, move |seating| {
-            observe(seating, &entrant, kind, plan, seed)
+            observe(seating, &rules, &entrant, kind, plan, seed)
         })
     };
     let forfeited = |forfeit: Forfeit| {

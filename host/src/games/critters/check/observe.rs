@@ -1,6 +1,7 @@
 //! Puts an animal through made-up lives, and notes what it does.
 
 use crate::error::Result;
+use crate::games::critters::Rules;
 use crate::isolation::{AnySeat, Entrant, Seating};
 use crate::seat::{Fault, Forfeit, Role, Seat, Stop};
 use crate::seeds;
@@ -46,6 +47,7 @@ pub struct Life {
 /// Every critter's life, or the forfeit that cut them short. Its step is that critter's move.
 pub fn observe(
     seating: &Seating,
+    rules: &Rules,
     entrant: &Entrant,
     kind: Kind,
     plan: Plan,
@@ -54,6 +56,7 @@ pub fn observe(
     let mut trial = Trial {
         seat: seating.seat(entrant, Some(TOTAL_TIME))?,
         kind,
+        size: [rules.width, rules.height].map(|side| side as i32),
         rng: seeds::generator(seed, "check", &[&plan.critters.to_le_bytes()]),
         places: Vec::new(),
         lives: Vec::new(),
@@ -72,6 +75,8 @@ pub fn observe(
 struct Trial<'a> {
     seat: AnySeat<'a>,
     kind: Kind,
+    /// That of the course's world.
+    size: [i32; 2],
     rng: GameRng,
     places: Vec<(i32, i32)>,
     lives: Vec<Life>,
@@ -94,8 +99,8 @@ impl Trial<'_> {
                 symbol,
                 ..Life::default()
             });
-            self.places
-                .push((self.rng.below(100) as i32, self.rng.below(50) as i32));
+            let [x, y] = self.size.map(|side| self.rng.below(side as u32) as i32);
+            self.places.push((x, y));
         }
         let mut order: Vec<u32> = (0..plan.critters).collect();
         for step in 1..=plan.moves {
@@ -117,7 +122,10 @@ impl Trial<'_> {
         let ask = Ask::Walk(self.view(critter));
         let direction = self.ask(critter, ask, Answer::as_direction)?;
         let ((x, y), (dx, dy)) = (self.places[critter as usize], direction.offset());
-        self.places[critter as usize] = ((x + dx).rem_euclid(100), (y + dy).rem_euclid(50));
+        self.places[critter as usize] = (
+            (x + dx).rem_euclid(self.size[0]),
+            (y + dy).rem_euclid(self.size[1]),
+        );
         self.lives[critter as usize].moves.push(direction);
         Ok(())
     }
@@ -156,7 +164,7 @@ impl Trial<'_> {
 
     fn view(&mut self, critter: u32) -> View {
         let (x, y) = self.places[critter as usize];
-        let view = View::new(self.kind, x, y);
+        let view = View::new(self.kind, x, y).with_size(self.size[0], self.size[1]);
         match [0, 1].map(|_| self.rng.below(3) as i32 - 1) {
             [dx, dy] if (dx, dy) != (0, 0) && self.rng.below(3) == 0 => {
                 view.with_neighbor(dx, dy, self.any_animal())
