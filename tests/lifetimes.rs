@@ -2,8 +2,71 @@
 
 use crate::processes::{descendants, eventually, signal, started};
 use crate::support::{Class, assert_has, rogue};
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 use std::time::Duration;
+
+fn is_gone(pid: u32) -> bool {
+    std::fs::read_to_string(format!("/proc/{pid}/stat")).map_or(true, |stat| stat.contains(") Z "))
+}
+
+/// Starts a host on a source that takes the compiler a minute or more, and returns once it is at it.
+fn slow_build(class: &Class, portable: &str) -> (Child, u32) {
+    class.add("warm.so", &rogue(&[])).write(
+        "annOffense.rs",
+        format!("#![allow(long_running_const_eval)] const _: () = {{ let mut n = 0; while n < 40_000_000 {{ n += 1 }} }}; // {:?}", class.path("")),
+    );
+    let mut play = class.command("play ann house");
+    play.env("MATCHBOX_PORTABLE", portable)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
+    let host = play.spawn().unwrap();
+    let mut compiler = None;
+    eventually(|| {
+        compiler = descendants(host.id())
+            .into_iter()
+            .map(|child| child.0)
+            .find(is_compiling);
+        compiler.is_some()
+    });
+    (host, compiler.unwrap())
+}
+
+fn is_compiling(pid: &u32) -> bool {
+    std::fs::read_to_string(format!("/proc/{pid}/cmdline"))
+        .is_ok_and(|line| line.contains("annOffense.rs"))
+}
+
+#[test]
+fn no_compiler_outlives_the_host() {
+    for (how, portable) in [
+        (libc::SIGTERM, "1"),
+        (libc::SIGKILL, "1"),
+        (libc::SIGKILL, "0"),
+    ] {
+        let class = Class::new();
+        let (mut host, compiler) = slow_build(&class, portable);
+        signal(host.id(), how);
+        host.wait().unwrap();
+        eventually(|| is_gone(compiler));
+    }
+}
+
+#[test]
+fn a_build_that_runs_out_of_time_cites_only_the_limits_in_force() {
+    for (portable, limits) in [
+        ("0", "limits of 60 s and 2 GiB of memory."),
+        ("1", "limit of 60 s."),
+    ] {
+        let class = Class::new();
+        let (host, compiler) = slow_build(&class, portable);
+        // What the kernel sends when the time is up.
+        signal(compiler, libc::SIGXCPU);
+        assert_has(
+            &String::from_utf8_lossy(&host.wait_with_output().unwrap().stdout),
+            limits,
+        );
+    }
+}
 
 #[test]
 fn no_child_outlives_the_host() {
@@ -30,11 +93,7 @@ fn no_child_outlives_the_host() {
         assert!(!children.is_empty());
         signal(host.0.id(), how);
         host.0.wait().unwrap();
-        let gone = |pid: u32| {
-            std::fs::read_to_string(format!("/proc/{pid}/stat"))
-                .map_or(true, |stat| stat.contains(") Z "))
-        };
-        eventually(|| children.iter().all(|child| gone(child.0)));
+        eventually(|| children.iter().all(|child| is_gone(child.0)));
     }
 }
 
@@ -100,10 +159,6 @@ fn a_compiler_killed_from_outside_is_the_hosts_failure_and_is_not_remembered() {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    let is_compiling = |pid: &u32| {
-        std::fs::read_to_string(format!("/proc/{pid}/cmdline"))
-            .is_ok_and(|line| line.contains("annOffense.rs"))
-    };
     eventually(|| {
         descendants(host.id())
             .into_iter()

@@ -1,5 +1,6 @@
 //! The host's own failures. A student's failure is a result, never an `Error`.
 
+use crate::system;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
@@ -31,6 +32,8 @@ impl Error {
             ErrorKind::NotADirectory | ErrorKind::AlreadyExists => " Choose another name.",
             _ => "",
         };
+        let remedy =
+            system::file_advice(cause).map_or(remedy.into(), |advice| format!(" {advice}"));
         Self::Failed(format!(
             "cannot {verb} {}: {cause}.{remedy}",
             path.display()

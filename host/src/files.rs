@@ -1,9 +1,9 @@
 //! Reading users' files within a limit, and writing files whole or not at all.
 
 use crate::error::{Error, OrFile, Result};
-use crate::text;
+use crate::{system, text};
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 /// The bytes of a file, refused if there are more than `limit`.
@@ -15,7 +15,7 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
             path.display()
         ))
     };
-    let file = File::open(path).or_file("read", path)?;
+    let file = system::retry_while_busy(|| File::open(path)).or_file("read", path)?;
     let size = file.metadata().map_or(0, |metadata| metadata.len());
     if size > limit {
         return Err(too_large());
@@ -51,9 +51,25 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         .make_in(folder, |temporary| File::create_new(temporary))
         .or_file("write", path)?;
     file.as_file_mut().write_all(bytes).or_file("write", path)?;
-    file.persist(path)
-        .map_err(|failure| Error::file("write", path, &failure.error))?;
-    Ok(())
+    let holds_them = || {
+        let size = fs::metadata(path).map(|there| there.len());
+        size.is_ok_and(|size| size == bytes.len() as u64)
+            && fs::read(path).is_ok_and(|there| there == bytes)
+    };
+    rename_unless(&file.into_temp_path(), path, holds_them).or_file("write", path)
+}
+
+/// Moves a file or a folder, waiting for an antivirus that is reading it.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    rename_unless(from, to, || false)
+}
+
+/// [`rename`], whose failure does not matter if `to` is `already` as good. Windows cannot replace a
+/// file that is in use, as it is when another thread or host has just written the same.
+pub fn rename_unless(from: &Path, to: &Path, already: impl Fn() -> bool) -> io::Result<()> {
+    system::retry_while_busy(|| {
+        fs::rename(from, to).or_else(|cause| if already() { Ok(()) } else { Err(cause) })
+    })
 }
 
 pub fn create_folder(path: &Path) -> Result<()> {

@@ -1,5 +1,9 @@
 //! Small pure helpers for text that people wrote or will read.
 
+mod shell;
+
+pub use shell::{posix_word, shell_command, shell_word};
+
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use std::borrow::Cow;
 use std::time::Duration;
@@ -91,16 +95,6 @@ pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) 
 /// " Did you mean x?", or nothing.
 pub fn suggestion<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     nearest(wanted, candidates).map_or(String::new(), |name| format!(" Did you mean {name}?"))
-}
-
-/// One word of a shell command, quoted if it needs to be.
-pub fn shell_word(word: &str) -> Cow<'_, str> {
-    let plain = |c: char| c.is_alphanumeric() || "._-/=,:+@%".contains(c);
-    if !word.is_empty() && word.chars().all(plain) {
-        Cow::Borrowed(word)
-    } else {
-        Cow::Owned(format!("'{}'", word.replace('\'', r"'\''")))
-    }
 }
 
 /// Text that a spreadsheet will not take for a formula.
@@ -210,12 +204,6 @@ mod tests {
         ] {
             assert_eq!(decode(saved), "Zoë");
         }
-    }
-
-    #[test]
-    fn a_shell_word_stays_one_word() {
-        assert_eq!(shell_word("zoë.b-1"), "zoë.b-1");
-        assert_eq!(shell_word("it's $(here)"), r"'it'\''s $(here)'");
     }
 
     #[test]

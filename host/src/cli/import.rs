@@ -157,12 +157,11 @@ fn findings(report: &Report, has_roster: bool) -> String {
 }
 
 fn conflict(conflict: &Conflict, has_roster: bool) -> String {
-    let flags = conflict.withheld.iter().map(|uploader| {
-        format!(
-            "--owner {}",
-            text::shell_word(&format!("{}=USER", uploader.key()))
-        )
-    });
+    let owner = |key: &str| ["--owner".into(), format!("{key}=USER")];
+    let flags = conflict
+        .withheld
+        .iter()
+        .flat_map(|uploader| owner(uploader.key()));
     let held = conflict.held_by.as_ref().map_or(String::new(), |holder| {
         format!(" The folder has that of {holder}.")
     });
@@ -171,7 +170,7 @@ fn conflict(conflict: &Conflict, has_roster: bool) -> String {
         "For you to decide: the name {} is claimed more than once, so the work of {} was not imported.{held} Import again with {roster}{}",
         conflict.user,
         text::list(&conflict.withheld),
-        flags.collect::<Vec<_>>().join(" ")
+        text::shell_command(flags)
     ))
 }
 

@@ -32,7 +32,7 @@ use std::process::ExitCode;
 #[command(
     name = "host",
     version,
-    after_help = "Start with:  host new YOURNAME && cd YOURNAME && host play YOURNAME house"
+    after_help = "Start with:  host new YOURNAME, then cd YOURNAME, then host play YOURNAME house"
 )]
 struct Cli {
     #[command(subcommand)]

@@ -4,7 +4,7 @@ use super::{flags, output};
 use crate::classroom::starter;
 use crate::error::Result;
 use crate::settings::course;
-use crate::text;
+use crate::{files, text};
 use serde_json::json;
 use std::path::Path;
 
@@ -21,10 +21,21 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    // A shell completes the name of an existing folder with a slash.
-    let folder = args.user.trim().trim_end_matches(['/', '\\']);
+    // A shell completes the name of an existing folder as ./beavis/ or .\beavis\.
+    let name = args.user.trim().trim_end_matches(['/', '\\']);
+    let name = name
+        .strip_prefix("./")
+        .or(name.strip_prefix(".\\"))
+        .unwrap_or(name);
+    let is_reserved = cfg!(windows) && files::is_device_name(name);
+    let folder = format!("{name}{}", if is_reserved { "_" } else { "" });
     let game = flags::game(args.game.as_deref());
-    let made = starter::write(folder, &*game, Path::new(folder), Path::new(""))?;
+    let made = starter::write(name, &*game, Path::new(&folder), Path::new(""))?;
+    if is_reserved {
+        output::note(format!(
+            "Windows reserves the name {name}, so your folder is {folder}."
+        ));
+    }
     if made.has_course_rules {
         output::note(format!(
             "Copied the course's {} into {folder}/.",

@@ -6,7 +6,7 @@ use crate::console::Console;
 use crate::error::{Error, Result};
 use crate::isolation::{Echo, REAL_STDOUT};
 use crate::seat::{Printed, Role};
-use crate::text;
+use crate::{system, text};
 use serde::Serialize;
 use std::io::{self, ErrorKind, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -57,7 +57,7 @@ pub fn json(value: &impl Serialize) {
 
 fn write_result(text: &str) {
     let written = match REAL_STDOUT.get() {
-        Some(mut file) => file.write_all(text.as_bytes()),
+        Some(file) => system::write_text(file, text),
         None => io::stdout().write_all(text.as_bytes()),
     };
     if let Err(error) = written

@@ -3,7 +3,7 @@
 use super::{Contest, Environment, Shard};
 use crate::error::{Error, OrFile, Result};
 use crate::files;
-use crate::text::shell_word;
+use crate::text::posix_word;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -19,7 +19,7 @@ pub fn submit(
     let host = std::env::current_exe()
         .map_err(|cause| Error::Failed(format!("cannot find this program's own path: {cause}.")))?;
     let folder = std::path::absolute(env.out.path()).or_file("find", env.out.path())?;
-    let [host, out] = [&host, &folder].map(|path| shell_word(&path.to_string_lossy()).into_owned());
+    let [host, out] = [&host, &folder].map(|path| posix_word(&path.to_string_lossy()).into_owned());
     let jobs = env
         .jobs
         .map_or("\"${SLURM_CPUS_PER_TASK:-1}\"".into(), |jobs| {

@@ -1,7 +1,7 @@
 //! The commands that play a game again, for printing.
 
 use super::{Flag, Format, Info};
-use crate::text::shell_word;
+use crate::text::shell_command;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::path::Path;
@@ -57,26 +57,24 @@ impl Commands {
         self.command(game.command, &names, seed, &flags)
     }
 
-    /// Any command. Each of `flags` starts with a space.
+    /// Any command. `flags` are split at spaces.
     pub fn command(&self, verb: &str, names: &[&str], seed: u64, flags: &str) -> String {
-        let mut flags = format!(" --seed {seed}{flags}");
+        let flags = format!("--seed {seed} {flags}");
+        let mut flags = Vec::from_iter(flags.split_whitespace().map(String::from));
         for (key, value) in &self.rules {
             // A switch takes its value only after an equals sign.
-            let between = value.parse().map_or(' ', |_: bool| '=');
-            flags += &format!(" --{key}{between}{}", shell_word(value));
+            match value.parse::<bool>() {
+                Ok(_) => flags.push(format!("--{key}={value}")),
+                Err(_) => flags.extend([format!("--{key}"), value.clone()]),
+            }
         }
-        flags.extend(
-            self.dir
-                .iter()
-                .map(|dir| format!(" --dir {}", shell_word(dir))),
-        );
-        let word = |name: &&str| format!(" {}", shell_word(name));
-        let words: String = names.iter().map(word).collect();
-        if names.iter().any(|name| name.starts_with('-')) {
-            format!("host {verb}{flags} --{words}")
+        let mut flags = Vec::from_iter(flags.iter().map(String::as_str));
+        flags.extend(self.dir.iter().flat_map(|dir| ["--dir", dir]));
+        shell_command(if names.iter().any(|name| name.starts_with('-')) {
+            [&["host", verb], &flags[..], &["--"], names].concat()
         } else {
-            format!("host {verb}{words}{flags}")
-        }
+            [&["host", verb], names, &flags].concat()
+        })
     }
 }
 
@@ -89,7 +87,9 @@ mod tests {
         let rules = [("size", "7"), ("wraps", "true")].map(|(a, b)| (a.into(), b.into()));
         let commands = Commands::new(rules.into(), Some(Path::new("my class")));
         assert_eq!(
-            commands.command("play", &["-a", "b"], 7, " --round 2"),
+            commands
+                .command("play", &["-a", "b"], 7, " --round 2")
+                .replace('"', "'"),
             "host play --seed 7 --round 2 --size 7 --wraps=true --dir 'my class' -- -a b"
         );
     }

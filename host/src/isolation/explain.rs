@@ -70,10 +70,13 @@ impl Doing<'_> {
     }
 
     /// `last_words` are the end of what it printed, where Rust's runtime says why it aborts.
-    pub fn ended(self, ending: Ending, last_words: &str, memory: u64) -> Fault {
+    /// `memory` is the limit, if one is in force.
+    pub fn ended(self, ending: Ending, last_words: &str, memory: Option<u64>) -> Fault {
         let (what, advice) = match ending {
             Ending::Aborted if last_words.contains("memory allocation of") => (
-                format!("ran out of memory (the limit is {})", text::bytes(memory)),
+                memory.map_or("ran out of memory".into(), |limit| {
+                    format!("ran out of memory (the limit is {})", text::bytes(limit))
+                }),
                 "Look for a collection that grows without end, or keep fewer positions.",
             ),
             Ending::Aborted if last_words.contains("overflowed its stack") => {

@@ -7,7 +7,7 @@ use super::protocol::{Outcome, Reply, Request, follow_up};
 use super::{Entrant, LOAD_TIME, RunOptions};
 use crate::error::{Error, Result};
 use crate::seat::{Conduct, Fault, Printed, Role, Seat, Stop};
-use crate::system::{Child, Event, Launcher, Refused};
+use crate::system::{self, Child, Event, Launcher, Refused};
 use crate::text;
 use plugin_api::abi::{Answer, Ask};
 use std::sync::atomic::Ordering::Relaxed;
@@ -68,12 +68,18 @@ impl<'a> ProcessSeat<'a> {
             outcome => Ok(outcome),
         };
         let explained = |(mut fault, refused): (Fault, Option<Refused>)| {
+            if let Some(advice) = system::load_advice(&self.library.path, &fault.message) {
+                let file = &self.library.file;
+                return Err(Error::Failed(format!(
+                    "cannot load {file}, and nobody forfeits for this. {advice}"
+                )));
+            }
             fault.message.extend(refused.map(explain::refusal));
-            fault
+            Ok(fault)
         };
         self.library
             .vetted
-            .get_or_init(|| Ok(try_both()?.map(explained)))
+            .get_or_init(|| try_both()?.map(explained).transpose())
             .clone()
     }
 
@@ -189,9 +195,9 @@ impl<'a> ProcessSeat<'a> {
                     return Ok(answer);
                 }
                 (Ok(Event::Ended(ending)), _) => {
-                    return Err(doing
-                        .ended(ending, &child.last_words(), self.options.limits.memory)
-                        .into());
+                    let memory =
+                        system::plugins_have_a_memory_cap().then_some(self.options.limits.memory);
+                    return Err(doing.ended(ending, &child.last_words(), memory).into());
                 }
                 (Ok(Event::Nothing), reading) => {
                     let (now, usage) = reading.unwrap_or((Instant::now(), None));
@@ -249,8 +255,9 @@ impl<'a> ProcessSeat<'a> {
     }
 
     fn host_failure(&self, cause: &std::io::Error) -> Error {
+        let advice = system::file_advice(cause).unwrap_or("Run the command again.");
         Error::Failed(format!(
-            "cannot run {}: {cause}. Nobody forfeits for this; run the command again.",
+            "cannot run {}: {cause}. Nobody forfeits for this. {advice}",
             self.library.file
         ))
     }

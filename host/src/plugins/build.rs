@@ -2,6 +2,7 @@
 
 use super::inspect::MAX_LIBRARY_BYTES;
 use super::sdk::{self, Sdk};
+use super::toolchain;
 use crate::error::{Error, OrFile, Result};
 use crate::system::{self, BuildLimits};
 use crate::{files, text};
@@ -102,18 +103,19 @@ impl Builder {
         let work = tempfile::tempdir_in(&cache).or_file("write in", &cache)?;
         match compile(sdk, work.path(), file, &text::decode(source))? {
             Ok(built) => {
-                fs::rename(&built, &library).or_file("write", &library)?;
+                files::rename_unless(&built, &library, || library.is_file())
+                    .or_file("write", &library)?;
                 Ok(Ok(library))
             }
             Err(failure) => {
                 if failure.may_be_the_machine
                     && let Err(failure) = compile(sdk, work.path(), "canary.rs", CANARY)?
                 {
-                    return Err(Error::Failed(format!(
-                        "this machine cannot build any plugin. Check that {} has free space and that a C linker is installed. A trivial source {}",
-                        cache.display(),
-                        failure.objection
-                    )));
+                    let what = format!(
+                        "this machine cannot build any plugin. Check that {} has free space. A trivial source failed too",
+                        cache.display()
+                    );
+                    return Err(toolchain::failure(&what, &failure.objection));
                 }
                 if failure.will_recur {
                     files::write(&refusal, failure.objection.as_bytes())?;
@@ -209,10 +211,17 @@ fn compile(sdk: &Sdk, work: &Path, file: &str, source: &str) -> Result<Result<Pa
         };
         format!("does not compile.\n{}{cut}{hint}", said.trim_end())
     } else {
+        let time = text::duration(LIMITS.time);
+        let limits = if system::builds_have_a_memory_cap() {
+            format!(
+                "limits of {time} and {} of memory",
+                text::bytes(LIMITS.memory)
+            )
+        } else {
+            format!("limit of {time}")
+        };
         format!(
-            "could not be built within the limits of {} and {} of memory.\nLook for huge constants, and for macros or types that expand without end.",
-            text::duration(LIMITS.time),
-            text::bytes(LIMITS.memory),
+            "could not be built within the {limits}.\nLook for huge constants, and for macros or types that expand without end."
         )
     };
     let may_be_the_machine = !ordinary || !said.contains("-->") || said.contains("os error");

@@ -6,6 +6,7 @@ pub mod inspect;
 pub mod names;
 mod prepare;
 pub mod sdk;
+mod toolchain;
 
 pub use build::{Builder, MAX_SOURCE_BYTES};
 pub use folder::{Folder, Student, Submission};

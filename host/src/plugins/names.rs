@@ -86,6 +86,10 @@ pub fn objection_to_new(name: &str) -> Option<String> {
     } else if name.ends_with(SEPARATORS) || name.starts_with('-') {
         // It would be lost before a role, or taken for a flag.
         Some("it cannot start with '-' or end with '.', '-' or '_'".into())
+    } else if cfg!(windows) && name.contains('.') && crate::files::is_device_name(name) {
+        Some(
+            "Windows reserves every file name that starts as this does, though WSL does not".into(),
+        )
     } else {
         objection(name)
     }

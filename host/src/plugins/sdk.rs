@@ -1,11 +1,13 @@
 //! `plugin-api`, compiled once for each user and compiler, for students' sources to link against.
 
+use super::toolchain::{self, Problem};
 use crate::error::{Error, OrFile, Result};
 use crate::{files, system};
 use serde::Deserialize;
 use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Output};
 
 /// The versions of `plugin-api`'s dependencies that this host was tested with.
 pub const LOCK: &str = include_str!("../../assets/sdk.lock");
@@ -50,8 +52,12 @@ impl Sdk {
             let output = run(Command::new("rustc").args(arguments).current_dir(cache))?;
             succeeded(output, "rustc does not run").map(|text| text.trim().to_owned())
         };
+        let version = ask_rustc(&["-vV"])?;
+        if let Some(problem) = Problem::in_version(&version) {
+            return Err(problem.error());
+        }
         let sysroot = PathBuf::from(ask_rustc(&["--print", "sysroot"])?);
-        let id = blake3::keyed_hash(api_hash().as_bytes(), ask_rustc(&["-vV"])?.as_bytes());
+        let id = blake3::keyed_hash(api_hash().as_bytes(), version.as_bytes());
         let folder = cache.join(format!("sdk-{}", &id.to_hex()[..16]));
         let rustc = sysroot
             .join("bin")
@@ -99,10 +105,7 @@ impl Sdk {
         if !output.status.success() {
             output = cargo(&[])?;
         }
-        let messages = succeeded(
-            output,
-            "plugin-api could not be built; its first build may need the network and needs a C linker",
-        )?;
+        let messages = succeeded(output, "plugin-api could not be built")?;
 
         #[derive(Deserialize)]
         struct Artifact {
@@ -121,30 +124,30 @@ impl Sdk {
                 fs::copy(&path, gathered.join(name)).or_file("copy", &path)?;
             }
         }
-        fs::rename(&gathered, &self.libraries).or_file("create", &self.libraries)?;
+        files::rename(&gathered, &self.libraries).or_file("create", &self.libraries)?;
         let _ = fs::remove_dir_all(&work);
         Ok(())
     }
 }
 
 fn run(command: &mut Command) -> Result<Output> {
-    system::end_with_host(command);
-    command.stdin(Stdio::null()).output().map_err(|cause| {
-        Error::Failed(format!(
-            "cannot run {}, which is needed to build .rs files: {cause}. Install Rust with rustup, and check that it is on your PATH.",
-            command.get_program().display()
-        ))
+    system::run_tool(command).map_err(|cause| {
+        let program = command.get_program().display().to_string();
+        match cause.kind() {
+            ErrorKind::NotFound => Problem::NoProgram(program).error(),
+            _ => Error::file("run", Path::new(&program), &cause),
+        }
     })
 }
 
-fn succeeded(output: Output, problem: &str) -> Result<String> {
+fn succeeded(output: Output, what: &str) -> Result<String> {
     if output.status.success() {
         return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
     }
-    Err(Error::Failed(format!(
-        "{problem}:\n{}",
-        String::from_utf8_lossy(&output.stderr).trim_end()
-    )))
+    Err(toolchain::failure(
+        what,
+        &String::from_utf8_lossy(&output.stderr),
+    ))
 }
 
 #[cfg(test)]

@@ -18,12 +18,19 @@ mod native;
 #[path = "unconfined.rs"]
 mod native;
 
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod os;
+
+mod blocked;
 mod portable;
 mod process;
 mod swap;
 
-pub use native::{deprioritise, end_with_host, repeat_randomness, this_thread};
-pub use process::{create_private_folder, divert_stdout};
+pub use blocked::{file_advice, load_advice, policy_advice, retry_while_busy};
+pub use native::{deprioritise, repeat_randomness, this_thread};
+pub use os::{create_private_folder, divert_stdout, write_text};
+pub use process::run_tool;
 pub use swap::swap_in;
 
 use std::io;
@@ -111,6 +118,14 @@ pub enum Refused {
     OtherProcesses,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    /// This program again, which ends by itself when the host's pipe closes.
+    Plugin,
+    /// Cargo or the compiler, which know nothing of the host.
+    Tool,
+}
+
 /// The child's end of the line to the host.
 pub trait Line {
     /// Waits for the next request. The process ends if the host has gone.
@@ -137,11 +152,13 @@ pub unsafe fn start(serve: Serve) {
         // SAFETY: the caller's promise.
         (mode, argument) => unsafe { native::start(mode, argument, serve) },
     }
+    os::allow_more_open_files();
 }
 
 /// Starts children for one thread, which they do not outlive.
 pub struct Launcher {
     native: native::Launcher,
+    memory: u64,
 }
 
 impl Launcher {
@@ -149,6 +166,7 @@ impl Launcher {
     pub fn new(memory: u64) -> Self {
         Self {
             native: native::Launcher::new(memory),
+            memory,
         }
     }
 
@@ -164,7 +182,7 @@ impl Launcher {
         if plugins_are_confined() {
             native::launch(&self.native, library, old_libc, output_cap)
         } else {
-            portable::launch(library, output_cap)
+            portable::launch(library, self.memory, output_cap)
         }
     }
 }
@@ -183,13 +201,25 @@ pub fn builds_are_confined() -> bool {
     !portable_was_asked_for() && native::can_confine_builds()
 }
 
+pub fn plugins_have_a_memory_cap() -> bool {
+    plugins_are_confined() || os::can_cap_memory()
+}
+
+pub fn builds_have_a_memory_cap() -> bool {
+    kernel_limits_builds() || os::can_cap_memory()
+}
+
+fn kernel_limits_builds() -> bool {
+    native::LIMITS_BUILDS && !portable_was_asked_for()
+}
+
 /// The protections that this system lacks, as phrases; none on a recent Linux.
 pub fn missing_protections() -> Vec<&'static str> {
     let plugins = plugins_are_confined();
     let lacks = [
         (!plugins, "confinement of plugins (seccomp)"),
         (!builds_are_confined(), "confinement of builds (Landlock)"),
-        (!plugins, "the memory cap"),
+        (!plugins_have_a_memory_cap(), "the memory cap"),
         (
             !plugins || !native::can_measure_usage(),
             "a clock that ignores other programs' load",
@@ -216,13 +246,13 @@ pub fn run_compiler(
     limits: &BuildLimits,
 ) -> io::Result<Option<ExitStatus>> {
     let mut patience = limits.time;
-    if !portable_was_asked_for() && native::confine_compiler(&mut compiler, readable, work, limits)?
-    {
+    if kernel_limits_builds() {
+        native::confine_compiler(&mut compiler, readable, work, limits)?;
         // The kernel now limits its computing, so this only has to catch one that sleeps.
         patience *= 10;
     }
-    match process::run_for(compiler, patience)? {
-        Some(status) if process::was_ended_from_outside(status) => Err(io::Error::other(
+    match process::run_for(compiler, patience, limits.memory)? {
+        Some(status) if os::was_ended_from_outside(status) => Err(io::Error::other(
             "the compiler was killed from outside. If the machine ran out of memory, lower --jobs",
         )),
         status => Ok(status),

@@ -4,7 +4,8 @@
 //! UTF-8. That keeps the two in order, and needs nothing but standard streams.
 
 use super::{
-    Child, Ending, Event, LAST_WORDS_BYTES, Line, MAX_REPLY_BYTES, REQUEST_BYTES, Serve, process,
+    Child, Ending, Event, Kind, LAST_WORDS_BYTES, Line, MAX_REPLY_BYTES, REQUEST_BYTES, Serve,
+    blocked, os, process,
 };
 use std::collections::VecDeque;
 use std::fs::File;
@@ -21,8 +22,14 @@ pub const MODE: &str = "--run-plugin";
 /// Its first byte occurs nowhere else in it.
 const MARKER: &[u8] = b"\xff\xfe\xc0reply\xc1";
 
+const STACK_BYTES: usize = 8 << 20;
+
+/// What a child needs before a plugin has allocated anything. As on Linux, the plugin does not pay for it.
+const OWN_BYTES: u64 = STACK_BYTES as u64 + (8 << 20);
+
 struct PipeChild {
     process: std::process::Child,
+    _group: os::Group,
     reaped: bool,
     /// Written by a thread of their own, since a child that reads nothing would block the writer.
     requests: SyncSender<[u8; REQUEST_BYTES]>,
@@ -30,9 +37,11 @@ struct PipeChild {
     output: Arc<Mutex<Output>>,
 }
 
-pub fn launch(library: &Path, output_cap: usize) -> io::Result<Box<dyn Child>> {
-    let (from_child, child_output) = io::pipe()?;
-    let (child_input, mut to_child) = io::pipe()?;
+pub fn launch(library: &Path, memory: u64, output_cap: usize) -> io::Result<Box<dyn Child>> {
+    // A file that is gone, or in an antivirus's hands, is no fault of the plugin's.
+    blocked::retry_while_busy(|| File::open(library))?;
+    let (from_child, child_output) = process::pipe()?;
+    let (child_input, mut to_child) = process::pipe()?;
     let mut command = Command::new(std::env::current_exe()?);
     command
         .arg(MODE)
@@ -50,8 +59,11 @@ pub fn launch(library: &Path, output_cap: usize) -> io::Result<Box<dyn Child>> {
     }));
     let (requests, unsent) = mpsc::sync_channel::<[u8; REQUEST_BYTES]>(4);
     let (reply_sender, replies) = mpsc::sync_channel(4);
+    let memory = memory.saturating_add(OWN_BYTES);
+    let (process, _group) = process::spawn(&mut command, Kind::Plugin, Some(memory))?;
     let child = PipeChild {
-        process: process::spawn(&mut command)?,
+        process,
+        _group,
         reaped: false,
         requests,
         replies,
@@ -85,7 +97,7 @@ impl Child for PipeChild {
                 for _ in 0..250 {
                     if let Some(status) = self.process.try_wait()? {
                         self.reaped = true;
-                        return Ok(Event::Ended(process::ending(status)));
+                        return Ok(Event::Ended(os::ending(status)));
                     }
                     thread::sleep(Duration::from_millis(2));
                 }
@@ -108,7 +120,7 @@ impl Child for PipeChild {
 impl Drop for PipeChild {
     fn drop(&mut self) {
         if !self.reaped {
-            let _ = process::kill(&mut self.process);
+            let _ = os::kill(&mut self.process);
         }
     }
 }
@@ -177,35 +189,43 @@ struct PipeLine {
 }
 
 pub fn run_child(serve: Serve, library: &Path) -> ! {
-    let Ok((mut input, replies)) = process::duplicate_standard_streams() else {
-        process::exit_now()
+    let Ok((mut input, replies)) = os::duplicate_standard_streams() else {
+        os::exit_now()
     };
     let (sender, requests) = mpsc::channel();
     // This thread sees the pipe close however the host ends, even while the plugin is stuck.
     thread::spawn(move || {
         let mut request = [0; REQUEST_BYTES];
         while input.read_exact(&mut request).is_ok() && sender.send(request).is_ok() {}
-        process::exit_now()
+        os::exit_now()
     });
     // A thread, because the main one's stack is only 1 MiB on Windows.
     let library = library.to_owned();
     let player = thread::Builder::new()
         .name("main".into())
-        .stack_size(8 << 20);
+        .stack_size(STACK_BYTES);
+    // Joining panics if the system has ended that thread, as Wine does when its stack overflows.
+    let (joiner, report) = (thread::current().id(), std::panic::take_hook());
+    std::panic::set_hook(Box::new(move |panic| {
+        if thread::current().id() != joiner {
+            report(panic);
+        }
+        std::process::abort()
+    }));
     let _ = player
         .spawn(move || -> () { serve(&mut PipeLine { requests, replies }, &library) })
         .map(thread::JoinHandle::join);
-    process::exit_now()
+    os::exit_now()
 }
 
 impl Line for PipeLine {
     fn request(&mut self) -> [u8; REQUEST_BYTES] {
-        self.requests.recv().unwrap_or_else(|_| process::exit_now())
+        self.requests.recv().unwrap_or_else(|_| os::exit_now())
     }
 
     fn reply(&mut self, bytes: &[u8], _: bool) {
         if self.replies.write_all(&frame(bytes)).is_err() {
-            process::exit_now();
+            os::exit_now();
         }
     }
 }

@@ -1,142 +1,59 @@
-//! Small process and file chores that Unix and Windows spell differently.
+//! Starting programs so that they end with the host, on any system.
 
-use super::Ending;
-use std::fs::{DirBuilder, File};
-use std::io;
-use std::path::Path;
-use std::process::{Child, Command, ExitStatus};
+use super::Kind;
+use super::os::{self, Group};
+use std::io::{self, PipeReader, PipeWriter};
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-/// Creates a folder and its parents, for this user's eyes only.
-pub fn create_private_folder(path: &Path) -> io::Result<()> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path)
+/// Starts a child. Dropping the group ends whatever is left of it.
+/// `memory` caps it where [`os::can_cap_memory`].
+pub(super) fn spawn(
+    command: &mut Command,
+    kind: Kind,
+    memory: Option<u64>,
+) -> io::Result<(Child, Group)> {
+    let _alone = take_turn();
+    os::spawn(command, kind, memory)
 }
 
-/// Points standard output at standard error and returns the original, so that a plugin inside the
-/// host's own process cannot print into the results.
-#[cfg(unix)]
-pub fn divert_stdout() -> io::Result<File> {
-    let original = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
-    // SAFETY: both descriptors stay open for the life of the process.
-    if unsafe { libc::dup2(2, 1) } < 0 {
-        return Err(io::Error::last_os_error());
-    }
-    Ok(original.into())
+pub(super) fn pipe() -> io::Result<(PipeReader, PipeWriter)> {
+    let _alone = take_turn();
+    io::pipe()
 }
 
-#[cfg(windows)]
-pub fn divert_stdout() -> io::Result<File> {
-    use std::os::windows::io::{AsHandle, AsRawHandle, RawHandle};
-    unsafe extern "system" {
-        fn SetStdHandle(which: u32, handle: RawHandle) -> i32;
-    }
-    const STD_OUTPUT_HANDLE: u32 = -11i32 as u32;
-    let original = io::stdout().as_handle().try_clone_to_owned()?;
-    // SAFETY: the handle of standard error stays open for the life of the process.
-    if unsafe { SetStdHandle(STD_OUTPUT_HANDLE, io::stderr().as_raw_handle()) } == 0 {
-        return Err(io::Error::last_os_error());
-    }
-    Ok(original.into())
+/// macOS makes a pipe in one call and marks it close-on-exec in a second. A child started between
+/// the two would hold another game's pipe open, and a crash there would look like a timeout.
+fn take_turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Second handles on standard input and output, which stay open if a plugin closes the first.
-pub(super) fn duplicate_standard_streams() -> io::Result<(File, File)> {
-    #[cfg(unix)]
-    let pair = {
-        use std::os::fd::AsFd;
-        (
-            io::stdin().as_fd().try_clone_to_owned()?,
-            io::stdout().as_fd().try_clone_to_owned()?,
-        )
-    };
-    #[cfg(windows)]
-    let pair = {
-        use std::os::windows::io::AsHandle;
-        (
-            io::stdin().as_handle().try_clone_to_owned()?,
-            io::stdout().as_handle().try_clone_to_owned()?,
-        )
-    };
-    Ok((pair.0.into(), pair.1.into()))
+/// Runs a trusted tool, such as Cargo, to its end.
+pub fn run_tool(command: &mut Command) -> io::Result<Output> {
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let (child, _group) = spawn(command, Kind::Tool, None)?;
+    child.wait_with_output()
 }
 
-/// Ends this process without running destructors, which could wait on a lock that a plugin holds.
-pub(super) fn exit_now() -> ! {
-    #[cfg(unix)]
-    // SAFETY: `_exit` is always safe to call.
-    unsafe {
-        libc::_exit(0)
-    }
-    #[cfg(not(unix))]
-    std::process::abort()
-}
-
-/// Starts a child in a process group of its own. Ctrl-C then cannot end it before the host, which
-/// would look like its own crash, and [`kill`] reaches whatever it starts.
-pub(super) fn spawn(command: &mut Command) -> io::Result<Child> {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    command.spawn()
-}
-
-/// Ends a child from [`spawn`] that has not been waited for, and waits for it.
-pub(super) fn kill(child: &mut Child) -> io::Result<ExitStatus> {
-    #[cfg(unix)]
-    // SAFETY: the group's number is the child's, and cannot be reused before the wait below.
-    unsafe {
-        libc::killpg(child.id() as i32, libc::SIGKILL);
-    }
-    let _ = child.kill();
-    child.wait()
-}
-
-/// Runs a command; `None` if it had to be ended. Counting naps, not reading a clock, leaves out any
+/// Runs a tool; `None` if it had to be ended. Counting naps, not reading a clock, leaves out any
 /// time for which the host was suspended.
-pub(super) fn run_for(mut command: Command, patience: Duration) -> io::Result<Option<ExitStatus>> {
+pub(super) fn run_for(
+    mut command: Command,
+    patience: Duration,
+    memory: u64,
+) -> io::Result<Option<ExitStatus>> {
     const NAP: Duration = Duration::from_millis(5);
-    let mut child = spawn(&mut command)?;
+    let (mut child, _group) = spawn(&mut command, Kind::Tool, Some(memory))?;
     for _ in 0..patience.as_millis() / NAP.as_millis() {
         if let Some(status) = child.try_wait()? {
             return Ok(Some(status));
         }
         std::thread::sleep(NAP);
     }
-    kill(&mut child).map(|_| None)
-}
-
-/// By a person, a shutdown or the kernel's killer of memory hogs.
-pub(super) fn was_ended_from_outside(status: ExitStatus) -> bool {
-    // SIGHUP, SIGINT, SIGKILL and SIGTERM have these numbers on every Unix.
-    matches!(ending(status), Ending::Signal(1 | 2 | 9 | 15))
-}
-
-#[cfg(unix)]
-pub(super) fn ending(status: ExitStatus) -> Ending {
-    match std::os::unix::process::ExitStatusExt::signal(&status) {
-        Some(signal) => ending_by(signal),
-        None => Ending::Exited(status.code().unwrap_or(0)),
-    }
-}
-
-#[cfg(unix)]
-pub(super) fn ending_by(signal: i32) -> Ending {
-    match signal {
-        libc::SIGABRT => Ending::Aborted,
-        libc::SIGSEGV | libc::SIGBUS => Ending::BadMemory,
-        _ => Ending::Signal(signal),
-    }
-}
-
-#[cfg(windows)]
-pub(super) fn ending(status: ExitStatus) -> Ending {
-    let code = status.code().unwrap_or(0);
-    match code as u32 {
-        0xc000_0005 => Ending::BadMemory,
-        0xc000_00fd => Ending::StackOverflow,
-        0xc000_0409 => Ending::Aborted,
-        _ => Ending::Exited(code),
-    }
+    os::kill(&mut child).map(|_| None)
 }

@@ -6,6 +6,8 @@ use std::io;
 use std::path::Path;
 use std::process::Command;
 
+pub const LIMITS_BUILDS: bool = false;
+
 pub struct Launcher;
 
 impl Launcher {
@@ -32,16 +34,9 @@ pub fn can_measure_usage() -> bool {
     false
 }
 
-pub fn confine_compiler(
-    _: &mut Command,
-    _: &[&Path],
-    _: &Path,
-    _: &BuildLimits,
-) -> io::Result<bool> {
-    Ok(false)
+pub fn confine_compiler(_: &mut Command, _: &[&Path], _: &Path, _: &BuildLimits) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
-
-pub fn end_with_host(_: &mut Command) {}
 
 pub fn repeat_randomness(_key: [u8; 32]) {}
 

@@ -133,7 +133,7 @@ pub fn examine_class(
     files::create_folder(kept)?;
     let mut all: BTreeMap<String, Findings> = BTreeMap::new();
     for (student, key) in students {
-        let path = kept.join(format!("{}.json", student.name));
+        let path = kept.join(format!("{}.json", files::name_for(&student.name)));
         let before = files::read(&path, MAX_KEPT_BYTES)
             .ok()
             .and_then(|json| serde_json::from_slice(&json).ok());

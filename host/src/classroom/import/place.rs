@@ -229,5 +229,5 @@ fn set_aside(path: &Path, dir: &Path) -> Result<()> {
         number += 1;
     }
     files::create_folder(&folder(number))?;
-    fs::rename(path, folder(number).join(name)).or_file("move", path)
+    files::rename(path, &folder(number).join(name)).or_file("move", path)
 }

@@ -3,7 +3,7 @@
 use super::launcher::{Launcher, Template};
 use super::usage::Gauge;
 use super::{mailbox, turns};
-use crate::system::{Child, Ending, Event, REQUEST_BYTES, Refused, Usage, process::ending_by};
+use crate::system::{Child, Ending, Event, REQUEST_BYTES, Refused, Usage, os::ending_by};
 use rustix::process::{self, Pid, Signal, WaitOptions};
 use std::io;
 use std::path::Path;

@@ -11,6 +11,9 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// Limits on time and memory hold even without Landlock.
+pub const LIMITS_BUILDS: bool = true;
+
 /// Where a system keeps its tools. Not all of `/usr`: a course may well live in `/usr/src` or
 /// `/usr/local/share`.
 const TOOL_FOLDERS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "etc/ld.so.cache"];
@@ -29,13 +32,13 @@ pub fn can_confine_builds() -> bool {
     }
 }
 
-/// `readable` is the toolchain's root and then whole folders. Returns whether its time is limited.
+/// `readable` is the toolchain's root and then whole folders.
 pub fn confine_compiler(
     compiler: &mut Command,
     readable: &[&Path],
     work: &Path,
     limits: &BuildLimits,
-) -> io::Result<bool> {
+) -> io::Result<()> {
     let linker_folder = find_linker_folder();
     let path = linker_folder
         .iter()
@@ -85,10 +88,9 @@ pub fn confine_compiler(
         }
         Ok(())
     };
-    super::end_with_host(compiler);
     // SAFETY: the closure only makes system calls.
     unsafe { compiler.pre_exec(confine) };
-    Ok(true)
+    Ok(())
 }
 
 fn rules(readable: &[&Path], linker_folder: Option<PathBuf>, work: &Path) -> io::Result<OwnedFd> {

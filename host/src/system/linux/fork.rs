@@ -69,7 +69,7 @@ pub unsafe fn can_be_forbidden() -> io::Result<bool> {
     let outcome = unsafe { fork() };
     process::setrlimit(Resource::Nofile, usual)?;
     match outcome {
-        Ok(Side::Child) => crate::system::process::exit_now(),
+        Ok(Side::Child) => crate::system::os::exit_now(),
         Ok(Side::Template) => Ok(false),
         Err(error) => match error.raw_os_error() {
             Some(libc::EMFILE) => Ok(true),

@@ -109,7 +109,6 @@ pub(super) struct Template {
 
 impl Template {
     fn start(memory: u64, old_libc: bool) -> io::Result<Self> {
-        raise_descriptor_limit();
         let (socket, theirs) = net::socketpair(
             AddressFamily::UNIX,
             SocketType::SEQPACKET,
@@ -148,7 +147,7 @@ impl Template {
         unsafe { command.pre_exec(|| super::limit(Resource::Stack, STACK_BYTES)) };
         // A group of its own also matters because children are paused: when a shell exits, the kernel
         // hangs up on every group that it leaves behind with a stopped member.
-        let process = crate::system::process::spawn(&mut command)?;
+        let process = command.process_group(0).spawn()?;
         drop(command);
 
         let template = Self {
@@ -186,18 +185,6 @@ impl Drop for Template {
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
-}
-
-/// A Critters heat on every core of a large machine needs more than the customary 1,024.
-fn raise_descriptor_limit() {
-    let maximum = process::getrlimit(Resource::Nofile).maximum;
-    let _ = process::setrlimit(
-        Resource::Nofile,
-        process::Rlimit {
-            current: maximum,
-            maximum,
-        },
-    );
 }
 
 fn send_file(socket: BorrowedFd, file: BorrowedFd) -> io::Result<()> {

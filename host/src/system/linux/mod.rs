@@ -18,7 +18,7 @@ mod turns;
 mod usage;
 
 pub use child::launch;
-pub use compiler::{can_confine_builds, confine_compiler};
+pub use compiler::{LIMITS_BUILDS, can_confine_builds, confine_compiler};
 pub use entropy::repeat_randomness;
 pub use launcher::{Launcher, can_confine_plugins};
 pub use usage::can_measure_usage;
@@ -47,7 +47,7 @@ pub unsafe fn start(mode: Option<OsString>, argument: Option<OsString>, serve: S
 }
 
 /// Has the kernel kill the command when the thread that spawns it ends, however that happens.
-pub fn end_with_host(command: &mut Command) {
+fn end_with_host(command: &mut Command) {
     let host = process::getpid();
     // SAFETY: the closure only makes system calls.
     unsafe { command.pre_exec(move || die_with(host)) };

@@ -247,5 +247,5 @@ fn fail(error: &io::Error) -> ! {
 }
 
 fn exit() -> ! {
-    crate::system::process::exit_now()
+    crate::system::os::exit_now()
 }

@@ -1,0 +1,133 @@
+//! Processes and streams as Linux and macOS spell them. `windows.rs` has the same items.
+
+use super::{Ending, Kind};
+use std::fs::{DirBuilder, File};
+use std::io::{self, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
+
+/// A child's process group. Outside the host's own, Ctrl-C cannot end it before the host, which
+/// would look like its own crash.
+pub struct Group {
+    /// Leads a tool's group, and kills it when its input closes, as it does however the host ends.
+    watcher: Option<Child>,
+}
+
+pub fn spawn(
+    command: &mut Command,
+    kind: Kind,
+    _memory: Option<u64>,
+) -> io::Result<(Child, Group)> {
+    let mut group = Group { watcher: None };
+    if kind == Kind::Tool {
+        let watcher = Command::new("/bin/sh")
+            .args(["-c", "read line; kill -s KILL 0"])
+            .env_clear()
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()?;
+        group.watcher = Some(watcher);
+    }
+    let leader = group.watcher.as_ref().map_or(0, Child::id);
+    Ok((command.process_group(leader as i32).spawn()?, group))
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        let _ = self.watcher.as_mut().map(kill);
+    }
+}
+
+/// Ends a child that has not been waited for, with any group that it leads, and waits for it.
+pub fn kill(child: &mut Child) -> io::Result<ExitStatus> {
+    // SAFETY: the group's number is the child's, and cannot be reused before the wait below.
+    unsafe { libc::killpg(child.id() as i32, libc::SIGKILL) };
+    let _ = child.kill();
+    child.wait()
+}
+
+/// macOS has no dependable limit. Linux's is part of confinement.
+pub fn can_cap_memory() -> bool {
+    false
+}
+
+/// A heat holds a few files for each wolf, and the usual limits are 256 and 1,024.
+pub fn allow_more_open_files() {
+    /// What macOS grants when it refuses its own hard limit, which is "unlimited".
+    const OPEN_MAX: libc::rlim_t = 10_240;
+    let mut limit = libc::rlimit {
+        rlim_cur: 0,
+        rlim_max: 0,
+    };
+    // SAFETY: each call only reads or writes the struct, which outlives it.
+    unsafe {
+        if libc::getrlimit(libc::RLIMIT_NOFILE, &raw mut limit) == 0 {
+            for rlim_cur in [OPEN_MAX.max(limit.rlim_cur), limit.rlim_max] {
+                libc::setrlimit(libc::RLIMIT_NOFILE, &libc::rlimit { rlim_cur, ..limit });
+            }
+        }
+    }
+}
+
+/// By a person, a shutdown or the kernel's killer of memory hogs.
+pub fn was_ended_from_outside(status: ExitStatus) -> bool {
+    matches!(
+        status.signal(),
+        Some(libc::SIGHUP | libc::SIGINT | libc::SIGKILL | libc::SIGTERM)
+    )
+}
+
+pub fn ending(status: ExitStatus) -> Ending {
+    match status.signal() {
+        Some(signal) => ending_by(signal),
+        None => Ending::Exited(status.code().unwrap_or(0)),
+    }
+}
+
+pub fn ending_by(signal: i32) -> Ending {
+    match signal {
+        libc::SIGABRT => Ending::Aborted,
+        libc::SIGSEGV | libc::SIGBUS => Ending::BadMemory,
+        _ => Ending::Signal(signal),
+    }
+}
+
+/// Ends this process without running destructors, which could wait on a lock that a plugin holds.
+pub fn exit_now() -> ! {
+    // SAFETY: `_exit` is always safe to call.
+    unsafe { libc::_exit(0) }
+}
+
+/// Second handles on standard input and output, which stay open if a plugin closes the first.
+pub fn duplicate_standard_streams() -> io::Result<(File, File)> {
+    Ok((
+        io::stdin().as_fd().try_clone_to_owned()?.into(),
+        io::stdout().as_fd().try_clone_to_owned()?.into(),
+    ))
+}
+
+/// Points standard output at standard error and returns the original, so that a plugin inside the
+/// host's own process cannot print into the results. Write to it with [`write_text`].
+pub fn divert_stdout() -> io::Result<File> {
+    let original = io::stdout().as_fd().try_clone_to_owned()?;
+    // SAFETY: both descriptors stay open for the life of the process.
+    if unsafe { libc::dup2(2, 1) } < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(original.into())
+}
+
+/// Writes to what may be a terminal.
+pub fn write_text(mut stream: &File, text: &str) -> io::Result<()> {
+    stream.write_all(text.as_bytes())
+}
+
+/// Creates a folder and its parents, for this user's eyes only.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().mode(0o700).recursive(true).create(path)
+}
