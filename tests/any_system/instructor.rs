@@ -1,0 +1,79 @@
+//! An instructor's commands, from a download to the gradebook.
+
+use crate::downloads::{file, zip};
+use crate::support::{Class, assert_has, example};
+use crate::{library_name, save_result};
+
+#[test]
+fn a_download_becomes_standings_a_site_and_grades() {
+    let class = Class::new();
+    let handed = [(1, "beavis"), (2, "con")].map(|(id, user)| {
+        ["Offense", "Defense"].map(|role| {
+            file(
+                format!("madeup_{id}_{id}_{user}{role}.rs"),
+                example(&format!("beavis{role}")),
+            )
+        })
+    });
+    let export =
+        "Student,ID,SIS Login ID,Forest (7)\r\nPoints Possible,,,20\r\nA,1,beavis,\r\nB,2,con,\r\n";
+    class
+        .write("submissions.zip", zip(handed.concat()))
+        .write("export.csv", export);
+    class.write("plugins/matchbox.toml", "steps = 8\r\n");
+    class.run("import submissions.zip --dir plugins").ok();
+
+    let compete = "compete --seed 1 --rounds 2 --with house --allow-unconfined";
+    let first = class.json(compete);
+    assert_eq!(
+        (&first["games_played"], &first["forfeits"]),
+        (&12.into(), &serde_json::json!([]))
+    );
+    save_result("compete.json", &first);
+    save_result("standings.csv", class.read("results/standings.csv"));
+    assert_has(&class.read("results/index.html"), "beavis");
+    assert_eq!(class.json(compete)["games_reused"], 12);
+    assert_has(&class.run("show con").ok().out, "beavis");
+
+    for shard in ["1/2", "2/2"] {
+        class
+            .run(&format!("{compete} --out split --shard {shard}"))
+            .ok();
+    }
+    assert_eq!(
+        class.json("merge split --out split")["standings"],
+        first["standings"]
+    );
+
+    class
+        .run("grade --gradebook export.csv --column Forest --allow-unconfined")
+        .ok();
+    let gradebook = class.read("grades/gradebook.csv");
+    assert!(
+        !gradebook.contains("beavis,\r") && !gradebook.contains("con,\r"),
+        "{gradebook}"
+    );
+    save_result("gradebook.csv", gradebook);
+    assert_eq!(
+        std::fs::read_dir(class.path("grades/feedback"))
+            .unwrap()
+            .count(),
+        2
+    );
+}
+
+#[test]
+fn identical_libraries_are_enrolled_by_many_threads_at_once() {
+    let class = Class::new();
+    for student in 0..8 {
+        class.add(
+            &library_name(&format!("s{student}Wolf")),
+            &example("beavisWolf"),
+        );
+    }
+    let compete = "compete --game critters --seed 1 --rounds 1 --steps 2 --count 2 --jobs 8 --allow-unconfined --no-site";
+    let runs = [1, 2, 3, 4].map(|run| class.json(&format!("{compete} --out {run}")));
+    assert_eq!(runs[0]["forfeits"], serde_json::json!([]));
+    assert!(runs.iter().all(|run| *run == runs[0]));
+    save_result("heats.json", &runs[0]);
+}
