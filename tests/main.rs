@@ -3,6 +3,7 @@
 //! Tests that need more than Rust are `#[ignore]`d, with what they need as the reason.
 
 mod browser;
+mod cache;
 mod check;
 mod clock;
 mod compete;
@@ -22,6 +23,7 @@ mod homepage;
 mod import;
 mod libraries;
 mod lifetimes;
+mod machine_faults;
 mod misbehaviour;
 mod own_files;
 mod play;

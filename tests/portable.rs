@@ -1,8 +1,8 @@
 //! The path that macOS takes, run on Linux under macOS's conditions.
 
-use crate::support::{Class, Ran, example, rogue, root};
+use crate::processes::preload;
+use crate::support::{Class, Ran, example, fixture, rogue};
 use std::os::unix::process::CommandExt;
-use std::process::Command;
 
 #[test]
 fn a_low_soft_limit_on_open_files_is_raised() {
@@ -29,11 +29,7 @@ fn a_low_soft_limit_on_open_files_is_raised() {
 #[test]
 fn no_child_inherits_another_games_pipe() {
     let class = Class::new();
-    let mut rustc = Command::new("rustc");
-    rustc
-        .args(["--edition=2024", "--crate-type=cdylib", "-o"])
-        .arg(class.path("preload"));
-    Ran::of(rustc.arg(root().join("tests/fixtures/slow_pipe.rs"))).ok();
+    preload(&class, &fixture("slow_pipe"));
     let count = r#"let files = std::fs::read_dir("/proc/self/fd").unwrap().flat_map(|file| std::fs::read_link(file.unwrap().path()));
         println!("holds {}", files.filter(|file| file.to_string_lossy().starts_with("pipe:")).count());"#;
     class.add("annOffense.so", &rogue(&[("in the constructor", count)]));

@@ -1,5 +1,6 @@
 //! Starting, watching and signalling the processes that a test owns.
 
+use crate::support::{Class, Ran};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -63,4 +64,17 @@ pub fn started(command: &mut Command, word: &str) -> Own {
 pub fn signal(pid: u32, signal: i32) {
     // SAFETY: no memory is involved, and every caller names a process that it started.
     assert_eq!(unsafe { libc::kill(pid as i32, signal) }, 0);
+}
+
+/// Builds `preload` in the class's folder: a library whose functions can replace the C library's.
+pub fn preload(class: &Class, source: &str) {
+    let mut rustc = Command::new("rustc");
+    rustc.args([
+        "--edition=2024",
+        "--crate-type=cdylib",
+        "-o",
+        "preload",
+        "preload.rs",
+    ]);
+    Ran::of(rustc.current_dir(class.write("preload.rs", source).path(""))).ok();
 }

@@ -32,8 +32,7 @@ impl Error {
             ErrorKind::NotADirectory | ErrorKind::AlreadyExists => " Choose another name.",
             _ => "",
         };
-        let remedy =
-            system::file_advice(cause).map_or(remedy.into(), |advice| format!(" {advice}"));
+        let remedy = system::advice(cause).map_or(remedy.into(), |advice| format!(" {advice}"));
         Self::Failed(format!(
             "cannot {verb} {}: {cause}.{remedy}",
             path.display()

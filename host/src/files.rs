@@ -51,25 +51,28 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         .make_in(folder, |temporary| File::create_new(temporary))
         .or_file("write", path)?;
     file.as_file_mut().write_all(bytes).or_file("write", path)?;
-    let holds_them = || {
-        let size = fs::metadata(path).map(|there| there.len());
-        size.is_ok_and(|size| size == bytes.len() as u64)
-            && fs::read(path).is_ok_and(|there| there == bytes)
+    let written = file.into_temp_path();
+    // Windows cannot replace a file that is in use, as it is when another thread has just written the same.
+    let unless_same = |cause| {
+        if holds(path, bytes) {
+            Ok(())
+        } else {
+            Err(cause)
+        }
     };
-    rename_unless(&file.into_temp_path(), path, holds_them).or_file("write", path)
+    system::retry_while_busy(|| fs::rename(&written, path).or_else(unless_same))
+        .or_file("write", path)
+}
+
+/// Whether the file is there, with exactly these bytes.
+pub fn holds(path: &Path, bytes: &[u8]) -> bool {
+    fs::metadata(path).is_ok_and(|there| there.len() == bytes.len() as u64)
+        && fs::read(path).is_ok_and(|there| there == bytes)
 }
 
 /// Moves a file or a folder, waiting for an antivirus that is reading it.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    rename_unless(from, to, || false)
-}
-
-/// [`rename`], whose failure does not matter if `to` is `already` as good. Windows cannot replace a
-/// file that is in use, as it is when another thread or host has just written the same.
-pub fn rename_unless(from: &Path, to: &Path, already: impl Fn() -> bool) -> io::Result<()> {
-    system::retry_while_busy(|| {
-        fs::rename(from, to).or_else(|cause| if already() { Ok(()) } else { Err(cause) })
-    })
+    system::retry_while_busy(|| fs::rename(from, to))
 }
 
 pub fn create_folder(path: &Path) -> Result<()> {

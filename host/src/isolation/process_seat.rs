@@ -255,7 +255,7 @@ impl<'a> ProcessSeat<'a> {
     }
 
     fn host_failure(&self, cause: &std::io::Error) -> Error {
-        let advice = system::file_advice(cause).unwrap_or("Run the command again.");
+        let advice = system::advice(cause).unwrap_or("Run the command again.");
         Error::Failed(format!(
             "cannot run {}: {cause}. Nobody forfeits for this. {advice}",
             self.library.file

@@ -1,6 +1,8 @@
 //! From a folder of files to libraries that are ready to load. Nothing here runs a student's code.
 
 mod build;
+mod cache;
+mod compile;
 mod folder;
 pub mod inspect;
 pub mod names;

@@ -1,5 +1,6 @@
 //! From a submitted file to a library that may be loaded, or the reason there is none.
 
+use super::cache::keep;
 use super::inspect::{self, MAX_LIBRARY_BYTES};
 use super::names::Form;
 use super::{Builder, MAX_SOURCE_BYTES, Submission};
@@ -31,6 +32,19 @@ pub fn prepare(
     builder: &Builder,
     keep_in: Option<&Path>,
 ) -> Result<Plugin> {
+    prepare_from(read(submission)?, submission, role, builder, keep_in)
+}
+
+/// A submission's bytes, or its size if that is over the limit.
+type Contents = Result<Vec<u8>, u64>;
+
+fn prepare_from(
+    contents: Contents,
+    submission: &Submission,
+    role: Role,
+    builder: &Builder,
+    keep_in: Option<&Path>,
+) -> Result<Plugin> {
     let Submission {
         path,
         file,
@@ -43,56 +57,48 @@ pub fn prepare(
             text::harmless(&format!("{file} {objection}")),
         )
     };
-    let plugin = |hash: blake3::Hash, library| Plugin {
+    let hash = hash_of(&contents);
+    let plugin = |library| Plugin {
         file: file.clone(),
         modified: *modified,
-        hash: hash.to_string(),
+        hash,
         library,
     };
 
-    let limit = size_limit(*form);
-    let size = fs::metadata(path).or_file("read", path)?.len();
-    if size > limit {
-        let objection = format!(
+    let Ok(submitted) = contents else {
+        return Ok(plugin(Err(refuse(format!(
             "is larger than the limit of {}.\nLeave out large tables, and build with --release.",
-            text::bytes(limit)
-        );
-        return Ok(plugin(
-            blake3::hash(&size.to_le_bytes()),
-            Err(refuse(objection)),
-        ));
-    }
-    let submitted = files::read(path, limit)?;
-    let hash = blake3::hash(&submitted);
+            text::bytes(size_limit(*form))
+        )))));
+    };
     let (library, bytes) = match form {
         Form::Library => (path.clone(), submitted),
         Form::Source => match builder.build(file, &submitted)? {
-            Ok(built) => {
-                let bytes = files::read(&built, MAX_LIBRARY_BYTES)?;
-                (built, bytes)
-            }
-            Err(objection) => return Ok(plugin(hash, Err(refuse(objection)))),
+            Ok(built) => built,
+            Err(objection) => return Ok(plugin(Err(refuse(objection)))),
         },
     };
     if let Some(objection) = inspect::objection(&bytes, role) {
-        return Ok(plugin(hash, Err(refuse(objection))));
+        return Ok(plugin(Err(refuse(objection))));
     }
     let library = match keep_in {
-        Some(folder) => keep(
-            &bytes,
-            if *form == Form::Library {
-                hash
-            } else {
-                blake3::hash(&bytes)
-            },
-            folder,
-        )?,
+        Some(folder) => keep(&bytes, folder)?,
         None => library,
     };
-    Ok(plugin(
-        hash,
-        Ok(std::path::absolute(&library).or_file("find", &library)?),
-    ))
+    Ok(plugin(Ok(
+        std::path::absolute(&library).or_file("find", &library)?
+    )))
+}
+
+fn read(Submission { path, form, .. }: &Submission) -> Result<Contents> {
+    let (size, limit) = (
+        fs::metadata(path).or_file("read", path)?.len(),
+        size_limit(*form),
+    );
+    if size > limit {
+        return Ok(Err(size));
+    }
+    files::read(path, limit).map(Ok)
 }
 
 fn size_limit(form: Form) -> u64 {
@@ -103,30 +109,15 @@ fn size_limit(form: Form) -> u64 {
 }
 
 /// The [`Plugin::hash`] that preparing this submission would give.
-pub fn hash(Submission { path, form, .. }: &Submission) -> Result<String> {
-    let (size, limit) = (
-        fs::metadata(path).or_file("read", path)?.len(),
-        size_limit(*form),
-    );
-    let bytes = if size > limit {
-        size.to_le_bytes().into()
-    } else {
-        files::read(path, limit)?
-    };
-    Ok(blake3::hash(&bytes).to_string())
+pub fn hash(submission: &Submission) -> Result<String> {
+    Ok(hash_of(&read(submission)?))
 }
 
-fn keep(bytes: &[u8], hash: blake3::Hash, folder: &Path) -> Result<PathBuf> {
-    let path = folder.join(format!(
-        "{}.{}",
-        &hash.to_hex()[..32],
-        std::env::consts::DLL_EXTENSION
-    ));
-    if fs::metadata(&path).map_or(true, |kept| kept.len() != bytes.len() as u64) {
-        files::create_folder(folder)?;
-        files::write(&path, bytes)?;
+fn hash_of(contents: &Contents) -> String {
+    match contents {
+        Ok(bytes) => blake3::hash(bytes).to_string(),
+        Err(size) => blake3::hash(&size.to_le_bytes()).to_string(),
     }
-    Ok(path)
 }
 
 /// [`prepare`] on `jobs` threads. The plugins come back in the order asked for.
@@ -137,7 +128,15 @@ pub fn prepare_all(
     jobs: usize,
 ) -> Result<Vec<Plugin>> {
     let mut results: Vec<Option<Result<Plugin>>> = vec![None; wanted.len()];
-    let queue = Mutex::new(wanted.iter().zip(&mut results));
+    // Builds take minutes, in which files may go. So sources are read now, and libraries, which
+    // may be too large to hold, come first.
+    let mut tasks = Vec::new();
+    for (&(submission, role), result) in wanted.iter().zip(&mut results) {
+        let source = (submission.form == Form::Source).then(|| read(submission));
+        tasks.push((submission, role, source.transpose()?, result));
+    }
+    tasks.sort_by_key(|task| task.0.form);
+    let queue = Mutex::new(tasks.into_iter());
     let failed = AtomicBool::new(false);
     let next = || {
         queue
@@ -146,15 +145,22 @@ pub fn prepare_all(
             .next()
             .filter(|_| !failed.load(Ordering::Relaxed))
     };
-    std::thread::scope(|scope| {
-        for _ in 0..jobs.min(wanted.len()) {
-            scope.spawn(|| {
-                while let Some((&(submission, role), result)) = next() {
-                    let outcome = result.insert(prepare(submission, role, builder, keep_in));
-                    failed.fetch_or(outcome.is_err(), Ordering::Relaxed);
-                }
+    let work = || {
+        while let Some((submission, role, source, result)) = next() {
+            let outcome = result.insert(match source {
+                Some(source) => prepare_from(source, submission, role, builder, keep_in),
+                None => prepare(submission, role, builder, keep_in),
             });
+            failed.fetch_or(outcome.is_err(), Ordering::Relaxed);
         }
+    };
+    std::thread::scope(|scope| {
+        // This thread works too, and does it all if the system grants no other.
+        for _ in 1..jobs.min(wanted.len()) {
+            let _ = std::thread::Builder::new().spawn_scoped(scope, work);
+        }
+        work();
     });
+    drop(queue);
     results.into_iter().flatten().collect()
 }

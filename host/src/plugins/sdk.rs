@@ -1,11 +1,14 @@
 //! `plugin-api`, compiled once for each user and compiler, for students' sources to link against.
 
+use super::cache;
 use super::toolchain::{self, Problem};
 use crate::error::{Error, OrFile, Result};
 use crate::{files, system};
 use serde::Deserialize;
+use std::collections::BTreeSet;
+use std::env::consts::{ARCH, OS};
 use std::fs::{self, File};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -25,27 +28,32 @@ pub fn write_api(folder: &Path) -> Result<()> {
         })
 }
 
-/// Changes whenever `plugin-api` or its dependencies do.
+/// Changes whenever `plugin-api` or its dependencies do, and between machines that may share a
+/// home folder but cannot load each other's libraries.
 pub(super) fn api_hash() -> blake3::Hash {
     let mut hasher = blake3::Hasher::new();
     for (_, contents) in plugin_api::sources::FILES {
         hasher.update(contents.as_bytes());
     }
-    hasher.update(LOCK.as_bytes()).finalize()
+    hasher.update(LOCK.as_bytes());
+    hasher
+        .update(format!("{ARCH} {OS} {}", system::c_library()).as_bytes())
+        .finalize()
 }
 
 pub(super) struct Sdk {
     pub sysroot: PathBuf,
     /// The compiler itself, not rustup's stand-in, which needs the user's home and environment.
     pub rustc: PathBuf,
-    /// Holds `libraries` and whatever else is true only of this compiler.
-    pub folder: PathBuf,
+    /// Changes with the compiler and with [`api_hash`].
+    pub id: blake3::Hash,
+    folder: PathBuf,
     /// `libplugin_api.rlib` and all that it depends on.
     pub libraries: PathBuf,
 }
 
 impl Sdk {
-    /// Finds it in the cache, or builds it there. Other hosts wait for the one that is building.
+    /// Finds it whole in the cache, or builds it there. Other hosts wait for the one that is building.
     pub fn obtain(cache: &Path, say: &dyn Fn(&str)) -> Result<Self> {
         // Run from the cache, so that a rust-toolchain.toml among the submissions has no say.
         let ask_rustc = |arguments: &[&str]| {
@@ -65,27 +73,42 @@ impl Sdk {
         let sdk = Self {
             sysroot,
             rustc,
+            id,
             libraries: folder.join("libraries"),
             folder,
         };
-        if !sdk.libraries.is_dir() {
-            say(
-                "Building plugin-api for the first time. This takes about half a minute, and only happens once.",
-            );
-            files::create_folder(&sdk.folder)?;
-            let lock_path = sdk.folder.join("lock");
-            let lock = File::create(&lock_path).or_file("create", &lock_path)?;
-            lock.lock().or_file("lock", &lock_path)?;
-            if !sdk.libraries.is_dir() {
-                sdk.build()?;
+        let lock_path = sdk.folder.join("lock");
+        cache::mark_used(&lock_path);
+        if sdk.is_whole() {
+            return Ok(sdk);
+        }
+        say(if sdk.folder.join("checksum").exists() {
+            "The cached build of plugin-api is damaged. Building it again takes about half a minute."
+        } else {
+            "Building plugin-api for the first time. This takes about half a minute, and only happens once."
+        });
+        files::create_folder(&sdk.folder)?;
+        let lock = File::create(&lock_path).or_file("create", &lock_path)?;
+        lock.lock().map_err(|cause| {
+            cache::unusable(cache, format!("files cannot be locked there ({cause})"))
+        })?;
+        if !sdk.is_whole() {
+            // A fixed place, so that a build which was interrupted carries on, unless it left damage.
+            let work = sdk.folder.join("work");
+            if !(work.exists() && sdk.build(&work).is_ok()) {
+                let _ = fs::remove_dir_all(&work);
+                sdk.build(&work)?;
             }
         }
         Ok(sdk)
     }
 
-    fn build(&self) -> Result<()> {
-        // A fixed place, so that a build which was interrupted carries on.
-        let work = self.folder.join("work");
+    fn is_whole(&self) -> bool {
+        checksum(&self.libraries)
+            .is_ok_and(|sum| files::holds(&self.folder.join("checksum"), sum.as_bytes()))
+    }
+
+    fn build(&self, work: &Path) -> Result<()> {
         write_api(&work.join("plugin-api"))?;
         files::write(&work.join("Cargo.toml"), WORKSPACE.as_bytes())?;
         files::write(&work.join("Cargo.lock"), LOCK.as_bytes())?;
@@ -98,7 +121,7 @@ impl Sdk {
                 .env("CARGO_ENCODED_RUSTFLAGS", "")
                 .env("CARGO_PROFILE_RELEASE_PANIC", "unwind")
                 .env("CARGO_PROFILE_RELEASE_LTO", "false")
-                .current_dir(&work))
+                .current_dir(work))
         };
         // Installing the host usually left these crates on disk, and then no network is needed.
         let mut output = cargo(&["--offline"])?;
@@ -124,10 +147,26 @@ impl Sdk {
                 fs::copy(&path, gathered.join(name)).or_file("copy", &path)?;
             }
         }
+        let sum = checksum(&gathered).or_file("read", &gathered)?;
+        let _ = fs::remove_dir_all(&self.libraries);
         files::rename(&gathered, &self.libraries).or_file("create", &self.libraries)?;
-        let _ = fs::remove_dir_all(&work);
-        Ok(())
+        let _ = fs::remove_dir_all(work);
+        files::write(&self.folder.join("checksum"), sum.as_bytes())
     }
+}
+
+/// Of the names and contents of a folder's files.
+fn checksum(folder: &Path) -> io::Result<String> {
+    let names = fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name()));
+    let mut hasher = blake3::Hasher::new();
+    for name in names.collect::<io::Result<BTreeSet<_>>>()? {
+        // Finder and NFS leave hidden files of their own.
+        if !name.as_encoded_bytes().starts_with(b".") {
+            let file = system::retry_while_busy(|| File::open(folder.join(&name)))?;
+            hasher.update(name.as_encoded_bytes()).update_reader(file)?;
+        }
+    }
+    Ok(hasher.finalize().to_string())
 }
 
 fn run(command: &mut Command) -> Result<Output> {

@@ -16,6 +16,9 @@ pub(super) enum Problem {
     /// It builds for this CPU, which is not the one that the host was built for.
     OtherCpu(String),
     NoLinker,
+    /// The compiler needs a library that a confined build may not read, as this line says.
+    Scattered(String),
+    NoProcesses,
     /// With the deepest cause that Cargo gave.
     NoNetwork(String),
 }
@@ -56,7 +59,14 @@ impl Problem {
             "Visual Studio build tools",
             "kernel32.lib'",
         ];
-        if said.lines().any(is_absent) || has(&no_linker) {
+        let unloaded = said
+            .lines()
+            .find(|line| line.contains("error while loading shared libraries"));
+        if let Some(line) = unloaded {
+            Some(Self::Scattered(line.trim().into()))
+        } else if has(&["Resource temporarily unavailable"]) {
+            Some(Self::NoProcesses)
+        } else if said.lines().any(is_absent) || has(&no_linker) {
             Some(Self::NoLinker)
         } else if has(&["rustup could not choose", "no default toolchain"]) {
             Some(Self::NoToolchain)
@@ -105,6 +115,10 @@ impl Problem {
             Self::OtherCpu(cpu) => format!(
                 "your Rust builds for {cpu}, and this host runs libraries for {ARCH}.\nInstall Rust for {ARCH}, or the host for {cpu}."
             ),
+            Self::Scattered(line) => format!(
+                "this Rust needs a library from outside its own folder and the system's, which are all that a confined build may read.\n{line}\nUse a Rust from rustup: {install}"
+            ),
+            Self::NoProcesses => "the compiler could not start a thread or a process.\nLower --jobs, or raise the limit that ulimit -u shows.".into(),
             Self::NoLinker => format!(
                 "Rust has no linker that works, and .rs files cannot be built without one.\n{}",
                 by_system(
@@ -131,7 +145,7 @@ pub(super) fn failure(what: &str, said: &str) -> Error {
     match (system::policy_advice(said), Problem::in_failure(said)) {
         (Some(advice), _) => Error::Failed(format!("{what}. {advice}")),
         (None, Some(problem)) => problem.error(),
-        (None, None) => Error::Failed(format!("{what}:\n{}", said.trim_end())),
+        (None, None) => Error::Failed(format!("{what}:\n{}", said.trim())),
     }
 }
 

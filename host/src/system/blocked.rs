@@ -1,4 +1,4 @@
-//! Files that Windows or macOS holds back: waiting where that helps, and else naming the cause.
+//! What the system holds back from the host: waiting where that helps, and else naming the cause.
 
 use crate::text;
 use std::io;
@@ -35,8 +35,19 @@ fn is_busy(cause: &io::Error) -> bool {
             .is_some_and(|code| BUSY.contains(&code))
 }
 
-/// What to do about a failure to use a file, if it is one of those that only Windows has.
-pub fn file_advice(cause: &io::Error) -> Option<&'static str> {
+/// What to do about a failure to use a file or start a program, if the system was holding back.
+pub fn advice(cause: &io::Error) -> Option<&'static str> {
+    #[cfg(unix)]
+    match cause.raw_os_error() {
+        Some(libc::EAGAIN) => {
+            return Some("Lower --jobs, or raise the limit that ulimit -u shows.");
+        }
+        Some(libc::EMFILE) => {
+            return Some("Lower --jobs, or raise the limit that ulimit -Hn shows.");
+        }
+        Some(libc::ENFILE | libc::ENOMEM) => return Some("Lower --jobs."),
+        _ => {}
+    }
     if is_busy(cause) {
         return Some(
             "If another program has it open, such as Excel, an antivirus or another host, close that and run the command again. Otherwise check its permissions.",
@@ -72,6 +83,12 @@ fn policy_advice_on(os: &str, message: &str) -> Option<&'static str> {
 
 /// What to do if it was the system, and not the library, that made a load fail with this message.
 pub fn load_advice(library: &Path, message: &str) -> Option<String> {
+    if super::forbids_running(library) {
+        return Some(format!(
+            "{} is on a file system that is mounted noexec. Keep the libraries, and --out, on another.",
+            library.display()
+        ));
+    }
     if !is_quarantined(library) {
         return policy_advice(message).map(String::from);
     }

@@ -27,17 +27,17 @@ mod portable;
 mod process;
 mod swap;
 
-pub use blocked::{file_advice, load_advice, policy_advice, retry_while_busy};
-pub use native::{deprioritise, repeat_randomness, this_thread};
+pub use blocked::{advice, load_advice, policy_advice, retry_while_busy};
+pub use native::{c_library, deprioritise, forbids_running, repeat_randomness, this_thread};
 pub use os::{create_private_folder, divert_stdout, write_text};
 pub use process::run_tool;
 pub use swap::swap_in;
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::sync::OnceLock;
 use std::time::Duration;
+use std::{fmt, io};
 
 pub const REQUEST_BYTES: usize = 64;
 pub const MAX_REPLY_BYTES: usize = 1024;
@@ -237,22 +237,43 @@ pub struct BuildLimits {
     pub file_size: u64,
 }
 
+/// How a compiler's run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Compiled {
+    Ended(ExitStatus),
+    /// By the wall clock.
+    OutOfTime,
+    /// It was doing nothing but wait, as for a pipe that nobody writes to.
+    Stuck,
+}
+
+impl fmt::Display for Compiled {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Ended(status) => write!(f, "ended with {status}"),
+            Self::OutOfTime => f.write_str("ran out of time"),
+            Self::Stuck => f.write_str("made no progress"),
+        }
+    }
+}
+
 /// Runs a compiler that may read only the system's tools and `readable`, and write only in `work`.
-/// `None` if it was ended for taking too long.
 pub fn run_compiler(
     mut compiler: Command,
     readable: &[&Path],
     work: &Path,
     limits: &BuildLimits,
-) -> io::Result<Option<ExitStatus>> {
+) -> io::Result<Compiled> {
     let mut patience = limits.time;
     if kernel_limits_builds() {
         native::confine_compiler(&mut compiler, readable, work, limits)?;
-        // The kernel now limits its computing, so this only has to catch one that sleeps.
+        // The kernel now limits its computing, so this only has to catch one that crawls.
         patience *= 10;
     }
-    match process::run_for(compiler, patience, limits.memory)? {
-        Some(status) if os::was_ended_from_outside(status) => Err(io::Error::other(
+    let idleness =
+        |compiler| kernel_limits_builds().then(|| native::ticks_if_all_asleep(compiler))?;
+    match process::run_for(compiler, patience, limits.memory, idleness)? {
+        Compiled::Ended(status) if os::was_ended_from_outside(status) => Err(io::Error::other(
             "the compiler was killed from outside. If the machine ran out of memory, lower --jobs",
         )),
         status => Ok(status),

@@ -1,9 +1,9 @@
 //! Starting programs so that they end with the host, on any system.
 
-use super::Kind;
 use super::os::{self, Group};
+use super::{Compiled, Kind};
 use std::io::{self, PipeReader, PipeWriter};
-use std::process::{Child, Command, ExitStatus, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -40,20 +40,38 @@ pub fn run_tool(command: &mut Command) -> io::Result<Output> {
     child.wait_with_output()
 }
 
-/// Runs a tool; `None` if it had to be ended. Counting naps, not reading a clock, leaves out any
-/// time for which the host was suspended.
+/// Runs a tool, and ends it if it is too slow or does nothing for three seconds. `idleness` is given
+/// its number, and returns the same `Some` for as long as it does nothing.
+///
+/// Counting naps, not reading a clock, leaves out any time for which the host was suspended.
 pub(super) fn run_for(
     mut command: Command,
     patience: Duration,
     memory: u64,
-) -> io::Result<Option<ExitStatus>> {
+    idleness: impl Fn(u32) -> Option<u64>,
+) -> io::Result<Compiled> {
     const NAP: Duration = Duration::from_millis(5);
+    const NAPS_BETWEEN_LOOKS: u128 = 100;
+    const IDLE_LOOKS: u32 = 6;
     let (mut child, _group) = spawn(&mut command, Kind::Tool, Some(memory))?;
-    for _ in 0..patience.as_millis() / NAP.as_millis() {
+    let (mut last_look, mut idle_looks) = (None, 0);
+    for naps in 1..=patience.as_millis() / NAP.as_millis() {
         if let Some(status) = child.try_wait()? {
-            return Ok(Some(status));
+            return Ok(Compiled::Ended(status));
+        }
+        if naps % NAPS_BETWEEN_LOOKS == 0 {
+            let look = idleness(child.id());
+            idle_looks = if look.is_some() && look == last_look {
+                idle_looks + 1
+            } else {
+                0
+            };
+            last_look = look;
+        }
+        if idle_looks == IDLE_LOOKS {
+            return os::kill(&mut child).map(|_| Compiled::Stuck);
         }
         std::thread::sleep(NAP);
     }
-    os::kill(&mut child).map(|_| None)
+    os::kill(&mut child).map(|_| Compiled::OutOfTime)
 }

@@ -40,6 +40,18 @@ pub fn confine_compiler(_: &mut Command, _: &[&Path], _: &Path, _: &BuildLimits)
 
 pub fn repeat_randomness(_key: [u8; 32]) {}
 
+pub fn ticks_if_all_asleep(_pid: u32) -> Option<u64> {
+    None
+}
+
+pub fn c_library() -> String {
+    String::new()
+}
+
+pub fn forbids_running(_: &Path) -> bool {
+    false
+}
+
 pub fn this_thread() -> u32 {
     0
 }

@@ -21,13 +21,15 @@ pub use child::launch;
 pub use compiler::{LIMITS_BUILDS, can_confine_builds, confine_compiler};
 pub use entropy::repeat_randomness;
 pub use launcher::{Launcher, can_confine_plugins};
-pub use usage::can_measure_usage;
+pub use usage::{can_measure_usage, ticks_if_all_asleep};
 
 use super::Serve;
+use rustix::fs::StatVfsMountFlags;
 use rustix::process::{self, Pid, Signal};
 use std::ffi::OsString;
 use std::io;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::Command;
 
 /// # Safety
@@ -78,6 +80,19 @@ fn limit(resource: process::Resource, value: u64) -> io::Result<()> {
 /// A core limit of 1 is too small for a file, and is the kernel's sign not to pipe a dump either.
 fn forbid_core_dumps() -> io::Result<()> {
     limit(process::Resource::Core, 1)
+}
+
+/// Its version. What is linked against one does not load with an older.
+pub fn c_library() -> String {
+    // SAFETY: it returns a constant string.
+    unsafe { std::ffi::CStr::from_ptr(libc::gnu_get_libc_version()) }
+        .to_string_lossy()
+        .into_owned()
+}
+
+/// Whether the path is on a file system from which no library can be loaded.
+pub fn forbids_running(path: &Path) -> bool {
+    rustix::fs::statvfs(path).is_ok_and(|mount| mount.f_flag.contains(StatVfsMountFlags::NOEXEC))
 }
 
 pub fn this_thread() -> u32 {

@@ -1,9 +1,11 @@
-//! What the scheduler has counted for a child.
+//! What the scheduler has counted for a child or a compiler.
 
 use crate::system::{State, Usage};
 use rustix::process::Pid;
-use std::fs::File;
+use std::fs::{self, File};
+use std::io;
 use std::os::unix::fs::FileExt;
+use std::path::Path;
 use std::time::Duration;
 
 pub fn can_measure_usage() -> bool {
@@ -48,6 +50,44 @@ impl Gauge {
             state,
         })
     }
+}
+
+/// The CPU time that a process's group has used, if each of its threads is waiting for an event.
+/// A wait for a core or a disk is not that, nor is being stopped.
+pub fn ticks_if_all_asleep(pid: u32) -> Option<u64> {
+    // The fields that follow the name: the state, the group at 2, and the times at 11 and 12.
+    let stat = |folder: &Path| {
+        let stat = fs::read_to_string(folder.join("stat")).ok()?;
+        Some(Vec::from_iter(
+            stat.rsplit_once(") ")?.1.split(' ').map(String::from),
+        ))
+    };
+    let ticks = |process: &Path| -> Option<u64> {
+        let of_thread = |thread: io::Result<fs::DirEntry>| {
+            let stat =
+                stat(&thread.ok()?.path()).filter(|stat| stat[0] == "S" || stat[0] == "Z")?;
+            stat.get(11..=12)?
+                .iter()
+                .map(|time| time.parse::<u64>().ok())
+                .sum::<Option<u64>>()
+        };
+        fs::read_dir(process.join("task"))
+            .ok()?
+            .map(of_thread)
+            .sum()
+    };
+    let own = Path::new("/proc").join(pid.to_string());
+    // Nearly always it is awake itself, and no other process need be looked at.
+    ticks(&own)?;
+    let group = |process: &Path| stat(process)?.into_iter().nth(2);
+    let own_group = Some(group(&own)?);
+    let all = fs::read_dir("/proc")
+        .ok()?
+        .flatten()
+        .map(|entry| entry.path());
+    all.filter(|process| group(process) == own_group)
+        .map(|process| ticks(&process))
+        .sum()
 }
 
 fn read<'a>(file: &File, buffer: &'a mut [u8]) -> Option<&'a str> {

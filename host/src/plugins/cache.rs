@@ -1,0 +1,188 @@
+//! The folder where builds are remembered: checked when read, and pruned of what is no longer used.
+//!
+//! A library is named by its own hash. A *note* is named by a key, and holds the name of the library
+//! that a source gave, or the reason it gave none.
+
+use super::inspect::MAX_LIBRARY_BYTES;
+use crate::error::{Error, OrFile, Result};
+use crate::{files, system};
+use blake3::Hash;
+use std::collections::HashSet;
+use std::env::consts::DLL_EXTENSION;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::{Duration, SystemTime};
+use tempfile::TempDir;
+
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+const DAYS_KEPT: u32 = 30;
+const WORK_PREFIX: &str = "matchbox-work-";
+
+pub(super) struct Cache {
+    folder: PathBuf,
+    /// Every host shares this lock from its first build on. `None` where there are no locks.
+    building: OnceLock<Option<File>>,
+}
+
+impl Cache {
+    /// It may hold a whole class's work, so it is private.
+    pub fn open(chosen: Option<&Path>) -> Result<Self> {
+        let usual = || Some(dirs::cache_dir()?.join("matchbox"));
+        let folder = chosen.map(Path::to_owned).or_else(usual).ok_or_else(|| {
+            Error::Failed(
+                "there is no home folder to keep builds in. Set MATCHBOX_CACHE to a folder.".into(),
+            )
+        })?;
+        let folder = system::create_private_folder(&folder)
+            .and_then(|()| std::path::absolute(&folder))
+            .map_err(|cause| unusable(&folder, cause))?;
+        if system::forbids_running(&folder) {
+            return Err(unusable(&folder, "its file system is mounted noexec"));
+        }
+        Ok(Self {
+            folder,
+            building: OnceLock::new(),
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Its path and bytes, unless it is gone or damaged.
+    pub fn library(&self, key: Hash) -> Option<(PathBuf, Vec<u8>)> {
+        let name = self.note(key)?;
+        let path = self.folder.join(&name);
+        let bytes = files::read(&path, MAX_LIBRARY_BYTES).ok()?;
+        (library_name(&bytes) == name).then_some((path, bytes))
+    }
+
+    pub fn add_library(&self, key: Hash, bytes: &[u8]) -> Result<PathBuf> {
+        let path = keep(bytes, &self.folder)?;
+        self.add_note(key, &library_name(bytes))?;
+        Ok(path)
+    }
+
+    pub fn note(&self, key: Hash) -> Option<String> {
+        let path = self.note_path(key);
+        mark_used(&path);
+        read_note(&path)
+    }
+
+    pub fn add_note(&self, key: Hash, text: &str) -> Result<()> {
+        files::write(
+            &self.note_path(key),
+            format!("{}\n{text}", blake3::hash(text.as_bytes())).as_bytes(),
+        )
+    }
+
+    fn note_path(&self, key: Hash) -> PathBuf {
+        self.folder.join(format!("{}.note", &key.to_hex()[..32]))
+    }
+
+    /// Removed when dropped, or by a later host if this one is killed.
+    pub fn work_folder(&self) -> Result<TempDir> {
+        self.building.get_or_init(|| {
+            let mut options = File::options();
+            let lock = options
+                .read(true)
+                .write(true)
+                .create(true)
+                .open(self.folder.join("building.lock"));
+            lock.ok().filter(|lock| lock.lock_shared().is_ok())
+        });
+        TempDir::with_prefix_in(WORK_PREFIX, &self.folder).or_file("write in", &self.folder)
+    }
+
+    /// Touches only names of its own making, since the user may have chosen a folder that holds more.
+    fn prune(&self, nobody_is_building: bool) {
+        let listing = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let names =
+            Vec::from_iter(listing.filter_map(|entry| entry.file_name().into_string().ok()));
+        let is_stale = |path: &Path| is_older(path, DAY * DAYS_KEPT);
+        let is_hex = |text: &str, length| {
+            text.len() == length && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+        };
+        let notes = names
+            .iter()
+            .filter(|name| name.ends_with(".note"))
+            .map(|name| self.folder.join(name));
+        let used: HashSet<String> = notes
+            .filter(|path| !is_stale(path))
+            .filter_map(|path| read_note(&path))
+            .collect();
+        for name in &names {
+            let path = self.folder.join(name);
+            let is_unwanted = match name.split_once('.') {
+                Some((stem, "note" | DLL_EXTENSION)) => {
+                    is_hex(stem, 32) && !used.contains(name) && is_stale(&path)
+                }
+                None if name.starts_with(WORK_PREFIX) => nobody_is_building || is_stale(&path),
+                None => {
+                    name.strip_prefix("sdk-").is_some_and(|id| is_hex(id, 16))
+                        && is_stale(&path.join("lock"))
+                }
+                _ => false,
+            };
+            if is_unwanted {
+                let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
+            }
+        }
+    }
+}
+
+/// A host that has added to the cache prunes it, once it has marked all that it uses.
+impl Drop for Cache {
+    fn drop(&mut self) {
+        if let Some(lock) = self.building.get() {
+            self.prune(
+                lock.as_ref()
+                    .is_some_and(|lock| lock.unlock().is_ok() && lock.try_lock().is_ok()),
+            );
+        }
+    }
+}
+
+/// Saves a library in a folder under its hash, unless a whole copy is there.
+pub(super) fn keep(bytes: &[u8], folder: &Path) -> Result<PathBuf> {
+    let path = folder.join(library_name(bytes));
+    if !files::holds(&path, bytes) {
+        files::create_folder(folder)?;
+        files::write(&path, bytes)?;
+    }
+    Ok(path)
+}
+
+pub(super) fn unusable(folder: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::Failed(format!(
+        "cannot keep builds in {}: {cause}. Set MATCHBOX_CACHE to another folder, on a local disk.",
+        folder.display()
+    ))
+}
+
+/// Keeps a file from being pruned. A cache that cannot be written is not pruned either.
+pub(super) fn mark_used(path: &Path) {
+    if is_older(path, DAY) {
+        let _ = File::options()
+            .write(true)
+            .open(path)
+            .and_then(|file| file.set_modified(SystemTime::now()));
+    }
+}
+
+fn library_name(bytes: &[u8]) -> String {
+    format!("{}.{DLL_EXTENSION}", &blake3::hash(bytes).to_hex()[..32])
+}
+
+/// A note's first line is the hash of the rest.
+fn read_note(path: &Path) -> Option<String> {
+    let note = fs::read_to_string(path).ok()?;
+    let (hash, text) = note.split_once('\n')?;
+    (*hash == *blake3::hash(text.as_bytes()).to_hex()).then(|| text.into())
+}
+
+fn is_older(path: &Path, age: Duration) -> bool {
+    let modified = fs::symlink_metadata(path).and_then(|file| file.modified());
+    modified.is_ok_and(|time| time.elapsed().is_ok_and(|elapsed| elapsed > age))
+}

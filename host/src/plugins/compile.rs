@@ -1,0 +1,146 @@
+//! One run of the compiler on one source, and what its failure means.
+
+use super::inspect::MAX_LIBRARY_BYTES;
+use super::sdk::Sdk;
+use crate::error::{Error, OrFile, Result};
+use crate::system::{self, BuildLimits, Compiled};
+use crate::{files, text};
+use std::env::consts::DLL_EXTENSION;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+const LIMITS: BuildLimits = BuildLimits {
+    time: Duration::from_secs(60),
+    memory: 2 << 30,
+    file_size: MAX_LIBRARY_BYTES,
+};
+
+/// How much of what the compiler prints is kept.
+const MAX_MESSAGE_BYTES: u64 = 8 << 10;
+
+pub(super) const FLAGS: [&str; 8] = [
+    "--edition=2024",
+    "--crate-type=cdylib",
+    "-Copt-level=3",
+    "-Coverflow-checks=on",
+    "-Ccodegen-units=1",
+    "-Cstrip=debuginfo",
+    "--color=never",
+    "-Awarnings",
+];
+
+/// Runs rustc on a copy of the source that is alone in `work`, and returns the library's bytes.
+pub(super) fn compile(
+    sdk: &Sdk,
+    work: &Path,
+    file: &str,
+    source: &str,
+) -> Result<Result<Vec<u8>, Failure>> {
+    files::write(&work.join(file), source.as_bytes())?;
+    let (library, log) = (
+        work.join(format!("plugin.{DLL_EXTENSION}")),
+        work.join("log"),
+    );
+    let with_path = |flag: &str, path: &Path| {
+        [flag.as_ref(), path.as_os_str()]
+            .into_iter()
+            .collect::<OsString>()
+    };
+    let mut rustc = Command::new(&sdk.rustc);
+    rustc
+        .args(FLAGS)
+        .arg("--crate-name=plugin")
+        .arg(with_path("--sysroot=", &sdk.sysroot))
+        .arg(with_path("-Ldependency=", &sdk.libraries))
+        .arg(with_path(
+            "--extern=plugin_api=",
+            &sdk.libraries.join("libplugin_api.rlib"),
+        ))
+        .arg("-o")
+        .arg(&library)
+        .args(["--", file])
+        .current_dir(work)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(File::create(&log).or_file("write", &log)?);
+    let ending = system::run_compiler(rustc, &[&sdk.sysroot, &sdk.libraries], work, &LIMITS)
+        .map_err(|cause| {
+            let advice = system::advice(&cause).unwrap_or("Run the command again.");
+            Error::Failed(format!(
+                "cannot build {file}: {cause}. Nobody forfeits for this. {advice}"
+            ))
+        })?;
+    if matches!(ending, Compiled::Ended(status) if status.success()) {
+        return files::read(&library, MAX_LIBRARY_BYTES).map(Ok);
+    }
+
+    let mut said = Vec::new();
+    File::open(&log)
+        .and_then(|log| log.take(MAX_MESSAGE_BYTES).read_to_end(&mut said))
+        .or_file("read", &log)?;
+    let is_cut = said.len() as u64 == MAX_MESSAGE_BYTES;
+    let mut said = String::from_utf8_lossy(&said).trim_end().to_owned();
+    said.extend(is_cut.then_some("\n(The rest is left out.)"));
+    Ok(Err(Failure { ending, said }))
+}
+
+pub(super) struct Failure {
+    pub ending: Compiled,
+    /// What the compiler printed. A source can put any words there.
+    pub said: String,
+}
+
+impl Failure {
+    /// The rest of a sentence that starts with the source's name, for a source that is at fault.
+    pub fn objection(&self) -> String {
+        const ONE_FILE: &str = "\nA source is one file: it cannot include or read any other.";
+        let said = &self.said;
+        if self.is_refusal() {
+            let denied = said.contains("Permission denied") || said.contains("couldn't read");
+            return format!(
+                "does not compile.\n{said}{}",
+                if denied { ONE_FILE } else { "" }
+            );
+        }
+        if self.ending == Compiled::Stuck {
+            return format!("left the compiler waiting for something that never came.{ONE_FILE}");
+        }
+        let mut limits = format!("limit of {}", text::duration(LIMITS.time));
+        if system::builds_have_a_memory_cap() {
+            limits = format!(
+                "limits of {} and {} of memory",
+                text::duration(LIMITS.time),
+                text::bytes(LIMITS.memory)
+            );
+        }
+        format!(
+            "could not be built within the {limits}.\nLook for huge constants, and for macros or types that expand without end."
+        )
+    }
+
+    /// Whether it is an error at some line of the source, and nothing else.
+    pub fn is_plain_error(&self) -> bool {
+        self.is_refusal() && self.said.contains("-->") && !self.said.contains("os error")
+    }
+
+    /// Whether the compiler seems to have been denied a thread or a process.
+    pub fn was_crowded(&self) -> bool {
+        self.said.contains("Resource temporarily unavailable")
+    }
+
+    /// False where a passing fault, as of the linker or a busy machine, could explain it.
+    pub fn will_recur(&self) -> bool {
+        if self.is_refusal() {
+            return self.is_plain_error();
+        }
+        self.ending != Compiled::OutOfTime && !self.was_crowded()
+    }
+
+    fn is_refusal(&self) -> bool {
+        matches!(self.ending, Compiled::Ended(status) if status.code() == Some(1))
+    }
+}
