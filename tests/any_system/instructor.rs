@@ -1,7 +1,7 @@
 //! An instructor's commands, from a download to the gradebook.
 
 use crate::downloads::{file, zip};
-use crate::support::{Class, assert_has, example};
+use crate::support::{Class, Ran, assert_has, example};
 use crate::{library_name, save_result};
 
 #[test]
@@ -71,9 +71,26 @@ fn identical_libraries_are_enrolled_by_many_threads_at_once() {
             &example("beavisWolf"),
         );
     }
-    let compete = "compete --game critters --seed 1 --rounds 1 --steps 2 --count 2 --jobs 8 --allow-unconfined --no-site";
-    let runs = [1, 2, 3, 4].map(|run| class.json(&format!("{compete} --out {run}")));
+    let compete = "compete --game critters --seed 1 --rounds 1 --steps 2 --count 2 --game-time 60s --jobs 8 --allow-unconfined --no-site";
+    let runs = [(); 4].map(|()| {
+        let document = class.json(compete);
+        std::fs::remove_dir_all(class.path("results")).unwrap();
+        document
+    });
     assert_eq!(runs[0]["forfeits"], serde_json::json!([]));
     assert!(runs.iter().all(|run| *run == runs[0]));
     save_result("heats.json", &runs[0]);
+}
+
+#[test]
+fn the_command_that_repeats_a_run_quotes_its_folder_once() {
+    let class = Class::new();
+    class.add(&library_name("annOffense"), &example("beavisOffense"));
+    let mut compete = class.command("compete --with house --allow-unconfined --json --out");
+    let document = Ran::of(compete.arg("my  results")).ok().json();
+    let quote = if cfg!(windows) { '"' } else { '\'' };
+    assert_has(
+        document["command"].as_str().unwrap(),
+        &format!("--out {quote}my  results{quote}"),
+    );
 }

@@ -67,7 +67,7 @@ fn a_student_starts_plays_checks_and_replays_in_an_awkward_folder() {
     run("", &format!("new .{s}zoë{s} --game critters"));
     let world = run(
         "zoë",
-        "critters zoë --seed 1 --steps 10 --count 5 --width 12 --height 10 --json",
+        "critters zoë --seed 1 --steps 10 --count 5 --width 12 --height 10 --game-time 60s --json",
     );
     assert!(!world.out.contains("\"message\""), "{}", world.out);
     assert_eq!(world.json()["species"].as_array().unwrap().len(), 5);

@@ -6,7 +6,6 @@ use crate::error::{Error, Result};
 use crate::game::{self, Commands, Games, Info};
 use crate::seat::{House, Role};
 use crate::settings::Settings;
-use crate::text::shell_word;
 use std::path::Path;
 
 pub struct Contest {
@@ -78,12 +77,13 @@ impl Contest {
             ("against", names(&chosen.against)),
             ("out", out.unusual().map(|path| path.display().to_string())),
         ];
-        let flag = |(key, value): (&str, Option<String>)| {
-            let value = value?;
-            let between = if value.starts_with('-') { '=' } else { ' ' };
-            Some(format!(" --{key}{between}{}", shell_word(&value)))
+        let words = |(key, value): (&str, Option<String>)| match value {
+            None => vec![],
+            Some(value) if value.starts_with('-') => vec![format!("--{key}={value}")],
+            Some(value) => vec![format!("--{key}"), value],
         };
-        let flags: String = flags.into_iter().filter_map(flag).collect();
+        let flags: Vec<String> = flags.into_iter().flat_map(words).collect();
+        let flags: Vec<&str> = flags.iter().map(String::as_str).collect();
         run.commands.command("compete", &[], run.seed, &flags)
     }
 

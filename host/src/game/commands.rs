@@ -40,27 +40,30 @@ impl Commands {
 
     /// One match-up or heat. `alone` says that a student is alone in it, and brings only what competes.
     pub fn bout(&self, game: &Info, names: &[&str], alone: bool, seed: u64) -> String {
-        let flags = match game.format {
-            Format::Heats { seats_only } if alone => format!(" {seats_only}"),
-            _ => String::new(),
+        let flags: &[&str] = match game.format {
+            Format::Heats { seats_only } if alone => &[seats_only],
+            _ => &[],
         };
-        self.command(game.command, names, seed, &flags)
+        self.command(game.command, names, seed, flags)
     }
 
     /// One round of match-ups, or a run of them from the first.
     pub fn rounds(&self, game: &Info, names: [&str; 2], seed: u64, rounds: Range<u32>) -> String {
-        let flags = match (rounds.start, rounds.len()) {
-            (1, 1) => String::new(),
-            (round, 1) => format!(" --round {round}"),
-            (_, rounds) => format!(" --rounds {rounds}"),
+        let flags: &[&str] = match (rounds.start, rounds.len()) {
+            (1, 1) => &[],
+            (round, 1) => &["--round", &round.to_string()],
+            (_, rounds) => &["--rounds", &rounds.to_string()],
         };
-        self.command(game.command, &names, seed, &flags)
+        self.command(game.command, &names, seed, flags)
     }
 
-    /// Any command. `flags` are split at spaces.
-    pub fn command(&self, verb: &str, names: &[&str], seed: u64, flags: &str) -> String {
-        let flags = format!("--seed {seed} {flags}");
-        let mut flags = Vec::from_iter(flags.split_whitespace().map(String::from));
+    /// Any command. Each of `flags` is one word, not yet quoted.
+    pub fn command(&self, verb: &str, names: &[&str], seed: u64, flags: &[&str]) -> String {
+        let seed = ["--seed", &seed.to_string()].map(String::from);
+        let mut flags = Vec::from_iter(
+            seed.into_iter()
+                .chain(flags.iter().map(|&flag| flag.into())),
+        );
         for (key, value) in &self.rules {
             // A switch takes its value only after an equals sign.
             match value.parse::<bool>() {
@@ -88,7 +91,7 @@ mod tests {
         let commands = Commands::new(rules.into(), Some(Path::new("my class")));
         assert_eq!(
             commands
-                .command("play", &["-a", "b"], 7, " --round 2")
+                .command("play", &["-a", "b"], 7, &["--round", "2"])
                 .replace('"', "'"),
             "host play --seed 7 --round 2 --size 7 --wraps=true --dir 'my class' -- -a b"
         );

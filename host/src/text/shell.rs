@@ -43,6 +43,8 @@ fn windows_word(word: &str) -> String {
     };
     // PowerShell would take -a.b for a parameter of its own, and split it.
     let is_like_a_parameter = word.starts_with('-') && word.contains(['.', ':']);
+    // It reads a,b as a list, which it joins again if no item is empty.
+    let is_plain = word.split(',').all(|item| is_plain(item, "._-/=:+"));
     if needs_powershell(&word) {
         // It reads the curly single quotes as straight ones.
         let doubled = |c| {
@@ -53,7 +55,7 @@ fn windows_word(word: &str) -> String {
             }
         };
         format!("'{}'", String::from_iter(word.chars().flat_map(doubled)))
-    } else if is_plain(&word, "._-/=:+") && !is_like_a_parameter {
+    } else if is_plain && !is_like_a_parameter {
         word
     } else {
         format!("\"{word}\"")
@@ -88,7 +90,8 @@ mod tests {
             (r".\beavis\", "./beavis/"),
             (r"C:\Users\Zoë O'Neil\a&b", r#""C:/Users/Zoë O'Neil/a&b""#),
             (r"\\?\C:\long\", r#""\\?\C:\long""#),
-            ("a,b", r#""a,b""#),
+            ("a,b", "a,b"),
+            ("a,", r#""a,""#),
             ("-a.b", r#""-a.b""#),
             ("", r#""""#),
             ("%PATH%", "'%PATH%' # in PowerShell"),

@@ -32,7 +32,7 @@ pub fn animal(rules: &Rules, checking: &Checking, entrant: &Entrant) -> Result<V
     let forfeited = |forfeit: Forfeit| {
         let again = checking
             .commands
-            .command("check", &[&entrant.name], seed, "");
+            .command("check", &[&entrant.name], seed, &[]);
         failure(entrant, &forfeit, &format!("To see it again: {again}"))
     };
     let crowd = match watch(Plan::CROWD)? {
