@@ -6,8 +6,9 @@ use std::{fs, io};
 /// Moves `new` to `place`, in one step where the system can. What was there ends up at `new` or at
 /// `spare`, which must be a free name on the same disk.
 pub fn swap_in(new: &Path, place: &Path, spare: &Path) -> io::Result<()> {
+    let rename = |from, to| super::retry_while_busy(|| fs::rename(from, to));
     if !place.exists() {
-        return fs::rename(new, place);
+        return rename(new, place);
     }
     #[cfg(target_os = "linux")]
     {
@@ -17,6 +18,6 @@ pub fn swap_in(new: &Path, place: &Path, spare: &Path) -> io::Result<()> {
             return Ok(());
         }
     }
-    fs::rename(place, spare)?;
-    fs::rename(new, place).inspect_err(|_| drop(fs::rename(spare, place)))
+    rename(place, spare)?;
+    rename(new, place).inspect_err(|_| drop(rename(spare, place)))
 }

@@ -65,7 +65,7 @@ impl<'a> Draft<'a> {
         files::write(&self.folder().join(STAMP), self.stamp(&aside).as_bytes())?;
         system::swap_in(&self.folder(), &live, &aside.join("old")).or_file("replace", &live)?;
         let front = self.out.join(FRONT_PAGE);
-        fs::rename(aside.join(FRONT_PAGE), &front).or_file("replace", &front)
+        files::rename(&aside.join(FRONT_PAGE), &front).or_file("replace", &front)
     }
 
     /// Of the site in `root`. The size notices a page that has been deleted or cut short.
