@@ -3,9 +3,10 @@
 use super::flags;
 use super::output::{self, Terminal};
 use super::show_report::Report;
+use super::standings_report;
 use super::viewing::ViewFlags;
 use crate::classroom::import::Ledger;
-use crate::competition::{Bout, Out, Results};
+use crate::competition::{Bout, Out, Results, export};
 use crate::error::{Error, Result};
 use crate::game::record::Record;
 use crate::plugins::names;
@@ -15,8 +16,8 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The student's username, or their team's name
-    user: String,
+    /// The student's username, or their team's name [default: the standings, and the command that reproduces them]
+    user: Option<String>,
     /// Only the games against this player, with their boards and what was printed
     #[arg(long, value_name = "NAME")]
     against: Option<String>,
@@ -27,7 +28,7 @@ pub struct Args {
     #[arg(long)]
     playoff: bool,
     /// The folder of results
-    #[arg(long, value_name = "DIR", default_value = "results")]
+    #[arg(long, value_name = "DIR", default_value = Out::USUAL)]
     out: PathBuf,
     /// Which game, if the folder holds several [default: the one played last]
     #[arg(long, ignore_case = true, value_parser = flags::game_names())]
@@ -44,7 +45,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     args.view.check()?;
-    let results = Results::open(&Out::new(&args.out), args.game.as_deref(), games::all())?;
+    let out = Out::new(&args.out);
+    let results = Results::open(&out, args.game.as_deref(), games::all())?;
     let played_from = PathBuf::from(&results.contest.manifest.dir);
     let teams = Ledger::teams_in(args.dir.as_ref().unwrap_or(&played_from), &Terminal);
     if args.dir.is_some() && teams.is_empty() {
@@ -60,7 +62,26 @@ pub fn run(args: &Args) -> Result<()> {
             .entry(name)
             .or_else(|error| team.map_or(Err(error), |(team, _)| results.entry(team)))
     };
-    let entry = find(&args.user)?;
+    let narrowed = args.against.is_some() || args.round.is_some() || args.playoff;
+    let command = results.contest.command_line(&out, None);
+    let entry = match &args.user {
+        Some(user) => find(user)?,
+        None if narrowed || args.view.any() => {
+            let problem = "name the student whose games to show, as in host show beavis.";
+            return Err(Error::Usage(problem.into()));
+        }
+        None if args.json => {
+            let mut document = export::document(&results);
+            document["command"] = command.into();
+            output::json(&document);
+            return Ok(());
+        }
+        None => {
+            output::result(standings_report::text(&results));
+            output::result(format!("\nTo reproduce this run: {command}"));
+            return Ok(());
+        }
+    };
     let against = args.against.as_deref().map(find);
     let against = against.transpose()?;
     if results.unplayed > 0 {
@@ -70,15 +91,21 @@ pub fn run(args: &Args) -> Result<()> {
         ));
     }
     let chosen = |bout: &&Bout| {
+        // By name, since a late entry and a frozen one may share one.
+        let meets = |other| {
+            bout.players
+                .iter()
+                .any(|&at| at != entry && results.contest.name(at) == results.contest.name(other))
+        };
         bout.players.contains(&entry)
-            && against.is_none_or(|other| other != entry && bout.players.contains(&other))
+            && results.contest.counts_for(bout, entry)
+            && against.is_none_or(meets)
             && args
                 .round
                 .is_none_or(|round| bout.round == round && bout.playoff == args.playoff)
             && (bout.playoff || !args.playoff)
     };
     let bouts: Vec<&Bout> = results.bouts().filter(chosen).collect();
-    let narrowed = against.is_some() || args.round.is_some() || args.playoff;
     if narrowed && bouts.is_empty() {
         return Err(Error::Usage(format!(
             "{0} played no such game. `host show {0}` lists them all.",
@@ -100,12 +127,14 @@ pub fn run(args: &Args) -> Result<()> {
     if args.json {
         let mut document = student.json(&record);
         document["members"] = serde_json::json!(teams.get(name));
+        document["command"] = command.into();
         output::json(&document);
     } else {
         if let Some(members) = teams.get(name) {
             output::result(format!("Team {name}: {}\n", text::list(members)));
         }
         output::result(student.text());
+        output::result(format!("\nTo reproduce the whole run: {command}"));
         for round in record.rounds().filter(|_| narrowed) {
             output::result(format!("\n{}", report::text(record.info, round)));
             for player in round.iter().flat_map(|played| played.players()) {

@@ -1,13 +1,14 @@
 //! Plays whatever a run still lacks, and stores each result soon after it is known.
 
+use super::entrants::entrants;
 use super::pace::Pace;
 use super::store::NewGame;
 use super::summaries::Stored;
 use super::{Bout, Contest, Entry, Environment, Out, Playoff, Results, Store, Summaries};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::{Part, Summary};
 use crate::isolation::{self, Entrant, RunOptions, Seating};
-use crate::seat::{Fault, ForfeitKind, House, Role};
+use crate::seat::{ForfeitKind, House, Role};
 use crate::seeds;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -38,7 +39,8 @@ pub struct Runner<'a> {
 
 /// One game to play.
 struct Task {
-    bout: Bout,
+    /// Shared by its games.
+    bout: Arc<Bout>,
     game: usize,
     attempt: u32,
 }
@@ -62,11 +64,9 @@ impl<'a> Runner<'a> {
         self.work
     }
 
-    /// Plays the schedule and then the playoff.
-    pub fn complete(&mut self, contest: Contest, mut store: Store) -> Result<Results> {
-        let (contest, mut summaries) = (Arc::new(contest), Summaries::default());
-        self.play(&contest, &contest.bouts, &mut store, &mut summaries)?;
-        let mut results = Results::new(contest.clone(), summaries, store)?;
+    /// Plays the playoff of a schedule that is finished.
+    pub fn play_off(&mut self, mut results: Results) -> Result<Results> {
+        let contest = results.contest.clone();
         let mut seen = Vec::new();
         loop {
             let bouts = results.playoff.iter().flat_map(Playoff::bouts);
@@ -77,13 +77,28 @@ impl<'a> Runner<'a> {
             if due.is_empty() {
                 return Ok(results);
             }
-            self.play(&contest, &due, &mut results.store, &mut results.summaries)?;
+            self.play_as_current(&contest, &due, &mut results.store, &mut results.summaries)?;
             results.follow_playoff()?;
             seen.extend(due);
         }
     }
 
-    /// Plays those games of these bouts that are in neither `summaries` nor the store, and adds them to both.
+    /// [`Runner::play`], having first made this the current run if there is anything to play, so that an
+    /// interrupted run is known as one.
+    pub fn play_as_current(
+        &mut self,
+        contest: &Arc<Contest>,
+        bouts: &[Bout],
+        store: &mut Store,
+        summaries: &mut Summaries,
+    ) -> Result<()> {
+        if summaries.unplayed(contest, bouts) > 0 {
+            store.begin_run(&contest.manifest, contest.game)?;
+        }
+        self.play(contest, bouts, store, summaries)
+    }
+
+    /// Plays those games of these bouts that `summaries` lacks, and adds them to it and to the store.
     pub fn play(
         &mut self,
         contest: &Arc<Contest>,
@@ -91,15 +106,14 @@ impl<'a> Runner<'a> {
         store: &mut Store,
         summaries: &mut Summaries,
     ) -> Result<()> {
-        store.load(&contest.keys(bouts), summaries)?;
         let tasks = Arc::new(self.tasks(contest, bouts, summaries));
         if tasks.is_empty() {
             return Ok(());
         }
         let (env, entries) = (self.env, &contest.manifest.entries);
         let work = {
-            let (entrants, contest, tasks) =
-                (self.entrants(contest)?, contest.clone(), tasks.clone());
+            let entrants = entrants(contest, &self.libraries)?;
+            let (contest, tasks) = (contest.clone(), tasks.clone());
             move |seating: &Seating, index: usize| {
                 let began = Instant::now();
                 let (game, moves) = play_one(seating, &contest, &entrants, &tasks[index])?;
@@ -152,6 +166,7 @@ impl<'a> Runner<'a> {
     fn tasks(&self, contest: &Contest, bouts: &[Bout], summaries: &Summaries) -> Vec<Task> {
         let mut tasks = Vec::new();
         for bout in bouts {
+            let mut shared = None;
             for game in 0..contest.games_per_bout() {
                 let is_retried = |summary: &Summary| {
                     let mut seats = contest.seats(bout, game).zip(&summary.parts);
@@ -163,7 +178,7 @@ impl<'a> Runner<'a> {
                     Some(old) if self.retry_forfeits && is_retried(&old.summary) => old.attempt + 1,
                     Some(_) => continue,
                 };
-                let bout = bout.clone();
+                let bout = Arc::clone(shared.get_or_insert_with(|| Arc::new(bout.clone())));
                 tasks.push(Task {
                     bout,
                     game,
@@ -174,52 +189,6 @@ impl<'a> Runner<'a> {
         // In a random order the games so far are a fair sample of the rest, so the estimate is honest.
         seeds::shuffle(&mut tasks, &mut seeds::generator(0, "order of play", &[]));
         tasks
-    }
-
-    /// For each entry, one for each role that competes.
-    fn entrants(&self, contest: &Contest) -> Result<Vec<Vec<Entrant>>> {
-        let (run, game) = (&contest.manifest.conditions, contest.game);
-        if (run.referee_version, run.house_version) != (game.referee_version, game.house_version) {
-            return Err(Error::Failed("this run was started by another version of Matchbox. Finish it with that one, or run host compete afresh.".into()));
-        }
-        let entrants = |entry| {
-            game.seats
-                .iter()
-                .map(move |&role| self.entrant(contest, entry, role))
-        };
-        let entries = contest.manifest.entries.iter();
-        entries.map(|entry| entrants(entry).collect()).collect()
-    }
-
-    fn entrant(&self, contest: &Contest, entry: &Entry, role: Role) -> Result<Entrant> {
-        let Some(file) = entry.file(role) else {
-            let house = House::named(&entry.name)
-                .and_then(|house| contest.settings.game.house(house, role));
-            return Ok(house.unwrap_or_else(|| Entrant::missing(&entry.name, role)));
-        };
-        let library = match &file.library {
-            Err(fault) => Err(abridge(fault, &entry.name)),
-            Ok(name) => {
-                let mut places = self.libraries.iter().map(|folder| folder.join(name));
-                let found = places.find(|path| path.is_file());
-                Ok(found.and_then(|path| std::path::absolute(path).ok()).ok_or_else(|| {
-                    Error::Failed(format!("the run's copy of {} (libraries/{name}) is gone. Run host compete again to restore it.", file.name))
-                })?)
-            }
-        };
-        Ok(Entrant::plugin(&entry.name, role, &file.name, library))
-    }
-}
-
-/// A compiler's message quotes the source, and would be stored and published with every game. The
-/// manifest keeps it once.
-fn abridge(fault: &Fault, name: &str) -> Fault {
-    match fault.message.split_once('\n') {
-        Some((first, rest)) if rest.contains('\n') => Fault::new(
-            fault.kind,
-            format!("{first}\n`host show {name}` gives the compiler's message."),
-        ),
-        _ => fault.clone(),
     }
 }
 
@@ -240,7 +209,7 @@ fn play_one(
     entrants: &[Vec<Entrant>],
     task: &Task,
 ) -> Result<(NewGame, usize)> {
-    let (rules, bout, roles) = (&contest.settings.game, &task.bout, contest.game.seats);
+    let (rules, bout, roles) = (&contest.settings.game, &*task.bout, contest.game.seats);
     let seats = contest.seats(bout, task.game).enumerate();
     let own = seats.map(|(seat, (entry, _))| entrants[entry][seat % roles.len()].clone());
     let fillers = (0..bout.fillers).filter_map(|_| rules.house(House::Plain, roles[0]));

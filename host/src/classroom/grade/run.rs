@@ -123,6 +123,7 @@ pub fn run(request: &Request, games: &Games, console: &'static dyn Console) -> R
         dir,
         settings: contest.settings.clone(),
         commands: manifest.commands.clone(),
+        chosen: Vec::new(),
     };
     let checker = Checker::for_grading(
         context,
