@@ -202,7 +202,7 @@ fn files_that_cannot_be_used_are_not_nothing() {
     let class = Class::new();
     class
         .enrol("plugins/ann", "beavis")
-        .enrol("plugins/con", "beavis");
+        .enrol("plugins/zed", "beavis");
     let files = [
         file("ashann_11_1_Wolf.rs", "x"),
         file("birchbo_12_2_Offense.java", "x"),
@@ -222,6 +222,15 @@ fn files_that_cannot_be_used_are_not_nothing() {
         json!(["handed in only Offense.java and essay.pdf, so nothing could play"])
     );
     assert_eq!(graded["gradebook"]["without_submission"], json!(["cy"]));
+
+    class
+        .write("in/cy/Main.java", "x")
+        .write("in/docs/a.pdf", "x")
+        .write("in/diWolf.rs", "x");
+    class.run("import in").ok();
+    let table = class.run("grade --roster export.csv").ok().out;
+    assert_has(&table, "only cy/Main.java");
+    assert!(!table.contains("docs"), "{table}");
 
     class
         .write("mail/boOffense.rs", "x")
@@ -287,4 +296,22 @@ fn every_maximum_is_told_with_its_origin_and_no_match_is_an_error() {
             .iter()
             .all(|file| !file.0.starts_with("upload"))
     );
+}
+
+/// The limit is ten times the file, and 8 MiB for the program itself.
+#[test]
+fn a_table_of_tiny_cells_is_read_in_proportional_memory() {
+    let class = Class::new();
+    let header = String::from_iter((1..2000).map(|column| format!(",q{column}")));
+    let rows = (0..1000).map(|row| format!("s{row}{}\n", ",".repeat(1999)));
+    let table = format!("Username{header}\n{}", String::from_iter(rows));
+    class
+        .write("in/s7/Offense.rs", "x")
+        .write("wide.csv", &table);
+    let limit = (10 * table.len() + (8 << 20)) / 1024;
+    let ran = crate::guides::shell(
+        &class,
+        &format!("ulimit -d {limit}; host import in --roster wide.csv --json"),
+    );
+    assert_eq!(ran.json()["missing"].as_array().unwrap().len(), 999);
 }

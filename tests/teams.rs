@@ -254,6 +254,11 @@ fn a_group_download_with_unknown_members_says_what_to_export() {
     );
     for (name, roster, advice) in [
         (
+            "teamash_101_1_Offense.rs",
+            canvas_export(),
+            "download its CSV",
+        ),
+        (
             "redfoxes_101_1_Offense.rs",
             canvas_export(),
             "download its CSV",
@@ -366,6 +371,7 @@ fn an_unclear_list_of_teams_is_refused() {
             "team,member 1,member 2\nred,ann,bo",
             "line 2 seems to hold a whole team",
         ),
+        ("team,username\nred,\n", "lists nobody"),
         ("username,style\nann,1", "line 1 must head a column team"),
     ] {
         class

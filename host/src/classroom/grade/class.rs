@@ -140,7 +140,7 @@ impl Class<'_> {
             .map(|student| student.name);
         let mut others: BTreeSet<String> =
             in_folder.chain(self.ledger.entries().cloned()).collect();
-        others.retain(|entry| !played.contains(entry));
+        others.retain(|entry| !played.contains(entry) && !self.ledger.is_stray(entry, self.roster));
         let mut students: BTreeMap<String, Grade> = BTreeMap::new();
         for entry in played.iter().chain(&others) {
             let team = self.ledger.teams.get(entry);

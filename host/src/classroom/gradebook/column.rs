@@ -156,6 +156,11 @@ mod tests {
                 "Email,Teste: X (Real),Tarefa:\u{a0}Fire (Real),Tarefa:\u{a0}Fire (Letra)",
                 None,
             ),
+            (
+                "Tunniste,Enintään,Fire\nOsallistuja 1,\"20,00\",\nOsallistuja 2,\"20,00\",\nKeskiarvo,,\n```",
+                Some(20.0),
+            ),
+            ("user,x,Fire\nOut of,,20 pts", Some(20.0)),
             ("user,x,Fire/20", Some(20.0)),
             ("user,x,Fire (31)", None),
         ] {

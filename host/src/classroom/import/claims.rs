@@ -306,7 +306,7 @@ fn remedy(upload: &Upload, owner: &Owner, options: &Options) -> String {
     }
 }
 
-/// An upload with no strategy, unless it is only some folder beside the students'.
+/// An upload with no strategy, unless it is only files that lie loose beside the students'.
 fn unusable(upload: &Upload, owner: &Owner, ledger: &Ledger, report: &Report) -> Option<Unusable> {
     let uploader = &upload.uploader;
     let skipped = report
@@ -320,7 +320,14 @@ fn unusable(upload: &Upload, owner: &Owner, ledger: &Ledger, report: &Report) ->
         Some(names::parse(&format!("{stem}.rs"), None)?.user)
             .filter(|user| objection(user).is_none())
     };
-    let last_resort = (!uploader.is_plain()).then(|| as_username(&uploader.to_string()));
+    let is_folder = || {
+        upload
+            .files
+            .iter()
+            .any(|file| file.parts.len() > 1 && file.parts[0] == uploader.name)
+    };
+    let last_resort = (!uploader.is_plain() || is_folder())
+        .then(|| as_username(uploader.to_string().trim_end_matches(".zip")));
     let user = owner
         .user
         .clone()

@@ -1,7 +1,7 @@
 //! `submissions.json`: what imports put into a plugin folder, for later imports and for grading.
 
 use crate::classroom::identity::Identity;
-use crate::classroom::roster::Student;
+use crate::classroom::roster::{Roster, Student};
 use crate::classroom::systems::Uploader;
 use crate::console::Console;
 use crate::error::{Error, Result};
@@ -128,6 +128,15 @@ impl Ledger {
 
     pub fn unusable_of(&self, entry: &str) -> Option<&Unusable> {
         self.unusable.iter().find(|upload| upload.user == entry)
+    }
+
+    /// Whether this is only a folder with no strategy, such as `docs/`, that lay beside the students'.
+    pub fn is_stray(&self, entry: &str, roster: Option<&Roster>) -> bool {
+        let is_unknown = |upload: &Unusable| upload.uploader.is_plain() && upload.person.is_none();
+        self.unusable_of(entry).is_some_and(is_unknown)
+            && !self.students.contains_key(entry)
+            && !self.teams.contains_key(entry)
+            && roster.is_none_or(|roster| roster.with_login(entry).is_empty())
     }
 
     /// The name that this user's team plays under.

@@ -5,7 +5,7 @@ use super::tables::{Tables, is_misnamed};
 use super::teams::Teams;
 use super::unpack::Upload;
 use super::{Ledger, Options};
-use crate::classroom::identity::{Identity, as_username};
+use crate::classroom::identity::{Identity, as_username, is_same_name};
 use crate::classroom::sheet::plain;
 use crate::classroom::systems::Uploader;
 use crate::error::{Error, Result};
@@ -101,7 +101,10 @@ pub fn find(
             .iter()
             .any(|word| name.starts_with(word) || name.ends_with(word));
         owner.may_be_team = uploader.system().is_team(uploader)
-            || (!is_listed && has_team_word)
+            || (has_team_word
+                && !tables.find(&who).iter().any(|person| {
+                    is_same_name(&who.name, &person.who.name) || !who.login.is_empty()
+                }))
             || tables
                 .person(&who)
                 .is_some_and(|person| is_misnamed(&who, &person.who));
@@ -125,9 +128,17 @@ fn person(upload: &Upload, tables: &Tables, ledger: &Ledger, dissolved: &[String
     let (who, uploader) = (upload.identity(), &upload.uploader);
     let listed = tables.person(&who).map(|person| &person.who);
     // What the instructor settled in an earlier import holds.
-    let settled = ledger
-        .settled(uploader)
-        .filter(|user| !dissolved.contains(user));
+    let has_left = |entry: &String| {
+        let (team, user) = (
+            ledger.teams.get(entry),
+            listed.map(|listed| tables.member(listed).0),
+        );
+        dissolved.contains(entry)
+            || team
+                .zip(user)
+                .is_some_and(|(team, user)| !team.members.contains_key(&user))
+    };
+    let settled = ledger.settled(uploader).filter(|entry| !has_left(entry));
     let has_own_login = !uploader.is_plain() && !who.login.is_empty();
     let login = match listed.and_then(Identity::username) {
         _ if settled.is_some_and(|user| has_own_login || ledger.teams.contains_key(user)) => None,

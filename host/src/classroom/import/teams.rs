@@ -104,11 +104,15 @@ fn stated(table: &Roster, tables: &Tables) -> Result<(Vec<Team>, BTreeSet<String
             sheet.row(0).line()
         )));
     }
+    if table.people.is_empty() {
+        return Err(sheet.error("it lists nobody. Give each member a row below the header."));
+    }
     let mut teams: BTreeMap<String, Team> = BTreeMap::new();
     let mut seen: BTreeMap<String, usize> = BTreeMap::new();
     for (at, person) in table.people.iter().enumerate() {
         let line = table.row(at).line();
-        let is_several = |text: &str| text.contains([',', ';', '&', '/', '+']);
+        let is_several =
+            |text: &str| text.contains(|c: char| c.is_control() || ",;&/|<".contains(c));
         let is_list = person
             .who
             .username()

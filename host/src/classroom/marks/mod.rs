@@ -190,6 +190,8 @@ mod tests {
     fn totals_ids_times_and_words_are_not_marks() {
         for text in [
             "user,style/4,total/4,section,Gruppe,notes,Bemerkung,handed in\na,3,3,1,2,tidy,gut,2026-03-01\nb,,,1,2,,,",
+            "user,style/4,Current Score,Final Grade\na,3,75,C\nb,,,",
+            "user,style/4,final grade,Kurs gesamt (Punkte)\na,3,75,75\nb,,,",
             "user,Nummer,style/4\na,9001,3\nb,9002,",
             "SIS Login ID,Aktuelle Punktzahl,style (7),Fire (8)\nPoints Possible,(schreibgeschützt),4,20\na,75,3,\nb,,,",
             "SIS Login ID,style (501),Unposted Current Score,Homework Final Points\na,75,30,3\nb,,,",

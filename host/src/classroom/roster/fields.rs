@@ -8,6 +8,7 @@ use crate::classroom::systems::{self, About, Holds, System};
 use crate::plugins::names;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
 /// Headings that are no one system's, the most telling first.
 const HEADINGS: [(Field, &str); 9] = [
@@ -54,8 +55,13 @@ pub type Fields = Vec<(usize, Field)>;
 /// Whether a column with this heading says who a row is about.
 pub fn is_identity(heading: &str, reading: &Reading) -> bool {
     let heading = plain(&heading[..heading.floor_char_boundary(MAX_CELL_BYTES)]);
-    let mut known = all_headings().filter(|(field, _)| field.identifies());
-    known.any(|(_, words)| words.split_whitespace().any(|word| word == heading))
+    static KNOWN: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        let known = all_headings().filter(|(field, _)| field.identifies());
+        known
+            .flat_map(|(_, words)| words.split_whitespace())
+            .collect()
+    });
+    KNOWN.contains(heading.as_str())
         || reading
             .columns
             .iter()
@@ -388,9 +394,12 @@ impl<'a> Search<'a> {
                     _ => identity::number(&cell),
                 };
                 // Marks may equal small ids by chance.
-                let may_be_marks = || !sample.mostly(|cell| cell.len() > 2 && cell != "100");
+                let is_id = |cell: &str| {
+                    Number::read(cell).is_none() || (is_digits(cell, 3..=20) && cell != "100")
+                };
+                let has_people = self.fields.iter().any(|(_, field)| field.identifies());
                 matches(sample.cells().map(key), ids)
-                    .filter(|_| sample.is_unique() && !(self.has_usernames() && may_be_marks()))
+                    .filter(|_| sample.is_unique() && (!has_people || sample.mostly(is_id)))
             };
             if self.with(field).is_none() {
                 let found = best(self.unknown(), count);

@@ -224,11 +224,15 @@ impl Roster {
             .peekable();
         let columns = columns.peek().is_some().then(|| {
             format!(
-                "In {file}, who is who is read from {}. --id-column names others.",
+                "In {file}, what is under {} is taken to say who is who. If it does not, give --id-column.",
                 text::list(columns.map(|column| format!("\"{}\"", headings[column])))
             )
         });
-        encoding.into_iter().chain(columns).collect()
+        let nobody = self
+            .people
+            .is_empty()
+            .then(|| format!("{file} lists nobody. Check that it is the right file."));
+        encoding.into_iter().chain(columns).chain(nobody).collect()
     }
 }
 

@@ -169,3 +169,28 @@ fn a_namesake_is_not_taken_for_someone_who_left() {
     assert_eq!(found("Name,Username\nAl Twin,a2", &left), [""; 0]);
     assert_eq!(found("Name,Style\nAl Twin,7", &left), ["Al Twin"]);
 }
+
+#[test]
+fn marks_are_not_taken_for_ids_that_they_equal() {
+    let mut clues = Clues::default();
+    clues.add(&Uploader::new("canvas", "12", "").identity());
+    let roster = Roster::parse(
+        Path::new("f.csv"),
+        b"user,style\nann,12.0\nbo,7.5",
+        &Reading::default(),
+        &clues,
+    );
+    assert!(!roster.unwrap().identifies(1));
+}
+
+#[test]
+fn brightspace_tells_namesakes_apart_by_a_number_anywhere_in_the_name() {
+    let export =
+        "OrgDefinedId,Username,Last Name,First Name\n#09001,#a1,Twin,Al\n#09002,#a2,Twin,Al";
+    for name in ["9002 - Al Twin", "Twin, Al - 09002", "Al Twin (9002)"] {
+        assert_eq!(
+            found(export, &Uploader::new("brightspace", "5", name).identity()),
+            ["a2"]
+        );
+    }
+}

@@ -137,7 +137,11 @@ impl Sheet {
 
     /// An error about this file.
     pub fn error(&self, problem: impl AsRef<str>) -> Error {
-        Error::Failed(format!("{}: {}", self.path.display(), problem.as_ref()))
+        Error::Failed(format!(
+            "{}: {}",
+            self.path.display(),
+            text::one_line(problem.as_ref())
+        ))
     }
 
     pub fn row(&self, index: usize) -> Row<'_> {
@@ -283,6 +287,10 @@ fn comma_or_point(cell: &str) -> i64 {
 
 /// A heading in the one spelling under which headings are compared: `SIS_Login-ID` is `sisloginid`.
 pub fn plain(heading: &str) -> String {
+    if heading.is_ascii() {
+        let letters = heading.chars().filter(char::is_ascii_alphanumeric);
+        return letters.map(|c| c.to_ascii_lowercase()).collect();
+    }
     let letters = heading.nfkc().filter(|c| c.is_alphanumeric());
     letters.flat_map(char::to_lowercase).collect()
 }
@@ -290,7 +298,7 @@ pub fn plain(heading: &str) -> String {
 /// Whether the text is one of these [`plain`] words, which have spaces between them.
 pub fn is_among(text: &str, words: &str) -> bool {
     let text = (text.len() <= MAX_HEADING_BYTES).then(|| plain(text));
-    text.is_some_and(|text| words.split_whitespace().any(|word| word == text))
+    text.is_some_and(|text| words.split_ascii_whitespace().any(|word| word == text))
 }
 
 #[cfg(test)]

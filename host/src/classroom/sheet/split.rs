@@ -98,7 +98,8 @@ pub fn cell_end(text: &str, start: usize, delimiter: u8) -> Option<usize> {
 
 /// What a cell says, without its quotes and padding.
 pub fn value(raw: &str) -> Cow<'_, str> {
-    let padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\x1a');
+    let padding =
+        |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\x1a' | '\0');
     let mut rest = raw.trim_start_matches(' ');
     if !rest.starts_with('"') {
         return Cow::Borrowed(rest.trim_matches(padding));

@@ -91,15 +91,12 @@ impl System for Brightspace {
     fn identity(&self, uploader: &Uploader) -> Identity {
         let mut who = Identity::default();
         for part in uploader.name.rsplit(BETWEEN) {
-            let is_number = is_student_number(part);
-            who.learn(
-                if is_number {
-                    Field::Number
-                } else {
-                    Field::Name
-                },
-                part,
-            );
+            let (numbers, name): (Vec<&str>, _) =
+                part.split(' ').partition(|word| is_student_number(word));
+            numbers
+                .into_iter()
+                .for_each(|number| who.learn(Field::Number, number));
+            who.learn(Field::Name, &name.join(" "));
         }
         who
     }
@@ -200,11 +197,11 @@ fn is_student_number(part: &str) -> bool {
 
 /// The column that has `#` in every row.
 fn line_end(sheet: &Sheet) -> Option<usize> {
-    let is_it = |&column: &usize| sheet.rows().all(|row| row.cell(column) == "#");
-    sheet
-        .columns()
-        .rfind(is_it)
-        .filter(|_| sheet.rows().len() > 0)
+    let is_it = |&column: &usize| {
+        sheet.filled(column).all(|cell| cell == "#")
+            && sheet.filled(column).count() * 2 >= sheet.rows().len().max(1)
+    };
+    sheet.columns().rfind(is_it)
 }
 
 /// Reads `Fire Points Grade <Numeric MaxPoints:20 Weight:25>`. In any language the maximum is first.

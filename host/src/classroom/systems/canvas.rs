@@ -9,7 +9,8 @@ use crate::plugins::names;
 const KEY: &str = "canvas";
 /// How an uploader's id begins while grading is anonymous.
 const ANONYMOUS: &str = "anon_";
-const ONLY_ITS_OWN: &str = "sisloginid sisuserid canvasuserid";
+const ONLY_ITS_OWN: &str =
+    "sisloginid sisuserid canvasuserid currentscore unpostedcurrentscore unpostedfinalscore";
 const STUDENT_DETAILS: &str = "section integrationid rootaccount";
 
 pub struct Canvas;

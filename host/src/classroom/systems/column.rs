@@ -8,6 +8,8 @@ use crate::error::Result;
 const TOTAL_WORDS: &str = "total totals subtotal sum gesamt gesamtpunkte gesamtsumme summe totaal \
     totale totalt summa suma soma somme razem celkem yhteensä toplam összesen σύνολο итог итого \
     итоговая всего";
+/// Those that mean a total only as a whole title.
+const TOTAL_TITLES: &str = "finalscore finalgrade finalpoints currentgrade coursegrade overall overallgrade average gesamtnote endnote";
 /// In scripts that put no space between words.
 const TOTAL_SIGNS: [&str; 7] = ["合計", "合计", "总分", "總分", "总计", "總計", "합계"];
 
@@ -84,8 +86,11 @@ impl Maximum {
     }
 
     fn in_cell(row: Row, column: usize, origin: String) -> Option<Self> {
+        let cell = row.cell(column);
         Some(Self {
-            number: Number::read(&row.cell(column))?,
+            number: Number::read(&cell).or_else(|| {
+                numbers::first_in(&cell).filter(|_| cell.len() < 20 && !is_time(&cell))
+            })?,
             line: Some(row.line()),
             origin,
         })
@@ -132,11 +137,13 @@ pub fn without_brackets(heading: &str) -> Option<(&str, &str)> {
 
 /// Whether a title says, in one of the commoner languages, that its column adds up others.
 pub fn is_total(title: &str) -> bool {
+    let title = without_brackets(title).map_or(title, |(before, _)| before);
     let words = identity::words(title);
     let ends = [words.first(), words.last()];
     ends.into_iter()
         .flatten()
         .any(|word| is_among(word, TOTAL_WORDS))
+        || is_among(title, TOTAL_TITLES)
         || TOTAL_SIGNS.iter().any(|signs| title.ends_with(signs))
 }
 

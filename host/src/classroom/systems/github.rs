@@ -76,7 +76,7 @@ impl System for GitHub {
     }
 
     fn how_to_give_teams(&self) -> &'static str {
-        "In GitHub Classroom, download the roster with the set of teams chosen, and give that as --roster."
+        "For teams or not, download GitHub Classroom's roster, with any set of teams chosen, and give that as --roster."
     }
 
     fn account(&self, written: &str) -> String {

@@ -44,6 +44,11 @@ impl System for Gradescope {
         let mut submissions = read_metadata(metadata).map_err(|problem| {
             format!("{METADATA} is damaged: {problem}. Export the submissions again")
         })?;
+        if submissions.is_empty() {
+            return Err(format!(
+                "{METADATA} names no submitters. Export the submissions again"
+            ));
+        }
         for sender in senders
             .iter_mut()
             .filter(|sender| sender.uploader.is_plain())

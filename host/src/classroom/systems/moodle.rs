@@ -5,7 +5,7 @@
 use super::{About, Holds, Maximum, Stamp, System, Uploader, is_time, is_total, without_brackets};
 use crate::classroom::identity::{self, Field, Identity};
 use crate::classroom::numbers::{Number, is_digits};
-use crate::classroom::sheet::{Sheet, is_among, plain};
+use crate::classroom::sheet::{Row, Sheet, is_among, plain};
 use std::collections::BTreeSet;
 
 const KEY: &str = "moodle";
@@ -113,10 +113,9 @@ impl System for Moodle {
 
     fn describe(&self, sheet: &Sheet) -> Vec<About> {
         let mut columns = About::each(sheet, self.maximum_row(sheet));
-        if participants(sheet).is_some() {
-            describe_worksheet(sheet, &mut columns);
-        } else {
-            describe_export(sheet, &mut columns);
+        match participants(sheet) {
+            Some(participants) => describe_worksheet(sheet, participants, &mut columns),
+            None => describe_export(sheet, &mut columns),
         }
         columns
     }
@@ -124,14 +123,13 @@ impl System for Moodle {
     /// A worksheet needs the time of the last grade. In another language that is one of the columns
     /// of times, and Moodle reads nothing from the others.
     fn needed_in_upload(&self, sheet: &Sheet) -> Vec<usize> {
-        let is_times = |&column: &usize| {
-            let is_blank_or_time = |cell: &str| matches!(cell, "-" | "'-") || is_time(cell);
-            sheet.rows().all(|row| is_blank_or_time(&row.cell(column)))
-        };
         match (participants(sheet), sheet.column("lastmodifiedgrade")) {
             (None, _) => Vec::new(),
             (_, Some(column)) => vec![column],
-            (_, None) => sheet.columns().filter(is_times).collect(),
+            (Some(ids), None) => sheet
+                .columns()
+                .filter(|&column| holds_times(sheet, ids, column))
+                .collect(),
         }
     }
 
@@ -149,11 +147,10 @@ fn word_before_id(written: &str) -> &str {
 /// A worksheet's column of `Participant 123`: one word, as neither a login nor a code is spelled,
 /// and then a number that differs in each row.
 fn participants(sheet: &Sheet) -> Option<usize> {
-    let is_numbered = |cell: &str| word_before_id(cell).len() < cell.len();
+    let is_most = |column| numbered_rows(sheet, column).count() * 2 >= sheet.rows().len().max(1);
     if let Some(column) = sheet.column("identifier") {
-        return sheet.holds_only(column, is_numbered).then_some(column);
+        return is_most(column).then_some(column);
     }
-    let has_times = |column| sheet.holds_only(column, |cell| cell == "-" || is_time(cell));
     let fits = |&column: &usize| {
         let first = sheet.filled(column).next().unwrap_or_default();
         let word = word_before_id(&first);
@@ -162,62 +159,75 @@ fn participants(sheet: &Sheet) -> Option<usize> {
             && !word.contains(char::is_numeric)
             && word.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase())
             && word.contains(|c: char| c.is_alphabetic() && !c.is_uppercase())
-            && sheet.rows().map(|row| row.cell(column)).all(|cell| {
-                is_numbered(&cell) && word_before_id(&cell) == word && seen.insert(cell)
-            })
-    };
-    let is_export = || {
-        sheet
-            .headings
-            .iter()
-            .any(|heading| item(heading).is_some_and(|item| !item.0.is_empty()))
+            && is_most(column)
+            && numbered_rows(sheet, column)
+                .map(|row| row.cell(column))
+                .all(|cell| word_before_id(&cell) == word && seen.insert(cell))
     };
     let found = sheet.columns().find(fits)?;
-    (sheet.columns().any(has_times) && !is_export()).then_some(found)
+    let is_export = sheet
+        .headings
+        .iter()
+        .any(|heading| item(heading).is_some_and(|item| !item.0.is_empty()));
+    let has_maximum =
+        |column| repeated(sheet, found, column).is_some_and(|number| number.mark.is_some());
+    let is_its_own = |column| holds_times(sheet, found, column) || has_maximum(column);
+    (!is_export && sheet.columns().any(is_its_own)).then_some(found)
 }
 
-/// A worksheet has one column of grades, and repeats their maximum in every row of another.
-fn describe_worksheet(sheet: &Sheet, columns: &mut [About]) {
-    let repeated = |column: usize| {
-        let first = sheet.filled(column).next()?;
-        let number =
-            Number::read(&first).filter(|_| sheet.rows().all(|row| row.cell(column) == first))?;
-        // It is written with decimals, unlike a room or a year, and no grade is larger.
-        Some((
-            column,
-            (
-                number.mark.is_some(),
-                number.if_grouped.unwrap_or(number.value),
-            ),
-        ))
-    };
+/// The rows whose cell in this column ends in a number, which leaves out notes and averages.
+fn numbered_rows(sheet: &Sheet, column: usize) -> impl Iterator<Item = Row<'_>> {
+    sheet
+        .rows()
+        .filter(move |row| row.cell(column).ends_with(|c: char| c.is_ascii_digit()))
+}
+
+fn holds_times(sheet: &Sheet, participants: usize, column: usize) -> bool {
+    let mut cells = numbered_rows(sheet, participants).map(|row| row.cell(column));
+    cells.all(|cell| matches!(&*cell, "-" | "'-") || is_time(&cell))
+}
+
+/// The number that every participant has in this column.
+fn repeated(sheet: &Sheet, participants: usize, column: usize) -> Option<Number> {
+    let mut cells = numbered_rows(sheet, participants).map(|row| row.cell(column));
+    let first = cells.next()?;
+    Number::read(&first).filter(|_| cells.all(|cell| cell == first))
+}
+
+/// A worksheet has one column of grades, and repeats their maximum in every row of the next.
+fn describe_worksheet(sheet: &Sheet, participants: usize, columns: &mut [About]) {
+    let named = sheet.column("grade");
     let by_shape = || {
-        let found = sheet.columns().filter_map(repeated);
-        found
-            .max_by(|a, b| a.1.0.cmp(&b.1.0).then(a.1.1.total_cmp(&b.1.1)))
-            .map(|found| found.0)
+        // It is written with decimals, unlike a room or a year, and no grade is larger.
+        let merit = |number: Number| (number.mark.is_some(), number.unpadded().to_bits());
+        let others = sheet.columns().filter(|&column| Some(column) != named);
+        let found = others
+            .filter_map(|column| Some((merit(repeated(sheet, participants, column)?), column)));
+        found.max().map(|(_, column)| column)
     };
-    let grade = sheet.column("grade");
-    let stated = sheet
-        .column("maximumgrade")
-        .or_else(|| by_shape().filter(|&found| Some(found) != grade));
+    let stated = sheet.column("maximumgrade").or_else(by_shape);
     let maximum = stated.and_then(|column| Maximum::in_column(sheet, column));
-    for (column, about) in columns.iter_mut().enumerate() {
-        let is_numbers = || {
-            sheet
+    let is_id = |cell: &str| is_digits(cell, 5..=usize::MAX);
+    let may_be_grades = |column| {
+        Some(column) != stated
+            && sheet
                 .filled(column)
                 .all(|cell| Number::read(&cell).is_some())
-        };
-        let is_grade = grade.map_or_else(
-            || Some(column) != stated && is_numbers(),
-            |grade| grade == column,
-        );
+            && !sheet.holds_only(column, is_id)
+    };
+    let before = stated.and_then(|column| column.checked_sub(1));
+    let grade =
+        named
+            .or(before
+                .filter(|&column| may_be_grades(column) && sheet.filled(column).next().is_some()));
+    for (column, about) in columns.iter_mut().enumerate() {
+        let is_grade = grade.map_or_else(|| may_be_grades(column), |grade| grade == column);
         about.holds = if is_grade {
             Holds::Grades
         } else {
             Holds::NO_ASSIGNMENT
         };
-        about.maximum = maximum.clone().filter(|_| is_grade || grade.is_none());
+        about.maximum = maximum.clone().filter(|_| is_grade || named.is_none());
     }
 }
 
