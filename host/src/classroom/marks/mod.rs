@@ -47,10 +47,15 @@ impl Marks {
         };
         let named: BTreeMap<usize, &str> = wanted.named.iter().filter_map(named).collect();
         let (mut columns, mut passed_over) = (Vec::new(), Vec::new());
-        let mut names = BTreeSet::new();
+        let (mut names, is_export) = (BTreeSet::new(), choose::is_export(&roster));
         for (index, objection) in choose::objections(&roster, wanted) {
             let heading = roster.sheet.headings[index].clone();
             let own_name = named.get(&index);
+            // An export holds the whole course, which has no place in this assignment's feedback.
+            let objection =
+                objection
+                    .or((wanted.only_named && is_export && !named.is_empty())
+                        .then_some("not weighted"));
             let read = match objection.filter(|_| own_name.is_none()) {
                 Some(reason) => Err(reason),
                 None => match Column::read(&roster, index, wanted.out_of) {
@@ -65,7 +70,7 @@ impl Marks {
                 Ok(mut column) => {
                     if let Some(name) = own_name.filter(|name| plain(name) != plain(&column.name)) {
                         column.name = name.to_lowercase();
-                    } else if names.contains(&column.name) && choose::is_export(&roster) {
+                    } else if names.contains(&column.name) && is_export {
                         column.name = heading.to_lowercase();
                     }
                     if !names.insert(column.name.clone()) {
@@ -190,6 +195,8 @@ mod tests {
     fn totals_ids_times_and_words_are_not_marks() {
         for text in [
             "user,style/4,total/4,section,Gruppe,notes,Bemerkung,handed in\na,3,3,1,2,tidy,gut,2026-03-01\nb,,,1,2,,,",
+            "user,style/4,Current Score,Final Grade\na,3,75,C\nb,,,",
+            "user,style/4,final grade,Kurs gesamt (Punkte)\na,3,75,75\nb,,,",
             "user,Nummer,style/4\na,9001,3\nb,9002,",
             "SIS Login ID,Aktuelle Punktzahl,style (7),Fire (8)\nPoints Possible,(schreibgeschützt),4,20\na,75,3,\nb,,,",
             "SIS Login ID,style (501),Unposted Current Score,Homework Final Points\na,75,30,3\nb,,,",
@@ -222,13 +229,14 @@ mod tests {
             ..Wanted::default()
         };
         assert_style(
-            "SIS Login ID,Bonus (1),Style (2)\nPoints Possible,5,4\na,6,3\nb,complete,",
+            "SIS Login ID,Quiz (1),Style (2)\nPoints Possible,5,4\na,5,3\nb,4,",
             &named("style"),
         );
         assert_style(
             "Username,Style Note en points <Numérique PointsMax:4>\n#a,3\n#b,",
             &named("style"),
         );
+        assert_style("user,bonus/5,style/4\na,6,3\nb,complete,", &named("style"));
         let total = Roster::of_text("user,x,total\na,1,2").unwrap();
         assert_eq!(Marks::of(total, &named("total")).unwrap().columns.len(), 2);
         let regraded = Wanted {
