@@ -2,6 +2,7 @@
 //!
 //! Tests that need more than Rust are `#[ignore]`d, with what they need as the reason.
 
+mod audit;
 mod browser;
 mod check;
 mod clock;

@@ -1,5 +1,6 @@
 //! A course from the blank page to the gradebook: starter files, submissions, homepages and grades.
 
+pub mod audit;
 pub mod check;
 pub mod code_page;
 pub mod grade;

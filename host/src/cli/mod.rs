@@ -1,5 +1,6 @@
 //! The commands. Each file parses, calls and prints; this is the only code that prints.
 
+mod audit;
 mod check;
 mod compete;
 mod completions;
@@ -63,6 +64,8 @@ enum Command {
     Import(import::Args),
     /// Work out grades from the competition, and fill in a gradebook
     Grade(Box<grade::Args>),
+    /// Look for copied strategies and thrown games in the competition
+    Audit(audit::Args),
     /// Print a script that completes these commands in your shell
     Completions(completions::Args),
 }
@@ -102,6 +105,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Replay(args) => replay::run(&args)?,
         Command::Import(args) => import::run(&args)?,
         Command::Grade(args) => grade::run(&args)?,
+        Command::Audit(args) => audit::run(&args)?,
         Command::Completions(args) => completions::run(&args),
     }
     Ok(ExitCode::SUCCESS)

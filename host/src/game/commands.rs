@@ -27,6 +27,12 @@ impl Commands {
         Self::new(self.rules.clone(), None)
     }
 
+    /// The same for another folder of plugins.
+    #[must_use]
+    pub fn with_dir(&self, dir: &Path) -> Self {
+        Self::new(self.rules.clone(), Some(dir))
+    }
+
     /// The same with one more flag, which changes a game's settings from `before` to `after`.
     #[must_use]
     pub fn varied(&self, flag: &(String, String), before: &[Flag], after: &[Flag]) -> Self {

@@ -26,6 +26,16 @@ pub struct Info {
     /// Whether its handout asks for a homepage.
     pub homepage: bool,
     pub page: Page,
+    pub examples: &'static [Example],
+}
+
+/// A strategy whose source every student can read. The host carries a copy, for audits.
+pub struct Example {
+    pub name: &'static str,
+    pub role: Role,
+    pub source: &'static str,
+    /// Whether students are told to begin with it, as they are with the starter.
+    pub is_handed_out: bool,
 }
 
 /// How games add up to a ranking.

@@ -13,7 +13,7 @@ pub mod values;
 
 pub use check::{Check, CheckName, Checking};
 pub use commands::Commands;
-pub use info::{Format, Info, Page, Words};
+pub use info::{Example, Format, Info, Page, Words};
 pub use played::{Part, Played, Player, Redact, Summary};
 pub use setting::{Flag, Given, Refusal, Setting};
 
@@ -79,6 +79,11 @@ pub trait Game: Send + Sync {
     /// A question as it is put to a person at the keyboard.
     fn prompt(&self, _: &Ask) -> Prompt {
         Prompt::Forced(Answer::NONE)
+    }
+
+    /// Whether the answer to this question is a choice that bears on the game, and no formality.
+    fn is_move(&self, _: &Ask) -> bool {
+        true
     }
 
     /// Refuses rules under which a game of this many players could not be played.

@@ -36,11 +36,11 @@ pub struct RunOptions {
     pub output_cap: usize,
     /// Given each player's name, role and output as it is printed.
     pub echo: Option<Echo>,
-    /// Given each player's name, the step and the question, just before it is put.
+    /// Given each player's name, the step, the instance and the question, just before it is put.
     pub onlooker: Option<Onlooker>,
 }
 
-pub type Onlooker = Arc<dyn Fn(&str, u32, &Ask) + Send + Sync>;
+pub type Onlooker = Arc<dyn Fn(&str, u32, u32, &Ask) + Send + Sync>;
 pub type Echo = Arc<dyn Fn(&str, Role, &Printed) + Send + Sync>;
 
 /// The real standard output, once it has been moved out of the reach of plugins inside this process.

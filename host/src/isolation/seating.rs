@@ -113,7 +113,7 @@ impl Seat for AnySeat<'_> {
     #[inline]
     fn ask(&mut self, step: u32, instance: u32, ask: &Ask) -> Result<Answer, Stop> {
         if let Some(onlooker) = self.onlooker {
-            onlooker(self.name, step, ask);
+            onlooker(self.name, step, instance, ask);
         }
         match &mut self.kind {
             SeatKind::Person(person) => person(step, ask),

@@ -27,14 +27,15 @@ pub use world::{Critter, World};
 use crate::error::Result;
 use crate::game::record::{Record, RecordError};
 use crate::game::{
-    self, Check, Checking, Flag, Format, Given, Info, Page, Player, Redact, Refusal, Setting,
-    Summary,
+    self, Check, Checking, Example, Flag, Format, Given, Info, Page, Player, Redact, Refusal,
+    Setting, Summary,
 };
 use crate::isolation::{Entrant, Seating};
 use crate::seat::{House, Role};
 use crate::terminal::Show;
 use lineup::Lineup;
 use plugin_api::Kind;
+use plugin_api::abi::Ask;
 use serde_json::{Value, value::RawValue};
 use std::path::Path;
 use std::sync::Arc;
@@ -68,6 +69,12 @@ pub static INFO: Info = Info {
         style: include_str!("assets/page.css"),
         markup: include_str!("assets/page.html"),
     },
+    examples: &[Example {
+        name: "beavis",
+        role: Role::Wolf,
+        source: include_str!("assets/examples/beavisWolf.rs"),
+        is_handed_out: false,
+    }],
 };
 
 impl game::Game for Rules {
@@ -137,6 +144,10 @@ impl game::Game for Rules {
             _ => "Make it look, move and decide as the handout says.",
         };
         include_str!("assets/Animal.rs").replace("{task}", task)
+    }
+
+    fn is_move(&self, ask: &Ask) -> bool {
+        matches!(ask, Ask::Walk(_) | Ask::Decide { .. })
     }
 
     fn admit(&self, packs: usize) -> Result<()> {

@@ -23,8 +23,8 @@ use crate::classroom::check::match_ups;
 use crate::error::Result;
 use crate::game::record::RecordError;
 use crate::game::{
-    self, Check, Checking, Flag, Format, Given, Info, Page, Player, Redact, Refusal, Setting,
-    Summary, Words,
+    self, Check, Checking, Example, Flag, Format, Given, Info, Page, Player, Redact, Refusal,
+    Setting, Summary, Words,
 };
 use crate::isolation::{Entrant, Seating};
 use crate::seat::{House, Role, Side};
@@ -61,6 +61,38 @@ static INFO: Info = Info {
         style: include_str!("assets/page.css"),
         markup: include_str!("assets/page.html"),
     },
+    examples: &[
+        Example {
+            name: "guide",
+            role: Role::Offense,
+            source: include_str!("assets/examples/guideOffense.rs"),
+            is_handed_out: true,
+        },
+        Example {
+            name: "beavis",
+            role: Role::Offense,
+            source: include_str!("assets/examples/beavisOffense.rs"),
+            is_handed_out: false,
+        },
+        Example {
+            name: "beavis",
+            role: Role::Defense,
+            source: include_str!("assets/examples/beavisDefense.rs"),
+            is_handed_out: false,
+        },
+        Example {
+            name: "lookahead",
+            role: Role::Offense,
+            source: include_str!("assets/examples/lookaheadOffense.rs"),
+            is_handed_out: false,
+        },
+        Example {
+            name: "lookahead",
+            role: Role::Defense,
+            source: include_str!("assets/examples/lookaheadDefense.rs"),
+            is_handed_out: false,
+        },
+    ],
 };
 
 impl game::Game for Rules {
@@ -138,6 +170,10 @@ impl game::Game for Rules {
             Role::Offense => include_str!("assets/Offense.rs").into(),
             _ => include_str!("assets/Defense.rs").into(),
         }
+    }
+
+    fn is_move(&self, ask: &Ask) -> bool {
+        matches!(ask, Ask::Move(..))
     }
 
     fn prompt(&self, ask: &Ask) -> Prompt {
