@@ -173,6 +173,25 @@ fn a_hundred_rounds_show_the_handshake_alone_without_playing_again() {
         .find(|line| line.contains("host show"))
         .unwrap();
     assert_has(&shell(&class, command).out, "gus wins");
+
+    // Handing in an honest Offense and Defense after a freeze does not take back what gus was given,
+    // and nobody is a copy of their own frozen entry.
+    class.run("freeze").ok();
+    pupil(&class, "-fay", "h901");
+    class.run("compete --isolation thread").ok();
+    let leads = class.json("audit");
+    assert_eq!(
+        [&leads["alike"], &leads["students"]],
+        [&json!([]), &json!(8)]
+    );
+    let [thrown] = &leads["thrown"].as_array().unwrap()[..] else {
+        panic!("{}", leads["thrown"])
+    };
+    assert_eq!([&thrown["by"], &thrown["for"]], ["-fay", "gus"]);
+    assert_eq!(
+        follow(&class, &thrown["command"])["bouts"][0]["result"],
+        "win"
+    );
 }
 
 #[test]

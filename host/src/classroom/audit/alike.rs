@@ -4,7 +4,7 @@ use super::allowance::Allowance;
 use super::answers::{self, Answers};
 use super::likeness::{self, Field, Likeness, Origin, Strategy, TELLING};
 use super::positions::{self, Script};
-use super::{Audit, OUTPUT_CAP, public};
+use super::{Audit, OUTPUT_CAP, is_student, public};
 use crate::error::Result;
 use crate::isolation::{self, Entrant, GameTime, Limits, RunOptions, Seating};
 use crate::seat::{ForfeitKind, House};
@@ -61,7 +61,7 @@ pub(super) fn find(audit: &Audit, gaps: &mut Vec<String>) -> Result<Likenesses> 
     for (seat, &role) in contest.game.seats.iter().enumerate() {
         let entries = contest.manifest.entries.iter().enumerate();
         let students = entries
-            .filter(|(_, entry)| !entry.house)
+            .filter(|(_, entry)| is_student(entry))
             .map(|(entry, _)| Candidate {
                 entrant: audit.entrants[entry][seat].clone(),
                 origin: Origin::Student,

@@ -14,7 +14,7 @@ mod thrown;
 pub use alike::{Alike, Likenesses, Shared};
 pub use thrown::Thrown;
 
-use crate::competition::{self, Out, Results};
+use crate::competition::{self, Entry, Out, Results, Status};
 use crate::console::Console;
 use crate::error::Result;
 use crate::game::{Commands, Games, Info};
@@ -102,10 +102,19 @@ pub fn run(request: &Request, games: &Games, console: &'static dyn Console) -> R
     let thrown = thrown::find(&audit, &mut gaps)?;
     Ok(Leads {
         game: contest.game,
-        students: manifest.entries.iter().filter(|entry| !entry.house).count(),
+        students: manifest
+            .entries
+            .iter()
+            .filter(|entry| is_student(entry))
+            .count(),
         likenesses,
         has_sought_thrown: thrown.is_some(),
         thrown: thrown.unwrap_or_default(),
         gaps,
     })
+}
+
+/// Whether it is a student's present entry, and not one that was withdrawn or replaced after a freeze.
+fn is_student(entry: &Entry) -> bool {
+    !entry.house && entry.status != Status::Gone
 }

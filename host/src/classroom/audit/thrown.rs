@@ -1,9 +1,9 @@
 //! Players who do far worse against one opponent than both their other results predict.
 
-use super::Audit;
 use super::expected::Pair;
 use super::rematch::Rematches;
 use super::shortfall::{self, ENOUGH, FEWEST_PLAYERS, Findings};
+use super::{Audit, is_student};
 use crate::competition::Results;
 use crate::error::Result;
 use crate::seat::Side;
@@ -86,7 +86,9 @@ fn stored(results: &Results, gaps: &mut Vec<String>) -> (Vec<Pair>, Vec<[Duratio
             continue;
         };
         let players = [bout.players[0], bout.players[1]];
-        let is_tested = players.iter().all(|&player| !entries[player].house);
+        // What a frozen entry threw still counts for its friend, even once it is gone.
+        let both = players.map(|player| &entries[player]);
+        let is_tested = both.iter().all(|one| !one.house) && both.into_iter().any(is_student);
         let (pair, thinking) = pairs
             .entry(players)
             .or_insert_with(|| (Pair::new(players, is_tested), [0; 2]));
@@ -141,9 +143,16 @@ fn lead(audit: &Audit, pair: &Pair, findings: &Findings) -> Thrown {
         found: pair.shares()[player] * pair.out_of(),
         expected: findings.strengths.shares(pair)[player] * pair.out_of(),
     };
+    // The name of an entry that was replaced now shows the new one's games.
+    let is_there = is_student(&contest.manifest.entries[pair.players[by]]);
+    let [shown, against] = if is_there {
+        [name, friend]
+    } else {
+        [friend, name]
+    };
     let flags = format!(
         "--against={} --round {} --game {} --out {}",
-        shell_word(friend),
+        shell_word(against),
         margins.iter().min().map_or(1, |worst| worst.1),
         contest.game.name,
         shell_word(&audit.request.out.path().to_string_lossy()),
@@ -158,7 +167,7 @@ fn lead(audit: &Audit, pair: &Pair, findings: &Findings) -> Thrown {
         shortfall: shortfall.abs() * pair.out_of(),
         spread: findings.spread * pair.out_of(),
         forfeits: pair.forfeits[by],
-        command: match shell_word(name) {
+        command: match shell_word(shown) {
             name if name.starts_with('-') => format!("host show {flags} -- {name}"),
             name => format!("host show {name} {flags}"),
         },
