@@ -9,6 +9,7 @@ mod protection;
 pub mod protocol;
 mod seating;
 mod thread_seat;
+mod transcript;
 mod watchdog;
 
 pub use entrant::{Entrant, Person};

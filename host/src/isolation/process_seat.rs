@@ -4,11 +4,12 @@ use super::clock::{Clock, TICK};
 use super::entrant::Library;
 use super::explain::{self, Doing};
 use super::protocol::{Outcome, Reply, Request, follow_up};
+use super::transcript::Transcript;
 use super::{Entrant, LOAD_TIME, RunOptions};
 use crate::error::{Error, Result};
 use crate::seat::{Conduct, Fault, Printed, Role, Seat, Stop};
-use crate::system::{Child, Event, Launcher, Refused};
-use crate::text;
+use crate::system::{Child, Event, Launcher, MAX_OUTPUT_BYTES, Refused};
+
 use plugin_api::abi::{Answer, Ask};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -24,6 +25,9 @@ pub struct ProcessSeat<'a> {
     /// The child is already answering the next question: see [`follow_up`].
     runs_on: bool,
     conduct: Conduct,
+    transcript: Transcript,
+    /// The step in which the child had printed more than it can pass on, or any later one.
+    overflowed: Option<u32>,
     refused: Option<Refused>,
     buffer: Vec<u8>,
 }
@@ -51,6 +55,8 @@ impl<'a> ProcessSeat<'a> {
             running,
             runs_on: false,
             conduct,
+            transcript: Transcript::new(options.output_cap),
+            overflowed: None,
             refused,
             buffer: Vec::new(),
         }
@@ -103,7 +109,12 @@ impl<'a> ProcessSeat<'a> {
             .launch(
                 &self.library.path,
                 self.library.old_libc.load(Relaxed),
-                self.options.output_cap,
+                // The end is found among all that it can pass on.
+                if self.options.output_cap == 0 {
+                    0
+                } else {
+                    MAX_OUTPUT_BYTES
+                },
             )
             .map_err(|cause| self.host_failure(&cause))?;
         self.running = Some(Running {
@@ -225,19 +236,20 @@ impl<'a> ProcessSeat<'a> {
             return;
         };
         let mut bytes = Vec::new();
-        self.conduct.truncated |= running.child.printed(&mut bytes);
-        if bytes.is_empty() {
-            return;
+        if running.child.printed(&mut bytes) {
+            self.overflowed = Some(step);
         }
-        let printed = Printed {
-            step,
-            text: text::harmless(&String::from_utf8_lossy(&bytes)).into_owned(),
-        };
+        if let Some(printed) = self.transcript.add(step, &bytes) {
+            self.keep(printed);
+        }
+    }
+
+    fn keep(&mut self, printed: Printed) {
         if let Some(echo) = &self.options.echo {
             echo(&self.entrant.name, self.entrant.role, &printed);
         }
         match self.conduct.printed.last_mut() {
-            Some(last) if last.step == step => last.text += &printed.text,
+            Some(last) if last.step == printed.step => last.text += &printed.text,
             _ => self.conduct.printed.push(printed),
         }
     }
@@ -245,6 +257,13 @@ impl<'a> ProcessSeat<'a> {
     fn dismiss(&mut self) {
         if let Some(running) = self.running.take() {
             self.refused = running.child.refused();
+            if let Some(step) = self.overflowed {
+                self.transcript.end_with(step, &running.child.last_words());
+            }
+            self.conduct.truncated = self.transcript.has_dropped();
+            for printed in self.transcript.take_end() {
+                self.keep(printed);
+            }
         }
     }
 

@@ -72,7 +72,10 @@ impl<'a> ThreadSeat<'a> {
             // SAFETY: the handle was made by this library.
             let _ = self.guard.call(|| unsafe { self.loaded.destroy(instance) });
         }
-        self.guard.conduct()
+        Conduct {
+            uncaptured: true,
+            ..self.guard.conduct()
+        }
     }
 }
 

@@ -60,6 +60,9 @@ pub struct Conduct {
     /// Whether it printed more than was kept.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub truncated: bool,
+    /// Whether it ran inside the host, where what it prints goes straight to the terminal.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub uncaptured: bool,
     /// The time charged for all its calls.
     pub thinking_us: u64,
     pub slowest_us: u64,

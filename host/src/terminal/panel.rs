@@ -61,7 +61,7 @@ impl Panel {
             self.say(&format!("{name} ({role}) printed"), Style::new().dim());
             self.say(&words, Style::new());
             if conduct.truncated && conduct.printed.last().is_some_and(|last| last.step == step) {
-                self.say("(the rest was dropped)", Style::new().dim());
+                self.say("(some of its output was dropped)", Style::new().dim());
             }
         }
     }

@@ -37,6 +37,11 @@ pub fn replay(record: &Record) -> Result<String> {
         game: record.info,
         data: Some(script_json(&rounds(record, None)?)),
         edition: "",
+        is_uncaptured: record
+            .games
+            .iter()
+            .flat_map(|game| game.players())
+            .any(|one| one.conduct.uncaptured),
     }))
 }
 
@@ -48,6 +53,8 @@ pub(super) struct ReplayPage<'a> {
     pub data: Option<String>,
     /// Added to the address of each file that a site's page loads, so that no old copy is used.
     pub edition: &'a str,
+    /// Whether a plugin may have printed what the page cannot show.
+    pub is_uncaptured: bool,
 }
 
 impl ReplayPage<'_> {
@@ -119,7 +126,7 @@ impl<'a> Notes<'a> {
             if let Some(last) = printed.last().filter(|_| player.conduct.truncated) {
                 notes
                     .printed
-                    .push((who, last.step, "\n(the rest was dropped)"));
+                    .push((who, last.step, "\n(some of its output was dropped)"));
             }
         }
         notes

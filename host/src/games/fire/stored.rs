@@ -53,6 +53,7 @@ pub fn read(
         thinking_us: summary.parts[side].thinking_us,
         slowest_us: summary.parts[side].slowest_us,
         slowest_step: summary.parts[side].slowest_step,
+        ..Conduct::default()
     });
     let played = Played {
         players: [0, 1].map(|side| names[side].into()),

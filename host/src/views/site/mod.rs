@@ -66,6 +66,7 @@ pub fn write(
         folder: folder.clone(),
     };
     let replay = ReplayPage {
+        is_uncaptured: false,
         game: results.contest.game,
         data: None,
         edition: &edition,
