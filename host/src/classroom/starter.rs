@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::plugins::{names, sdk};
+use crate::plugins::{Folder, names, sdk};
 use crate::seat::Role;
 use crate::settings::course;
 use crate::{files, text};
@@ -76,6 +76,12 @@ pub fn write(name: &str, game: &dyn Game, folder: &Path, course_folder: &Path) -
         kept,
         has_course_rules,
     })
+}
+
+/// Whether [`write()`] has made this folder for this user. Its name says nothing: a home folder has that too.
+pub fn is_in(folder: &Path, name: &str) -> bool {
+    let has_files = || Folder::open(folder).is_ok_and(|found| found.student(name).is_ok());
+    folder.join("plugin-api").is_dir() && has_files()
 }
 
 /// The text of one role's starter file.

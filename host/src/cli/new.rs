@@ -24,7 +24,9 @@ pub fn run(args: &Args) -> Result<()> {
     // A shell completes the name of an existing folder with a slash.
     let folder = args.user.trim().trim_end_matches(['/', '\\']);
     let game = flags::game(args.game.as_deref());
-    let made = starter::write(folder, &*game, Path::new(folder), Path::new(""))?;
+    let (name, is_inside) = (folder, starter::is_in(Path::new("."), folder));
+    let folder = if is_inside { "." } else { folder };
+    let made = starter::write(name, &*game, Path::new(folder), Path::new(""))?;
     if made.has_course_rules {
         output::note(format!(
             "Copied the course's {} into {folder}/.",
@@ -41,8 +43,13 @@ pub fn run(args: &Args) -> Result<()> {
     let user = &made.user;
     let opponent = game.info().match_ups().map_or("", |_| " house");
     let play = format!("host {} {user}{opponent}", game.info().command);
+    let enter = if is_inside {
+        String::new()
+    } else {
+        format!("    cd {folder}\n")
+    };
     output::result(format!(
-        "Wrote {} in {folder}/. They play already:\n\n    cd {folder}\n    {play}\n\nThen edit them and play again. Before you hand them in, run host check {user}.",
+        "Wrote {} in {folder}/. They play already:\n\n{enter}    {play}\n\nThen edit them and play again. Before you hand them in, run host check {user}.",
         text::list(&made.sources)
     ));
     Ok(())
