@@ -1,7 +1,7 @@
 //! Runs the commands in the guides, as they are printed there.
 
 use crate::downloads::{file, zip};
-use crate::support::{Class, Ran, assert_has, example, root, scratch};
+use crate::support::{Class, Ran, assert_has, changed, example, root, scratch};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -33,21 +33,25 @@ pub fn shell(class: &Class, script: &str) -> Ran {
 #[test]
 fn the_students_guide_works_as_written() {
     let class = Class::new();
-    let ran = shell(&class, &blocks("students", "sh").concat());
+    let [better] = &blocks("students", "rust")[..] else {
+        panic!("one strategy is expected")
+    };
+    // The reader saves the strategy where the guide shows it.
+    class.write("better.txt", better);
+    let script = blocks("students", "sh").concat();
+    let edit = "cp ../better.txt beavisOffense.rs\nhost compare";
+    let ran = shell(&class, &changed(&script, "host compare", edit));
     for words in [
         "Game 2:",
+        "beavis is better than beavis@old.",
         "200 rounds",
+        "worst match-ups",
         "ok. 1 passed",
         "passes every check",
         "beavis/Wolf",
     ] {
         assert_has(&ran.out, words);
     }
-
-    let [better] = &blocks("students", "rust")[..] else {
-        panic!("one strategy is expected")
-    };
-    class.write("beavis/beavisOffense.rs", better);
     let played = class.json("play beavis house --dir beavis --seed 1 --rounds 200");
     let lowest = played["summary"]["tree_score"]["interval"][0]
         .as_f64()

@@ -21,6 +21,7 @@ mod gradescope;
 mod guides;
 mod homepage;
 mod import;
+mod improving;
 mod libraries;
 mod lifetimes;
 mod misbehaviour;

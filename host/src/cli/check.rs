@@ -3,7 +3,7 @@
 use super::flags::{self, Common, Jobs, RuleFlags};
 use super::output::{self, Terminal};
 use crate::classroom::check::{Checker, Report};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::plugins::Builder;
 use crate::practice::Named;
 use crate::settings::Context;
@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Your username
+    /// Your username, or a path to your files
     user: String,
     /// Also require all of this game's roles
     #[arg(long, ignore_case = true, value_parser = flags::game_names())]
@@ -30,14 +30,15 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let contexts = games
         .iter()
         .map(|game| Context::new(games, game, dir, &args.rules.given));
-    let contexts: Vec<Context> = contexts.collect::<Result<_>>()?;
+    let mut contexts: Vec<Context> = contexts.collect::<Result<_>>()?;
+    let named = Named::find(&contexts[0].dir, &args.user, &Terminal)?;
+    let student = named.require_student()?;
+    if let Some(folder) = named.folder() {
+        for context in &mut contexts {
+            (context.dir, context.commands) = (folder.into(), context.commands.with_dir(folder));
+        }
+    }
     let dir = contexts[0].dir.clone();
-    let Named::Student(student) = Named::find(&dir, &args.user, &Terminal)? else {
-        return Err(Error::Usage(format!(
-            "{} is built in. Give your own username.",
-            args.user
-        )));
-    };
     isolation::warn_if_unprotected(&Terminal);
     let checker = Checker {
         games: contexts,
@@ -49,7 +50,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         builder: Builder::new(|line| output::note(line)),
         jobs: args.jobs.count(),
     };
-    let mut report = checker.check(&student)?;
+    let mut report = checker.check(student)?;
     report.add_homepage(&dir, games);
     if args.common.json {
         output::json(&report);

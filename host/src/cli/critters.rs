@@ -1,24 +1,39 @@
-//! `host critters`: one world.
+//! `host critters`: one world, or the sum of many.
 
-use super::flags::{self, Common, RuleFlags};
+use super::flags::{self, Common, Jobs, RuleFlags};
 use super::output::{self, Terminal};
 use super::viewing::ViewFlags;
+use crate::competition::MAX_HEAT_SIZE;
 use crate::error::Result;
 use crate::game::record::Record;
-use crate::games::critters::{INFO, lineup};
-use crate::isolation::{self, RunOptions};
-use crate::practice::{self, CutOutput, Named, OUTPUT_CAP};
+use crate::game::values;
+use crate::games::critters::{INFO, Played, Worlds, lineup, report};
+use crate::practice::{self, Heats, Named, Timing, seed_of_heat};
+use crate::seat::House;
+
+const MAX_ROUNDS: u32 = 1_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Students whose Wolf plays in place of the house's. A student named alone brings their other animals too; house adds a house Wolf
+    /// Students, by username or by path, whose Wolf plays in place of the house's. A student named alone brings their other animals too; house adds a house Wolf
     #[arg(value_name = "NAME")]
     names: Vec<String>,
     /// Leave a lone student's other animals out, as the tournament does
     #[arg(long)]
     wolves_only: bool,
+    /// Play as in the tournament: wolves only, and house Wolves in the spare seats of a heat
+    #[arg(long)]
+    heat: bool,
+    /// Play this many worlds, and sum them up
+    #[arg(long, value_name = "N", conflicts_with_all = ["record", "watch", "html"], value_parser = |value: &str| values::whole(value, 1..=MAX_ROUNDS))]
+    rounds: Option<u32>,
+    /// Also list the meetings in which no student's animal took part
+    #[arg(long)]
+    all_meetings: bool,
     #[command(flatten)]
     view: ViewFlags,
+    #[command(flatten)]
+    jobs: Jobs,
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
@@ -30,34 +45,87 @@ pub fn run(args: &Args) -> Result<()> {
     let context = args
         .rules
         .context(&flags::game(Some(INFO.name)), &args.common)?;
-    let (game, seed) = (context.settings.game.clone(), args.common.seed_or_drawn());
-    game.admit(args.names.len())?;
-    let find = |name: &String| Named::find(&context.dir, name, &Terminal);
-    let named: Vec<Named> = args.names.iter().map(find).collect::<Result<_>>()?;
-    let animals = lineup::animals(&named, args.wolves_only, &Terminal)?;
-    let entrants = practice::entrants(&*game, &animals, &Terminal)?;
-
-    let mut options = RunOptions::new(context.settings.limits, OUTPUT_CAP)?;
-    options.echo = Some(output::echo());
+    let (settings, seed) = (&context.settings, args.common.seed_or_drawn());
+    let packs = args
+        .names
+        .len()
+        .max(if args.heat { MAX_HEAT_SIZE } else { 0 });
+    settings.game.admit(packs)?;
+    let mut named = Named::find_all(&context.dir, &args.names, &Terminal)?;
+    named.resize(packs, Named::House(House::Plain));
+    let wolves_only = args.wolves_only || args.heat;
+    let animals = lineup::animals(&named, wolves_only, &Terminal)?;
+    let rounds = args.rounds.unwrap_or(1);
+    let heats = Heats {
+        settings,
+        entrants: practice::entrants(&*settings.game, &animals, &Terminal)?,
+        seed,
+        rounds,
+        jobs: args.jobs.count(),
+        echo: output::echo(),
+    };
     if args.view.show.watch {
         output::note("Playing the world; it is shown as soon as it ends.");
     }
-    let played = isolation::run_one(&options, move |seating| {
-        game.play(seating, &entrants, seed, 1)
+    let (mut timing, mut worlds, mut last) = (
+        Timing::new(settings.limits, &named),
+        Worlds::default(),
+        None,
+    );
+    let forfeits = heats.play(&mut timing, &Terminal, |played| {
+        worlds.add(&Played::of(&*played).game);
+        last = Some(played);
     })?;
-    CutOutput::default().note(&*played, &Terminal);
-    if args.common.json {
-        output::json(&played.json());
-    } else {
-        let names: Vec<&str> = named.iter().map(Named::name).collect();
-        let again = context.commands.bout(&INFO, &names, args.wolves_only, seed);
-        output::result(format!(
-            "{}\n\nSeed {seed}. To play it again: {again}",
-            played.text()
-        ));
+    let advice = timing.advice(args.jobs.count().min(rounds as usize));
+
+    let words = Vec::from_iter(named.iter().map(Named::word));
+    let world = |round, ()| {
+        context
+            .commands
+            .bout(&INFO, &words, wolves_only, seed_of_heat(seed, round))
+    };
+    let lone = last.filter(|_| rounds == 1);
+    match (&lone, args.common.json) {
+        (Some(played), true) => output::json(&played.json()),
+        (None, true) => output::json(&worlds.json(seed, forfeits.json(world))),
+        (_, false) => {
+            let mut parts = match &lone {
+                Some(played) => vec![report::text(Played::of(&**played), args.all_meetings)],
+                None => forfeits
+                    .text(world)
+                    .into_iter()
+                    .chain([worlds.text(args.all_meetings)])
+                    .chain(timing.slowest(true))
+                    .collect(),
+            };
+            let given = [
+                (args.heat, " --heat".into()),
+                (args.wolves_only, " --wolves-only".into()),
+                (rounds > 1, format!(" --rounds {rounds}")),
+                (args.all_meetings, " --all-meetings".into()),
+            ];
+            let flags = String::from_iter(
+                given
+                    .into_iter()
+                    .filter_map(|(is_given, flag): (bool, String)| is_given.then_some(flag)),
+            );
+            let again =
+                context
+                    .commands
+                    .command(INFO.command, &words[..args.names.len()], seed, &flags);
+            parts.push(format!("Seed {seed}. To play it again: {again}"));
+            output::result(parts.join("\n\n"));
+            // A time differs from run to run, and one world's report does not.
+            timing
+                .slowest(false)
+                .filter(|_| lone.is_some())
+                .into_iter()
+                .for_each(output::note);
+        }
     }
+    advice.into_iter().for_each(output::note);
     args.view.deliver(&Record {
         info: &INFO,
-        games: vec![played],
+        games: Vec::from_iter(lone),
     })
 }

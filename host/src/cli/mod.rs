@@ -1,7 +1,9 @@
 //! The commands. Each file parses, calls and prints; this is the only code that prints.
 
 mod audit;
+mod build;
 mod check;
+mod compare;
 mod compete;
 mod completions;
 mod course;
@@ -46,8 +48,12 @@ enum Command {
     New(new::Args),
     /// Play match-ups between two players
     Play(play::Args),
-    /// Run one Critters world
+    /// Run a Critters world
     Critters(critters::Args),
+    /// Find out whether one player is better than another
+    Compare(compare::Args),
+    /// Write your libraries, to keep or to give to a friend
+    Build(build::Args),
     /// Check your own submission before you hand it in
     Check(check::Args),
     /// Run the competition among everyone in the folder
@@ -97,6 +103,8 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::New(args) => new::run(&args)?,
         Command::Play(args) => play::run(&args)?,
         Command::Critters(args) => critters::run(&args)?,
+        Command::Compare(args) => compare::run(&args)?,
+        Command::Build(args) => build::run(&args)?,
         Command::Check(args) => return check::run(&args),
         Command::Compete(args) => compete::run(&args)?,
         Command::Freeze(args) => freeze::run(&args)?,

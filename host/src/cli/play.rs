@@ -5,6 +5,7 @@ use super::output::{self, Terminal};
 use super::viewing::ViewFlags;
 use crate::error::{Error, Result};
 use crate::game::{record, values};
+use crate::plugins::names::PERSON;
 use crate::practice::{self, Request, Rounds};
 use crate::views::{page, report};
 use serde::Serialize;
@@ -16,7 +17,7 @@ const MAX_KEPT_ROUNDS: u32 = 100_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A username, house, house-medium, house-hard, or me to play by keyboard. A is the Offense of the first game
+    /// A username, a path such as old/, house, house-medium, house-hard, or me to play by keyboard. A is the Offense of the first game
     a: String,
     /// The other player
     b: String,
@@ -26,6 +27,9 @@ pub struct Args {
     /// Play only this round of a longer run
     #[arg(long, value_name = "N", default_value = "1", conflicts_with = "rounds", value_parser = |value: &str| values::whole(value, 1..=MAX_ROUNDS))]
     round: u32,
+    /// List A's N worst match-ups; a record, a page and --watch then hold only those
+    #[arg(long, value_name = "N", value_parser = |value: &str| values::whole(value, 1..=MAX_KEPT_ROUNDS))]
+    worst: Option<u32>,
     #[command(flatten)]
     view: ViewFlags,
     #[command(flatten)]
@@ -38,16 +42,18 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let context = args.rules.context(&flags::game(None), &args.common)?;
-    let keep_all = args.common.json || args.view.any() || args.rounds == 1;
+    let keep_all =
+        args.common.json || (args.view.any() && args.worst.is_none()) || args.rounds == 1;
     if keep_all && args.rounds > MAX_KEPT_ROUNDS {
         return Err(Error::Usage(format!(
             "at most {MAX_KEPT_ROUNDS} rounds can be listed or saved. Lower --rounds, or ask for the summary alone."
         )));
     }
     args.view.check()?;
-    if args.view.show.html.is_some() && args.rounds as usize > page::MAX_GAMES / 2 {
+    let shown = args.rounds.min(args.worst.unwrap_or(u32::MAX));
+    if args.view.show.html.is_some() && shown as usize > page::MAX_GAMES / 2 {
         return Err(Error::Usage(format!(
-            "a page holds at most {} rounds. Lower --rounds, or choose one with --round.",
+            "a page holds at most {} rounds. Lower --rounds, or choose some with --round or --worst.",
             page::MAX_GAMES / 2
         )));
     }
@@ -62,16 +68,24 @@ pub fn run(args: &Args) -> Result<()> {
         rounds: rounds.clone(),
         jobs: args.jobs.count(),
         keep: keep_all,
+        worst: args.worst.unwrap_or(0) as usize,
         watch: args.view.show.watch,
         echo: output::echo(),
     };
     let Rounds {
         series,
-        record,
+        words: typed,
+        worst,
+        timing,
+        mut record,
         left,
     } = practice::play(&request, &Terminal)?;
     let (game, players) = (record.info, series.players.each_ref().map(String::as_str));
     let words = game.match_ups().expect("play is for games of match-ups");
+    let typed = typed.each_ref().map(String::as_str);
+    let advice = timing
+        .advice(request.jobs)
+        .filter(|_| args.rounds > 1 && !typed.contains(&PERSON));
     if args.common.json {
         // Each round is turned into text at once, since there may be very many.
         let rounds = record
@@ -82,14 +96,26 @@ pub fn run(args: &Args) -> Result<()> {
             players,
             rounds: rounds.collect(),
             summary: series.json(words),
+            worst: args.worst.map(|_| worst.rounds()),
         });
     } else if !(left && series.is_empty()) {
-        output::result(match args.rounds {
-            1 => report::text(game, &record.games),
-            _ => series.text(words, &context.commands, seed),
-        });
-        let again = context.commands.rounds(game, players, seed, rounds);
-        output::result(format!("Seed {seed}. To play it again: {again}"));
+        let again = |rounds| context.commands.rounds(game, typed, seed, rounds);
+        let one_again = |round| again(round..round + 1);
+        if args.rounds == 1 {
+            output::result(report::text(game, &record.games));
+            // A time differs from run to run, and one match-up's report does not.
+            timing.slowest(false).into_iter().for_each(output::note);
+        } else {
+            let mut parts = vec![series.text(words, one_again)];
+            parts.extend(args.worst.map(|_| worst.text(players[0], words, one_again)));
+            parts.extend(timing.slowest(true));
+            output::result(parts.join("\n\n"));
+        }
+        output::result(format!("Seed {seed}. To play it again: {}", again(rounds)));
+    }
+    advice.into_iter().for_each(output::note);
+    if args.worst.is_some() {
+        record.games = worst.games(record.games);
     }
     let mut view = args.view.clone();
     view.show.watch &= !left;
@@ -105,4 +131,6 @@ struct Json<'a> {
     players: [&'a str; 2],
     rounds: Vec<Box<RawValue>>,
     summary: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    worst: Option<Vec<u32>>,
 }

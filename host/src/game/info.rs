@@ -27,6 +27,14 @@ pub struct Info {
     pub homepage: bool,
     pub page: Page,
     pub examples: &'static [Example],
+    pub negligible: Negligible,
+}
+
+/// A difference between two players' mean scores that does not matter: the greater of these.
+pub struct Negligible {
+    pub least: f64,
+    /// Of their score.
+    pub share: f64,
 }
 
 /// A strategy whose source every student can read. The host carries a copy, for audits.

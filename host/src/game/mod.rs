@@ -13,7 +13,7 @@ pub mod values;
 
 pub use check::{Check, CheckName, Checking};
 pub use commands::Commands;
-pub use info::{Example, Format, Info, Page, Words};
+pub use info::{Example, Format, Info, Negligible, Page, Words};
 pub use played::{Part, Played, Player, Redact, Summary};
 pub use setting::{Flag, Given, Refusal, Setting};
 

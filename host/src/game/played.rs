@@ -6,9 +6,10 @@ use crate::terminal::Show;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
+use std::any::Any;
 
 /// One finished game.
-pub trait Played: Send + Sync {
+pub trait Played: Any + Send + Sync {
     /// In a match-up, the two sides in order.
     fn players(&self) -> Vec<Player<'_>>;
     /// The seed and the round that it was played with.

@@ -1,7 +1,7 @@
 //! Match-ups between two players.
 
 use super::live::{self, Pairing};
-use super::{CutOutput, Named, OUTPUT_CAP, Series, entrants};
+use super::{CutOutput, Named, OUTPUT_CAP, Series, Timing, Worst, entrants, players};
 use crate::console::Console;
 use crate::error::{Error, Result};
 use crate::game::record::Record;
@@ -22,6 +22,8 @@ pub struct Request<'a> {
     pub jobs: usize,
     /// Whether the games are wanted, besides their sum.
     pub keep: bool,
+    /// How many of the first player's worst match-ups are wanted.
+    pub worst: usize,
     /// Show the games as they are played, where that can be done.
     pub watch: bool,
     pub echo: Echo,
@@ -29,6 +31,10 @@ pub struct Request<'a> {
 
 pub struct Rounds {
     pub series: Series,
+    /// What names each player in a command.
+    pub words: [String; 2],
+    pub worst: Worst,
+    pub timing: Timing,
     /// In order; empty unless they were to be kept.
     pub record: Record,
     /// Whether the person at the keyboard left before the end.
@@ -40,16 +46,28 @@ pub fn play(request: &Request, console: &'static dyn Console) -> Result<Rounds> 
     let [a, b] = request
         .players
         .map(|name| find(request.context, name, console));
-    let named = [a?, b?];
+    let mut named = [a?, b?];
+    players::tell_apart(named.iter_mut().flatten().collect());
     let names = named
         .each_ref()
         .map(|one| one.as_ref().map_or(names::PERSON, Named::name));
     let pairings = pairings(&*settings.game, &named, console)?;
 
     let (mut series, mut kept) = (Series::new(settings.game.info(), names), BTreeMap::new());
-    let mut finished = |round: Vec<Box<dyn Played>>| {
+    let (mut worst, mut timing) = (
+        Worst::new(request.worst),
+        Timing::new(settings.limits, named.iter().flatten()),
+    );
+    let mut finished = |mut round: Vec<Box<dyn Played>>| {
+        let (margin, number) = Worst::key(names[0], &round);
         series.add(&round);
-        kept.extend(request.keep.then(|| (round[0].deal().1, round)));
+        round
+            .iter()
+            .for_each(|played| timing.add(&**played, number));
+        if request.keep {
+            kept.insert(number, std::mem::take(&mut round));
+        }
+        worst.add((margin, number), round);
     };
     let mut options = RunOptions::new(settings.limits, OUTPUT_CAP)?;
     // A plugin inside the host prints straight to the terminal, and a long run has its progress bar.
@@ -96,6 +114,11 @@ pub fn play(request: &Request, console: &'static dyn Console) -> Result<Rounds> 
     let record = Record { info, games };
     Ok(Rounds {
         series,
+        words: named
+            .each_ref()
+            .map(|one| one.as_ref().map_or(names::PERSON, Named::word).into()),
+        worst,
+        timing,
         record,
         left,
     })
@@ -128,13 +151,9 @@ fn pairings(
             .iter()
             .flatten()
             .filter(|(named, role)| !named.plays(game, *role));
-        let absent: Vec<_> = absent.map(|(named, role)| (named.name(), role)).collect();
+        let absent = Vec::from_iter(absent.map(|(named, role)| named.lack(*role)));
         wanted.extend(absent.is_empty().then_some(sides));
-        for (name, role) in absent {
-            missing.insert(format!(
-                "{name}'s {role} is missing: add {name}{role}.rs or {name}{role}.so."
-            ));
-        }
+        missing.extend(absent);
     }
     let missing = Vec::from_iter(missing).join("\n");
     if wanted.is_empty() {

@@ -1,13 +1,29 @@
 //! Games outside a competition, between players who are named on the command line.
 
+mod compare;
+mod forfeits;
+mod heats;
+mod libraries;
 mod live;
 mod match_ups;
+mod paths;
 mod players;
+mod sequential;
 mod series;
+mod timing;
+mod trial;
+mod worst;
 
+pub use compare::{Comparing, Comparison, compare};
+pub use forfeits::Forfeits;
+pub use heats::{Heats, seed_of_heat};
+pub use libraries::write_libraries;
 pub use match_ups::{Request, Rounds, play};
 pub use players::{Named, entrants};
+pub use sequential::Verdict;
 pub use series::Series;
+pub use timing::Timing;
+pub use worst::Worst;
 
 use crate::console::Console;
 use crate::game::Played;
@@ -25,8 +41,9 @@ impl CutOutput {
     pub fn note(&mut self, played: &dyn Played, console: &dyn Console) {
         for player in played.players().iter().filter(|one| one.conduct.truncated) {
             let (name, role, cap) = (player.name, player.role, text::bytes(OUTPUT_CAP as u64));
-            let note =
-                format!("{name} ({role}) printed more than {cap} in a game; the rest was dropped.");
+            let note = format!(
+                "{name} ({role}) printed more than {cap} in a game; only the start and the end were kept."
+            );
             if self.0.insert(note.clone()) {
                 console.note(&note);
             }

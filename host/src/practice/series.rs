@@ -1,13 +1,13 @@
 //! Sums up many match-ups between two players.
 
+use super::Forfeits;
 use crate::game::match_up::{MatchUp, Outcome, Tally};
-use crate::game::{Commands, Info, Played, Words};
-use crate::seat::{ForfeitKind, Side};
+use crate::game::{Info, Played, Words};
+use crate::seat::Side;
 use crate::stats::{Estimate, Sample};
 use crate::text;
 use crate::views::table::Table;
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
 
 pub struct Series {
     game: &'static Info,
@@ -19,15 +19,7 @@ pub struct Series {
     out_of: Sample,
     /// By each player on the first side, with forfeits at their worst case.
     scored: [Sample; 2],
-    /// By who had the first side, the side that forfeited, and how.
-    forfeits: BTreeMap<(usize, usize, ForfeitKind), Forfeits>,
-}
-
-#[derive(Default)]
-struct Forfeits {
-    count: u64,
-    /// The earliest one's round, and the report of its game.
-    first: Option<(u32, String)>,
+    forfeits: Forfeits<()>,
 }
 
 impl Series {
@@ -40,7 +32,7 @@ impl Series {
             margins: Sample::default(),
             out_of: Sample::default(),
             scored: Default::default(),
-            forfeits: BTreeMap::new(),
+            forfeits: Forfeits::default(),
         }
     }
 
@@ -50,19 +42,7 @@ impl Series {
             let (sides, round) = (played.players(), played.deal().1);
             let first = index.max(usize::from(sides[0].name != self.players[0]));
             self.scored[first].add(Tally::of(&**played).counted(Side::First));
-            for (side, player) in sides.iter().enumerate() {
-                let Some(forfeit) = player.forfeit else {
-                    continue;
-                };
-                let alike = self
-                    .forfeits
-                    .entry((first, side, forfeit.kind))
-                    .or_default();
-                alike.count += 1;
-                if alike.first.as_ref().is_none_or(|known| round < known.0) {
-                    alike.first = Some((round, played.text()));
-                }
-            }
+            self.forfeits.add(&**played, round, ());
         }
         if let Some(match_up) = MatchUp::of(games) {
             self.margins.add(match_up.margin(0));
@@ -100,19 +80,10 @@ impl Series {
         })
     }
 
-    pub fn text(&self, words: &Words, commands: &Commands, seed: u64) -> String {
+    /// `again` gives the command that plays one round.
+    pub fn text(&self, words: &Words, again: impl Fn(u32) -> String) -> String {
         let (game, players) = (self.game, self.players.each_ref().map(String::as_str));
-        let mut parts = Vec::new();
-        for (&(first, side, kind), alike) in &self.forfeits {
-            let (round, report) = alike.first.clone().unwrap_or_default();
-            parts.push(format!(
-                "{} ({}) forfeited {} ({kind}). The first was in round {round}: {report}\nTo play that round again: {}",
-                players[first ^ side],
-                game.seats[side],
-                text::count(alike.count, "game"),
-                commands.rounds(game, players, seed, round..round + 1),
-            ));
-        }
+        let mut parts = self.forfeits.text(|round, ()| again(round));
         let out_of = self.out_of.mean().value;
         parts.push(format!(
             "{} on {}s of {out_of:.1} {}s on average, with 95% confidence intervals:",

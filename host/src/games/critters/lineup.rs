@@ -69,7 +69,7 @@ pub fn animals<'a>(
     wolves_only: bool,
     console: &dyn Console,
 ) -> Result<Vec<(&'a Named, Role)>> {
-    let is_student = |named: &&Named| matches!(named, Named::Student(_));
+    let is_student = |named: &&Named| named.student().is_some();
     let alone = named.iter().filter(is_student).count() == 1 && !wolves_only;
     let mut wanted = Vec::new();
     for (index, one) in named.iter().enumerate() {
@@ -78,14 +78,16 @@ pub fn animals<'a>(
         match one {
             _ if own.is_empty() => {
                 return Err(Error::Usage(format!(
-                    "{name} has no animals. A student's are files such as {name}Wolf.rs; of the house players, only house has them."
+                    "{name} has no animals. A student's are files such as beavisWolf.rs; of the house players, only house has them."
                 )));
             }
-            Named::Student(_) if named[..index].iter().any(|earlier| earlier.name() == name) => {
+            Named::Student { .. }
+                if named[..index].iter().any(|earlier| earlier.name() == name) =>
+            {
                 let problem = format!("{name} is named twice. Name each student once.");
                 return Err(Error::Usage(problem));
             }
-            Named::Student(_) if alone => {
+            Named::Student { .. } if alone => {
                 if !own.contains(&Role::Wolf) {
                     console.note(&format!("{name} has no Wolf, so the house's plays."));
                 }

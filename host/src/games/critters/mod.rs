@@ -10,12 +10,13 @@ mod players;
 pub mod record;
 mod referee;
 mod replay;
-mod report;
+pub mod report;
 mod rules;
 mod settings;
 mod tape;
 mod terminal;
 mod world;
+mod worlds;
 
 pub use played::{Game, Meeting, Played, Standing};
 pub use referee::{payoff, play};
@@ -23,12 +24,13 @@ pub use replay::replay;
 pub use rules::{MAX_CRITTERS, Rules, Setup, Species, Variety};
 pub use tape::Tape;
 pub use world::{Critter, World};
+pub use worlds::Worlds;
 
 use crate::error::Result;
 use crate::game::record::{Record, RecordError};
 use crate::game::{
-    self, Check, Checking, Example, Flag, Format, Given, Info, Page, Player, Redact, Refusal,
-    Setting, Summary,
+    self, Check, Checking, Example, Flag, Format, Given, Info, Negligible, Page, Player, Redact,
+    Refusal, Setting, Summary,
 };
 use crate::isolation::{Entrant, Seating};
 use crate::seat::{House, Role};
@@ -68,6 +70,10 @@ pub static INFO: Info = Info {
         ),
         style: include_str!("assets/page.css"),
         markup: include_str!("assets/page.html"),
+    },
+    negligible: Negligible {
+        least: 0.25,
+        share: 0.02,
     },
     examples: &[Example {
         name: "beavis",
@@ -188,7 +194,7 @@ impl game::Played for Played {
     }
 
     fn text(&self) -> String {
-        report::text(self)
+        report::text(self, true)
     }
 
     fn json(&self) -> Value {

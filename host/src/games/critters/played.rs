@@ -11,6 +11,14 @@ pub struct Played {
     pub conduct: Vec<Conduct>,
 }
 
+impl Played {
+    /// The world behind what the rules of Critters played.
+    pub fn of(played: &dyn crate::game::Played) -> &Self {
+        let played: &dyn std::any::Any = played;
+        played.downcast_ref().expect("Critters plays worlds")
+    }
+}
+
 /// What the referee saw.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
@@ -55,6 +63,8 @@ pub struct Meeting {
     /// Rounds of the Dilemma.
     pub rounds: u64,
     pub money: [u64; 2],
+    /// In how many of those rounds each cooperated.
+    pub cooperated: [u64; 2],
     /// Fights survived, in the simple world.
     pub survived: [u64; 2],
 }

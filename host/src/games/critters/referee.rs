@@ -121,7 +121,7 @@ impl<S: Seat> Referee<'_, S> {
         let rounds = fewest + self.lengths.below(most - fewest + 1);
         let views = pair.map(|id| self.world.view(id));
         let mut previous: Option<[Choice; 2]> = None;
-        let mut money = [0; 2];
+        let (mut money, mut cooperated) = ([0; 2], [0; 2]);
         for _ in 0..rounds {
             let mut choices = [Choice::Cooperate; 2];
             for me in 0..2 {
@@ -137,6 +137,8 @@ impl<S: Seat> Referee<'_, S> {
                 )?;
             }
             money = [0, 1].map(|me| money[me] + payoff(choices[me], choices[1 - me]));
+            cooperated =
+                [0, 1].map(|me| cooperated[me] + u64::from(choices[me] == Choice::Cooperate));
             self.absorb(choices[0] as u64 * 2 + choices[1] as u64);
             previous = Some(choices);
         }
@@ -148,8 +150,10 @@ impl<S: Seat> Referee<'_, S> {
         }
         let (meeting, places) = self.meeting(pair);
         meeting.rounds += u64::from(rounds);
-        meeting.money[places[0]] += money[0];
-        meeting.money[places[1]] += money[1];
+        for me in 0..2 {
+            meeting.money[places[me]] += money[me];
+            meeting.cooperated[places[me]] += cooperated[me];
+        }
         Ok(())
     }
 

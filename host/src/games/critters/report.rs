@@ -1,13 +1,13 @@
 //! A world as text and as JSON.
 
-use super::{Game, Meeting, Played, Variety};
+use super::{Game, Meeting, Played, Setup, Variety};
 use crate::game::{Played as _, Player};
 use crate::text;
 use crate::views::table::Table;
 use serde_json::{Value, json};
 
-pub fn text(played: &Played) -> String {
-    let (game, mut players) = (&played.game, played.players());
+pub fn text(played: &Played, all_meetings: bool) -> String {
+    let (game, players) = (&played.game, played.players());
     let (rules, variety) = (&game.setup.rules, game.setup.rules.variety);
     let (width, height, steps) = (rules.width, rules.height, text::count(rules.steps, "step"));
     let mut parts = vec![format!(
@@ -16,10 +16,11 @@ pub fn text(played: &Played) -> String {
     for forfeit in players.iter().filter_map(Player::explanation) {
         parts.push(forfeit + "\nIt scores 0, and the house played its critters on.");
     }
-    players.sort_by_key(|player| std::cmp::Reverse(player.score));
+
     let score = format!(">{}", variety.scored_by());
     let mut scores = Table::new(&["Species", ">Critters", &score, ""]);
-    for player in players {
+    for species in order(&game.setup, |species| game.score(species) as i64) {
+        let player = players[species];
         let count = player.role.kind().map_or(0, |kind| rules.count(kind));
         let remark = player.forfeit.map(|one| format!("forfeit: {}", one.kind));
         scores.row([
@@ -29,41 +30,87 @@ pub fn text(played: &Played) -> String {
             remark.unwrap_or_default(),
         ]);
     }
-    parts.extend([scores.render(), meetings(game)]);
+    parts.extend([
+        scores.render(),
+        meetings(&game.setup, game.meetings.iter(), all_meetings),
+    ]);
     parts.join("\n\n")
 }
 
-fn meetings(game: &Game) -> String {
-    if game.meetings.is_empty() {
+/// The students' species and then the house's, each by score.
+pub(super) fn order(setup: &Setup, score: impl Fn(usize) -> i64) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..setup.species.len());
+    order.sort_by_key(|&at| (setup.species[at].is_the_houses(), -score(at)));
+    order
+}
+
+/// The students' meetings, from their side, and then the others if `all` asks or no student played.
+pub(super) fn meetings<'a>(
+    setup: &Setup,
+    meetings: impl Iterator<Item = &'a Meeting>,
+    all: bool,
+) -> String {
+    let is_house = |species: usize| setup.species[species].is_the_houses();
+    let own_side = |one: &'a Meeting| {
+        (
+            one,
+            usize::from(is_house(one.species[0]) && !is_house(one.species[1])),
+        )
+    };
+    let mut rows = Vec::from_iter(meetings.map(own_side));
+    if rows.is_empty() {
         return "No two critters met.".into();
     }
-    let variety = game.setup.rules.variety;
+    rows.sort_by_key(|&(one, side)| (is_house(one.species[side]), one.species[side]));
+    let count = rows.len();
+    if !all && !(0..setup.species.len()).all(is_house) {
+        rows.retain(|&(one, side)| !is_house(one.species[side]));
+    }
+    let variety = setup.rules.variety;
     let mut table = Table::new(match variety {
         Variety::Simple => &["Species", ">Won", "Against", ">Won", ">Fights"],
         Variety::Complex => &[
             "Species",
             ">Earned",
+            ">Cooperated",
             "From",
             ">Who earned",
+            ">Cooperated",
             ">Meetings",
             ">Rounds",
         ][..],
     });
-    for meeting in &game.meetings {
-        let (gains, rounds) = match variety {
-            Variety::Simple => (meeting.survived, None),
-            Variety::Complex => (meeting.money, Some(meeting.rounds.to_string())),
-        };
-        let ([a, b], [a_got, b_got]) =
-            (names(game, meeting), gains.map(|gain| variety.spell(gain)));
-        let cells = [a, a_got, b, b_got, meeting.count.to_string()];
-        table.row(cells.into_iter().chain(rounds));
+    for &(meeting, own) in &rows {
+        let mut cells = Vec::new();
+        for side in [own, 1 - own] {
+            cells.push(setup.species[meeting.species[side]].to_string());
+            match variety {
+                Variety::Simple => cells.push(variety.spell(meeting.survived[side])),
+                Variety::Complex => {
+                    let share = meeting.cooperated[side] as f64 / meeting.rounds as f64;
+                    cells.extend([
+                        variety.spell(meeting.money[side]),
+                        format!("{:.0}%", 100.0 * share),
+                    ]);
+                }
+            }
+        }
+        cells.push(meeting.count.to_string());
+        cells.extend((variety == Variety::Complex).then(|| meeting.rounds.to_string()));
+        table.row(cells);
     }
-    table.render()
+    match rows.len() < count {
+        true => table.render() + "\n--all-meetings adds those among the house's animals.",
+        false => table.render(),
+    }
 }
 
-fn names(game: &Game, meeting: &Meeting) -> [String; 2] {
-    meeting.species.map(|at| game.setup.species[at].to_string())
+pub(super) fn meeting_json(setup: &Setup, meeting: &Meeting) -> Value {
+    let [a, b] = meeting.species.map(|at| setup.species[at].to_string());
+    json!({
+        "a": a, "b": b, "count": meeting.count, "rounds": meeting.rounds,
+        "money": meeting.money, "survived": meeting.survived, "cooperated": meeting.cooperated,
+    })
 }
 
 pub fn json(game: &Game) -> Value {
@@ -80,13 +127,7 @@ pub fn json(game: &Game) -> Value {
             "alive": alive, "money": money, "score": score, "forfeits": standing.forfeit.as_slice(),
         })
     };
-    let meeting = |meeting: &Meeting| {
-        let [a, b] = names(game, meeting);
-        json!({
-            "a": a, "b": b, "count": meeting.count, "rounds": meeting.rounds,
-            "money": meeting.money, "survived": meeting.survived,
-        })
-    };
+    let meeting = |meeting| meeting_json(&game.setup, meeting);
     json!({
         "seed": game.setup.seed,
         "variety": rules.variety,

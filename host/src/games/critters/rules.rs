@@ -1,5 +1,6 @@
 //! What a course may choose about a Critters world, and who lives in one.
 
+use crate::seat::House;
 use plugin_api::Kind;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -89,6 +90,17 @@ pub fn usual_symbol(kind: Kind) -> char {
 pub struct Species {
     pub owner: String,
     pub kind: Kind,
+}
+
+impl Species {
+    /// Further packs of the house's wolves are `house#2` and so on.
+    pub fn is_the_houses(&self) -> bool {
+        self.owner
+            .split('#')
+            .next()
+            .and_then(House::named)
+            .is_some()
+    }
 }
 
 impl fmt::Display for Species {

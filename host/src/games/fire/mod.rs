@@ -23,8 +23,8 @@ use crate::classroom::check::match_ups;
 use crate::error::Result;
 use crate::game::record::RecordError;
 use crate::game::{
-    self, Check, Checking, Example, Flag, Format, Given, Info, Page, Player, Redact, Refusal,
-    Setting, Summary, Words,
+    self, Check, Checking, Example, Flag, Format, Given, Info, Negligible, Page, Player, Redact,
+    Refusal, Setting, Summary, Words,
 };
 use crate::isolation::{Entrant, Seating};
 use crate::seat::{House, Role, Side};
@@ -60,6 +60,10 @@ static INFO: Info = Info {
         ),
         style: include_str!("assets/page.css"),
         markup: include_str!("assets/page.html"),
+    },
+    negligible: Negligible {
+        least: 0.25,
+        share: 0.0,
     },
     examples: &[
         Example {

@@ -1,0 +1,163 @@
+//! `host compare`: is one player better than another?
+
+use super::flags::{self, Common, Jobs, RuleFlags};
+use super::output::{self, Terminal};
+use crate::error::Result;
+use crate::game::{Commands, values};
+use crate::practice::{self, Comparing, Comparison, Verdict};
+use crate::stats::Estimate;
+use crate::text::{self, shell_word};
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+
+const MAX_ROUNDS: u32 = 1_000_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A username, a house player, or a path such as old/ or old/beavisOffense.rs
+    a: String,
+    /// The player to measure it against
+    b: String,
+    /// The opponents that both meet [default: house-medium; in a game of heats, house]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    against: Vec<String>,
+    /// The game to compare them in [default: the first]
+    #[arg(long, ignore_case = true, value_parser = flags::game_names())]
+    game: Option<String>,
+    /// The most rounds to play; it stops as soon as it knows [default: 10000; in a game of heats, 100]
+    #[arg(long, value_name = "N", value_parser = |value: &str| values::whole(value, 1..=MAX_ROUNDS))]
+    rounds: Option<u32>,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let context = args
+        .rules
+        .context(&flags::game(args.game.as_deref()), &args.common)?;
+    let request = Comparing {
+        context: &context,
+        players: [&args.a, &args.b],
+        against: &args.against,
+        seed: args.common.seed_or_drawn(),
+        most_rounds: args.rounds,
+        jobs: args.jobs.count(),
+    };
+    let found = practice::compare(&request, &Terminal)?;
+    if args.common.json {
+        output::json(&json(&found, &context.commands));
+    } else {
+        let against = (!args.against.is_empty())
+            .then(|| format!(" --against={}", shell_word(&args.against.join(","))));
+        let game = args.game.as_ref().map(|name| format!(" --game {name}"));
+        let rounds = args.rounds.map(|rounds| format!(" --rounds {rounds}"));
+        let flags = String::from_iter([game, against, rounds].into_iter().flatten());
+        let again = context
+            .commands
+            .command("compare", &request.players, request.seed, &flags);
+        let report = text(&found, &context.commands);
+        output::result(format!(
+            "{report}\n\nSeed {}. To compare them again: {again}",
+            request.seed
+        ));
+    }
+    found
+        .timing
+        .advice(request.jobs)
+        .into_iter()
+        .for_each(output::note);
+    Ok(())
+}
+
+fn text(found: &Comparison, commands: &Commands) -> String {
+    let (trial, game) = (&found.trial, found.trial.game.info());
+    let [a, b] = [0, 1].map(|player| trial.named[player].name());
+    let unit = game.match_ups().map_or("point", |words| words.unit);
+    // Small scores need their decimals, and large ones do not.
+    let decimals = if found.negligible() < 10.0 { 2 } else { 0 };
+    let spell = |gain: Estimate| match gain.interval {
+        Some([low, high]) => format!(
+            "{:+.decimals$} {unit}s ({low:+.decimals$} to {high:+.decimals$})",
+            gain.value
+        ),
+        None => format!(
+            "{:+.decimals$} {unit}s (too few rounds for an interval)",
+            gain.value
+        ),
+    };
+    let mut parts = found
+        .forfeits
+        .text(|round, which| trial.command(commands, round, which));
+    parts.push(match found.verdict() {
+        Verdict::Better => format!("{a} is better than {b}."),
+        Verdict::Worse => format!("{a} is worse than {b}."),
+        Verdict::Same => format!(
+            "There is no difference that matters between {a} and {b}: it is less than {:.decimals$} {unit}s.",
+            found.negligible()
+        ),
+        Verdict::Undecided => format!("It is undecided whether {a} is better than {b}. More --rounds may tell."),
+    });
+    let opponents = BTreeSet::from_iter(trial.named[2..].iter().map(|one| one.name()));
+    let mut lines = vec![format!(
+        "In {} against {}, with 95% intervals, {a} gains in a {}:\n  {:<8} {}",
+        text::count(found.rounds, "round"),
+        text::list(opponents),
+        game.bout(),
+        "In all",
+        spell(found.difference())
+    )];
+    let by_role = game
+        .seats
+        .iter()
+        .enumerate()
+        .filter(|_| game.seats.len() > 1);
+    lines.extend(
+        by_role
+            .filter_map(|(seat, role)| Some(format!("  {role:<8} {}", spell(found.gain(seat)?)))),
+    );
+    parts.push(lines.join("\n"));
+    if !found.losses.is_empty() {
+        let loss = |&(gain, round, field): &(i64, u32, usize)| {
+            let [own, other] = [0, 1].map(|player| trial.command(commands, round, [player, field]));
+            format!(
+                "\n  Round {round}, {} behind:\n    {own}\n    {other}",
+                text::count(-gain, unit)
+            )
+        };
+        let losses = String::from_iter(found.losses.iter().map(loss));
+        parts.push(format!(
+            "The {}s where {a} lost most ground:{losses}",
+            game.place
+        ));
+    }
+    parts.extend(found.timing.slowest(true));
+    parts.join("\n\n")
+}
+
+fn json(found: &Comparison, commands: &Commands) -> Value {
+    let (trial, game) = (&found.trial, found.trial.game.info());
+    let names = Vec::from_iter(trial.named.iter().map(|one| one.name()));
+    let losses = found.losses.iter().map(|&(gain, round, field)| {
+        let commands = [0, 1].map(|player| trial.command(commands, round, [player, field]));
+        json!({"round": round, "difference": gain, "commands": commands})
+    });
+    let mut document = json!({
+        "verdict": found.verdict(),
+        "rounds": found.rounds,
+        "difference": found.difference(),
+        "negligible": found.negligible(),
+        "seed": trial.seed,
+        "players": names[..2],
+        "against": names[2..],
+        "forfeits": found.forfeits.json(|round, which| trial.command(commands, round, which)),
+        "losses": Value::from_iter(losses),
+    });
+    for seat in 0..game.seats.len() {
+        document[game.side_key(seat)] = json!(found.gain(seat));
+    }
+    document
+}

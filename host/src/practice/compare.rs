@@ -1,0 +1,176 @@
+//! Is one player better than another? Both play the same rounds until the answer is known.
+
+use super::sequential::{Gains, Verdict};
+use super::trial::{Outcome, Trial, Which};
+use super::{Forfeits, Named, Timing};
+use crate::console::Console;
+use crate::error::Result;
+use crate::isolation::{self, RunOptions, Seating};
+use crate::seat::House;
+use crate::settings::Context;
+use crate::stats::{Estimate, Sample};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// The most rounds to play, unless the user says otherwise.
+const USUAL_MATCH_UPS: u32 = 10_000;
+const USUAL_HEATS: u32 = 100;
+const LOSSES_LISTED: usize = 3;
+/// A large gain in a heat, as a share of the usual score. In a match-up it is all that a game can score.
+const SURPRISE_IN_HEATS: f64 = 0.2;
+
+pub struct Comparing<'a> {
+    pub context: &'a Context,
+    /// As they were typed.
+    pub players: [&'a str; 2],
+    /// None for the usual opponent.
+    pub against: &'a [String],
+    pub seed: u64,
+    pub most_rounds: Option<u32>,
+    pub jobs: usize,
+}
+
+pub struct Comparison {
+    pub trial: Arc<Trial>,
+    pub rounds: u32,
+    pub forfeits: Forfeits<Which>,
+    pub timing: Timing,
+    /// The first player's over the second: in all, and in each role that competes.
+    gains: Gains,
+    by_seat: Vec<Gains>,
+    /// Of both players' games.
+    scores: Sample,
+    out_of: Sample,
+    /// The gain, the round and the field of the greatest losses.
+    pub losses: BTreeSet<(i64, u32, usize)>,
+}
+
+pub fn compare(request: &Comparing, console: &'static dyn Console) -> Result<Comparison> {
+    let (settings, game) = (&request.context.settings, &request.context.settings.game);
+    let usual = if game.has(House::Medium) {
+        House::Medium
+    } else {
+        House::Plain
+    };
+    let mut words = Vec::from(request.players);
+    words.extend(request.against.iter().map(String::as_str));
+    words.extend(request.against.is_empty().then(|| usual.name()));
+    let named = Named::find_all(&request.context.dir, &words, console)?;
+    let trial = Arc::new(Trial::new(game, named, request.seed, console)?);
+    let mut found = Comparison {
+        rounds: 0,
+        forfeits: Forfeits::default(),
+        timing: Timing::new(settings.limits, &trial.named),
+        gains: Gains::default(),
+        by_seat: vec![Gains::default(); game.info().seats.len()],
+        scores: Sample::default(),
+        out_of: Sample::default(),
+        losses: BTreeSet::new(),
+        trial: trial.clone(),
+    };
+
+    let usual = game
+        .info()
+        .match_ups()
+        .map_or(USUAL_HEATS, |_| USUAL_MATCH_UPS);
+    let (most, is_known) = (
+        request.most_rounds.unwrap_or(usual) as usize,
+        Arc::new(AtomicBool::new(false)),
+    );
+    let has_ended = is_known.clone();
+    let work = move |seating: &Seating, index: usize| match has_ended.load(Relaxed) {
+        true => Ok(Vec::new()),
+        false => trial.play(seating, index as u32 + 1),
+    };
+    // Rounds count strictly in order, so that the same seed stops at the same round on any machine.
+    let (mut waiting, mut advance) = (BTreeMap::new(), console.progress(most, "round"));
+    // What plugins print over thousands of games is dropped; the printed commands show it.
+    isolation::run(
+        &RunOptions::new(settings.limits, 0)?,
+        request.jobs,
+        most,
+        work,
+        |finished| {
+            if !is_known.load(Relaxed) {
+                advance(finished.len());
+                waiting.extend(finished);
+            }
+            while !is_known.load(Relaxed)
+                && let Some(round) = waiting.remove(&(found.rounds as usize))
+            {
+                found.add(&round);
+                is_known.store(found.verdict() != Verdict::Undecided, Relaxed);
+            }
+            Ok(())
+        },
+    )?;
+    Ok(found)
+}
+
+impl Comparison {
+    fn add(&mut self, round: &[Outcome]) {
+        self.rounds += 1;
+        let (mut by_seat, mut by_field) =
+            (vec![0; self.by_seat.len()], vec![0; self.trial.fields()]);
+        for Outcome {
+            which,
+            seat,
+            score,
+            played,
+        } in round
+        {
+            let gain = [*score, -score][which[0]];
+            by_seat[*seat] += gain;
+            by_field[which[1]] += gain;
+            self.scores.add(*score);
+            self.out_of.add(played.out_of() as i64);
+            self.forfeits.add(&**played, self.rounds, *which);
+            self.timing.add(&**played, self.rounds);
+        }
+        let mean = |sum: i64| sum as f64 / by_field.len() as f64;
+        self.gains.add(mean(by_seat.iter().sum()));
+        self.by_seat
+            .iter_mut()
+            .zip(by_seat)
+            .for_each(|(gains, sum)| gains.add(mean(sum)));
+        let losses = by_field.iter().enumerate().filter(|(_, gain)| **gain < 0);
+        self.losses
+            .extend(losses.map(|(field, &gain)| (gain, self.rounds, field)));
+        while self.losses.len() > LOSSES_LISTED {
+            self.losses.pop_last();
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        Verdict::of(self.difference(), self.negligible())
+    }
+
+    /// The first player's mean gain over the second, in one match-up or heat.
+    pub fn difference(&self) -> Estimate {
+        self.gains.estimate(self.surprise())
+    }
+
+    /// The same in one role, if that was compared.
+    pub fn gain(&self, seat: usize) -> Option<Estimate> {
+        self.trial
+            .seats
+            .contains(&seat)
+            .then(|| self.by_seat[seat].estimate(self.surprise()))
+    }
+
+    /// The difference that is too small to matter.
+    pub fn negligible(&self) -> f64 {
+        let threshold = &self.trial.game.info().negligible;
+        threshold
+            .least
+            .max(threshold.share * self.scores.mean().value.abs())
+    }
+
+    fn surprise(&self) -> f64 {
+        match self.trial.game.info().match_ups() {
+            Some(_) => self.out_of.mean().value,
+            None => SURPRISE_IN_HEATS * self.scores.mean().value,
+        }
+    }
+}
