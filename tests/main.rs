@@ -2,6 +2,7 @@
 //!
 //! Tests that need more than Rust are `#[ignore]`d, with what they need as the reason.
 
+mod audit;
 mod browser;
 mod cache;
 mod check;
@@ -21,6 +22,7 @@ mod gradescope;
 mod guides;
 mod homepage;
 mod import;
+mod improving;
 mod libraries;
 mod lifetimes;
 mod machine_faults;

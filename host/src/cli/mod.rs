@@ -1,6 +1,9 @@
 //! The commands. Each file parses, calls and prints; this is the only code that prints.
 
+mod audit;
+mod build;
 mod check;
+mod compare;
 mod compete;
 mod completions;
 mod course;
@@ -45,8 +48,12 @@ enum Command {
     New(new::Args),
     /// Play match-ups between two players
     Play(play::Args),
-    /// Run one Critters world
+    /// Run a Critters world
     Critters(critters::Args),
+    /// Find out whether one player is better than another
+    Compare(compare::Args),
+    /// Write your libraries, to keep or to give to a friend
+    Build(build::Args),
     /// Check your own submission before you hand it in
     Check(check::Args),
     /// Run the competition among everyone in the folder
@@ -63,6 +70,8 @@ enum Command {
     Import(import::Args),
     /// Work out grades from the competition, and fill in a gradebook
     Grade(Box<grade::Args>),
+    /// Look for copied strategies and thrown games in the competition
+    Audit(audit::Args),
     /// Print a script that completes these commands in your shell
     Completions(completions::Args),
 }
@@ -94,6 +103,8 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::New(args) => new::run(&args)?,
         Command::Play(args) => play::run(&args)?,
         Command::Critters(args) => critters::run(&args)?,
+        Command::Compare(args) => compare::run(&args)?,
+        Command::Build(args) => build::run(&args)?,
         Command::Check(args) => return check::run(&args),
         Command::Compete(args) => compete::run(&args)?,
         Command::Freeze(args) => freeze::run(&args)?,
@@ -102,6 +113,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Replay(args) => replay::run(&args)?,
         Command::Import(args) => import::run(&args)?,
         Command::Grade(args) => grade::run(&args)?,
+        Command::Audit(args) => audit::run(&args)?,
         Command::Completions(args) => completions::run(&args),
     }
     Ok(ExitCode::SUCCESS)

@@ -27,8 +27,13 @@ pub fn run(args: &Args) -> Result<()> {
         .strip_prefix("./")
         .or(name.strip_prefix(".\\"))
         .unwrap_or(name);
-    let is_reserved = cfg!(windows) && files::is_device_name(name);
-    let folder = format!("{name}{}", if is_reserved { "_" } else { "" });
+    let is_inside = starter::is_in(Path::new("."), name);
+    let is_reserved = !is_inside && cfg!(windows) && files::is_device_name(name);
+    let folder = match (is_inside, is_reserved) {
+        (true, _) => ".".into(),
+        (_, true) => format!("{name}_"),
+        _ => name.to_owned(),
+    };
     let game = flags::game(args.game.as_deref());
     let made = starter::write(name, &*game, Path::new(&folder), Path::new(""))?;
     if is_reserved {
@@ -52,8 +57,13 @@ pub fn run(args: &Args) -> Result<()> {
     let user = &made.user;
     let opponent = game.info().match_ups().map_or("", |_| " house");
     let play = format!("host {} {user}{opponent}", game.info().command);
+    let enter = if is_inside {
+        String::new()
+    } else {
+        format!("    cd {folder}\n")
+    };
     output::result(format!(
-        "Wrote {} in {folder}/. They play already:\n\n    cd {folder}\n    {play}\n\nThen edit them and play again. Before you hand them in, run host check {user}.",
+        "Wrote {} in {folder}/. They play already:\n\n{enter}    {play}\n\nThen edit them and play again. Before you hand them in, run host check {user}.",
         text::list(&made.sources)
     ));
     Ok(())
