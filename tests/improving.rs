@@ -27,7 +27,7 @@ fn two_players_of_one_name_are_told_apart_and_the_command_repeats_their_game() {
     let class = two_versions();
     let first = class.run("play ann old/").ok();
     assert_has(&first.out, "ann (Offense) against ann@old (Defense)");
-    assert_has(&first.err, "ann@old's slowest move took");
+
     assert_eq!(
         class
             .run(printed_command(&first.out, "play it again"))
@@ -233,6 +233,7 @@ fn the_worst_match_ups_are_listed_and_alone_recorded() {
     assert_eq!((rounds.len(), &played["worst"]), (30, &json!(worst)));
 
     let text = class.run(&format!("{play} --record few.json")).ok().out;
+    assert_has(&text, "ann@old's slowest move took");
     assert_has(&text, " of the 3 s allowed (");
     let again = class.json(printed_command(&text, "worst match-ups"));
     assert_eq!(key(&again["rounds"][0]), rounds[0]);

@@ -134,7 +134,7 @@ fn text(found: &Comparison, commands: &Commands) -> String {
             game.place
         ));
     }
-    parts.extend(found.timing.slowest(true));
+    parts.extend(found.timing.slowest());
     parts.join("\n\n")
 }
 

@@ -95,7 +95,7 @@ pub fn run(args: &Args) -> Result<()> {
                     .text(world)
                     .into_iter()
                     .chain([worlds.text(args.all_meetings)])
-                    .chain(timing.slowest(true))
+                    .chain(timing.slowest())
                     .collect(),
             };
             let given = [
@@ -115,12 +115,6 @@ pub fn run(args: &Args) -> Result<()> {
                     .command(INFO.command, &words[..args.names.len()], seed, &flags);
             parts.push(format!("Seed {seed}. To play it again: {again}"));
             output::result(parts.join("\n\n"));
-            // A time differs from run to run, and one world's report does not.
-            timing
-                .slowest(false)
-                .filter(|_| lone.is_some())
-                .into_iter()
-                .for_each(output::note);
         }
     }
     advice.into_iter().for_each(output::note);

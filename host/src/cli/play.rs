@@ -103,12 +103,10 @@ pub fn run(args: &Args) -> Result<()> {
         let one_again = |round| again(round..round + 1);
         if args.rounds == 1 {
             output::result(report::text(game, &record.games));
-            // A time differs from run to run, and one match-up's report does not.
-            timing.slowest(false).into_iter().for_each(output::note);
         } else {
             let mut parts = vec![series.text(words, one_again)];
             parts.extend(args.worst.map(|_| worst.text(players[0], words, one_again)));
-            parts.extend(timing.slowest(true));
+            parts.extend(timing.slowest());
             output::result(parts.join("\n\n"));
         }
         output::result(format!("Seed {seed}. To play it again: {}", again(rounds)));

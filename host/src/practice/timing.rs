@@ -53,7 +53,7 @@ impl Timing {
     }
 
     /// A line for each plugin's player. `None` if no call was timed.
-    pub fn slowest(&self, has_rounds: bool) -> Option<String> {
+    pub fn slowest(&self) -> Option<String> {
         let limit = self
             .limits
             .move_time
@@ -64,10 +64,9 @@ impl Timing {
             // Inside the host, calls are timed from outside, by one who does not know the step.
             let step =
                 (self.limits.isolation == Isolation::Process).then(|| format!(", step {step}"));
-            let round = has_rounds.then(|| format!(", round {round}"));
-            let place = String::from_iter(round.into_iter().chain(step));
+            let step = step.unwrap_or_default();
             format!(
-                "{name}'s slowest move took {} {limit} ({role}{place}).",
+                "{name}'s slowest move took {} {limit} ({role}, round {round}{step}).",
                 text::duration(time)
             )
         };
