@@ -1,7 +1,7 @@
 //! The commands that play a game again, for printing.
 
 use super::{Flag, Format, Info};
-use crate::text::shell_word;
+use crate::text::shell_command;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::path::Path;
@@ -40,43 +40,44 @@ impl Commands {
 
     /// One match-up or heat. `alone` says that a student is alone in it, and brings only what competes.
     pub fn bout(&self, game: &Info, names: &[&str], alone: bool, seed: u64) -> String {
-        let flags = match game.format {
-            Format::Heats { seats_only } if alone => format!(" {seats_only}"),
-            _ => String::new(),
+        let flags: &[&str] = match game.format {
+            Format::Heats { seats_only } if alone => &[seats_only],
+            _ => &[],
         };
-        self.command(game.command, names, seed, &flags)
+        self.command(game.command, names, seed, flags)
     }
 
     /// One round of match-ups, or a run of them from the first.
     pub fn rounds(&self, game: &Info, names: [&str; 2], seed: u64, rounds: Range<u32>) -> String {
-        let flags = match (rounds.start, rounds.len()) {
-            (1, 1) => String::new(),
-            (round, 1) => format!(" --round {round}"),
-            (_, rounds) => format!(" --rounds {rounds}"),
+        let flags: &[&str] = match (rounds.start, rounds.len()) {
+            (1, 1) => &[],
+            (round, 1) => &["--round", &round.to_string()],
+            (_, rounds) => &["--rounds", &rounds.to_string()],
         };
-        self.command(game.command, &names, seed, &flags)
+        self.command(game.command, &names, seed, flags)
     }
 
-    /// Any command. Each of `flags` starts with a space.
-    pub fn command(&self, verb: &str, names: &[&str], seed: u64, flags: &str) -> String {
-        let mut flags = format!(" --seed {seed}{flags}");
+    /// Any command. Each of `flags` is one word, not yet quoted.
+    pub fn command(&self, verb: &str, names: &[&str], seed: u64, flags: &[&str]) -> String {
+        let seed = ["--seed", &seed.to_string()].map(String::from);
+        let mut flags = Vec::from_iter(
+            seed.into_iter()
+                .chain(flags.iter().map(|&flag| flag.into())),
+        );
         for (key, value) in &self.rules {
             // A switch takes its value only after an equals sign.
-            let between = value.parse().map_or(' ', |_: bool| '=');
-            flags += &format!(" --{key}{between}{}", shell_word(value));
+            match value.parse::<bool>() {
+                Ok(_) => flags.push(format!("--{key}={value}")),
+                Err(_) => flags.extend([format!("--{key}"), value.clone()]),
+            }
         }
-        flags.extend(
-            self.dir
-                .iter()
-                .map(|dir| format!(" --dir {}", shell_word(dir))),
-        );
-        let word = |name: &&str| format!(" {}", shell_word(name));
-        let words: String = names.iter().map(word).collect();
-        if names.iter().any(|name| name.starts_with('-')) {
-            format!("host {verb}{flags} --{words}")
+        let mut flags = Vec::from_iter(flags.iter().map(String::as_str));
+        flags.extend(self.dir.iter().flat_map(|dir| ["--dir", dir]));
+        shell_command(if names.iter().any(|name| name.starts_with('-')) {
+            [&["host", verb], &flags[..], &["--"], names].concat()
         } else {
-            format!("host {verb}{words}{flags}")
-        }
+            [&["host", verb], names, &flags].concat()
+        })
     }
 }
 
@@ -89,7 +90,9 @@ mod tests {
         let rules = [("size", "7"), ("wraps", "true")].map(|(a, b)| (a.into(), b.into()));
         let commands = Commands::new(rules.into(), Some(Path::new("my class")));
         assert_eq!(
-            commands.command("play", &["-a", "b"], 7, " --round 2"),
+            commands
+                .command("play", &["-a", "b"], 7, &["--round", "2"])
+                .replace('"', "'"),
             "host play --seed 7 --round 2 --size 7 --wraps=true --dir 'my class' -- -a b"
         );
     }

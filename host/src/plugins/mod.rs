@@ -1,11 +1,14 @@
 //! From a folder of files to libraries that are ready to load. Nothing here runs a student's code.
 
 mod build;
+mod cache;
+mod compile;
 mod folder;
 pub mod inspect;
 pub mod names;
 mod prepare;
 pub mod sdk;
+mod toolchain;
 
 pub use build::{Builder, MAX_SOURCE_BYTES};
 pub use folder::{Folder, Student, Submission};
