@@ -15,9 +15,10 @@ pub fn prompt(ask: &Ask) -> Prompt {
         Ask::Start(piece, _) => {
             Prompt::Forced(Answer::moved(piece.start().x(), piece.start().y(), false))
         }
-        Ask::Move(piece, board) if let Some(here) = board.position(piece) => {
-            Prompt::Choose(Box::new(Move { piece, here, board }))
-        }
+        Ask::Move(piece, board) => match board.position(piece) {
+            Some(here) => Prompt::Choose(Box::new(Move { piece, here, board })),
+            None => Prompt::Forced(Answer::NONE),
+        },
         _ => Prompt::Forced(Answer::NONE),
     }
 }
