@@ -124,8 +124,9 @@ fn chance(player: usize) -> impl Iterator<Item = f64> {
 /// The means to simulate from. Chance has spread the leaders' out, so they are drawn together until
 /// their spread is what chance leaves unexplained.
 fn plausible_truth(means: &[f64], errors: &[f64], scale: &[usize], best: usize) -> Vec<f64> {
-    let contends =
-        |&at: &usize| means[best] - means[at] <= CONTENTION * errors[at].hypot(errors[best]);
+    // Not `hypot`, whose current symbol would make the Linux download need glibc 2.35.
+    let gap_error = |at: usize| (errors[at].powi(2) + errors[best].powi(2)).sqrt();
+    let contends = |&at: &usize| means[best] - means[at] <= CONTENTION * gap_error(at);
     let leaders = Vec::from_iter(scale.iter().copied().filter(contends));
     let count = leaders.len() as f64;
     let sum = |of: &dyn Fn(usize) -> f64| leaders.iter().map(|&at| of(at)).sum::<f64>();

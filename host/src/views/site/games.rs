@@ -4,7 +4,7 @@ use super::index::Listed;
 use super::public::Public;
 use super::{Site, save};
 use crate::competition::{Bout, Results};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files;
 use crate::game::record::{self, Record};
 use crate::views::page;
@@ -52,7 +52,7 @@ pub fn write(site: &Site) -> Result<()> {
     let _snapshot = results.store.snapshot()?;
     let (send, receive) = mpsc::sync_channel::<Vec<Record>>(2);
     thread::scope(|scope| {
-        let writer = scope.spawn(|| {
+        let write = || {
             for (number, (bouts, records)) in files().zip(receive).enumerate() {
                 let replays: Vec<_> = bouts
                     .iter()
@@ -63,7 +63,13 @@ pub fn write(site: &Site) -> Result<()> {
                 save(&folder.join(format!("{number}.js")), &script)?;
             }
             Ok(())
-        });
+        };
+        let writer = thread::Builder::new().spawn_scoped(scope, write);
+        let writer = writer.map_err(|cause| {
+            Error::Failed(format!(
+                "cannot start a thread to write the site: {cause}. Allow more processes (`ulimit -u`), or add --no-site."
+            ))
+        })?;
         let send = send;
         for bouts in files() {
             let records = bouts.iter().map(|listed| results.record(&[listed.bout]));
