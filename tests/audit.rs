@@ -288,7 +288,7 @@ fn what_is_missing_is_named_with_its_remedy() {
     let report = crate::support::Ran::of(&mut without_rust).ok().out;
     assert_has(
         &report,
-        "No Offense was compared with the starter: cannot run rustc",
+        "No Offense was compared with the starter, the guide, the example beavis, the example lookahead: rustc is not on your PATH",
     );
     assert_has(&report, "that takes 5 players");
     fs::remove_dir_all(class.path("results/libraries")).unwrap();

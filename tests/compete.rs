@@ -43,10 +43,8 @@ fn twenty_plugins_half_of_them_misbehaving_end_with_true_standings_for_any_jobs(
     }
     let compete = "compete --seed 1 --steps 20 --move-time 60ms";
     let document = class.json(&format!("{compete} --jobs 2"));
-    assert_eq!(
-        class.json(&format!("{compete} --jobs 1 --out one")),
-        document
-    );
+    std::fs::remove_dir_all(class.path("results")).unwrap();
+    assert_eq!(class.json(&format!("{compete} --jobs 1")), document);
     assert_eq!((rows(&document).len(), work(&document)), (20, [380, 0]));
 
     // The truth for the honest half: each match-up played again by its printed command.

@@ -49,11 +49,11 @@ fn the_parts_are_weighted_and_shown() {
     assert_has(&told, "Left blank for the reason in the table: bo.");
     assert_eq!(
         class.read("grades/grades.csv"),
-        "user,correctness,game,style,late,grade,notes\n\
-         '=1+1,,,,,,\"is in the marks file, but submitted nothing\"\n\
-         ann,100.00,100.00,75.00,,9.50,\n\
-         bo,100.00,100.00,,,,\"no style mark, so no grade\"\n\
-         cy,62.50,0.00,100.00,,4.50,\"Defense fails \"\"no illegal move\"\"\"\n"
+        "user,correctness,game,style,late,grade,notes,luck\n\
+         '=1+1,,,,,,\"is in the marks file, but submitted nothing\",\n\
+         ann,100.00,100.00,75.00,,9.50,,4.00\n\
+         bo,100.00,100.00,,,,\"no style mark, so no grade\",\n\
+         cy,62.50,0.00,100.00,,4.50,\"Defense fails \"\"no illegal move\"\"\",3.60\n"
     );
     assert_has(
         &class.read("grades/feedback/cy.txt"),

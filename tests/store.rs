@@ -69,7 +69,8 @@ fn a_run_killed_at_ten_random_moments_ends_with_the_same_standings() {
 fn replacing_a_file_in_mid_run_changes_nothing_and_a_second_run_waits_its_turn() {
     let class = slow_class();
     let compete = "compete --seed 3 --rounds 2 --steps 20 --jobs 1 --json";
-    let expected = class.run(&format!("{compete} --out calm")).ok().json();
+    let expected = class.run(compete).ok().json();
+    fs::remove_dir_all(class.path("results")).unwrap();
     let mut first = spawn(&class, compete);
     eventually(|| stored_games(&class) > 0);
     class.write("s2Offense.so", "");

@@ -9,6 +9,7 @@ use crate::game::Game;
 use crate::isolation::Entrant;
 use crate::plugins::{self, Builder, Submission, names::Form};
 use crate::seat::{House, Role};
+use std::collections::BTreeMap;
 use std::time::SystemTime;
 
 const STARTER: &str = "the starter";
@@ -37,11 +38,16 @@ pub fn strategies(
         sources.push((name, example.source.into(), origin));
     }
     let builder = Builder::new(|line| console.note(line));
+    let mut unbuilt = BTreeMap::<String, Vec<String>>::new();
     for (name, source, origin) in sources {
         match build(&name, role, &source, &builder) {
             Ok(entrant) => all.push((entrant, origin)),
-            Err(error) => gaps.push(format!("No {role} was compared with {name}: {error}")),
+            Err(error) => unbuilt.entry(error.to_string()).or_default().push(name),
         }
+    }
+    for (cause, names) in unbuilt {
+        let names = names.join(", ");
+        gaps.push(format!("No {role} was compared with {names}: {cause}"));
     }
     all
 }
