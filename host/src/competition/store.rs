@@ -1,13 +1,12 @@
 //! Results on disk, in SQLite. Games are only ever added.
 
-use super::identity::{self, Key};
+use super::identity::{self, Key, KeyMap};
 use super::summaries::Stored;
 use super::{Manifest, Summaries};
 use crate::error::{Error, Result};
 use crate::game::{Info, Summary};
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior, params};
 use serde::de::DeserializeOwned;
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -160,6 +159,7 @@ impl Store {
     /// Adds to `summaries` what is stored of these games. Each comes with the number of its players.
     pub(super) fn load(&self, wanted: &[(Key, usize)], summaries: &mut Summaries) -> Result<()> {
         let _snapshot = self.snapshot()?;
+        summaries.make_room(wanted.iter().map(|game| game.0));
         let mut add = |key, players, (attempt, json): (u32, String)| {
             let summary: Summary = self.parse(&json)?;
             if summary.parts.len() != players {
@@ -182,7 +182,7 @@ impl Store {
             }
             return Ok(());
         }
-        let wanted: HashMap<Key, usize> = wanted.iter().copied().collect();
+        let wanted: KeyMap<usize> = wanted.iter().copied().collect();
         let mut all =
             self.read(|connection| connection.prepare("SELECT key, attempt, summary FROM games"))?;
         let mut rows = self.read(|_| all.query([]))?;

@@ -1,13 +1,16 @@
 //! The latest result of each game that has been played.
 
-use super::identity::Key;
+use super::identity::{Key, KeyMap};
 use super::{Bout, Contest};
 use crate::game::match_up::{MatchUp, Tally};
 use crate::game::{Part, Summary};
-use std::collections::HashMap;
 
 #[derive(Default)]
-pub struct Summaries(HashMap<Key, Stored>);
+pub struct Summaries {
+    places: KeyMap<u32>,
+    stored: Vec<Option<Stored>>,
+    len: usize,
+}
 
 pub(super) struct Stored {
     /// 0 until `--retry-forfeits` plays it again.
@@ -16,21 +19,41 @@ pub(super) struct Stored {
 }
 
 impl Summaries {
-    pub(super) fn insert(&mut self, key: Key, stored: Stored) {
-        if self
-            .get(key)
-            .is_none_or(|known| known.attempt < stored.attempt)
-        {
-            self.0.insert(key, stored);
+    /// Sets places aside. Games are played and stored in a random order but read in the schedule's,
+    /// and a million of them are read much faster when they lie that way.
+    pub(super) fn make_room(&mut self, keys: impl ExactSizeIterator<Item = Key>) {
+        self.places.reserve(keys.len());
+        self.stored.reserve(keys.len());
+        for key in keys {
+            self.place(key);
         }
     }
 
+    fn place(&mut self, key: Key) -> usize {
+        *self.places.entry(key).or_insert_with(|| {
+            self.stored.push(None);
+            self.stored.len() as u32 - 1
+        }) as usize
+    }
+
+    pub(super) fn insert(&mut self, key: Key, mut stored: Stored) {
+        let place = self.place(key);
+        match &self.stored[place] {
+            Some(known) if known.attempt >= stored.attempt => return,
+            Some(_) => {}
+            None => self.len += 1,
+        }
+        // A parsed list has room to spare, and shrinking it in place would leave a hole.
+        stored.summary.parts = stored.summary.parts.to_vec();
+        self.stored[place] = Some(stored);
+    }
+
     pub(super) fn get(&self, key: Key) -> Option<&Stored> {
-        self.0.get(&key)
+        self.stored[*self.places.get(&key)? as usize].as_ref()
     }
 
     pub(super) fn len(&self) -> usize {
-        self.0.len()
+        self.len
     }
 
     pub fn game(&self, contest: &Contest, bout: &Bout, game: usize) -> Option<&Summary> {
