@@ -16,7 +16,7 @@ pub enum Named {
     House(House),
     Student {
         student: Student,
-        /// What reports call it: the username, unless [`tell_apart`] had to add to that.
+        /// What reports call it: the username, unless `tell_apart` had to add to that.
         name: String,
         /// As it was typed, if it was named by one.
         path: Option<String>,
