@@ -38,7 +38,10 @@ export async function fireSite(page, roots, { standings, playoff, markup }) {
         await page.keyboard.press("End");
         if (result === "walkover") assert.match(await page.textContent("#forfeits"), new RegExp(`^${opponent} .* forfeits`));
         else assert.equal(await page.textContent("#score"), result);
-        await page.goBack();
+        // On a busy machine Playwright can miss the load event of a page from the history.
+        await page.goBack({ waitUntil: "commit" });
+        await page.locator("h1", { hasText: /^zoë/ }).waitFor();
+        assert.match(page.url(), /students\/zo%C3%AB\.html$/);
       }
     }
 
