@@ -1,4 +1,4 @@
-// The shell of the replay page: finds the game to show, and holds what all games' replays share.
+// The shell of the replay page: picks the game to show, and holds what all games' replays share.
 
 const SIGNS = "!#$%&()*+,:;=>?@[]^{|}~/'`";
 
@@ -27,34 +27,6 @@ function showFaults(faults, visit) {
     return make("div", "forfeit", make("p", "", make("b", "", what), "\n", advice.join("\n")), button);
   });
   byId("forfeits").replaceChildren(...notices);
-}
-
-/** The files of games that a site's page has loaded. @type {Map<number, Round<any>[][]>} */
-const gameFiles = new Map();
-
-/**
- * Each of a site's files of games is a script that calls this, since `file://` allows no other way to load one.
- * @param {number} file @param {Round<any>[][]} bouts
- */
-function receiveGames(file, bouts) {
-  gameFiles.set(file, bouts);
-}
-
-/** @returns {Promise<Round<any>[] | undefined>} */
-async function findRounds() {
-  const own = document.getElementById("rounds")?.textContent;
-  if (own) return JSON.parse(own);
-  const file = addressed("file");
-  if (file === undefined) return undefined;
-  if (!gameFiles.has(file)) {
-    await new Promise((settle) => {
-      const script = make("script", "");
-      script.src = `games/${file}.js?${document.body.dataset.edition}`;
-      script.onload = script.onerror = settle;
-      document.head.append(script);
-    });
-  }
-  return gameFiles.get(file)?.[addressed("match") ?? 0];
 }
 
 /**
@@ -92,14 +64,10 @@ function offerGames(rounds, round, current) {
 function startReplay(show) {
   const transport = new Transport();
   const follow = async () => {
-    const rounds = (await findRounds()) ?? [];
+    const rounds = await findRounds();
     const games = rounds.flatMap((round) => round.games.map((game) => ({ round, game })));
     document.body.classList.toggle("found", games.length > 0);
-    if (games.length === 0) {
-      byId("title").textContent = "There is no such game";
-      byId("subtitle").textContent = "The site may have been made again since this link was. Find the game from the standings.";
-      return;
-    }
+    if (games.length === 0) return;
     const { round, game } = games[clamp((addressed("game") ?? 1) - 1, 0, games.length - 1)];
     byId("subtitle").textContent = round.verdict ?? "";
     byId("again").hidden = !round.command;

@@ -63,7 +63,13 @@ impl ReplayPage<'_> {
     }
 
     pub fn script(&self) -> String {
-        let shell = assets!("dom.js", "chart.js", "transport.js", "replay.js");
+        let shell = assets!(
+            "dom.js",
+            "chart.js",
+            "transport.js",
+            "address.js",
+            "replay.js"
+        );
         [shell, self.game.page.script].concat()
     }
 
