@@ -2,7 +2,7 @@
 
 use crate::misbehaviour::{assert_forfeit, forfeits};
 use crate::processes::{Own, descendants, eventually, signal, started};
-use crate::support::{Class, rogue};
+use crate::support::{Class, assert_has, rogue};
 use std::process::Command;
 use std::time::Duration;
 
@@ -30,7 +30,11 @@ fn on_a_busy_machine_sixty_percent_never_forfeits_and_a_hundred_and_ten_always_d
     ] {
         class.add(&format!("{name}.so"), &rogue(&[("in a move", code)]));
     }
+    class.add("twins.so", &rogue(&[("a fighter's move", "compute(16);")]));
     let _load = load();
+    // Fighter 2 may be thinking before the host has read fighter 1's answer.
+    let twins = class.json("play twins house --steps 5 --move-time 20ms");
+    assert!(forfeits(&twins).is_empty(), "{twins}");
     for (name, expected) in [("thrifty", 0), ("spinner", 4), ("sleeper", 4), ("both", 4)] {
         let document = class
             .json(&format!(
@@ -123,4 +127,28 @@ fn many_short_calls_add_up_against_the_games_total() {
         assert!(step <= 14, "{document}");
         assert!(forfeits(&class.json(&play)).is_empty());
     }
+}
+
+#[test]
+fn computing_while_loading_is_reported_and_counts_against_the_games_total() {
+    let class = Class::new();
+    class.add("ann.so", &rogue(&[("while loading", "compute(120);")]));
+    let play = "play ann house --steps 2 --move-time 100ms";
+    let said = class.run(&format!("{play} --rounds 2")).ok().out;
+    assert_has(&said, "to load, which counts towards --game-time");
+    assert!(forfeits(&class.json(play)).is_empty());
+    let document = class.json(&format!("{play} --game-time 100ms"));
+    assert_forfeit(
+        &document,
+        "offense",
+        "timeout",
+        0,
+        "while its library loaded",
+    );
+
+    class.json("compete --with house --steps 2");
+    let slowest = &class.json("show ann")["slowest"][0];
+    assert_eq!(slowest["loading"], true);
+    assert!(slowest["microseconds"].as_u64().unwrap() >= 100_000);
+    assert_has(&class.run("show ann").ok().out, "  loading  ");
 }

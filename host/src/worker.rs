@@ -3,7 +3,7 @@
 
 use crate::isolation::{
     self,
-    protocol::{Outcome, Reply, Request, follow_up},
+    protocol::{Outcome, Reply, Request, runs_on},
 };
 use crate::system::{self, Line};
 use plugin_api::abi::{Answer, Ask, Handle, Loaded, Panic};
@@ -29,7 +29,7 @@ pub fn serve(line: &mut dyn Line, library: &Path) -> ! {
         if let (Some(Request::Ask { instance, question }), Outcome::Done(answer)) =
             (request, &outcome)
         {
-            let certain = Ask::decode(&question).and_then(|ask| follow_up(&ask, answer));
+            let certain = Ask::decode(&question).and_then(|ask| runs_on(&ask, answer, took));
             next = certain.map(|ask| Request::Ask {
                 instance,
                 question: ask.encode(),

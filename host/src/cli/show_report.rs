@@ -5,7 +5,7 @@ use crate::competition::{Bout, Results, Status, export};
 use crate::game::Part;
 use crate::game::match_up::Outcome;
 use crate::game::record::Record;
-use crate::seat::{Forfeit, Role};
+use crate::seat::{Forfeit, Role, slow_loading};
 use crate::text;
 use crate::views::report;
 use crate::views::table::Table;
@@ -84,9 +84,20 @@ impl<'a> Report<'a> {
             .filter_map(|(one, role, part)| Some((one, role, part.forfeit.as_deref()?)))
     }
 
-    fn slowest(&self) -> impl Iterator<Item = (&Played<'a>, Role, &'a Part)> {
-        let mut all = Vec::from_iter(self.parts().filter(|one| one.2.slowest_us > 0));
-        all.sort_by_key(|one| std::cmp::Reverse(one.2.slowest_us));
+    /// The slowest call of each game, and any slow loading, which has no step.
+    fn slowest(&self) -> impl Iterator<Item = (&Played<'a>, Role, Duration, Option<u32>)> {
+        let mut all = Vec::from_iter(self.parts().flat_map(|(one, role, part)| {
+            let call = (
+                Duration::from_micros(part.slowest_us),
+                Some(part.slowest_step),
+            );
+            let loading = slow_loading(part.loading_us).map(|time| (time, None));
+            let times = loading
+                .into_iter()
+                .chain((part.slowest_us > 0).then_some(call));
+            times.map(move |(time, step)| (one, role, time, step))
+        }));
+        all.sort_by_key(|one| std::cmp::Reverse(one.2));
         all.into_iter().take(SLOWEST_SHOWN)
     }
 
@@ -141,14 +152,12 @@ impl<'a> Report<'a> {
         });
         parts.extend(standings_report::section("Forfeits", forfeits));
         let mut table = Table::new(&[">Time", "Role", ">Step", ">Round", "Against"]);
-        for (one, role, part) in self.slowest() {
-            let time = text::duration(Duration::from_micros(part.slowest_us));
-            let [step, round] = [part.slowest_step, one.bout.round].map(|n| n.to_string());
+        for (one, role, time, step) in self.slowest() {
             table.row([
-                time,
+                text::duration(time),
                 role.to_string(),
-                step,
-                round,
+                step.map_or("loading".into(), |step| step.to_string()),
+                one.bout.round.to_string(),
                 one.opponents.join(", "),
             ]);
         }
@@ -222,9 +231,10 @@ impl<'a> Report<'a> {
             line["command"] = json!(one.command);
             line
         });
-        let slowest = self.slowest().map(|(one, role, part)| {
+        let slowest = self.slowest().map(|(one, role, time, step)| {
             json!({
-                "role": role.name(), "microseconds": part.slowest_us, "step": part.slowest_step,
+                "role": role.name(), "microseconds": time.as_micros() as u64,
+                "step": step.unwrap_or(0), "loading": step.is_none(),
                 "round": one.bout.round, "opponents": one.opponents,
             })
         });

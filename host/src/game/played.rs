@@ -1,7 +1,7 @@
 //! A finished game, and as much of it as standings need.
 
 use crate::error::Result;
-use crate::seat::{Conduct, Forfeit, Role};
+use crate::seat::{Conduct, Forfeit, Role, is_zero};
 use crate::terminal::Show;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -79,6 +79,8 @@ pub struct Part {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub forfeit: Option<Box<Forfeit>>,
     pub thinking_us: u64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub loading_us: u64,
     pub slowest_us: u64,
     pub slowest_step: u32,
 }
@@ -89,6 +91,7 @@ impl From<&Player<'_>> for Part {
             score: player.score,
             forfeit: player.forfeit.cloned().map(Box::new),
             thinking_us: player.conduct.thinking_us,
+            loading_us: player.conduct.loading_us,
             slowest_us: player.conduct.slowest_us,
             slowest_step: player.conduct.slowest_step,
         }

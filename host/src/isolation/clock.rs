@@ -61,11 +61,6 @@ impl Clock {
         self.total
     }
 
-    /// Loading has a limit of its own, and is no part of the game's total.
-    pub fn forget_total(&mut self) {
-        self.total = Duration::ZERO;
-    }
-
     pub fn begin(&mut self, now: Instant, read: impl FnOnce() -> Option<Usage>) -> Call {
         if now - self.read_at > TRUST {
             let usage = read();
@@ -134,7 +129,7 @@ impl Clock {
             self.claimed += claim;
             claim
         } else {
-            let (whole_claim, claim) = (claim, claim.min(call.advance(now, None)));
+            let claim = claim.min(call.advance(now, None));
             let usage = read();
             let used = usage.map_or(claim, |usage| {
                 let (computed, waited) = self.since_base(&usage);
@@ -149,13 +144,9 @@ impl Clock {
             });
             self.rebase(now, usage);
             let used = used.max(call.used);
-            // The child goes on while the host is suspended, so the counters may hold all of the next
-            // call too. Then only the two together can be held to their limits.
-            let most = limit
-                .filter(|_| !call.suspended.is_zero())
-                .unwrap_or(Duration::MAX);
+            // The counters may then hold some or all of the next call too.
             let own = if runs_on {
-                used.min(whole_claim.min(most).max(call.used))
+                used.min(claim.max(call.used))
             } else {
                 used
             };
@@ -300,39 +291,18 @@ mod tests {
     }
 
     #[test]
-    fn both_fighters_keep_within_their_limits_while_the_host_is_suspended() {
-        // On an idle machine and on a busy one, where the child's own clock runs five times as fast.
-        for (claim, charges) in [(2000, [2000, 2000]), (10_000, [3000, 1000])] {
-            let (start, limit) = (Instant::now(), Some(ms(3000)));
-            let mut clock = Clock::new(start);
-            let (first, late) = (clock.begin(start, || None), start + ms(60_000));
-            let first = clock.end(first, late, ms(claim), limit, true, || {
-                usage(4000, 0, 1, Asleep)
-            });
-            let second = clock.begin(late, || None);
-            assert_eq!(
-                [
-                    first,
-                    clock.end(second, late, ms(claim), limit, false, || None)
-                ],
-                charges.map(ms)
-            );
-        }
-    }
-
-    #[test]
     fn each_fighter_pays_for_its_own_time_when_both_answers_are_read_at_once() {
         let start = Instant::now();
         let mut clock = Clock::new(start);
         let (first, late) = (clock.begin(start, || None), start + ms(140));
         assert_eq!(
-            clock.end(first, late, ms(60), None, true, || usage(130, 0, 1, Asleep)),
-            ms(60)
+            clock.end(first, late, ms(0), None, true, || usage(130, 0, 1, Asleep)),
+            ms(0)
         );
         let second = clock.begin(late, || None);
         assert_eq!(
-            clock.end(second, late, ms(70), None, false, || None),
-            ms(70)
+            clock.end(second, late, ms(130), None, false, || None),
+            ms(130)
         );
     }
 }

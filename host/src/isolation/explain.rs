@@ -51,6 +51,20 @@ impl Doing<'_> {
         )
     }
 
+    pub fn too_slow_in_total(self, limit: Duration) -> Fault {
+        let advice = match self {
+            Self::Loading(_) => "It spent that while its library loaded. Compute less there.",
+            _ => {
+                "Each call was within its own limit, but together they were too slow. Do less in each."
+            }
+        };
+        let limit = text::duration(limit);
+        Fault::new(
+            ForfeitKind::Timeout,
+            format!("used more than its total of {limit} for the game (--game-time).\n{advice}"),
+        )
+    }
+
     /// `note` is `file:line`, a newline, and the message.
     pub fn panicked(self, note: &str) -> Fault {
         let (place, message) = note.split_once('\n').unwrap_or(("", note));
@@ -109,14 +123,6 @@ impl Doing<'_> {
         };
         self.fault(ForfeitKind::Crash, &what, ".", advice)
     }
-}
-
-pub fn too_slow_in_total(limit: Duration) -> Fault {
-    let message = format!(
-        "used more than its total of {} for the game (--game-time).\nEach call was within its own limit, but together they were too slow. Do less in each.",
-        text::duration(limit)
-    );
-    Fault::new(ForfeitKind::Timeout, message)
 }
 
 pub fn not_opened(file: &str, reason: &str) -> Fault {

@@ -3,7 +3,7 @@
 use super::clock::{Clock, TICK};
 use super::entrant::Library;
 use super::explain::{self, Doing};
-use super::protocol::{Outcome, Reply, Request, follow_up};
+use super::protocol::{Outcome, Reply, Request, runs_on};
 use super::transcript::Transcript;
 use super::{Entrant, LOAD_TIME, RunOptions};
 use crate::error::{Error, Result};
@@ -21,7 +21,7 @@ pub struct ProcessSeat<'a> {
     game_time: Option<Duration>,
     /// From the first `create` until a forfeit.
     running: Option<Running<'a>>,
-    /// The child is already answering the next question: see [`follow_up`].
+    /// The child is already answering the next question: see [`runs_on`].
     runs_on: bool,
     conduct: Conduct,
     transcript: Transcript,
@@ -134,11 +134,8 @@ impl<'a> ProcessSeat<'a> {
                 check_layout,
             },
             Doing::Loading(&library.file),
-        )?;
-        self.running
-            .iter_mut()
-            .for_each(|running| running.clock.forget_total());
-        Ok(())
+        )
+        .map(drop)
     }
 
     fn call(&mut self, step: u32, request: Request, doing: Doing) -> Result<Answer, Stop> {
@@ -151,13 +148,14 @@ impl<'a> ProcessSeat<'a> {
     }
 
     fn exchange(&mut self, step: u32, request: Request, doing: Doing) -> Result<Answer, Stop> {
-        let (limit, game_time) = match doing {
-            Doing::Loading(_) => (self.options.limits.move_time.and(Some(LOAD_TIME)), None),
-            _ => (self.options.limits.move_time, self.game_time),
+        let (move_time, game_time) = (self.options.limits.move_time, self.game_time);
+        let limit = match doing {
+            Doing::Loading(_) => move_time.and(Some(LOAD_TIME)),
+            _ => move_time,
         };
         let within_limits = |charge: Duration, total: Duration| match (limit, game_time) {
             (Some(limit), _) if charge > limit => Err(doing.too_slow(limit)),
-            (_, Some(limit)) if total > limit => Err(explain::too_slow_in_total(limit)),
+            (_, Some(limit)) if total > limit => Err(doing.too_slow_in_total(limit)),
             _ => Ok(()),
         };
         let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
@@ -189,8 +187,7 @@ impl<'a> ProcessSeat<'a> {
                         }
                         _ => return Err(Fault::garbled().into()),
                     };
-                    self.runs_on =
-                        matches!(doing, Doing::Answering(ask) if follow_up(ask, &answer).is_some());
+                    self.runs_on = matches!(doing, Doing::Answering(ask) if runs_on(ask, &answer, reply.took).is_some());
                     let charge = clock.end(
                         call,
                         Instant::now(),
@@ -225,13 +222,12 @@ impl<'a> ProcessSeat<'a> {
     }
 
     fn note_time(&mut self, step: u32, doing: Doing, charge: Duration, total: Duration) {
-        if matches!(doing, Doing::Loading(_)) {
-            return;
-        }
-        let conduct = &mut self.conduct;
+        let (conduct, charge) = (&mut self.conduct, charge.as_micros() as u64);
         conduct.thinking_us = total.as_micros() as u64;
-        if charge.as_micros() as u64 > conduct.slowest_us {
-            (conduct.slowest_us, conduct.slowest_step) = (charge.as_micros() as u64, step);
+        if matches!(doing, Doing::Loading(_)) {
+            conduct.loading_us = charge;
+        } else if charge > conduct.slowest_us {
+            (conduct.slowest_us, conduct.slowest_step) = (charge, step);
         }
     }
 

@@ -183,9 +183,16 @@ impl Fields<'_> {
     }
 }
 
+/// The question that a child goes straight on to after this reply, which saves a third of all round
+/// trips. After a longer call it waits to be asked, so that the kernel's count for that call holds
+/// nothing of the next.
+pub fn runs_on(ask: &Ask, answer: &Answer, took: Duration) -> Option<Ask> {
+    const QUICK: Duration = Duration::from_micros(200);
+    follow_up(ask, answer).filter(|_| took < QUICK)
+}
+
 /// The question that is certain to be put to the same seat straight after this answer:
-/// fighter 2's, after a legal move by fighter 1. A child process answers it without waiting to be
-/// asked, which saves a third of all round trips.
+/// fighter 2's, after a legal move by fighter 1.
 pub fn follow_up(ask: &Ask, answer: &Answer) -> Option<Ask> {
     let Ask::Move(piece @ Piece::Fighter(Fighter::One), mut board) = *ask else {
         return None;

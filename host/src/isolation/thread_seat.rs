@@ -111,7 +111,7 @@ fn judge<T>(
         Ok(Err(Panic(note))) => doing.panicked(&text::harmless(&note)).into(),
         Err(Barred::Lapsed(Lapse {
             total: Some(total), ..
-        })) => explain::too_slow_in_total(total).into(),
+        })) => doing.too_slow_in_total(total).into(),
         Err(Barred::Lapsed(_)) => doing.too_slow(move_time.unwrap_or_default()).into(),
         Err(Barred::Abandoned) => {
             Error::Failed("this game has been handed to another thread".into()).into()

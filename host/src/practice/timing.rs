@@ -3,7 +3,7 @@
 use super::Named;
 use crate::game::Played;
 use crate::isolation::{Isolation, Limits};
-use crate::seat::{House, Role};
+use crate::seat::{House, Role, slow_loading};
 use crate::text;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
@@ -19,6 +19,8 @@ pub struct Timing {
     thinking: Duration,
     /// For each plugin's player: its slowest call, and that call's role, round and step.
     slowest: BTreeMap<String, (Duration, Role, u32, u32)>,
+    /// The longest that each library took to load, if that was long.
+    loading: BTreeMap<(String, Role), Duration>,
 }
 
 impl Timing {
@@ -35,17 +37,23 @@ impl Timing {
             is_own: users.len() == 1 && !has_slow_house,
             thinking: Duration::ZERO,
             slowest: BTreeMap::new(),
+            loading: BTreeMap::new(),
         }
     }
 
     pub fn add(&mut self, played: &dyn Played, round: u32) {
-        for player in played
-            .players()
-            .iter()
-            .filter(|one| one.conduct.slowest_us > 0)
-        {
+        for player in played.players() {
             let conduct = player.conduct;
-            self.thinking += conduct.thinking();
+            if let Some(time) = slow_loading(conduct.loading_us) {
+                let known = self.loading.entry((player.name.into(), player.role));
+                let known = known.or_default();
+                *known = time.max(*known);
+            }
+            if conduct.slowest_us == 0 {
+                continue;
+            }
+            let calls = conduct.thinking_us.saturating_sub(conduct.loading_us);
+            self.thinking += Duration::from_micros(calls);
             let this = (conduct.slowest(), player.role, round, conduct.slowest_step);
             let known = self.slowest.entry(player.name.into()).or_insert(this);
             *known = this.max(*known);
@@ -70,7 +78,11 @@ impl Timing {
                 text::duration(time)
             )
         };
-        let lines = Vec::from_iter(self.slowest.iter().map(line));
+        let loading = self.loading.iter().map(|((name, role), &time)| {
+            let time = text::duration(time);
+            format!("{name}'s {role} took {time} to load, which counts towards --game-time.")
+        });
+        let lines = Vec::from_iter(self.slowest.iter().map(line).chain(loading));
         (!lines.is_empty()).then(|| lines.join("\n"))
     }
 

@@ -63,10 +63,22 @@ pub struct Conduct {
     /// Whether it ran inside the host, where what it prints goes straight to the terminal.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub uncaptured: bool,
-    /// The time charged for all its calls.
+    /// The time charged for loading its library and for all its calls.
     pub thinking_us: u64,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub loading_us: u64,
     pub slowest_us: u64,
     pub slowest_step: u32,
+}
+
+/// For leaving a time out of JSON.
+pub fn is_zero(time: &u64) -> bool {
+    *time == 0
+}
+
+/// A time for loading, if it is far more than any library needs.
+pub fn slow_loading(loading_us: u64) -> Option<Duration> {
+    (loading_us >= 50_000).then(|| Duration::from_micros(loading_us))
 }
 
 impl Conduct {

@@ -23,7 +23,7 @@ pub const LIMITS: [Setting<Limits>; 4] = [
     Setting {
         key: "game-time",
         shape: "TIME",
-        help: "The limit for all of a plugin's calls in one game. By default there is none in match-ups, and in a heat it grows with the game",
+        help: "The limit for loading a plugin and all of its calls in one game. By default there is none in match-ups, and in a heat it grows with the game",
         get: |limits| {
             Some(match limits.game_time {
                 GameTime::Usual => "default".into(),

@@ -26,7 +26,7 @@ impl Allowance {
             let own = &mut all[entry][seat];
             own.games += 1;
             own.thinking += Duration::from_micros(part.thinking_us);
-            own.slowest += Duration::from_micros(part.slowest_us);
+            own.slowest += Duration::from_micros(part.slowest_us.max(part.loading_us));
         }
         all
     }

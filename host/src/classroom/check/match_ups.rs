@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::game::match_up::{MatchUp, Outcome, Tally};
 use crate::game::{Check, CheckName, Checking, Commands, Game, Given, Info, Played, Player};
 use crate::isolation::{self, Entrant, Seating};
-use crate::seat::{ForfeitKind, House, Side};
+use crate::seat::{ForfeitKind, House, Side, slow_loading};
 use crate::stats::Sample;
 use crate::{seeds, text};
 use std::collections::BTreeMap;
@@ -199,6 +199,10 @@ impl<'a> Log<'a> {
         if limit.is_some_and(|limit| time > limit / 2) {
             message += " The grading machine may be slower than this one: ";
             message += &self.command(trial, student);
+        }
+        if let Some(time) = slow_loading(student.conduct.loading_us) {
+            let time = text::duration(time);
+            message += &format!("\nLoading it took {time}, which counts towards --game-time.");
         }
         let within = limit.is_none_or(|limit| time <= limit);
         let outcome = if within { Ok(message) } else { Err(message) };

@@ -51,6 +51,7 @@ pub fn read(
         printed: std::mem::take(&mut printed[side].0),
         truncated: printed[side].1,
         thinking_us: summary.parts[side].thinking_us,
+        loading_us: summary.parts[side].loading_us,
         slowest_us: summary.parts[side].slowest_us,
         slowest_step: summary.parts[side].slowest_step,
         ..Conduct::default()
