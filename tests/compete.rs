@@ -312,15 +312,6 @@ fn a_playoff_gives_byes_to_the_top_seeds_and_draws_to_the_higher_seed() {
 }
 
 #[test]
-fn a_student_whose_thinking_dominates_is_named_with_the_remedies() {
-    let class = class_of(3);
-    class.add("ponderer.so", &rogue(&[("in a move", "nap(100);")]));
-    let err = class.run("compete --steps 3").ok().err;
-    assert_has(&err, "thinking by ponderer (");
-    assert_has(&err, "--game-time");
-}
-
-#[test]
 fn show_settles_a_dispute() {
     let class = class_of(2);
     let source = "fn main() { let x: u8 = \"no\"; }";

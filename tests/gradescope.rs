@@ -1,7 +1,7 @@
 //! `host grade --gradescope`, and the autograder that the docs give.
 
 use crate::guides::{blocks, shell};
-use crate::support::{Class, assert_has, example};
+use crate::support::{Class, assert_has, changed, example};
 use serde_json::{Value, json};
 
 fn graded(class: &Class, flags: &str) -> Value {
@@ -17,7 +17,14 @@ fn graded(class: &Class, flags: &str) -> Value {
 fn the_autograder_in_the_docs_grades_a_submission_by_the_courses_rules() {
     let class = Class::new();
     class
-        .enrol("autograder/submission/hw3/ann", "beavis")
+        .write(
+            "autograder/submission/hw3/annOffense.rs",
+            example("beavisOffense"),
+        )
+        .add(
+            "autograder/submission/hw3/annDefense.so",
+            &example("beavisDefense"),
+        )
         .write("autograder/submission/matchbox.toml", "steps = 1")
         .write("autograder/source/matchbox.toml", "steps = 30");
     let scripts = blocks("grading", "bash");
@@ -28,12 +35,24 @@ fn the_autograder_in_the_docs_grades_a_submission_by_the_courses_rules() {
     shell(&class, "bash -n setup.sh");
     // The script finds Cargo in a place that only Gradescope's machine has.
     let run = run.replace("source /root/.cargo/env\n", "");
-    shell(
-        &class,
-        &run.replace("/autograder", &class.path("autograder").to_string_lossy()),
+    let run = run.replace("/autograder", &class.path("autograder").to_string_lossy());
+    let results_of = |script: &str| -> Value {
+        shell(&class, script);
+        serde_json::from_str(&class.read("autograder/results/results.json")).unwrap()
+    };
+    let killed = results_of(&changed(&run, "timeout 570", "timeout 0.001"));
+    assert_has(killed["output"].as_str().unwrap(), "did not finish");
+    let failed = results_of(&format!("MATCHBOX_CACHE=/dev/null/cache\n{run}"));
+    assert_has(
+        failed["output"].as_str().unwrap(),
+        "The cause: cannot keep builds",
     );
-    let results: Value =
-        serde_json::from_str(&class.read("autograder/results/results.json")).unwrap();
+    assert_eq!(
+        (&killed["score"], &failed["score"]),
+        (&json!(0), &json!(0.0))
+    );
+
+    let results = results_of(&run);
     let tests = results["tests"].as_array().unwrap();
     let sum = |key: &str| {
         tests

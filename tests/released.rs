@@ -155,3 +155,22 @@ fn the_releases_records_replay_to_the_same_report() {
         assert_kept(&json_in(&format!("printed/replay-{name}.json")), &now, name);
     }
 }
+
+#[test]
+fn a_rerun_clears_the_forfeits_that_a_noexec_mount_caused() {
+    let class = Class::new();
+    for name in ["annOffense", "annDefense", "bobOffense", "bobDefense"] {
+        let source = fs::read(sample(&format!("plugins/{name}.rs"))).unwrap();
+        class.write(&format!("{name}.rs"), source);
+    }
+    let store = fs::read(sample("noexec.sqlite")).unwrap();
+    class.write("results/results.sqlite", store);
+    assert_eq!(class.json("show")["forfeits"].as_array().unwrap().len(), 4);
+    let (rerun, fresh) = (
+        class.json("compete --steps 5"),
+        class.json("compete --steps 5 --seed 1 --out fresh"),
+    );
+    assert_eq!(rerun["standings"], fresh["standings"]);
+    assert_eq!(rerun["forfeits"], serde_json::json!([]));
+    assert_eq!(class.json("compete --steps 5")["games_played"], 0);
+}

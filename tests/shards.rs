@@ -137,8 +137,8 @@ fn a_competition_runs_through_a_real_slurm() {
     let script = format!(
         r#"set -e
         finish() {{ for _ in $(seq 600); do [ -z "$(squeue -h)" ] && return; sleep 0.2; done; exit 1; }}
-        "$HOST" {RUN} --out 'my results' --slurm 3 --json -- --comment=passed-on --begin=now+2 > first.json
-        squeue -h -o '%j %k %E' > queue.txt
+        "$HOST" {RUN} --out 'my results' --slurm 3 --json -- --comment=passed-on --begin=now+2 -c 2 > first.json
+        squeue -h -o '%j %k %C %E' > queue.txt
         finish
         cp 'my results/standings.json' first-standings.json
 
@@ -147,6 +147,10 @@ fn a_competition_runs_through_a_real_slurm() {
         "$HOST" {RUN} --out lost --slurm 3 --json > second.json
         finish
         "$HOST" {RUN} --out lost --slurm 3 --json > third.json
+
+        # A shard that cannot take its lock.
+        mkdir -p failed/shards/2-of-2.lock
+        if "$HOST" {RUN} --out failed --slurm 2 -- --wait 2> failed.txt; then exit 1; fi
         ! "$HOST" {RUN} --out refused --slurm 3 -- --partition=nonesuch 2> refused.txt"#
     );
     let mut cluster = Command::new(root().join("tests/slurm-cluster.sh"));
@@ -161,7 +165,12 @@ fn a_competition_runs_through_a_real_slurm() {
     let json = |name: &str| serde_json::from_str::<serde_json::Value>(&class.read(name)).unwrap();
     assert_has(
         &class.read("queue.txt"),
-        "matchbox-merge passed-on afterany:",
+        "matchbox-merge passed-on 1 afterany:",
+    );
+    assert_has(&class.read("queue.txt"), "matchbox passed-on 2");
+    assert_has(
+        &class.read("failed.txt"),
+        "shard 2/2 failed; failed/shards/slurm-",
     );
     assert_eq!(
         (

@@ -216,3 +216,40 @@ fn a_store_of_format_1_opens_whole() {
         "[chatty Offense, step 1] hello",
     );
 }
+
+#[test]
+fn dropping_old_runs_keeps_all_that_is_current_in_both_games() {
+    let class = class_of(3);
+    class
+        .add("s0Wolf.so", &crate::support::example("beavisWolf"))
+        .add("s1Wolf.so", &rogue(&[]))
+        .write("results/libraries/notes.txt", "mine");
+    let (fire, wolves) = (
+        "compete --steps 5 --playoff 2",
+        "compete --game critters --steps 5 --rounds 1",
+    );
+    class.json(wolves);
+    class.json(&format!("{fire} --seed 1 --shard 1/2"));
+    class.json(&format!("{fire} --seed 2"));
+    class.enrol("s1", "beavis");
+    let before = class.json(fire);
+    let libraries = || {
+        fs::read_dir(class.path("results/libraries"))
+            .unwrap()
+            .count()
+    };
+    let (games, copies) = (stored_games(&class), libraries());
+
+    let dropping = class.run(&format!("{fire} --drop-old-runs")).ok();
+    assert_has(&dropping.err, "Dropped 2 old runs");
+    assert_eq!(libraries(), copies - 2);
+    assert_eq!(class.read("results/libraries/notes.txt"), "mine");
+    let after = class.json(fire);
+    assert_eq!(work(&after)[0], 0);
+    assert_eq!(stored_games(&class), work(&after)[1] as i64 + 1);
+    assert!(stored_games(&class) < games);
+    for field in ["standings", "playoff"] {
+        assert_eq!(after[field], before[field]);
+    }
+    assert_eq!(work(&class.json(wolves)), [0, 1]);
+}

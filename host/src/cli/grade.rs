@@ -5,15 +5,15 @@ use super::grade_report;
 use super::output::{self, Terminal};
 use super::table_flags::TableFlags;
 use crate::classroom::check::Checker;
-use crate::classroom::grade::gradescope::{Autograder, FIXED_SEED};
+use crate::classroom::grade::gradescope::{Autograder, Document, FIXED_SEED};
 use crate::classroom::grade::{self, Request, USUAL_POINTS, Weights};
 use crate::classroom::numbers::flag as number;
 use crate::competition::Out;
 use crate::error::{Error, Result};
 use crate::game::values;
-use crate::plugins::Folder;
+use crate::plugins::{Builder, Folder};
 use crate::seat::House;
-use crate::{files, games, isolation};
+use crate::{games, isolation};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -106,7 +106,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     match &args.gradescope {
-        Some(path) => autograde(args, path),
+        Some(path) => autograde(args, path).inspect_err(|error| {
+            // Without the file, Gradescope tells the student nothing.
+            let _ = Document::of_failure(error).write(path);
+        }),
         None => grade_class(args),
     }
 }
@@ -161,8 +164,9 @@ fn autograde(args: &Args, path: &Path) -> Result<()> {
         .context(&flags::game(args.game.as_deref()), &common)?;
     isolation::require_protection(&context.settings.limits, args.allow_unconfined, &Terminal)?;
     let seed = common.seed.unwrap_or(FIXED_SEED);
+    let builder = Builder::for_class(&Terminal, args.allow_unconfined);
     let autograder = Autograder {
-        checker: &Checker::for_grading(context, seed, args.jobs.count(), &Terminal),
+        checker: &Checker::for_grading(context, seed, args.jobs.count(), builder),
         against: args.against.unwrap_or(House::Plain),
         rounds: args.rounds,
         weights: &args.weights(),
@@ -170,9 +174,7 @@ fn autograde(args: &Args, path: &Path) -> Result<()> {
         points: args.points.unwrap_or(USUAL_POINTS),
     };
     let document = autograder.grade(&submission.unwrap_or_else(Folder::default_path))?;
-    let json = format!("{:#}\n", serde_json::json!(document));
-    path.parent().map_or(Ok(()), files::create_folder)?;
-    files::write(path, json.as_bytes())?;
+    document.write(path)?;
     if common.json {
         output::json(&document);
     } else {

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 
 /// A job shorter than this shows nothing.
 const PATIENCE: Duration = Duration::from_millis(500);
-const LOG_INTERVAL: Duration = Duration::from_secs(10);
+/// A log gets its first line after this long, and another each time the job is three times as old.
+const FIRST_LINE: Duration = Duration::from_secs(10);
 
 /// The bar that is showing.
 static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
@@ -26,7 +27,9 @@ pub struct Progress {
     total: usize,
     done: usize,
     began: Instant,
-    logged: Instant,
+    /// How long it took to do what is done.
+    took: Duration,
+    next_line: Duration,
 }
 
 impl Progress {
@@ -37,17 +40,27 @@ impl Progress {
             total,
             done: 0,
             began: Instant::now(),
-            logged: Instant::now(),
+            took: Duration::ZERO,
+            next_line: FIRST_LINE,
         }
     }
 
     /// Returns a line for the log, if one is due.
     pub fn advance(&mut self, by: usize) -> Option<String> {
+        self.advance_at(by, self.began.elapsed(), std::io::stderr().is_terminal())
+    }
+
+    fn advance_at(&mut self, by: usize, age: Duration, is_terminal: bool) -> Option<String> {
+        // A log that has had no estimate gets the first that can be made.
+        if self.done == 0 && by > 0 && self.next_line > FIRST_LINE {
+            self.next_line = age;
+        }
         self.done += by;
-        if self.began.elapsed() < PATIENCE || self.total < 2 {
+        self.took = if by > 0 { age } else { self.took };
+        if age < PATIENCE || self.total < 2 {
             return None;
         }
-        let left = self.time_left().map_or(String::new(), |left| {
+        let left = self.time_left(age).map_or(String::new(), |left| {
             format!(", about {} left", text::duration(left))
         });
         let message = format!(
@@ -55,7 +68,7 @@ impl Progress {
             self.done,
             text::count(self.total, self.noun)
         );
-        if std::io::stderr().is_terminal() {
+        if is_terminal {
             let mut shown = BAR.lock().ok()?;
             let bar = shown.get_or_insert_with(|| {
                 let style = ProgressStyle::with_template("{bar:30} {msg}")
@@ -64,18 +77,20 @@ impl Progress {
             });
             bar.set_position(self.done as u64);
             bar.set_message(message);
-        } else if self.logged.elapsed() > LOG_INTERVAL {
-            self.logged = Instant::now();
+        } else if age >= self.next_line && self.done < self.total {
+            self.next_line = 3 * age;
             return Some(message);
         }
         None
     }
 
-    /// In whole seconds; `None` until enough is done to judge by.
-    fn time_left(&self) -> Option<Duration> {
-        let share = self.done as f64 / self.total as f64;
-        let seconds = self.began.elapsed().as_secs_f64() * (1.0 - share) / share;
-        (self.done >= 10).then(|| Duration::from_secs(seconds as u64 + 1))
+    /// In whole seconds; `None` until something is done to judge by.
+    fn time_left(&self, age: Duration) -> Option<Duration> {
+        let each = self.took.checked_div(self.done as u32)?;
+        // If the next is overdue, they take longer than those so far did.
+        let each = each.max(age / (self.done as u32 + 1));
+        let left = (each * self.total as u32).saturating_sub(age);
+        Some(Duration::from_secs(left.as_secs() + 1))
     }
 }
 
@@ -84,5 +99,36 @@ impl Drop for Progress {
         if let Some(bar) = BAR.lock().ok().and_then(|mut bar| bar.take()) {
             bar.finish_and_clear();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The log of a job of which one part is done every so many seconds.
+    fn log(total: usize, each: u64) -> Vec<String> {
+        let mut progress = Progress::new(total, "game");
+        let line = |second| {
+            let done = usize::from(second % each == 0);
+            progress.advance_at(done, Duration::from_secs(second), false)
+        };
+        (1..=total as u64 * each).filter_map(line).collect()
+    }
+
+    #[test]
+    fn a_log_gets_a_few_lines_with_an_estimate_however_long_or_few_the_games() {
+        let hours = log(20_000, 1);
+        assert_eq!(hours.len(), 7);
+        assert_eq!(hours[0], "10 of 20000 games, about 5 h 33 min left");
+        assert_eq!(
+            log(5, 50),
+            [
+                "0 of 5 games",
+                "0 of 5 games",
+                "1 of 5 games, about 3 min 21 s left",
+                "3 of 5 games, about 101 s left"
+            ]
+        );
     }
 }

@@ -17,9 +17,12 @@ pub struct RunFlags {
     out: PathBuf,
     #[command(flatten)]
     jobs: Jobs,
-    /// Play even though this system cannot confine plugins. They can then do all that you can
+    /// Play even though this system cannot confine plugins, or their builds. They can then do all that you can
     #[arg(long)]
     allow_unconfined: bool,
+    /// Afterwards, delete the games and libraries that only earlier runs need
+    #[arg(long, hide_short_help = true)]
+    drop_old_runs: bool,
     /// Publish pseudonyms in place of usernames. The key is pseudonyms.csv, outside the site. It holds until --anonymous=false
     #[arg(long, value_name = "false", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true, help_heading = "The site")]
     anonymous: Option<bool>,
@@ -42,6 +45,7 @@ impl RunFlags {
             out: Out::new(&self.out),
             jobs: self.jobs.jobs,
             allow_unconfined: self.allow_unconfined,
+            drop_old_runs: self.drop_old_runs,
             no_site: self.no_site,
             anonymous: self.anonymous,
             publish_output: self.publish_output,

@@ -3,9 +3,9 @@
 use super::{Entry, Environment, File, Selection, Status};
 use crate::error::{Error, Result};
 use crate::game::{Game, Info};
-use crate::plugins::{self, Builder, Folder, Plugin, names};
+use crate::plugins::{self, Folder, Plugin, names};
 use crate::seat::House;
-use crate::text;
+use crate::{files, text};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
@@ -76,8 +76,18 @@ pub fn enrol(
             wanted.push((submission, role));
         }
     }
-    let (builder, libraries) = (Builder::new(|line| console.note(line)), env.out.libraries());
+    let (builder, libraries) = (env.builder(), env.out.libraries());
     let plugins = plugins::prepare_all(&wanted, &builder, Some(&libraries), env.jobs())?;
+    // A machine that plays a shard may have no compiler to make its own.
+    let has_sources = wanted.iter().any(|one| one.0.form == names::Form::Source);
+    match has_sources.then(|| builder.known_good()).flatten() {
+        Some((_, bytes)) if files::holds(&env.out.known_good(), &bytes) => {}
+        Some((_, bytes)) => {
+            files::create_folder(&libraries)?;
+            files::write(&env.out.known_good(), &bytes)?;
+        }
+        None => drop(std::fs::remove_file(env.out.known_good())),
+    }
     for ((name, role), plugin) in owners.into_iter().zip(plugins) {
         if let Some(entry) = entries.get_mut(name) {
             entry.files.insert(role.name().into(), file(plugin));

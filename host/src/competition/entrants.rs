@@ -22,7 +22,12 @@ pub fn entrants(contest: &Contest, libraries: &[PathBuf]) -> Result<Vec<Vec<Entr
     entries.map(|entry| entrants(entry).collect()).collect()
 }
 
-fn entrant(contest: &Contest, libraries: &[PathBuf], entry: &Entry, role: Role) -> Result<Entrant> {
+pub fn entrant(
+    contest: &Contest,
+    libraries: &[PathBuf],
+    entry: &Entry,
+    role: Role,
+) -> Result<Entrant> {
     let Some(file) = entry.file(role) else {
         let house =
             House::named(&entry.name).and_then(|house| contest.settings.game.house(house, role));

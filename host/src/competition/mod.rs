@@ -16,6 +16,7 @@ mod out;
 mod pace;
 mod plan;
 mod playoff;
+mod prune;
 mod request;
 mod results;
 mod rounds;
@@ -28,6 +29,7 @@ mod slurm;
 mod standings;
 mod store;
 mod summaries;
+mod tasks;
 
 pub use contest::Contest;
 pub use enrol::check_house;

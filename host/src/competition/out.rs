@@ -3,7 +3,8 @@
 use super::Shard;
 use crate::console::Console;
 use crate::error::{Error, OrFile, Result};
-use crate::files;
+use crate::{files, system};
+use std::env::consts::DLL_EXTENSION;
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -51,6 +52,11 @@ impl Out {
         self.0.join("libraries")
     }
 
+    /// A trivial plugin, built where the students' sources were.
+    pub(super) fn known_good(&self) -> PathBuf {
+        self.libraries().join(format!("known-good.{DLL_EXTENSION}"))
+    }
+
     pub fn shards(&self) -> PathBuf {
         self.0.join("shards")
     }
@@ -94,11 +100,18 @@ impl Lock {
     pub fn take(store: &Path, console: &dyn Console) -> Result<Self> {
         let folder = store.parent().unwrap_or(Path::new("."));
         files::create_folder(folder)?;
-        let path = store.with_extension("lock");
+        let path = Self::path(store);
         let file = File::create(&path).map_err(|cause| Error::file("write in", folder, &cause))?;
+        let refusal = |cause| {
+            Error::Failed(format!(
+                "files in {} cannot be locked ({cause}), so two runs could damage the results. Choose an --out on a local disk and copy it afterwards, or ask for this file system's lock service to be turned on.",
+                folder.display()
+            ))
+        };
+        Self::try_sqlites(store).map_err(refusal)?;
         match file.try_lock() {
-            // Some cluster file systems have no locks. There, each shard's own file is the protection.
-            Ok(()) | Err(TryLockError::Error(_)) => {}
+            Ok(()) => {}
+            Err(TryLockError::Error(cause)) => return Err(refusal(cause)),
             Err(TryLockError::WouldBlock) => {
                 console.note(&format!(
                     "Waiting for another run that is using {}.",
@@ -108,5 +121,16 @@ impl Lock {
             }
         }
         Ok(Self { _file: file })
+    }
+
+    /// Fails where SQLite could not lock this store. It would take that for a busy one, and wait.
+    pub(super) fn try_sqlites(store: &Path) -> std::io::Result<()> {
+        // Trying the store itself would release this process's locks on it, if it had any.
+        let file = File::open(Self::path(store)).or_else(|_| File::open(store));
+        file.map_or(Ok(()), |file| system::try_record_lock(&file))
+    }
+
+    fn path(store: &Path) -> PathBuf {
+        store.with_extension("lock")
     }
 }

@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::files;
 use crate::game::Games;
 use crate::isolation;
+use crate::plugins::Builder;
 use crate::settings::Context;
 use std::time::Duration;
 
@@ -45,6 +46,7 @@ pub struct Environment {
     /// `None` for every core.
     pub jobs: Option<usize>,
     pub allow_unconfined: bool,
+    pub drop_old_runs: bool,
     pub no_site: bool,
     /// `None` leaves the site as anonymous as it was.
     pub anonymous: Option<bool>,
@@ -75,6 +77,10 @@ impl Environment {
 
     pub(super) fn jobs(&self) -> usize {
         self.jobs.unwrap_or_else(isolation::all_cores)
+    }
+
+    pub(super) fn builder(&self) -> Builder {
+        Builder::for_class(self.console, self.allow_unconfined)
     }
 
     pub(super) fn require_protection(&self, limits: &isolation::Limits) -> Result<()> {

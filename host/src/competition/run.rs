@@ -3,10 +3,11 @@
 use super::runner::{Runner, Work};
 use super::{
     Contest, Environment, Lock, Out, Publishing, Request, Results, Shard, Split, Store, Summaries,
-    export, plan, rounds, shards, slurm,
+    export, plan, prune, rounds, shards, slurm,
 };
 use crate::error::{Error, Result};
 use crate::plugins::Folder;
+use crate::text;
 use std::time::Instant;
 
 /// What a call has achieved.
@@ -58,7 +59,10 @@ pub fn compete(request: &Request, env: &Environment) -> Result<Finished> {
             // `-- --wait` makes sbatch wait for the merge, which needs the lock.
             drop(lock);
             let jobs = slurm::submit(&contest, &shards, request.retry_forfeits, options, env)?;
-            let seed = contest.manifest.seed;
+            if jobs.iter().any(|job| job.has_failed) {
+                return Err(explain_failed_jobs(&jobs, &contest, &mut store, env)?);
+            }
+            let (seed, jobs) = (contest.manifest.seed, jobs.map(|job| job.number));
             return Ok(Finished::Submitted { seed, shards, jobs });
         }
         env.console
@@ -74,6 +78,29 @@ pub fn compete(request: &Request, env: &Environment) -> Result<Finished> {
         &mut runner,
     )?;
     complete(Results::new(contest, summaries, store)?, runner)
+}
+
+/// For an array and its merge that have ended, and not both well.
+fn explain_failed_jobs(
+    [array, merge]: &[slurm::Job; 2],
+    contest: &Contest,
+    store: &mut Store,
+    env: &Environment,
+) -> Result<Error> {
+    let _lock = Lock::take(&env.out.store(), env.console)?;
+    shards::gather(&env.out, store)?;
+    let (what, log) = match &shards::unfinished(contest, store)?[..] {
+        [] if merge.has_failed => ("the merge".into(), format!("merge-{}.log", merge.number)),
+        [] => ("a shard".into(), format!("slurm-{}_*.log", array.number)),
+        failed @ [first, ..] => (
+            format!("shard {}", text::list(failed)),
+            format!("slurm-{}_{}.log", array.number, first.number),
+        ),
+    };
+    Ok(Error::Failed(format!(
+        "{what} failed; {} says why. Every game that was played is kept. Run the same command again, without --new-seed, for what is missing.",
+        env.out.shards().join(log).display()
+    )))
 }
 
 /// Shards cannot agree among themselves on when to stop, so this says how many rounds to ask for.
@@ -157,7 +184,7 @@ fn complete(mut results: Results, mut runner: Runner) -> Result<Finished> {
     results
         .store
         .begin_run(&results.contest.manifest, results.contest.game)?;
-    let (results, env) = (runner.play_off(results)?, runner.env);
+    let (mut results, env) = (runner.play_off(results)?, runner.env);
     export::write(&results, &env.out)?;
     if !env.no_site {
         let (anonymous, output) = (env.out.is_anonymous(), env.publish_output);
@@ -167,6 +194,9 @@ fn complete(mut results: Results, mut runner: Runner) -> Result<Finished> {
             Publishing { anonymous, output },
             env.console,
         )?;
+    }
+    if env.drop_old_runs {
+        prune::drop_old_runs(&mut results.store, env)?;
     }
     let work = runner.work(results.bouts().count() * results.contest.games_per_bout());
     Ok(Finished::Run(Box::new(results), work))

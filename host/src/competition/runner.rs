@@ -1,17 +1,17 @@
 //! Plays whatever a run still lacks, and stores each result soon after it is known.
 
-use super::entrants::entrants;
+use super::entrants::{entrant, entrants};
 use super::pace::Pace;
 use super::store::NewGame;
-use super::summaries::Stored;
-use super::{Bout, Contest, Entry, Environment, Out, Playoff, Results, Store, Summaries};
-use crate::error::Result;
-use crate::game::{Part, Summary};
+use super::tasks::{self, Task};
+use super::{Bout, Contest, Environment, Out, Playoff, Results, Store, Summaries};
+use crate::error::{Error, Result};
 use crate::isolation::{self, Entrant, RunOptions, Seating};
-use crate::seat::{ForfeitKind, House, Role};
-use crate::seeds;
+use crate::seat::{Forfeit, ForfeitKind, Role};
+use crate::text;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// How much of each plugin's output in a game is stored.
@@ -34,15 +34,18 @@ pub struct Runner<'a> {
     /// Where the run's libraries may be.
     libraries: Vec<PathBuf>,
     work: Work,
-    has_named_the_slow: bool,
+    pace: Arc<Mutex<Pace>>,
+    /// Whether a plugin that is known to be good has been tried here.
+    has_tried_loading: bool,
 }
 
-/// One game to play.
-struct Task {
-    /// Shared by its games.
-    bout: Arc<Bout>,
-    game: usize,
-    attempt: u32,
+/// Games to play, and all that a worker needs for them.
+struct Batch {
+    contest: Arc<Contest>,
+    entrants: Vec<Vec<Entrant>>,
+    tasks: Vec<Task>,
+    /// Whether a slow player's games are left for later.
+    puts_off: bool,
 }
 
 impl<'a> Runner<'a> {
@@ -54,7 +57,8 @@ impl<'a> Runner<'a> {
             retry_forfeits,
             libraries: folders.map(Out::libraries).collect(),
             work: Work::default(),
-            has_named_the_slow: false,
+            pace: Arc::default(),
+            has_tried_loading: false,
         }
     }
 
@@ -106,20 +110,81 @@ impl<'a> Runner<'a> {
         store: &mut Store,
         summaries: &mut Summaries,
     ) -> Result<()> {
-        let tasks = Arc::new(self.tasks(contest, bouts, summaries));
+        let tasks = self.tasks(contest, bouts, summaries)?;
         if tasks.is_empty() {
             return Ok(());
         }
-        let (env, entries) = (self.env, &contest.manifest.entries);
-        let work = {
-            let entrants = entrants(contest, &self.libraries)?;
-            let (contest, tasks) = (contest.clone(), tasks.clone());
-            move |seating: &Seating, index: usize| {
-                let began = Instant::now();
-                let (game, moves) = play_one(seating, &contest, &entrants, &tasks[index])?;
-                Ok((game, moves, began.elapsed()))
-            }
+        let entrants = entrants(contest, &self.libraries)?;
+        let batch = |tasks, puts_off| Batch {
+            contest: contest.clone(),
+            entrants: entrants.clone(),
+            tasks,
+            puts_off,
         };
+        let count = tasks.len();
+        let left = self.play_batch(batch(tasks, true), store, summaries)?;
+        if (1..count).contains(&left.len()) {
+            self.env.console.note(&format!(
+                "Everyone else's games are done, and kept. Now for {} of {}.",
+                text::count(left.len(), "game"),
+                text::some_of(&lock(&self.pace).names())
+            ));
+        }
+        self.play_batch(batch(left, false), store, summaries)
+            .map(drop)
+    }
+
+    fn tasks(&self, contest: &Contest, bouts: &[Bout], summaries: &Summaries) -> Result<Vec<Task>> {
+        let mut loads_now = BTreeMap::new();
+        let is_retried = |entry: usize, role, forfeit: &Forfeit| {
+            if self.retry_forfeits {
+                return Ok(
+                    matches!(forfeit.kind, ForfeitKind::Timeout | ForfeitKind::Crash)
+                        || failed_as_it_loaded(contest, entry, role, forfeit),
+                );
+            }
+            // Playing them would move the grades that a freeze has fixed.
+            if contest.manifest.frozen || !isolation::was_not_opened(forfeit) {
+                return Ok(false);
+            }
+            if !loads_now.contains_key(&(entry, role)) {
+                loads_now.insert((entry, role), self.loads_now(contest, entry, role)?);
+            }
+            Ok(loads_now[&(entry, role)])
+        };
+        tasks::due(contest, bouts, summaries, is_retried)
+    }
+
+    /// Whether a library that an earlier run could not open does so here.
+    fn loads_now(&self, contest: &Contest, entry: usize, role: Role) -> Result<bool> {
+        let entry = &contest.manifest.entries[entry];
+        let entrant = entrant(contest, &self.libraries, entry, role)?;
+        let options = RunOptions::new(contest.settings.limits, 0)?;
+        let fault = isolation::run_one(&options, move |seating| seating.load_fault(&entrant))?;
+        if fault.is_none() {
+            let name = &entry.name;
+            self.env.console.note(&format!(
+                "{name}'s {role} loads now, so the games that it forfeited for that are played again."
+            ));
+        }
+        Ok(fault.is_none())
+    }
+
+    /// Returns the games that were put off.
+    fn play_batch(
+        &mut self,
+        batch: Batch,
+        store: &mut Store,
+        summaries: &mut Summaries,
+    ) -> Result<Vec<Task>> {
+        if batch.tasks.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (batch, env) = (Arc::new(batch), self.env);
+        let (options, work) = (self.options(&batch)?, {
+            let (batch, pace) = (batch.clone(), self.pace.clone());
+            move |seating: &Seating, index: usize| batch.play(seating, index, &pace)
+        });
         let mut save = |games: &mut Vec<NewGame>| -> Result<()> {
             store.add(games)?;
             games
@@ -127,107 +192,109 @@ impl<'a> Runner<'a> {
                 .for_each(|game| summaries.insert(game.key, game.stored));
             Ok(())
         };
-        let mut pace = Pace {
-            busy: Duration::ZERO,
-            thinking: vec![Duration::ZERO; entries.len()],
-        };
-        let (mut unsaved, mut saved, mut done) = (Vec::new(), Instant::now(), 0);
-        let mut advance = env.console.progress(tasks.len(), "game");
-        let options = RunOptions::new(contest.settings.limits, OUTPUT_CAP)?;
-        let outcome = isolation::run(&options, env.jobs(), tasks.len(), work, |finished| {
+        let (mut unsaved, mut saved, mut left) = (Vec::new(), Instant::now(), Vec::new());
+        let mut advance = env.console.progress(batch.tasks.len(), "game");
+        let outcome = isolation::run(&options, env.jobs(), batch.tasks.len(), work, |finished| {
             advance(finished.len());
-            done += finished.len();
-            for (index, (game, moves, took)) in finished {
-                let seats = contest.seats(&tasks[index].bout, tasks[index].game);
-                for ((entry, _), part) in seats.zip(&game.stored.summary.parts) {
-                    pace.thinking[entry] += Duration::from_micros(part.thinking_us);
+            for (index, played) in finished {
+                let task = &batch.tasks[index];
+                match played {
+                    Some((game, moves)) => {
+                        self.accept(&batch.contest, task, &game, &options)?;
+                        self.work.games_played += 1;
+                        self.work.moves += moves;
+                        unsaved.push(game);
+                    }
+                    None => left.push(task.clone()),
                 }
-                pace.busy += took;
-                self.work.games_played += 1;
-                self.work.moves += moves;
-                unsaved.push(game);
             }
             if !unsaved.is_empty() && saved.elapsed() >= SAVE_INTERVAL {
                 save(&mut unsaved)?;
                 saved = Instant::now();
             }
-            if !self.has_named_the_slow
-                && let Some(note) = pace.complaint(entries, done == tasks.len())
-            {
-                env.console.note(&note);
-                self.has_named_the_slow = true;
-            }
+            self.name_the_slow(&batch);
             Ok(())
         });
         // What was finished before a failure is worth keeping too.
-        outcome.and(save(&mut unsaved))
+        outcome.and(save(&mut unsaved)).map(|()| left)
     }
 
-    fn tasks(&self, contest: &Contest, bouts: &[Bout], summaries: &Summaries) -> Vec<Task> {
-        let mut tasks = Vec::new();
-        for bout in bouts {
-            let mut shared = None;
-            for game in 0..contest.games_per_bout() {
-                let is_retried = |summary: &Summary| {
-                    let mut seats = contest.seats(bout, game).zip(&summary.parts);
-                    let entries = &contest.manifest.entries;
-                    seats.any(|((entry, role), part)| deserves_retry(&entries[entry], role, part))
-                };
-                let attempt = match summaries.get(contest.key(bout, game)) {
-                    None => 0,
-                    Some(old) if self.retry_forfeits && is_retried(&old.summary) => old.attempt + 1,
-                    Some(_) => continue,
-                };
-                let bout = Arc::clone(shared.get_or_insert_with(|| Arc::new(bout.clone())));
-                tasks.push(Task {
-                    bout,
-                    game,
-                    attempt,
-                });
-            }
+    fn options(&self, batch: &Batch) -> Result<RunOptions> {
+        let settings = &batch.contest.settings;
+        let mut options = RunOptions::new(settings.limits, OUTPUT_CAP)?;
+        let (pace, steps) = (self.pace.clone(), settings.game.steps());
+        if batch.puts_off {
+            options.overseer = Some(Arc::new(move |spending| {
+                let is_too_slow = lock(&pace).is_too_slow(spending, steps);
+                if is_too_slow { Err(put_off()) } else { Ok(()) }
+            }));
         }
-        // In a random order the games so far are a fair sample of the rest, so the estimate is honest.
-        seeds::shuffle(&mut tasks, &mut seeds::generator(0, "order of play", &[]));
-        tasks
+        Ok(options)
+    }
+
+    /// Learns from a finished game, and fails if its result may be the machine's doing.
+    fn accept(
+        &mut self,
+        contest: &Contest,
+        task: &Task,
+        game: &NewGame,
+        options: &RunOptions,
+    ) -> Result<()> {
+        let parts = || task.seats(contest).zip(&game.stored.summary.parts);
+        lock(&self.pace).finished(parts().map(|((at, role), part)| (contest.name(at), role, part)));
+        let has_failed = parts().any(|((entry, role), part)| {
+            let forfeit = part.forfeit.as_deref();
+            forfeit.is_some_and(|forfeit| failed_as_it_loaded(contest, entry, role, forfeit))
+        });
+        if !has_failed || std::mem::replace(&mut self.has_tried_loading, true) {
+            return Ok(());
+        }
+        let kept = self.env.out.known_good().canonicalize().ok();
+        let known_good = kept.or_else(|| Some(self.env.builder().known_good()?.0));
+        known_good.map_or(Ok(()), |path| isolation::require_loading(options, path))
+    }
+
+    fn name_the_slow(&self, Batch { contest, tasks, .. }: &Batch) {
+        let news = lock(&self.pace).news();
+        for slow in news {
+            let is_it = |(entry, role)| (contest.name(entry), role) == (&slow.name, slow.role);
+            let games = tasks.iter().filter(|task| task.seats(contest).any(is_it));
+            let note = slow.note(games.count(), self.env.jobs());
+            self.env.console.note(&note);
+        }
     }
 }
 
-/// Whether the machine could have had a hand in a player's forfeit.
-fn deserves_retry(entry: &Entry, role: Role, part: &Part) -> bool {
-    match part.forfeit.as_ref().map(|forfeit| forfeit.kind) {
-        Some(ForfeitKind::Timeout | ForfeitKind::Crash) => true,
-        // There was a library, so it failed as it was loaded, and not as it was built or read.
-        Some(ForfeitKind::Load) => entry.file(role).is_some_and(|file| file.library.is_ok()),
-        _ => false,
+impl Batch {
+    /// `None` for a game that is put off.
+    fn play(
+        &self,
+        seating: &Seating,
+        index: usize,
+        pace: &Mutex<Pace>,
+    ) -> Result<Option<(NewGame, usize)>> {
+        let (contest, task) = (&*self.contest, &self.tasks[index]);
+        let is_slow = |(entry, role)| lock(pace).is_slow(contest.name(entry), role);
+        if self.puts_off && task.seats(contest).any(is_slow) {
+            return Ok(None);
+        }
+        match task.play(seating, contest, &self.entrants) {
+            Err(error) if error == put_off() => Ok(None),
+            played => played.map(Some),
+        }
     }
 }
 
-/// The game as it is stored, and its number of moves.
-fn play_one(
-    seating: &Seating,
-    contest: &Contest,
-    entrants: &[Vec<Entrant>],
-    task: &Task,
-) -> Result<(NewGame, usize)> {
-    let (rules, bout, roles) = (&contest.settings.game, &*task.bout, contest.game.seats);
-    let seats = contest.seats(bout, task.game).enumerate();
-    let own = seats.map(|(seat, (entry, _))| entrants[entry][seat % roles.len()].clone());
-    let fillers = (0..bout.fillers).filter_map(|_| rules.house(House::Plain, roles[0]));
-    let seated: Vec<Entrant> = own.chain(fillers).collect();
-    let played = rules.play(seating, &seated, bout.seed, 1)?;
-    let players = seated[..bout.players.len()].iter();
-    let players = players.filter_map(|one| played.player(&one.name, one.role));
-    let summary = Summary {
-        out_of: played.out_of(),
-        parts: players.map(|player| Part::from(&player)).collect(),
-    };
-    let game = NewGame {
-        key: contest.key(bout, task.game),
-        stored: Stored {
-            attempt: task.attempt,
-            summary,
-        },
-        detail: played.detail(),
-    };
-    Ok((game, played.moves()))
+fn put_off() -> Error {
+    Error::Failed("this game has been put off".into())
+}
+
+fn lock(pace: &Mutex<Pace>) -> MutexGuard<'_, Pace> {
+    pace.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Whether there was a library, so that it failed as it was loaded, and not as it was built or read.
+fn failed_as_it_loaded(contest: &Contest, entry: usize, role: Role, forfeit: &Forfeit) -> bool {
+    let file = contest.manifest.entries[entry].file(role);
+    forfeit.kind == ForfeitKind::Load && file.is_some_and(|file| file.library.is_ok())
 }

@@ -1,8 +1,8 @@
-//! Results on disk, in SQLite. Games are only ever added.
+//! Results on disk, in SQLite. Games are only ever added, until old runs are dropped.
 
 use super::identity::{self, Key, KeyMap};
 use super::summaries::Stored;
-use super::{Manifest, Summaries};
+use super::{Lock, Manifest, Summaries};
 use crate::error::{Error, Result};
 use crate::game::{Info, Summary};
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior, params};
@@ -80,12 +80,12 @@ impl Store {
         };
         // A name that starts with `file:` would be taken for a URI.
         let (name, existed) = (Path::new(".").join(path), path.exists());
-        let connection = match Connection::open_with_flags(&name, flags).and_then(prepare) {
-            Err(error) if cannot_lock(&error) => {
-                Connection::open_with_flags_and_vfs(&name, flags, "unix-none").and_then(prepare)
-            }
-            opened => opened,
+        let connection = match Lock::try_sqlites(path) {
+            Ok(()) => Connection::open_with_flags(&name, flags),
+            // Nobody gets a `Lock` there, so nobody writes.
+            Err(_) => Connection::open_with_flags_and_vfs(&name, flags, "unix-none"),
         };
+        let connection = connection.and_then(prepare);
         Ok(Self {
             connection: connection.map_err(|error| explain(path, &error))?,
             path: path.to_owned(),
@@ -250,6 +250,27 @@ impl Store {
         transaction.commit().map_err(|error| explain(path, &error))
     }
 
+    /// Deletes all but these runs and these attempts at games. Returns how many runs and games went.
+    pub(super) fn keep_only(&mut self, runs: &[String], games: &KeyMap<u32>) -> Result<[usize; 2]> {
+        let mut gone = [0; 2];
+        self.write(|connection| {
+            let delete = "DELETE FROM runs WHERE id NOT IN (SELECT value FROM json_each(?1))";
+            gone[0] = connection.execute(delete, [to_json(&runs)])?;
+            let mut all = connection.prepare("SELECT rowid, key, attempt FROM games")?;
+            let rows = all.query_map([], |row| row.try_into())?;
+            let mut rows: Vec<(i64, Key, u32)> = rows.collect::<rusqlite::Result<_>>()?;
+            rows.retain(|(_, key, attempt)| games.get(key) != Some(attempt));
+            gone[1] = rows.len();
+            let mut delete = connection.prepare("DELETE FROM games WHERE rowid = ?1")?;
+            rows.iter()
+                .try_for_each(|row| delete.execute([row.0]).map(drop))
+        })?;
+        if gone != [0; 2] {
+            self.read(|connection| connection.execute_batch("VACUUM"))?;
+        }
+        Ok(gone)
+    }
+
     fn read<'a, T>(
         &'a self,
         action: impl FnOnce(&'a Connection) -> rusqlite::Result<T>,
@@ -282,16 +303,6 @@ const INSERT: &str =
 
 fn to_json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("stored values hold only strings, numbers and lists")
-}
-
-fn cannot_lock(error: &rusqlite::Error) -> bool {
-    use rusqlite::ffi::{SQLITE_IOERR_LOCK, SQLITE_IOERR_RDLOCK};
-    error.sqlite_error().is_some_and(|error| {
-        matches!(
-            error.extended_code.get(),
-            SQLITE_IOERR_LOCK | SQLITE_IOERR_RDLOCK
-        )
-    })
 }
 
 fn damaged(path: &Path, how: &str) -> Error {

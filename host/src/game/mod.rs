@@ -39,6 +39,9 @@ pub trait Game: Send + Sync {
     /// The same game with some settings changed. A file that one names is looked for from `folder`.
     fn with(&self, given: &Given, folder: &Path) -> Result<Arc<dyn Game>, Refusal>;
 
+    /// The most steps that a game can take.
+    fn steps(&self) -> u32;
+
     /// The built-in player, if the game has one of that name for that role.
     fn house(&self, house: House, role: Role) -> Option<Entrant>;
 

@@ -69,6 +69,11 @@ impl Entrant {
         Self::new(name, role, player)
     }
 
+    /// Whether it has a library to load, so that a failure to load is no failure to build.
+    pub fn is_library(&self) -> bool {
+        matches!(self.player, Player::Library(_))
+    }
+
     pub fn missing(name: &str, role: Role) -> Self {
         let message = format!(
             "no {role} was submitted.\nAdd {name}{role}.rs or {name}{role}.so to the folder."

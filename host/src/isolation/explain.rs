@@ -1,7 +1,7 @@
 //! What a student is told when a plugin fails to answer. No message holds a measured time or an
 //! address, so the same failure always reads the same.
 
-use crate::seat::{Fault, ForfeitKind};
+use crate::seat::{Fault, Forfeit, ForfeitKind};
 use crate::system::{Ending, Refused};
 use crate::text;
 use plugin_api::Piece;
@@ -125,10 +125,18 @@ impl Doing<'_> {
     }
 }
 
+/// Stored forfeits are told by these words, so they must not change.
+const NOT_OPENED: &str = " could not be loaded: ";
+
+/// Whether it was the system's loader that refused the library, as another machine's may not.
+pub fn was_not_opened(forfeit: &Forfeit) -> bool {
+    forfeit.kind == ForfeitKind::Load && forfeit.message.contains(NOT_OPENED)
+}
+
 pub fn not_opened(file: &str, reason: &str) -> Fault {
     let reason = text::one_line(reason);
     let message = format!(
-        "{file} could not be loaded: {reason}.\nBuild it again with plain `cargo build`, or hand in the .rs source instead."
+        "{file}{NOT_OPENED}{reason}.\nBuild it again with plain `cargo build`, or hand in the .rs source instead."
     );
     Fault::new(ForfeitKind::Load, message)
 }

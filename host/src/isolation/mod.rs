@@ -13,13 +13,14 @@ mod transcript;
 mod watchdog;
 
 pub use entrant::{Entrant, Person};
+pub use explain::was_not_opened;
 pub use pool::{all_cores, run, run_all, run_one};
-pub use protection::{require_protection, warn_if_unprotected};
+pub use protection::{require_loading, require_protection, warn_if_unprotected};
 pub use seating::{AnySeat, Seating};
 pub use thread_seat::open;
 
 use crate::error::{Error, Result};
-use crate::seat::{Printed, Role};
+use crate::seat::{Conduct, Printed, Role};
 use crate::system;
 use plugin_api::abi::Ask;
 use std::fs::File;
@@ -39,9 +40,23 @@ pub struct RunOptions {
     pub echo: Option<Echo>,
     /// Given each player's name, the step, the instance and the question, just before it is put.
     pub onlooker: Option<Onlooker>,
+    /// Told of a plugin in a child process during and after each call that is not quick. An error
+    /// gives the game up.
+    pub overseer: Option<Overseer>,
+}
+
+/// How a plugin has spent its time in a game that is in progress.
+pub struct Spending<'a> {
+    pub entrant: &'a Entrant,
+    pub step: u32,
+    pub conduct: &'a Conduct,
+    /// The total of its calls that were not quick.
+    pub long_calls: Duration,
+    pub game_time: Option<Duration>,
 }
 
 pub type Onlooker = Arc<dyn Fn(&str, u32, u32, &Ask) + Send + Sync>;
+pub type Overseer = Arc<dyn Fn(&Spending) -> Result<()> + Send + Sync>;
 pub type Echo = Arc<dyn Fn(&str, Role, &Printed) + Send + Sync>;
 
 /// The real standard output, once it has been moved out of the reach of plugins inside this process.
@@ -60,6 +75,7 @@ impl RunOptions {
             output_cap,
             echo: None,
             onlooker: None,
+            overseer: None,
         })
     }
 }

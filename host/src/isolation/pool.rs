@@ -6,6 +6,7 @@ use super::{Isolation, RunOptions, Seating};
 use crate::error::{Error, Result};
 use crate::system;
 use std::collections::BTreeMap;
+use std::num::NonZero;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -17,8 +18,13 @@ const BACKLOG: usize = 4096;
 /// A plugin's 8 MiB, and room for the referee.
 const STACK_BYTES: usize = 9 << 20;
 
+/// In a Slurm job, those of its allocation: not every cluster hides the node's others.
 pub fn all_cores() -> usize {
-    thread::available_parallelism().map_or(1, usize::from)
+    let allocated = ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"]
+        .into_iter()
+        .filter_map(|name| std::env::var(name).ok()?.parse::<NonZero<usize>>().ok());
+    let known = allocated.chain(thread::available_parallelism());
+    known.min().map_or(1, usize::from)
 }
 
 /// Does `work` for each of `0..tasks` on `jobs` threads. A few times a second, and at the end, the

@@ -3,9 +3,9 @@
 use super::clock::{Clock, TICK};
 use super::entrant::Library;
 use super::explain::{self, Doing};
-use super::protocol::{Outcome, Reply, Request, runs_on};
+use super::protocol::{Outcome, QUICK, Reply, Request, runs_on};
 use super::transcript::Transcript;
-use super::{Entrant, LOAD_TIME, RunOptions};
+use super::{Entrant, LOAD_TIME, RunOptions, Spending};
 use crate::error::{Error, Result};
 use crate::seat::{Conduct, Fault, Printed, Role, Seat, Stop};
 use crate::system::{self, Child, Event, Launcher, MAX_OUTPUT_BYTES, Refused};
@@ -24,6 +24,8 @@ pub struct ProcessSeat<'a> {
     /// The child is already answering the next question: see [`runs_on`].
     runs_on: bool,
     conduct: Conduct,
+    /// The total of its finished calls that were not quick.
+    long_calls: Duration,
     transcript: Transcript,
     /// The step in which the child had printed more than it can pass on, or any later one.
     overflowed: Option<u32>,
@@ -54,6 +56,7 @@ impl<'a> ProcessSeat<'a> {
             running,
             runs_on: false,
             conduct,
+            long_calls: Duration::ZERO,
             transcript: Transcript::new(options.output_cap),
             overflowed: None,
             refused,
@@ -91,6 +94,7 @@ impl<'a> ProcessSeat<'a> {
     fn try_loading(&self) -> Result<Option<(Fault, Option<Refused>)>> {
         let quiet = RunOptions {
             echo: None,
+            overseer: None,
             ..self.options.clone()
         };
         let mut trial = ProcessSeat::new(&quiet, self.launcher, self.entrant, self.library, None);
@@ -199,6 +203,10 @@ impl<'a> ProcessSeat<'a> {
                     let total = clock.total();
                     self.note_time(step, doing, charge, total);
                     within_limits(charge, total)?;
+                    if charge >= QUICK {
+                        self.long_calls += charge;
+                        self.tell_overseer(step, self.long_calls)?;
+                    }
                     return Ok(answer);
                 }
                 (Ok(Event::Ended(ending)), _) => {
@@ -215,6 +223,7 @@ impl<'a> ProcessSeat<'a> {
                     self.note_time(step, doing, charge, total);
                     self.hear(step);
                     within_limits(charge, total)?;
+                    self.tell_overseer(step, self.long_calls + charge)?;
                 }
                 (Err(cause), _) => return Err(self.host_failure(&cause).into()),
             }
@@ -229,6 +238,18 @@ impl<'a> ProcessSeat<'a> {
         } else if charge > conduct.slowest_us {
             (conduct.slowest_us, conduct.slowest_step) = (charge, step);
         }
+    }
+
+    fn tell_overseer(&self, step: u32, long_calls: Duration) -> Result<()> {
+        self.options.overseer.as_ref().map_or(Ok(()), |overseer| {
+            overseer(&Spending {
+                entrant: self.entrant,
+                step,
+                conduct: &self.conduct,
+                long_calls,
+                game_time: self.game_time,
+            })
+        })
     }
 
     /// Files whatever the plugin has printed under this step.

@@ -6,6 +6,9 @@ use plugin_api::abi::{Answer, Ask, Question};
 use plugin_api::{Fighter, Piece};
 use std::time::Duration;
 
+/// A call that is shorter than this costs little more than the trip to it.
+pub const QUICK: Duration = Duration::from_micros(200);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Request {
     /// `entropy` is all the randomness that the system will give the plugin.
@@ -187,7 +190,6 @@ impl Fields<'_> {
 /// trips. After a longer call it waits to be asked, so that the kernel's count for that call holds
 /// nothing of the next.
 pub fn runs_on(ask: &Ask, answer: &Answer, took: Duration) -> Option<Ask> {
-    const QUICK: Duration = Duration::from_micros(200);
     follow_up(ask, answer).filter(|_| took < QUICK)
 }
 

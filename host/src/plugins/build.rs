@@ -5,20 +5,22 @@ use super::cache::Cache;
 use super::compile::{FLAGS, Failure, compile};
 use super::sdk::{self, Sdk};
 use super::toolchain;
+use crate::console::Console;
 use crate::error::{Error, OrFile, Result};
 use crate::system::{self, Compiled};
 use crate::text;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{OnceLock, RwLock};
+use std::sync::{Once, OnceLock, RwLock};
 
 pub const MAX_SOURCE_BYTES: u64 = 2 << 20;
 
 /// With less room than this in the cache, a build may have failed for want of it.
 const ROOM_BYTES: u64 = 32 << 20;
 
-/// A source that must build. If it does not, the machine is at fault and no student is.
+/// A source that must build and load. If it does not, the machine is at fault and no student is.
+const CANARY_FILE: &str = "canary.rs";
 const CANARY: &str = "use plugin_api::prelude::*;
 #[derive(Default)]
 struct Idle;
@@ -36,6 +38,8 @@ pub struct Builder {
     /// `None` for the usual place.
     folder: Option<PathBuf>,
     api: blake3::Hash,
+    /// Whether to build even where the compiler cannot be confined.
+    allow_unconfined: bool,
     cache: OnceLock<Result<Cache>>,
     sdk: OnceLock<Result<Sdk>>,
     has_built_canary: AtomicBool,
@@ -52,10 +56,19 @@ impl Builder {
                 .filter(|path| !path.is_empty())
                 .map(PathBuf::from),
             api: sdk::api_hash(),
+            allow_unconfined: true,
             cache: OnceLock::new(),
             sdk: OnceLock::new(),
             has_built_canary: AtomicBool::new(false),
             turn: RwLock::new(()),
+        }
+    }
+
+    /// For sources that are not the user's own.
+    pub fn for_class(console: &'static dyn Console, allow_unconfined: bool) -> Self {
+        Self {
+            allow_unconfined,
+            ..Self::new(|line| console.note(line))
         }
     }
 
@@ -67,18 +80,33 @@ impl Builder {
         }
     }
 
+    /// The library of an Offense that is known to be good, and its bytes, if this machine builds.
+    pub fn known_good(&self) -> Option<(PathBuf, Vec<u8>)> {
+        self.build(CANARY_FILE, CANARY.as_bytes()).ok()?.ok()
+    }
+
     pub(super) fn build(&self, file: &str, source: &[u8]) -> Result<Built> {
         // The name is part of the key because panics and compile errors quote it. The compiler is
         // not: any compiler's library will do, and so a cached one plays without running rustc.
-        let mut key = blake3::Hasher::new_keyed(self.api.as_bytes());
-        key.update(format!("{FLAGS:?} {} {file}\0", system::builds_are_confined()).as_bytes());
-        let library_key = key.update(source).finalize();
+        let key = |confined: bool| {
+            let mut key = blake3::Hasher::new_keyed(self.api.as_bytes());
+            key.update(format!("{FLAGS:?} {confined} {file}\0").as_bytes());
+            key.update(source).finalize()
+        };
+        let library_key = key(system::builds_are_confined());
         let cache = self
             .cache
             .get_or_init(|| Cache::open(self.folder.as_deref()));
         let cache = cache.as_ref().map_err(Error::clone)?;
-        if let Some(library) = cache.library(library_key) {
+        if let Some(library) = cache
+            .library(library_key)
+            .or_else(|| cache.library(key(true)))
+        {
             return Ok(Ok(library));
+        }
+        let is_ours = source == CANARY.as_bytes();
+        if !is_ours {
+            self.require_confinement(file)?;
         }
         let sdk = self
             .sdk
@@ -90,7 +118,9 @@ impl Builder {
             return Ok(Err(objection));
         }
 
-        (self.say)(&format!("Building {file}"));
+        if !is_ours {
+            (self.say)(&format!("Building {file}"));
+        }
         match self.compile_fairly(sdk, cache, file, &text::decode(source))? {
             Ok(bytes) => Ok(Ok((cache.add_library(library_key, &bytes)?, bytes))),
             Err(failure) => {
@@ -100,6 +130,23 @@ impl Builder {
                 Ok(Err(failure.objection()))
             }
         }
+    }
+
+    /// Where plugins are not confined either, the user has been asked or told already.
+    fn require_confinement(&self, file: &str) -> Result<()> {
+        const LACK: &str =
+            "this system confines running plugins, but lacks Landlock, which confines the compiler";
+        static ONCE: Once = Once::new();
+        if system::builds_are_confined() || !system::plugins_are_confined() {
+            return Ok(());
+        }
+        if !self.allow_unconfined {
+            return Err(Error::Failed(format!(
+                "cannot build {file}: {LACK}. So a source could copy in any file that you can read, such as a classmate's.\nBuild on Linux 5.13 or RHEL 9.6 or later, since libraries and Slurm's shards need no Landlock, or add --allow-unconfined."
+            )));
+        }
+        ONCE.call_once(|| (self.say)(&format!("Note: {LACK}. Build only sources that you trust.")));
+        Ok(())
     }
 
     /// A failure that comes back from here is the source's own.
@@ -125,7 +172,7 @@ impl Builder {
                 .or_file("write in", cache.folder())?;
         }
         if !(failure.is_plain_error() && self.has_built_canary.load(Relaxed)) {
-            compile(sdk, work.path(), "canary.rs", CANARY)?.map_err(|failure| {
+            compile(sdk, work.path(), CANARY_FILE, CANARY)?.map_err(|failure| {
                 let what = "this machine cannot build even a trivial plugin, so nobody forfeits";
                 toolchain::failure(
                     what,

@@ -97,13 +97,8 @@ impl Cache {
 
     /// Touches only names of its own making, since the user may have chosen a folder that holds more.
     fn prune(&self, nobody_is_building: bool) {
-        let listing = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let names =
-            Vec::from_iter(listing.filter_map(|entry| entry.file_name().into_string().ok()));
+        let names = names_in(&self.folder);
         let is_stale = |path: &Path| is_older(path, DAY * DAYS_KEPT);
-        let is_hex = |text: &str, length| {
-            text.len() == length && text.bytes().all(|byte| byte.is_ascii_hexdigit())
-        };
         let notes = names
             .iter()
             .filter(|name| name.ends_with(".note"))
@@ -152,6 +147,26 @@ pub(super) fn keep(bytes: &[u8], folder: &Path) -> Result<PathBuf> {
         files::write(&path, bytes)?;
     }
     Ok(path)
+}
+
+/// Deletes the libraries that [`keep`] saved in a folder, unless wanted. Returns how many went.
+pub fn drop_copies(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<usize> {
+    let is_copy = |name: &str| matches!(name.split_once('.'), Some((stem, DLL_EXTENSION)) if is_hex(stem, 32));
+    let mut names = names_in(folder);
+    names.retain(|name| is_copy(name) && !is_wanted(name));
+    for path in names.iter().map(|name| folder.join(name)) {
+        fs::remove_file(&path).or_file("delete", &path)?;
+    }
+    Ok(names.len())
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let listing = fs::read_dir(folder).into_iter().flatten().flatten();
+    Vec::from_iter(listing.filter_map(|entry| entry.file_name().into_string().ok()))
+}
+
+fn is_hex(text: &str, length: usize) -> bool {
+    text.len() == length && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 pub(super) fn unusable(folder: &Path, cause: impl std::fmt::Display) -> Error {

@@ -11,5 +11,6 @@ pub mod sdk;
 mod toolchain;
 
 pub use build::{Builder, MAX_SOURCE_BYTES};
+pub use cache::drop_copies;
 pub use folder::{Folder, Student, Submission};
 pub use prepare::{Plugin, hash, prepare, prepare_all};

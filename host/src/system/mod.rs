@@ -29,7 +29,7 @@ mod swap;
 
 pub use blocked::{advice, load_advice, policy_advice, retry_while_busy};
 pub use native::{c_library, deprioritise, forbids_running, repeat_randomness, this_thread};
-pub use os::{create_private_folder, divert_stdout, write_text};
+pub use os::{create_private_folder, divert_stdout, try_record_lock, write_text};
 pub use process::run_tool;
 pub use swap::swap_in;
 
@@ -213,21 +213,30 @@ fn kernel_limits_builds() -> bool {
     native::LIMITS_BUILDS && !portable_was_asked_for()
 }
 
-/// The protections that this system lacks, as phrases; none on a recent Linux.
-pub fn missing_protections() -> Vec<&'static str> {
+/// The protections of a running plugin that this system lacks, each with what that costs, the worst
+/// first. A recent Linux lacks none.
+pub fn missing_protections() -> Vec<(&'static str, &'static str)> {
     let plugins = plugins_are_confined();
     let lacks = [
-        (!plugins, "confinement of plugins (seccomp)"),
-        (!builds_are_confined(), "confinement of builds (Landlock)"),
-        (!plugins_have_a_memory_cap(), "the memory cap"),
+        (
+            !plugins,
+            "confinement of plugins (seccomp)",
+            "a submission could read or change your files",
+        ),
+        (
+            !plugins_have_a_memory_cap(),
+            "the memory cap",
+            "a submission could use all the memory",
+        ),
         (
             !plugins || !native::can_measure_usage(),
             "a clock that ignores other programs' load",
+            "a busy machine could cost a student a game",
         ),
     ];
     lacks
         .into_iter()
-        .filter_map(|(lacking, phrase)| lacking.then_some(phrase))
+        .filter_map(|(lacking, what, cost)| lacking.then_some((what, cost)))
         .collect()
 }
 

@@ -3,7 +3,7 @@
 use super::{Ending, Kind};
 use std::fs::{DirBuilder, File};
 use std::io::{self, Write};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
@@ -130,4 +130,21 @@ pub fn write_text(mut stream: &File, text: &str) -> io::Result<()> {
 /// Creates a folder and its parents, for this user's eyes only.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().mode(0o700).recursive(true).create(path)
+}
+
+/// Fails if the file's system grants none of the locks that SQLite takes. Closing the file gives up
+/// all such locks that this process has on it.
+pub fn try_record_lock(file: &File) -> io::Result<()> {
+    // SAFETY: all zeroes is a valid `flock`, of the whole file, and the call only reads it.
+    let outcome = unsafe {
+        let mut lock: libc::flock = std::mem::zeroed();
+        lock.l_type = libc::F_RDLCK as _;
+        libc::fcntl(file.as_raw_fd(), libc::F_SETLK, &raw const lock)
+    };
+    let cause = io::Error::last_os_error();
+    match cause.raw_os_error() {
+        _ if outcome == 0 => Ok(()),
+        Some(libc::EAGAIN | libc::EACCES) => Ok(()),
+        _ => Err(cause),
+    }
 }

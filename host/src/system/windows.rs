@@ -216,3 +216,8 @@ fn check(succeeded: i32) -> io::Result<()> {
     }
     Ok(())
 }
+
+/// Windows has one kind of lock, so whoever can lock a file can use SQLite.
+pub fn try_record_lock(_: &File) -> io::Result<()> {
+    Ok(())
+}

@@ -13,3 +13,10 @@ while read -r name command; do
   "$host" $command --json >"$samples/printed/$name.json" || [[ $command == check* ]]
 done <"$samples/commands.txt"
 cp --parents results/{results.sqlite,standings.csv} merged/standings.csv {grades,by-role,wolves}/grades.csv ./*.record "$samples/stored"
+
+# A store in which nobody could load, because of a noexec mount. This part needs root.
+mkdir pair mounted
+cp plugins/{ann,bob}{Offense,Defense}.rs pair
+unshare --mount sh -ec 'mount -t tmpfs -o noexec none mounted
+  "$0" compete --dir pair --seed 1 --steps 5 --no-site --out mounted
+  cp mounted/results.sqlite "$1/noexec.sqlite"' "$host" "$samples"

@@ -4,7 +4,6 @@ pub mod match_ups;
 mod page;
 mod source;
 
-use crate::console::Console;
 use crate::error::Result;
 use crate::game::{Check, CheckName, Checking, Info};
 use crate::isolation::{self, Entrant, RunOptions};
@@ -45,19 +44,14 @@ pub struct Checker {
 
 impl Checker {
     /// For all the roles of one game.
-    pub fn for_grading(
-        mut context: Context,
-        seed: u64,
-        jobs: usize,
-        console: &'static dyn Console,
-    ) -> Self {
+    pub fn for_grading(mut context: Context, seed: u64, jobs: usize, builder: Builder) -> Self {
         // Students read these commands, in a folder of their own.
         context.commands = context.commands.without_dir();
         Self {
             required: Some(context.settings.game.info()),
             games: vec![context],
             seed,
-            builder: Builder::new(|line| console.note(line)),
+            builder,
             jobs,
         }
     }
@@ -95,6 +89,12 @@ impl Checker {
                 let fault = isolation::run_one(&checking.options, move |seating| {
                     seating.load_fault(&probe)
                 })?;
+                if fault.is_some()
+                    && entrant.is_library()
+                    && let Some((known_good, _)) = self.builder.known_good()
+                {
+                    isolation::require_loading(&checking.options, known_good)?;
+                }
                 let loads = format!("{} loads.", text::one_line(&file));
                 let outcome = fault.map_or(Ok(loads), |fault| Err(fault.message));
                 entrants.extend(outcome.is_ok().then(|| entrant.clone()));

@@ -137,7 +137,12 @@ pub fn examine_class(
         let before = files::read(&path, MAX_KEPT_BYTES)
             .ok()
             .and_then(|json| serde_json::from_slice(&json).ok());
-        let findings = match before.filter(|before: &Findings| before.key == key) {
+        // What did not load may do so on this machine.
+        let holds = |before: &Findings| {
+            let mut failed = before.roles.iter().flat_map(|role| &role.failed);
+            before.key == key && failed.all(|name| *name != CheckName::Loads)
+        };
+        let findings = match before.filter(holds) {
             Some(findings) => findings,
             None => {
                 // Identical files need checking only once, unless what was found names their author.

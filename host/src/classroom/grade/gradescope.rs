@@ -4,13 +4,13 @@ use super::{CORRECTNESS, Findings, GAME, HOMEPAGE, Weights, rounded};
 use crate::classroom::check::Checker;
 use crate::classroom::homepage::Homepage;
 use crate::classroom::import;
-use crate::error::{OrFile, Result};
+use crate::error::{Error, OrFile, Result};
 use crate::game::{Game, Played, Player, Words};
 use crate::isolation::{self, Entrant, Seating};
 use crate::plugins::{Folder, Student};
 use crate::practice::Series;
 use crate::seat::House;
-use crate::{competition, seeds, text};
+use crate::{competition, files, seeds, text};
 use serde::Serialize;
 use std::path::Path;
 use std::sync::Arc;
@@ -39,6 +39,21 @@ pub struct Document {
     test_name_format: &'static str,
     tests: Vec<Test>,
     leaderboard: Vec<Figure>,
+}
+
+impl Document {
+    pub fn of_failure(error: &Error) -> Self {
+        let lines = [
+            "The autograder failed, so this score says nothing of your work. Submit again, and tell your instructor if this comes back.".into(),
+            format!("The cause: {error}"),
+        ];
+        document(&lines, Vec::new(), Vec::new())
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        path.parent().map_or(Ok(()), files::create_folder)?;
+        files::write(path, format!("{:#}\n", serde_json::json!(self)).as_bytes())
+    }
 }
 
 #[derive(Serialize)]

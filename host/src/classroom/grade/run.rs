@@ -14,7 +14,7 @@ use crate::competition::{Out, Results, SETTLED, Status};
 use crate::console::Console;
 use crate::error::{Error, OrFile, Result};
 use crate::game::Games;
-use crate::plugins::{Folder, names};
+use crate::plugins::{Builder, Folder, names};
 use crate::settings::Context;
 use crate::{files, isolation, seeds, text};
 use serde::Serialize;
@@ -166,7 +166,7 @@ pub fn run(request: &Request, games: &Games, console: &'static dyn Console) -> R
         context,
         contest.game.match_ups().map_or(hidden, |_| seed),
         request.jobs,
-        console,
+        Builder::for_class(console, request.allow_unconfined),
     );
     let mut advance = console.progress(students().count(), "student");
     let findings = correctness::examine_class(

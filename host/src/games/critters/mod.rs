@@ -101,6 +101,10 @@ impl game::Game for Rules {
         )?))
     }
 
+    fn steps(&self) -> u32 {
+        self.steps
+    }
+
     fn house(&self, house: House, role: Role) -> Option<Entrant> {
         role.kind()
             .filter(|_| house == House::Plain)

@@ -118,6 +118,10 @@ impl game::Game for Rules {
         )?))
     }
 
+    fn steps(&self) -> u32 {
+        self.steps
+    }
+
     fn house(&self, house: House, role: Role) -> Option<Entrant> {
         let mut makers = house::makers(house).into_iter();
         Some(Entrant::house(

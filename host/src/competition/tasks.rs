@@ -1,0 +1,88 @@
+//! The games that a run still lacks or is to play again, and playing one of them.
+
+use super::store::NewGame;
+use super::summaries::Stored;
+use super::{Bout, Contest, Summaries};
+use crate::error::Result;
+use crate::game::{Part, Summary};
+use crate::isolation::{Entrant, Seating};
+use crate::seat::{Forfeit, House, Role};
+use crate::seeds;
+use std::sync::Arc;
+
+/// One game to play.
+#[derive(Clone)]
+pub struct Task {
+    /// Shared by its games.
+    bout: Arc<Bout>,
+    game: usize,
+    attempt: u32,
+}
+
+/// The games of these bouts that have no result, or a forfeit by an entry and role that `is_retried`.
+pub fn due(
+    contest: &Contest,
+    bouts: &[Bout],
+    summaries: &Summaries,
+    mut is_retried: impl FnMut(usize, Role, &Forfeit) -> Result<bool>,
+) -> Result<Vec<Task>> {
+    let mut tasks = Vec::new();
+    for bout in bouts {
+        let mut shared = None;
+        for game in 0..contest.games_per_bout() {
+            let old = summaries.get(contest.key(bout, game));
+            let mut is_due = old.is_none();
+            let parts = old.into_iter().flat_map(|old| &old.summary.parts);
+            for ((entry, role), part) in contest.seats(bout, game).zip(parts) {
+                if let Some(forfeit) = &part.forfeit {
+                    is_due |= is_retried(entry, role, forfeit)?;
+                }
+            }
+            tasks.extend(is_due.then(|| Task {
+                bout: Arc::clone(shared.get_or_insert_with(|| Arc::new(bout.clone()))),
+                game,
+                attempt: old.map_or(0, |old| old.attempt + 1),
+            }));
+        }
+    }
+    // In a random order the games so far are a fair sample of the rest, so the estimate is honest.
+    seeds::shuffle(&mut tasks, &mut seeds::generator(0, "order of play", &[]));
+    Ok(tasks)
+}
+
+impl Task {
+    /// The entry and role in each seat.
+    pub fn seats(&self, contest: &Contest) -> impl Iterator<Item = (usize, Role)> {
+        contest.seats(&self.bout, self.game)
+    }
+
+    /// The game as it is stored, and its number of moves.
+    pub fn play(
+        &self,
+        seating: &Seating,
+        contest: &Contest,
+        entrants: &[Vec<Entrant>],
+    ) -> Result<(NewGame, usize)> {
+        let (rules, bout, roles) = (&contest.settings.game, &*self.bout, contest.game.seats);
+        let seats = self.seats(contest).enumerate();
+        let own = seats.map(|(seat, (entry, _))| entrants[entry][seat % roles.len()].clone());
+        let fillers = (0..bout.fillers).filter_map(|_| rules.house(House::Plain, roles[0]));
+        let seated: Vec<Entrant> = own.chain(fillers).collect();
+        let played = rules.play(seating, &seated, bout.seed, 1)?;
+        let players = seated[..bout.players.len()].iter();
+        let players = players.filter_map(|one| played.player(&one.name, one.role));
+        let summary = Summary {
+            out_of: played.out_of(),
+            parts: players.map(|player| Part::from(&player)).collect(),
+        };
+        let game = NewGame {
+            key: contest.key(bout, self.game),
+            stored: Stored {
+                attempt: self.attempt,
+                summary,
+            },
+            detail: played.detail(),
+        };
+        Ok((game, played.moves()))
+    }
+}
