@@ -28,6 +28,7 @@ mod libraries;
 mod lifetimes;
 mod machine_faults;
 mod misbehaviour;
+mod one_source;
 mod own_files;
 mod pace;
 mod play;

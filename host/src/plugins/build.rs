@@ -9,10 +9,11 @@ use crate::console::Console;
 use crate::error::{Error, OrFile, Result};
 use crate::system::{self, Compiled};
 use crate::text;
+use std::collections::HashMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Once, OnceLock, RwLock};
+use std::sync::{Arc, Mutex, Once, OnceLock, RwLock};
 
 pub const MAX_SOURCE_BYTES: u64 = 2 << 20;
 
@@ -45,6 +46,8 @@ pub struct Builder {
     has_built_canary: AtomicBool,
     /// Shared by builds, but for one that must be tried with the machine to itself.
     turn: RwLock<()>,
+    /// A lock for each source, so that one with several roles is built once.
+    building: Mutex<HashMap<blake3::Hash, Arc<Mutex<()>>>>,
 }
 
 impl Builder {
@@ -61,6 +64,7 @@ impl Builder {
             sdk: OnceLock::new(),
             has_built_canary: AtomicBool::new(false),
             turn: RwLock::new(()),
+            building: Mutex::default(),
         }
     }
 
@@ -98,6 +102,12 @@ impl Builder {
             .cache
             .get_or_init(|| Cache::open(self.folder.as_deref()));
         let cache = cache.as_ref().map_err(Error::clone)?;
+        let own_turn = self
+            .building
+            .lock()
+            .ok()
+            .map(|mut all| all.entry(library_key).or_default().clone());
+        let _only_one = own_turn.as_ref().map(|turn| turn.lock());
         if let Some(library) = cache
             .library(library_key)
             .or_else(|| cache.library(key(true)))

@@ -98,13 +98,17 @@ impl Failure {
     /// The rest of a sentence that starts with the source's name, for a source that is at fault.
     pub fn objection(&self) -> String {
         const ONE_FILE: &str = "\nA source is one file: it cannot include or read any other.";
+        const NO_MODULES: &str = "\nA source is one file, so `mod name;` finds no other. Write `mod name { … }` inside it. To share code between roles, put them in one USERNAME.rs that ends in export! { offense: MyOffense, defense: MyDefense }.";
         let said = &self.said;
         if self.is_refusal() {
-            let denied = said.contains("Permission denied") || said.contains("couldn't read");
-            return format!(
-                "does not compile.\n{said}{}",
-                if denied { ONE_FILE } else { "" }
-            );
+            let advice = if said.contains("error[E0583]") {
+                NO_MODULES
+            } else if said.contains("Permission denied") || said.contains("couldn't read") {
+                ONE_FILE
+            } else {
+                ""
+            };
+            return format!("does not compile.\n{said}{advice}");
         }
         if self.ending == Compiled::Stuck {
             return format!("left the compiler waiting for something that never came.{ONE_FILE}");

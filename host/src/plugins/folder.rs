@@ -2,6 +2,7 @@
 
 use super::inspect::{self, Label, MAX_LIBRARY_BYTES};
 use super::names::{self, FileName, Form};
+use super::{MAX_SOURCE_BYTES, source};
 use crate::error::{Error, OrFile, Result};
 use crate::seat::{House, Role};
 use crate::{files, text};
@@ -10,21 +11,24 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// Sources that nobody means as a plugin.
-const CARGOS_OWN: [&str; 4] = ["build.rs", "lib.rs", "main.rs", "mod.rs"];
+/// Sources that nobody means as a plugin, whatever they hold.
+const CARGOS_OWN: [&str; 3] = ["lib.rs", "main.rs", "mod.rs"];
+const GAME_ENDING: &str = ".game.rs";
 
 /// The plugin files in one folder.
 pub struct Folder {
     path: PathBuf,
     /// Sorted by name.
     entries: Vec<PluginFile>,
-    /// Sources whose names hold no role, for telling a student why they were not found.
+    /// Sources that say nothing of a role, for telling a student why they were not found.
     roleless: Vec<String>,
 }
 
 struct PluginFile {
     submission: Submission,
     name: FileName,
+    /// Of a source whose name gives no role.
+    exports: Option<Vec<Role>>,
 }
 
 /// A student, and the file that plays each role they submitted.
@@ -56,48 +60,55 @@ impl Folder {
     }
 
     pub fn open(path: &Path) -> Result<Self> {
+        let listing = fs::read_dir(path).map_err(|cause| {
+            Error::Usage(format!("cannot read the plugin folder {}: {cause}. Name the folder that holds the plugins with --dir.", path.display()))
+        })?;
+        let files = listing.map(|entry| Ok(entry.or_file("read", path)?.path()));
+        Ok(Self::of(path, files.collect::<Result<_>>()?))
+    }
+
+    /// As if it held only these files.
+    pub fn of(path: &Path, mut files: Vec<PathBuf>) -> Self {
         let mut folder = Self {
             path: path.to_owned(),
             entries: Vec::new(),
             roleless: Vec::new(),
         };
-        let listing = fs::read_dir(path).map_err(|cause| {
-            Error::Usage(format!("cannot read the plugin folder {}: {cause}. Name the folder that holds the plugins with --dir.", path.display()))
-        })?;
-        for entry in listing {
-            let entry = entry.or_file("read", path)?;
-            let file = entry.file_name().to_string_lossy().into_owned();
-            // Anything but a plain file is passed over: reading a named pipe would never end.
-            let Some(metadata) = fs::metadata(entry.path())
-                .ok()
-                .filter(fs::Metadata::is_file)
-            else {
-                continue;
-            };
-            match names::parse(&file, None) {
-                Some(name) => {
-                    let modified = metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH);
-                    let submission = Submission {
-                        path: entry.path(),
-                        file,
-                        form: name.form,
-                        modified,
-                    };
-                    folder.entries.push(PluginFile { submission, name });
-                }
-                None if file.ends_with(".rs")
-                    && !file.starts_with('.')
-                    && !CARGOS_OWN.contains(&file.as_str()) =>
-                {
-                    folder.roleless.push(file)
-                }
-                None => {}
+        files.sort();
+        files.into_iter().for_each(|file| _ = folder.add(file));
+        folder
+    }
+
+    fn add(&mut self, path: PathBuf) -> Option<()> {
+        let file = path.file_name()?.to_string_lossy().into_owned();
+        let name = names::parse_any(&file, None)?;
+        // Anything but a plain file is passed over: reading a named pipe would never end.
+        let metadata = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
+        let mut exports = None;
+        if (name.form, name.role) == (Form::Source, None) {
+            if CARGOS_OWN.contains(&&*file) || file.ends_with(GAME_ENDING) {
+                return None;
+            }
+            // One that is somewhat too large to build is told so, and not ignored.
+            let source = files::read_text(&path, 8 * MAX_SOURCE_BYTES);
+            exports = source.ok().and_then(|source| source::exports(&source));
+            if exports.is_none() {
+                self.roleless.extend((file != "build.rs").then_some(file));
+                return None;
             }
         }
-        folder
-            .entries
-            .sort_by(|a, b| a.submission.file.cmp(&b.submission.file));
-        Ok(folder)
+        let submission = Submission {
+            path,
+            file,
+            form: name.form,
+            modified: metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH),
+        };
+        self.entries.push(PluginFile {
+            submission,
+            name,
+            exports,
+        });
+        Some(())
     }
 
     pub fn path(&self) -> &Path {
@@ -109,7 +120,7 @@ impl Folder {
         let (students, mut ignored) = gather(self.entries.iter());
         let note = |file: &String| {
             format!(
-                "{} is ignored: a source's name must end in its role, capital included.",
+                "{} is ignored: it has no export!, and its name does not end in a role, capital included.",
                 text::one_line(file)
             )
         };
@@ -147,20 +158,7 @@ impl Folder {
             ),
         );
         if !known.is_empty() {
-            let more = if known.len() > 10 {
-                format!(", and {} more", known.len() - 10)
-            } else {
-                String::new()
-            };
-            message += &format!(
-                "\nFound there: {}{more}.",
-                known
-                    .iter()
-                    .take(10)
-                    .copied()
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            );
+            message += &format!("\nFound there: {}.", text::some_of(&Vec::from_iter(known)));
         }
         for note in ignored
             .iter()
@@ -178,9 +176,11 @@ impl Folder {
 /// A file's claim to a role. Of several, the greatest plays.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Claim {
-    /// False for a broken `<user>.so`, which stands in for every role so that its fault is reported.
+    /// False for a broken `<user>.so` or `<user>.rs`, which stands in for every role so that its fault is reported.
     stated: bool,
     form: Form,
+    /// For a source, whether its name gives the role. `import` prefers the same one.
+    is_named: bool,
     modified: SystemTime,
     /// Settles a tie in favour of the later download, `-2` over `-1` over no number.
     file: (usize, String),
@@ -190,7 +190,12 @@ fn gather<'a>(entries: impl Iterator<Item = &'a PluginFile>) -> (Vec<Student>, V
     let mut claims: BTreeMap<String, BTreeMap<Role, BTreeMap<Claim, &Submission>>> =
         BTreeMap::new();
     let mut ignored = Vec::new();
-    for PluginFile { submission, name } in entries {
+    for PluginFile {
+        submission,
+        name,
+        exports,
+    } in entries
+    {
         let needs_label = name.form == Form::Library
             && (name.role.is_none() || submission.file.starts_with("lib"));
         let label = needs_label.then(|| read_label(&submission.path)).flatten();
@@ -208,12 +213,14 @@ fn gather<'a>(entries: impl Iterator<Item = &'a PluginFile>) -> (Vec<Student>, V
         let stated = name
             .role
             .map(|role| vec![role])
-            .or(label.map(|label| label.roles));
+            .or(label.map(|label| label.roles))
+            .or(exports.clone().filter(|roles| !roles.is_empty()));
         for &role in stated.as_deref().unwrap_or(&Role::ALL) {
             let file = (submission.file.len(), submission.file.clone());
             let claim = Claim {
                 stated: stated.is_some(),
                 form: submission.form,
+                is_named: name.form == Form::Source && name.role.is_some(),
                 modified: submission.modified,
                 file,
             };
@@ -247,6 +254,9 @@ fn settle(name: String, claims: BTreeMap<Role, BTreeMap<Claim, &Submission>>) ->
             let reason = match lesser {
                 Claim { stated: false, .. } => "the other is not a plugin",
                 _ if lesser.form < claim.form => "source beats a library",
+                _ if lesser.is_named != claim.is_named => {
+                    "it is named for the role. Remove it to play the other"
+                }
                 _ if lesser.modified < claim.modified => "it is newer",
                 _ => "they are equally new, and its name comes last",
             };

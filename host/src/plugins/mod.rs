@@ -8,6 +8,7 @@ pub mod inspect;
 pub mod names;
 mod prepare;
 pub mod sdk;
+pub mod source;
 mod toolchain;
 
 pub use build::{Builder, MAX_SOURCE_BYTES};

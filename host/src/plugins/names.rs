@@ -16,7 +16,7 @@ const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
 pub struct FileName {
     /// Normalised, but not yet known to be allowed: see [`objection`].
     pub user: String,
-    /// `None` for a library that may hold several.
+    /// `None` for a file that may hold several.
     pub role: Option<Role>,
     pub form: Form,
 }
@@ -28,9 +28,15 @@ pub enum Form {
     Source,
 }
 
-/// Reads a file's name; `None` if it is not a plugin's. `crate_name` is the one that a library
-/// records, and decides whether a leading `lib` is Cargo's or the student's.
+/// Reads a file's name; `None` unless that shows it to be a plugin. `crate_name` is the one that a
+/// library records, and decides whether a leading `lib` is Cargo's or the student's.
 pub fn parse(file_name: &str, crate_name: Option<&str>) -> Option<FileName> {
+    parse_any(file_name, crate_name)
+        .filter(|name| name.role.is_some() || name.form == Form::Library)
+}
+
+/// [`parse`], but also for a source without a role, which is a plugin if it has an `export!`.
+pub fn parse_any(file_name: &str, crate_name: Option<&str>) -> Option<FileName> {
     let (stem, extension) = file_name.rsplit_once('.')?;
     let form = match extension.to_ascii_lowercase().as_str() {
         "so" | "dylib" | "dll" => Form::Library,
@@ -45,7 +51,7 @@ pub fn parse(file_name: &str, crate_name: Option<&str>) -> Option<FileName> {
         _ => stem,
     };
     let (user, role) = split(stem);
-    (role.is_some() || form == Form::Library).then(|| FileName {
+    Some(FileName {
         user: normalise(user),
         role,
         form,

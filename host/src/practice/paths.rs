@@ -1,22 +1,17 @@
 //! The player at a path: one plugin file, or a folder with one user's files.
 
 use crate::error::{Error, Result};
-use crate::plugins::inspect::{self, MAX_LIBRARY_BYTES};
-use crate::plugins::names::{self, Form};
-use crate::plugins::{Folder, Student, Submission};
-use crate::seat::Role;
-use crate::{files, text};
-use std::fs::Metadata;
+use crate::plugins::{Folder, Student};
+use crate::text;
 use std::path::Path;
-use std::time::SystemTime;
 
 const SHAPE: &str = "A plugin is a file such as beavisOffense.rs or beavisOffense.so.";
-const MAX_NAMES_SHOWN: usize = 10;
+const MAX_NOTES_SHOWN: usize = 10;
 
 pub fn student(path: &Path) -> Result<Student> {
     match std::fs::metadata(path) {
         Ok(found) if found.is_dir() => in_folder(path),
-        Ok(found) => in_file(path, &found),
+        Ok(_) => in_file(path),
         Err(cause) => Err(Error::Usage(format!(
             "cannot read {}: {cause}. A player with a / in it is a path from the current folder.",
             path.display()
@@ -32,7 +27,7 @@ fn in_folder(path: &Path) -> Result<Student> {
         0 => {
             let notes = ignored
                 .iter()
-                .take(MAX_NAMES_SHOWN)
+                .take(MAX_NOTES_SHOWN)
                 .map(|note| format!("{note}\n"));
             format!(
                 "there is no plugin in {folder}.\n{}{SHAPE}",
@@ -40,61 +35,22 @@ fn in_folder(path: &Path) -> Result<Student> {
             )
         }
         users => {
-            let names = students
-                .iter()
-                .take(MAX_NAMES_SHOWN)
-                .map(|one| one.name.clone());
-            let more =
-                (users > MAX_NAMES_SHOWN).then(|| format!("{} more", users - MAX_NAMES_SHOWN));
+            let names = Vec::from_iter(students.iter().map(|one| &one.name));
             format!(
                 "{folder} holds the plugins of {users} users: {}. Name one file, or a folder with one user's files.",
-                text::list(names.chain(more))
+                text::some_of(&names)
             )
         }
     }))
 }
 
-fn in_file(path: &Path, metadata: &Metadata) -> Result<Student> {
-    let refusal = |reason: &str| {
+fn in_file(path: &Path) -> Result<Student> {
+    let (mut students, ignored) = Folder::of(path, vec![path.into()]).everyone();
+    students.pop().ok_or_else(|| {
+        let notes = String::from_iter(ignored.iter().map(|note| format!("{note}\n")));
         Error::Usage(format!(
-            "{} is not a plugin: {reason}. {SHAPE}",
+            "{} is not a plugin.\n{notes}{SHAPE}",
             path.display()
         ))
-    };
-    let file = path
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned();
-    let Some(name) = names::parse(&file, None).filter(|_| metadata.is_file()) else {
-        return Err(refusal(
-            "it is no library, and no source whose name ends in its role",
-        ));
-    };
-    let bytes = (name.form == Form::Library).then(|| files::read(path, MAX_LIBRARY_BYTES));
-    let label = bytes.transpose()?.and_then(|bytes| inspect::label(&bytes));
-    let name = names::parse(&file, label.as_ref().map(|label| &*label.crate_name)).unwrap_or(name);
-    if let Some(objection) = names::objection(&name.user) {
-        return Err(refusal(&objection));
-    }
-    let submission = Submission {
-        path: path.to_owned(),
-        file,
-        form: name.form,
-        modified: metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH),
-    };
-    // A broken library stands in for every role, so that its fault is reported.
-    let roles = name
-        .role
-        .map(|role| vec![role])
-        .or(label.map(|label| label.roles));
-    let roles = roles.unwrap_or_else(|| Role::ALL.into());
-    Ok(Student {
-        name: name.user,
-        roles: roles
-            .into_iter()
-            .map(|role| (role, submission.clone()))
-            .collect(),
-        ..Student::default()
     })
 }

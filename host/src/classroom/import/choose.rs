@@ -1,11 +1,11 @@
 //! Tells which files are strategies, and picks the one that plays each role.
 
+use super::Skipped;
 use super::unpack::{self, Staged};
-use super::{Skipped, without_comments};
 use crate::classroom::systems::Uploader;
 use crate::error::Result;
-use crate::plugins::inspect;
 use crate::plugins::names::{self, Form};
+use crate::plugins::{inspect, source};
 use crate::seat::Role;
 use crate::{files, text};
 use std::cmp::Reverse;
@@ -44,13 +44,13 @@ pub fn strategy<'a>(file: &'a Staged, uploader: &'a Uploader) -> Result<Option<S
     let name = name
         .strip_suffix(".rs.rs")
         .map_or(name.into(), |stem| format!("{stem}.rs"));
-    let Some((stem, extension)) = name.rsplit_once('.') else {
+    let Some((_, extension)) = name.rsplit_once('.') else {
         return Ok(None);
     };
     let is_source = extension.eq_ignore_ascii_case("rs");
     let (parsed, exported) = if is_source {
-        let source = text::decode(&unpack::contents(file)?);
-        (names::parse(&format!("{stem}.so"), None), exports(&source))
+        let exported = source::exports(&text::decode(&unpack::contents(file)?));
+        (names::parse_any(&name, None), exported.unwrap_or_default())
     } else if names::parse(&name, None).is_some() {
         let label = inspect::label(&unpack::contents(file)?);
         let crate_name = label.as_ref().map(|label| label.crate_name.as_str());
@@ -101,21 +101,6 @@ pub fn objection(user: &str) -> Option<String> {
     let is_reserved = cfg!(windows) && files::is_device_name(&file);
     names::objection_to_new(user)
         .or(is_reserved.then(|| format!("Windows does not allow a file named {file}")))
-}
-
-/// The keys of the source's `export!`.
-fn exports(source: &str) -> Vec<Role> {
-    let code = without_comments(source);
-    let inside = code.rsplit_once("export!").unwrap_or_default().1;
-    let inside = inside.split(['}', ')', ']']).next().unwrap_or_default();
-    let key = |pair: &str| {
-        Role::named(
-            pair.split_once(':')?
-                .0
-                .trim_matches(|c: char| !c.is_alphabetic()),
-        )
-    };
-    inside.split(',').filter_map(key).collect()
 }
 
 /// What `host new` writes beside the strategies, and so is not worth a mention.

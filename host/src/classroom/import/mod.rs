@@ -20,7 +20,7 @@ use super::starter;
 use super::systems::{Due, Uploader};
 use crate::error::{Error, OrFile, Result};
 use crate::game::Games;
-use crate::plugins::names;
+use crate::plugins::{self, names};
 use crate::seat::Role;
 use crate::{files, text};
 use serde::Serialize;
@@ -232,15 +232,8 @@ fn identical(ledger: &Ledger, games: &Games) -> Vec<Identical> {
 
 /// The same for sources that differ only in spacing and `//` comments.
 fn source_likeness(source: &[u8]) -> String {
-    let code: String = without_comments(&text::decode(source))
+    let code: String = plugins::source::without_comments(&text::decode(source))
         .split_whitespace()
         .collect();
     blake3::hash(code.as_bytes()).to_string()
-}
-
-fn without_comments(source: &str) -> String {
-    let lines = source
-        .lines()
-        .map(|line| line.split("//").next().unwrap_or_default());
-    lines.collect::<Vec<_>>().join("\n")
 }
