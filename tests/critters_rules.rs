@@ -13,6 +13,9 @@ struct Spy {
     round: usize,
     /// It faults at its decision of this number.
     fails_at: Option<usize>,
+    is_remote: bool,
+    announced: Option<(u32, Ask)>,
+    announcements: usize,
 }
 
 fn spy(choose: fn(usize) -> Choice) -> Spy {
@@ -22,6 +25,9 @@ fn spy(choose: fn(usize) -> Choice) -> Spy {
         asked: Vec::new(),
         round: 0,
         fails_at: None,
+        is_remote: false,
+        announced: None,
+        announcements: 0,
     }
 }
 
@@ -40,7 +46,21 @@ impl Seat for Spy {
         Ok(())
     }
 
-    fn ask(&mut self, step: u32, _: u32, ask: &Ask) -> Result<Answer, Stop> {
+    fn announce(&mut self, instance: u32, ask: &Ask) {
+        assert_eq!(self.announced.replace((instance, *ask)), None);
+        self.announcements += usize::from(matches!(ask, Ask::Walk(_)));
+    }
+
+    fn is_remote(&self) -> bool {
+        self.is_remote
+    }
+
+    fn ask(&mut self, step: u32, instance: u32, ask: &Ask) -> Result<Answer, Stop> {
+        assert!(
+            self.announced
+                .take()
+                .is_none_or(|told| told == (instance, *ask))
+        );
         self.asked.push((step, *ask));
         Ok(Answer::number(match ask {
             Ask::Walk(_) => self.rng.below(4),
@@ -240,4 +260,35 @@ fn after_a_forfeit_in_mid_dilemma_the_house_plays_on_and_the_species_scores_noth
     assert_eq!((game.score(0), seats[0].count(is_decide)), (0, 3));
     // Two rounds against the defector, and all the rest against the house's Bird.
     assert_eq!(game.score(1), 2 + 3 * (game.meetings[0].rounds - 2));
+}
+
+#[test]
+fn asking_ahead_changes_no_species_calls_and_no_result() {
+    let owners = ["ann", "bob", "cy", "dee", "eve"];
+    let mut species = Vec::from(owners.map(|owner| (owner, Kind::Wolf)));
+    species.push(("ann", Kind::Bird));
+    for seed in 0..60 {
+        let mut rng = GameRng::new(seed);
+        let rules = Rules {
+            width: 6 + rng.below(25),
+            height: 6 + rng.below(10),
+            steps: 15,
+            counts: [1 + rng.below(6); 5],
+            dilemma_rounds: [1, 3],
+            pack_plays: rng.below(2) == 0,
+            ..Rules::default()
+        };
+        let [(plain, told), (ahead, early)] = [false, true].map(|is_remote| {
+            let mut seats = [(); 6].map(|()| Spy {
+                is_remote,
+                ..spy(|round| [Choice::Cooperate, Choice::Defect][round % 2])
+            });
+            seats[1].fails_at = Some(5);
+            let game = play(rules, seed, &species, &mut seats);
+            let walks = seats[0].announcements;
+            ((game, seats.map(|seat| seat.asked)), walks)
+        });
+        assert!(plain == ahead, "seed {seed}");
+        assert!(told == 0 && early > 0);
+    }
 }

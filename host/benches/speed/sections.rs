@@ -9,6 +9,8 @@ use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
 const WANDERER: &str = include_str!("wanderer.rs");
+const BEAVIS: &str = include_str!("../../src/games/critters/assets/examples/beavisWolf.rs");
+const HUNTER: &str = include_str!("hunter.rs");
 const GRADED: &str = include_str!("graded.rs");
 
 /// Comparisons alternate their sides this many times, and report the median.
@@ -27,13 +29,14 @@ pub fn main() {
         return baseline::run(library);
     }
     let bench = Bench::new();
-    let sections: [(&str, Section); 7] = [
+    let sections: [(&str, Section); 8] = [
         ("game", game),
         ("cores", cores),
         ("scale", scale),
         ("rounds", rounds),
         ("settle", settle),
         ("critters", critters),
+        ("heats", heats),
         ("deadline", deadline),
     ];
     for (name, section) in sections {
@@ -188,6 +191,47 @@ fn critters(bench: &Bench) {
     );
 }
 
+/// Eight packs of one Wolf: one that roams, and one that fills the heat with Dilemmas.
+fn heats(bench: &Bench) {
+    let earlier = std::env::var_os("MATCHBOX_EARLIER").map(PathBuf::from);
+    for (name, source) in [("beavis", BEAVIS), ("hunter", HUNTER)] {
+        let folder = bench.folder.path().join(name);
+        fs::create_dir_all(&folder).expect("a scratch folder");
+        let packs = Vec::from_iter((0..8).map(|pack| format!("w{pack}")));
+        for pack in &packs {
+            fs::write(folder.join(format!("{pack}Wolf.rs")), source).expect("a scratch folder");
+        }
+        let heat = format!("critters {} --seed 1 --dir {name}", packs.join(" "));
+        bench.host(&format!("{heat} --steps 1"));
+        earlier
+            .iter()
+            .for_each(|host| _ = bench.run(host, &format!("{heat} --steps 1")));
+        let [confined, of_threaded, of_earlier] = medians(|| {
+            let (now, threaded) = (
+                bench.host(&heat),
+                bench.host(&format!("{heat} --isolation thread")),
+            );
+            let then = earlier.as_ref().map(|host| bench.run(host, &heat));
+            for other in then.iter().chain([&threaded]) {
+                assert_eq!(now.json["species"], other.json["species"]);
+            }
+            [
+                now.cpu,
+                now.cpu / threaded.cpu,
+                then.map_or(f64::NAN, |then| now.cpu / then.cpu),
+            ]
+        });
+        println!(
+            "  eight of {name}: {confined:.2} s of CPU, {of_threaded:.0} x that in one process (goal 5)"
+        );
+        if earlier.is_some() {
+            println!(
+                "    {of_earlier:.2} x the earlier host (target 0.65 of the first release, goal 0.5)"
+            );
+        }
+    }
+}
+
 fn deadline(bench: &Bench) {
     let stuck = WANDERER.replace(
         "any(board.steps(Piece::Pyro), rng)",
@@ -237,12 +281,9 @@ impl Bench {
         fs::write(bench.folder.path().join("wandererOffense.rs"), WANDERER)
             .expect("a scratch folder");
         bench.host("compete --with house");
-        let built = fs::read_dir(bench.folder.path().join("results/libraries"))
-            .expect("a run")
-            .flatten()
-            .next()
-            .expect("a library");
-        fs::rename(built.path(), &bench.library).expect("a scratch folder");
+        bench.host("build wanderer");
+        let built = bench.folder.path().join("wandererOffense.so");
+        fs::rename(built, &bench.library).expect("a scratch folder");
         bench
     }
 
@@ -272,7 +313,11 @@ impl Bench {
     }
 
     fn host(&self, arguments: &str) -> Run {
-        let mut host = Command::new(env!("CARGO_BIN_EXE_host"));
+        self.run(env!("CARGO_BIN_EXE_host").as_ref(), arguments)
+    }
+
+    fn run(&self, host: &Path, arguments: &str) -> Run {
+        let mut host = Command::new(host);
         host.args(arguments.split_whitespace())
             .arg("--json")
             .current_dir(self.folder.path());

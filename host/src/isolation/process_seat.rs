@@ -21,8 +21,10 @@ pub struct ProcessSeat<'a> {
     game_time: Option<Duration>,
     /// From the first `create` until a forfeit.
     running: Option<Running<'a>>,
-    /// The child is already answering the next question: see [`runs_on`].
-    runs_on: bool,
+    /// The child has the next question already, from [`runs_on`] or [`Seat::announce`].
+    is_ahead: bool,
+    /// Whether its last call was quick. One that thinks for longer gets the core to itself.
+    is_quick: bool,
     conduct: Conduct,
     /// The total of its finished calls that were not quick.
     long_calls: Duration,
@@ -54,7 +56,8 @@ impl<'a> ProcessSeat<'a> {
             library,
             game_time,
             running,
-            runs_on: false,
+            is_ahead: false,
+            is_quick: false,
             conduct,
             long_calls: Duration::ZERO,
             transcript: Transcript::new(options.output_cap),
@@ -164,7 +167,7 @@ impl<'a> ProcessSeat<'a> {
         };
         let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
         let mut call = clock.begin(Instant::now(), || child.usage());
-        if !std::mem::take(&mut self.runs_on) {
+        if !std::mem::take(&mut self.is_ahead) {
             child.send(&request.encode());
         }
         loop {
@@ -191,13 +194,14 @@ impl<'a> ProcessSeat<'a> {
                         }
                         _ => return Err(Fault::garbled().into()),
                     };
-                    self.runs_on = matches!(doing, Doing::Answering(ask) if runs_on(ask, &answer, reply.took).is_some());
+                    self.is_quick = reply.took < QUICK;
+                    self.is_ahead = matches!(doing, Doing::Answering(ask) if runs_on(ask, &answer, reply.took).is_some());
                     let charge = clock.end(
                         call,
                         Instant::now(),
                         reply.took,
                         limit,
-                        self.runs_on,
+                        self.is_ahead,
                         || child.usage(),
                     );
                     let total = clock.total();
@@ -320,5 +324,19 @@ impl Seat for ProcessSeat<'_> {
             },
             Doing::Answering(ask),
         )
+    }
+
+    fn announce(&mut self, instance: u32, ask: &Ask) {
+        if let Some(running) = self
+            .running
+            .as_mut()
+            .filter(|_| self.is_quick && !self.is_ahead)
+        {
+            let question = ask.encode();
+            running
+                .child
+                .send(&Request::Ask { instance, question }.encode());
+            self.is_ahead = true;
+        }
     }
 }

@@ -123,4 +123,15 @@ impl Seat for AnySeat<'_> {
             SeatKind::Nobody(fault) => Err(fault.clone().into()),
         }
     }
+
+    #[inline]
+    fn announce(&mut self, instance: u32, ask: &Ask) {
+        if let SeatKind::Process(seat) = &mut self.kind {
+            seat.announce(instance, ask);
+        }
+    }
+
+    fn is_remote(&self) -> bool {
+        matches!(self.kind, SeatKind::Process(_))
+    }
 }

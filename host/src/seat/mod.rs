@@ -19,6 +19,14 @@ pub trait Seat {
 
     /// Puts one question to one instance. `step` only labels what it prints; it is never passed on.
     fn ask(&mut self, step: u32, instance: u32, ask: &Ask) -> Result<Answer, Stop>;
+
+    /// Says which question it is certain to be put next, so that it can answer while others do.
+    fn announce(&mut self, _instance: u32, _ask: &Ask) {}
+
+    /// Whether each question is a trip to another process.
+    fn is_remote(&self) -> bool {
+        false
+    }
 }
 
 /// Why a seat gave no answer.

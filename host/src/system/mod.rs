@@ -67,7 +67,7 @@ pub trait Child {
         None
     }
 
-    /// Stops this thread's other children until each is next sent a request.
+    /// Stops this thread's other children until each is next awaited.
     fn pause_others(&self) {}
 }
 

@@ -12,6 +12,7 @@ mod referee;
 mod replay;
 pub mod report;
 mod rules;
+mod scout;
 mod settings;
 mod tape;
 mod terminal;

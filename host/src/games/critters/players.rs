@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::seat::{Fault, Forfeit, HouseSeat, Role, Seat, Stop};
 use crate::seeds;
 use plugin_api::abi::{Answer, Ask};
-use plugin_api::{Choice, Direction};
+use plugin_api::{Choice, Direction, View};
 
 pub(super) struct Players<'a, S> {
     setup: &'a Setup,
@@ -46,11 +46,37 @@ impl<'a, S: Seat> Players<'a, S> {
         self.ask(critter, &Ask::Symbol, Answer::as_symbol)
     }
 
+    /// How many species play from other processes.
+    pub fn remote(&self) -> usize {
+        self.seats.iter().filter(|seat| seat.is_remote()).count()
+    }
+
+    pub fn is_remote(&self, critter: u32) -> bool {
+        self.seats[self.owners[critter as usize].0].is_remote()
+    }
+
+    /// For the question that is certain to be its species' next.
     #[inline]
-    pub fn direction(&mut self, critter: u32, ask: &Ask) -> Result<Direction> {
-        let direction = self.ask(critter, ask, Answer::as_direction)?;
-        self.tape.push(direction as u8);
-        Ok(direction)
+    pub fn announce(&mut self, critter: u32, ask: &Ask) {
+        let (species, instance) = self.owners[critter as usize];
+        if self.stand_ins[species].is_none() {
+            self.seats[species].announce(instance, ask);
+        }
+    }
+
+    /// Lets the second of two critters work on its question while the first does.
+    #[inline]
+    pub fn announce_second(&mut self, pair: [u32; 2], ask: &Ask) {
+        let [first, second] = pair.map(|critter| self.owners[critter as usize].0);
+        if first != second {
+            self.announce(pair[1], ask);
+        }
+    }
+
+    /// It may be asked early, so the referee puts it on the tape.
+    #[inline]
+    pub fn direction(&mut self, critter: u32, view: View) -> Result<Direction> {
+        self.ask(critter, &Ask::Walk(view), Answer::as_direction)
     }
 
     pub fn choice(&mut self, critter: u32, ask: &Ask) -> Result<Choice> {

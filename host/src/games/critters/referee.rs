@@ -1,12 +1,13 @@
 //! Runs one world.
 
 use super::players::Players;
+use super::scout::Scout;
 use super::{Game, Meeting, Setup, Standing, Variety, World};
 use crate::error::{Error, Result};
 use crate::seat::Seat;
 use crate::seeds;
 use plugin_api::abi::Ask;
-use plugin_api::{Animal, Choice, GameRng, Kind};
+use plugin_api::{Choice, GameRng, Kind};
 use std::collections::BTreeMap;
 
 /// Plays a world to its last step, with one seat for each species. `watch` is shown the world at
@@ -18,10 +19,13 @@ pub fn play<S: Seat>(
 ) -> Result<Game> {
     setup.validate().map_err(Error::Usage)?;
     let generator = |purpose| seeds::generator(setup.seed, purpose, &[]);
+    let world = World::scatter(setup, &mut generator("places"));
+    let players = Players::create(setup, seats)?;
     let mut referee = Referee {
         setup,
-        world: World::scatter(setup, &mut generator("places")),
-        players: Players::create(setup, seats)?,
+        scout: Scout::new(&setup.rules, &world, players.remote()),
+        world,
+        players,
         order: generator("order"),
         coin: generator("coin"),
         lengths: generator("dilemma length"),
@@ -61,6 +65,7 @@ struct Referee<'a, S> {
     setup: &'a Setup,
     world: World,
     players: Players<'a, S>,
+    scout: Option<Scout>,
     // A generator for each purpose, so that what a critter can observe of one predicts no other.
     order: GameRng,
     coin: GameRng,
@@ -73,6 +78,9 @@ impl<S: Seat> Referee<'_, S> {
     fn move_each(&mut self, movers: &mut Vec<u32>) -> Result<()> {
         movers.retain(|&id| self.world.critter(id).alive);
         seeds::shuffle(movers, &mut self.order);
+        if let Some(scout) = &mut self.scout {
+            scout.begin(movers);
+        }
         for &id in movers.iter() {
             if self.world.critter(id).alive {
                 self.move_one(id)?;
@@ -83,30 +91,22 @@ impl<S: Seat> Referee<'_, S> {
 
     #[inline]
     fn move_one(&mut self, mover: u32) -> Result<()> {
-        let direction = self
-            .players
-            .direction(mover, &Ask::Walk(self.world.view(mover)))?;
+        let view = self.world.view(mover);
+        let direction = match &mut self.scout {
+            Some(scout) => scout.next_direction(view, &mut self.players)?,
+            None => self.players.direction(mover, view)?,
+        };
+        self.players.tape.push(direction as u8);
         self.world.walk(mover, direction);
         let critter = self.world.critter(mover);
         self.absorb((critter.x as u64) << 16 | critter.y as u64);
-        let met = self
-            .world
-            .earlier_arrivals(mover)
-            .find(|&other| !self.passes_over(mover, other));
-        match (met, self.setup.rules.variety) {
+        let rules = &self.setup.rules;
+        match (self.world.met_by(mover, rules), rules.variety) {
             (None, _) => {}
             (Some(other), Variety::Simple) => self.fight([mover, other]),
             (Some(other), Variety::Complex) => self.dilemma([mover, other])?,
         }
         Ok(())
-    }
-
-    /// A pack that only paid itself would beat every real strategy.
-    fn passes_over(&self, mover: u32, other: u32) -> bool {
-        self.setup.rules.variety == Variety::Complex
-            && !self.setup.rules.pack_plays
-            && self.world.critter(mover).kind == Kind::Wolf
-            && self.world.seen_by(mover, other) == Animal::new(Kind::Wolf, true)
     }
 
     fn fight(&mut self, pair: [u32; 2]) {
@@ -123,24 +123,24 @@ impl<S: Seat> Referee<'_, S> {
         let mut previous: Option<[Choice; 2]> = None;
         let (mut money, mut cooperated) = ([0; 2], [0; 2]);
         for _ in 0..rounds {
-            let mut choices = [Choice::Cooperate; 2];
-            for me in 0..2 {
-                let last = previous.map(|choices| choices[1 - me]);
-                let opponent = self.world.seen_by(pair[me], pair[1 - me]);
-                choices[me] = self.players.choice(
-                    pair[me],
-                    &Ask::Decide {
-                        last,
-                        opponent,
-                        view: views[me],
-                    },
-                )?;
-            }
+            let asks = [0, 1].map(|me| Ask::Decide {
+                last: previous.map(|choices| choices[1 - me]),
+                opponent: self.world.seen_by(pair[me], pair[1 - me]),
+                view: views[me],
+            });
+            self.players.announce_second(pair, &asks[1]);
+            let choices = [
+                self.players.choice(pair[0], &asks[0])?,
+                self.players.choice(pair[1], &asks[1])?,
+            ];
             money = [0, 1].map(|me| money[me] + payoff(choices[me], choices[1 - me]));
             cooperated =
                 [0, 1].map(|me| cooperated[me] + u64::from(choices[me] == Choice::Cooperate));
             self.absorb(choices[0] as u64 * 2 + choices[1] as u64);
             previous = Some(choices);
+        }
+        if let Some(choices) = previous {
+            self.players.announce_second(pair, &Ask::Ended(choices[0]));
         }
         for me in 0..2 {
             self.world.pay(pair[me], money[me]);

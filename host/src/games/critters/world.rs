@@ -1,11 +1,12 @@
 //! Where the critters are, and what each can see.
 
-use super::Setup;
+use super::{Rules, Setup, Variety};
 use plugin_api::{Animal, Direction, GameRng, Kind, View};
 
 const NOBODY: u32 = u32::MAX;
 
 /// The map. Critters are numbered species by species.
+#[derive(Clone)]
 pub struct World {
     width: i32,
     height: i32,
@@ -122,11 +123,44 @@ impl World {
         self.arrive(id);
     }
 
-    /// Those who were on this critter's cell before it, the last to arrive first.
+    /// Whom a critter that has just moved meets: of those on its cell, the last to arrive.
     #[inline]
-    pub(super) fn earlier_arrivals(&self, id: u32) -> impl Iterator<Item = u32> {
-        let below = |id: u32| Some(self.critter(id).below).filter(|&below| below != NOBODY);
-        std::iter::successors(below(id), move |&id| below(id))
+    pub(super) fn met_by(&self, mover: u32, rules: &Rules) -> Option<u32> {
+        // A pack that only paid itself would beat every real strategy.
+        let passes_over = |other| {
+            rules.variety == Variety::Complex
+                && !rules.pack_plays
+                && self.critter(mover).kind == Kind::Wolf
+                && self.seen_by(mover, other) == Animal::new(Kind::Wolf, true)
+        };
+        self.pile(self.critter(mover).below)
+            .find(|&other| !passes_over(other))
+    }
+
+    /// All who are one step from this critter.
+    #[inline]
+    pub(super) fn beside(&self, id: u32) -> impl Iterator<Item = u32> {
+        let me = self.critter(id);
+        Direction::ALL.into_iter().flat_map(move |direction| {
+            let (dx, dy) = direction.offset();
+            let (x, y) = (wrap(me.x + dx, self.width), wrap(me.y + dy, self.height));
+            self.pile(self.tops[(y * self.width + x) as usize])
+        })
+    }
+
+    /// Whether one critter's step could change what the other sees or meets.
+    #[inline]
+    pub(super) fn are_near(&self, pair: [u32; 2]) -> bool {
+        let [a, b] = pair.map(|id| self.critter(id));
+        let is_close = |gap: i32, size: i32| gap.abs() <= 2 || gap.abs() >= size - 2;
+        is_close(a.x - b.x, self.width) && is_close(a.y - b.y, self.height)
+    }
+
+    /// This critter, if it is one, and those who were on its cell before it.
+    #[inline]
+    fn pile(&self, top: u32) -> impl Iterator<Item = u32> {
+        let someone = |id: u32| (id != NOBODY).then_some(id);
+        std::iter::successors(someone(top), move |&id| someone(self.critter(id).below))
     }
 
     pub(super) fn kill(&mut self, id: u32) {
@@ -244,8 +278,8 @@ mod tests {
         assert_eq!(world.view(0).neighbor(1, 0).unwrap().kind(), Kind::Mouse);
         assert_eq!(world.view(1).neighbor(0, 0).unwrap().kind(), Kind::Bird);
         world.walk(0, Direction::East);
-        assert_eq!(world.earlier_arrivals(0).collect::<Vec<_>>(), [2, 1]);
+        assert_eq!(Vec::from_iter(world.pile(0)), [0, 2, 1]);
         world.walk(2, Direction::North);
-        assert_eq!(world.earlier_arrivals(0).collect::<Vec<_>>(), [1]);
+        assert_eq!(Vec::from_iter(world.pile(0)), [0, 1]);
     }
 }

@@ -19,8 +19,8 @@ struct ConfinedChild<'a> {
     ended: Option<Ending>,
     /// Replies read so far.
     replies: u32,
-    /// When the request was sent, until the host first waits for its reply, if it may do so by yielding.
-    yielding_since: Option<Instant>,
+    /// Whether the host's first wait for the reply may be by yielding.
+    may_yield: bool,
     output_read: usize,
     output_cap: usize,
 }
@@ -39,7 +39,7 @@ pub fn launch<'a>(
         gauge: None,
         ended: None,
         replies: 0,
-        yielding_since: None,
+        may_yield: false,
         output_read: 0,
         output_cap,
     }))
@@ -84,23 +84,20 @@ impl ConfinedChild<'_> {
 
 impl Child for ConfinedChild<'_> {
     fn send(&mut self, request: &[u8; REQUEST_BYTES]) {
-        if self.template.child_is_paused.replace(false) && self.template.child.get().is_some() {
-            let _ = process::kill_process(self.pid, Signal::CONT);
-        }
-        let now = Instant::now();
-        self.yielding_since = self.launcher.ration.allows(now).then_some(now);
-        // With more children than two, most of their turns would be idle ones.
-        let mailbox = &self.template.mailbox;
-        mailbox
-            .child_may_yield
-            .set(self.yielding_since.is_some() && self.launcher.children() <= 2);
-        mailbox.post_request(request);
+        let launcher = self.launcher;
+        self.may_yield = launcher.ration.allows(Instant::now(), launcher.seats());
+        self.template.mailbox.child_may_yield.set(self.may_yield);
+        self.template.mailbox.post_request(request);
+        self.template.child_is_asked.set(true);
     }
 
     fn receive(&mut self, wait: Duration, reply: &mut Vec<u8>) -> io::Result<Event> {
-        if let Some(since) = self.yielding_since.take()
-            && !self.has_reply()
-        {
+        if self.template.child_is_paused.replace(false) && self.template.child.get().is_some() {
+            let _ = process::kill_process(self.pid, Signal::CONT);
+        }
+        if std::mem::take(&mut self.may_yield) && !self.has_reply() {
+            self.launcher.let_the_idle_sleep();
+            let since = Instant::now();
             turns::yield_until(|| self.has_reply());
             self.launcher.ration.spend(since);
         }
@@ -126,6 +123,7 @@ impl Child for ConfinedChild<'_> {
         }
         self.template.mailbox.read_reply(self.replies, reply);
         self.replies = self.replies.wrapping_add(1);
+        self.template.child_is_asked.set(false);
         Ok(Event::Reply)
     }
 
@@ -165,6 +163,7 @@ impl Child for ConfinedChild<'_> {
 impl Drop for ConfinedChild<'_> {
     fn drop(&mut self) {
         self.template.child_is_paused.set(false);
+        self.template.child_is_asked.set(false);
         if let Some(pid) = self.template.child.take() {
             let _ = process::kill_process(pid, Signal::KILL);
             let _ = rustix::io::retry_on_intr(|| process::waitpid(Some(pid), WaitOptions::empty()));

@@ -71,12 +71,18 @@ impl Launcher {
         Ok(template)
     }
 
-    pub(super) fn children(&self) -> usize {
-        self.templates
-            .borrow()
-            .iter()
-            .filter(|template| template.child.get().is_some())
-            .count()
+    /// The most children that it has had at once.
+    pub(super) fn seats(&self) -> usize {
+        self.templates.borrow().len()
+    }
+
+    /// Among more children than two, one that has nothing to answer would only be in the way.
+    pub(super) fn let_the_idle_sleep(&self) {
+        let templates = self.templates.borrow();
+        if templates.len() > 2 {
+            let idle = templates.iter().filter(|one| !one.child_is_asked.get());
+            idle.for_each(|idle| idle.mailbox.child_may_yield.set(false));
+        }
     }
 
     pub(super) fn pause_all_but(&self, spared: Pid) {
@@ -105,6 +111,7 @@ pub(super) struct Template {
     /// Its child, until that has been waited for and the number may be someone else's.
     pub child: Cell<Option<Pid>>,
     pub child_is_paused: Cell<bool>,
+    pub child_is_asked: Cell<bool>,
 }
 
 impl Template {
@@ -158,6 +165,7 @@ impl Template {
             mailbox,
             child: Cell::new(None),
             child_is_paused: Cell::new(false),
+            child_is_asked: Cell::new(false),
         };
         match template.report()? {
             READY => Ok(template),

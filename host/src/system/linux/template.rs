@@ -193,7 +193,8 @@ impl Line for MailboxLine {
     fn request(&mut self) -> [u8; REQUEST_BYTES] {
         let mailbox = self.mailbox;
         let is_asked = || mailbox.asked.load(SeqCst) != self.requests;
-        if !(mailbox.child_may_yield.get() && turns::yield_until(is_asked)) {
+        turns::yield_until(|| is_asked() || !mailbox.child_may_yield.get());
+        if !is_asked() {
             mailbox.child_is_asleep.set(true);
             while !is_asked() {
                 mailbox::sleep_while(&mailbox.asked, self.requests, None);

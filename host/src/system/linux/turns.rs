@@ -2,7 +2,8 @@
 //!
 //! Yielding costs half as much as sleeping and being woken, if the scheduler then picks the right
 //! task. A yield moves a task back by its own time slice. So when each child's slice is twice the
-//! host's, the order is host, Offense, host, Defense: just that of a game. Before Linux 6.12 slices
+//! host's, the order is host, Offense, host, Defense: just that of a match-up. With equal slices the host
+//! and each child that is awake take a turn each, which suits a heat. Before Linux 6.12 slices
 //! cannot be chosen, and some turns are idle. Either way only speed depends on it.
 //!
 //! On a busy core a yield hands a whole slice to some other program instead. So the time lost in long
@@ -11,7 +12,7 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-const YIELDING_SLICE: Duration = Duration::from_millis(1);
+const HALF_SLICE: Duration = Duration::from_millis(1);
 pub const CHILD_SLICE: Duration = Duration::from_millis(2);
 /// A task with a shorter slice takes the core as soon as it is woken. So the child answers inside the
 /// host's call to wake it, and the host seldom has to sleep or to be woken.
@@ -30,14 +31,12 @@ pub fn set_slice(slice: Duration) {
     }
 }
 
-/// Yields a few times at most, and says whether that was enough.
+/// Yields a few times at most.
 #[inline]
-pub fn yield_until(done: impl Fn() -> bool) -> bool {
-    done()
-        || (0..4).any(|_| {
-            rustix::thread::sched_yield();
-            done()
-        })
+pub fn yield_until(done: impl Fn() -> bool) {
+    for _ in (0..4).take_while(|_| !done()) {
+        rustix::thread::sched_yield();
+    }
 }
 
 /// One thread's allowance of time lost in long yields.
@@ -58,15 +57,15 @@ impl Ration {
     const LONGEST: Duration = Duration::from_millis(20);
 
     /// Whether to yield for the next reply. It gives this thread the slice that suits the answer.
-    pub fn allows(&self, now: Instant) -> bool {
+    pub fn allows(&self, now: Instant, children: usize) -> bool {
         let allowed = self
             .paid_at
             .get()
             .is_none_or(|paid_at| paid_at <= now + Self::CREDIT);
-        let slice = if allowed {
-            YIELDING_SLICE
-        } else {
-            SLEEPING_SLICE
+        let slice = match (allowed, children) {
+            (false, _) => SLEEPING_SLICE,
+            (true, 2) => HALF_SLICE,
+            (true, _) => CHILD_SLICE,
         };
         if self.slice.replace(slice) != slice {
             set_slice(slice);
