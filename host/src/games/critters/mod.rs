@@ -23,7 +23,7 @@ pub use referee::{payoff, play};
 pub use replay::replay;
 pub use rules::{MAX_CRITTERS, Rules, Setup, Species, Variety};
 pub use tape::Tape;
-pub use world::{Critter, World};
+pub use world::{Critter, Encounter, World};
 pub use worlds::Worlds;
 
 use crate::error::Result;

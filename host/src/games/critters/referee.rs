@@ -1,7 +1,7 @@
 //! Runs one world.
 
 use super::players::Players;
-use super::{Game, Meeting, Setup, Standing, Variety, World};
+use super::{Encounter, Game, Meeting, Setup, Standing, Variety, World};
 use crate::error::{Error, Result};
 use crate::seat::Seat;
 use crate::seeds;
@@ -39,6 +39,7 @@ pub fn play<S: Seat>(
     watch(0, &referee.world);
     for step in 1..=setup.rules.steps {
         referee.players.step = step;
+        referee.world.encounters.clear();
         referee.move_each(&mut everyone)?;
         referee.move_each(&mut wolves)?;
         checks.push((referee.digest >> 48) as u16);
@@ -112,6 +113,7 @@ impl<S: Seat> Referee<'_, S> {
     fn fight(&mut self, pair: [u32; 2]) {
         let survivor = self.coin.below(2) as usize;
         self.world.kill(pair[1 - survivor]);
+        self.note([pair[survivor], pair[1 - survivor]], 0);
         let (meeting, places) = self.meeting(pair);
         meeting.survived[places[survivor]] += 1;
     }
@@ -148,6 +150,7 @@ impl<S: Seat> Referee<'_, S> {
                 self.players.tell_ended(pair[me], choices[1 - me])?;
             }
         }
+        self.note(pair, rounds);
         let (meeting, places) = self.meeting(pair);
         meeting.rounds += u64::from(rounds);
         for me in 0..2 {
@@ -155,6 +158,13 @@ impl<S: Seat> Referee<'_, S> {
             meeting.cooperated[places[me]] += cooperated[me];
         }
         Ok(())
+    }
+
+    /// Tells whoever watches of a meeting that has just ended.
+    fn note(&mut self, pair: [u32; 2], rounds: u32) {
+        let end = self.players.tape.answers();
+        let choices = end - 2 * rounds as usize..end;
+        self.world.encounters.push(Encounter { pair, choices });
     }
 
     /// Counts one meeting, and gives the place of each of the two in its totals.

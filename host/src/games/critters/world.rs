@@ -2,6 +2,7 @@
 
 use super::Setup;
 use plugin_api::{Animal, Direction, GameRng, Kind, View};
+use std::ops::Range;
 
 const NOBODY: u32 = u32::MAX;
 
@@ -12,6 +13,17 @@ pub struct World {
     critters: Vec<Critter>,
     /// For each cell, the last critter to arrive. The others there hang from it through `below`.
     tops: Vec<u32>,
+    /// The meetings of the latest step, in order.
+    pub encounters: Vec<Encounter>,
+}
+
+/// One meeting of two critters.
+#[derive(Clone, Debug)]
+pub struct Encounter {
+    /// The first is a Dilemma's mover, or a fight's survivor.
+    pub pair: [u32; 2],
+    /// Where a Dilemma's choices are on the tape: two for each round, in the order of `pair`.
+    pub choices: Range<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +67,7 @@ impl World {
             height,
             critters: Vec::new(),
             tops: vec![NOBODY; (width * height) as usize],
+            encounters: Vec::new(),
         }
     }
 
