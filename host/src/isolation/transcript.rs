@@ -75,8 +75,9 @@ impl Transcript {
             .map(|&(step, _)| Printed {
                 step,
                 text: format!(
-                    "\n({about}{} dropped here)\n",
-                    text::count(self.dropped, "byte")
+                    "\n({about}{}{}",
+                    text::count(self.dropped, "byte"),
+                    Printed::GAP
                 ),
             });
         self.end_bytes = 0;
@@ -110,6 +111,27 @@ mod tests {
             .chain(transcript.take_end())
             .map(|one| (one.step, one.text))
             .collect()
+    }
+
+    #[test]
+    fn the_steps_that_lost_output_can_be_told_from_what_was_kept() {
+        let dropped = |kept: &[(u32, String)], truncated| {
+            let printed = kept
+                .iter()
+                .cloned()
+                .map(|(step, text)| Printed { step, text });
+            crate::seat::Conduct {
+                printed: printed.collect(),
+                truncated,
+                ..Default::default()
+            }
+            .dropped()
+        };
+        let cut = kept(8, &["abc", "def", "ghi", "jkl", "mno", "pqr"]);
+        assert_eq!(dropped(&cut, true), Some([2, 5]));
+        assert_eq!(dropped(&cut, false), None);
+        // An early record holds only the start.
+        assert_eq!(dropped(&cut[..2], true), Some([2, u32::MAX]));
     }
 
     #[test]

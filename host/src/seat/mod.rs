@@ -77,6 +77,20 @@ impl Conduct {
     pub fn slowest(&self) -> Duration {
         Duration::from_micros(self.slowest_us)
     }
+
+    /// The first and the last step from which output may be missing.
+    pub fn dropped(&self) -> Option<[u32; 2]> {
+        let printed = self.truncated.then_some(&self.printed)?;
+        let Some(end) = printed
+            .iter()
+            .rposition(|one| one.text.contains(Printed::GAP))
+        else {
+            return Some([printed.last().map_or(0, |last| last.step), u32::MAX]);
+        };
+        // The start ends in the step before, unless some of it comes before the line on the gap.
+        let start = end.saturating_sub(printed[end].text.starts_with("\n(").into());
+        Some([printed[start].step, printed[end].step])
+    }
 }
 
 /// What a plugin printed in one step, with control characters already spelled out.
@@ -84,4 +98,9 @@ impl Conduct {
 pub struct Printed {
     pub step: u32,
     pub text: String,
+}
+
+impl Printed {
+    /// How the line ends that stands for dropped output. Records hold it, so it cannot change.
+    pub const GAP: &str = " dropped here)\n";
 }

@@ -56,13 +56,19 @@ impl Panel {
             .iter()
             .filter(|printed| printed.step == step);
         let words: String = at_step.map(|printed| printed.text.as_str()).collect();
-        if !words.is_empty() {
+        let is_cut = conduct
+            .dropped()
+            .is_some_and(|[first, last]| (first..=last).contains(&step));
+        if !words.is_empty() || is_cut {
             self.gap();
             self.say(&format!("{name} ({role}) printed"), Style::new().dim());
             self.say(&words, Style::new());
-            if conduct.truncated && conduct.printed.last().is_some_and(|last| last.step == step) {
-                self.say("(some of its output was dropped)", Style::new().dim());
-            }
+        }
+        if is_cut {
+            self.say(
+                "(too much to keep: output was dropped here)",
+                Style::new().dim(),
+            );
         }
     }
 
