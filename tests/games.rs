@@ -80,7 +80,7 @@ fn a_fault_forfeits_for_its_own_player_and_is_explained_everywhere() {
             );
             let explanation = format!("absent ({role}) forfeits before the first step");
             assert_has(&played.text(), &explanation);
-            assert_has(played.page().unwrap().get(), &explanation);
+            assert_has(played.page(0).unwrap().get(), &explanation);
             assert_has(
                 &game.read(played.record().get()).unwrap().text(),
                 &explanation,

@@ -116,8 +116,9 @@ pub fn run(args: &Args) -> Result<()> {
         }
     }
     advice.into_iter().for_each(output::note);
-    args.view.deliver(&Record {
+    let record = Record {
         info: &INFO,
         games: Vec::from_iter(lone),
-    })
+    };
+    args.view.deliver(&record, &|_| world(1, ()))
 }

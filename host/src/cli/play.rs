@@ -86,6 +86,8 @@ pub fn run(args: &Args) -> Result<()> {
     let advice = timing
         .advice(request.jobs)
         .filter(|_| args.rounds > 1 && !typed.contains(&PERSON));
+    let again = |rounds| context.commands.rounds(game, typed, seed, rounds);
+    let one_again = |round| again(round..round + 1);
     if args.common.json {
         // Each round is turned into text at once, since there may be very many.
         let rounds = record
@@ -99,8 +101,6 @@ pub fn run(args: &Args) -> Result<()> {
             worst: args.worst.map(|_| worst.rounds()),
         });
     } else if !(left && series.is_empty()) {
-        let again = |rounds| context.commands.rounds(game, typed, seed, rounds);
-        let one_again = |round| again(round..round + 1);
         if args.rounds == 1 {
             output::result(report::text(game, &record.games));
         } else {
@@ -120,7 +120,7 @@ pub fn run(args: &Args) -> Result<()> {
     if record.games.is_empty() {
         return Ok(());
     }
-    view.deliver(&record)
+    view.deliver(&record, &|played| one_again(played.deal().1))
 }
 
 #[derive(Serialize)]

@@ -148,7 +148,15 @@ pub fn run(args: &Args) -> Result<()> {
             }
         }
     }
-    args.view.deliver(&record)
+    // A page may be handed to the student, who has no use for the instructor's folder.
+    let commands = results.contest.manifest.commands.without_dir();
+    args.view.deliver(&record, &|played| {
+        let bout = bouts.iter().find(|bout| bout.seed == played.deal().0);
+        bout.map_or_else(
+            || played.command(),
+            |bout| results.contest.command(bout, &commands),
+        )
+    })
 }
 
 /// Refuses games that cannot be saved or watched together.

@@ -1,9 +1,11 @@
 //! Critters: animals on a torus, who fight or play the Prisoner's Dilemma when they meet.
 
 mod check;
+mod diary;
 mod history;
 pub mod house;
 pub mod lineup;
+mod packer;
 mod page;
 mod played;
 mod players;
@@ -65,7 +67,10 @@ pub static INFO: Info = Info {
     homepage: false,
     page: Page {
         script: concat!(
+            include_str!("assets/unpacker.js"),
             include_str!("assets/history.js"),
+            include_str!("assets/map.js"),
+            include_str!("assets/meetings.js"),
             include_str!("assets/critters.js")
         ),
         style: include_str!("assets/page.css"),
@@ -209,8 +214,16 @@ impl game::Played for Played {
         game::record::file(&INFO, std::iter::once(self.record()))
     }
 
-    fn page(&self) -> Result<Box<RawValue>> {
-        page::data(self)
+    fn verdict(&self) -> Option<String> {
+        Some(self.game.verdict())
+    }
+
+    fn command(&self) -> String {
+        self.game.command()
+    }
+
+    fn page(&self, room: usize) -> Result<Box<RawValue>> {
+        page::data(self, room)
     }
 
     fn show(&self) -> Result<Box<dyn Show + '_>> {

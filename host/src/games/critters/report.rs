@@ -6,6 +6,9 @@ use crate::text;
 use crate::views::table::Table;
 use serde_json::{Value, json};
 
+/// What follows the explanation of a forfeit.
+pub(super) const AFTER_A_FORFEIT: &str = "\nIt scores 0, and the house played its critters on.";
+
 pub fn text(played: &Played, all_meetings: bool) -> String {
     let (game, players) = (&played.game, played.players());
     let (rules, variety) = (&game.setup.rules, game.setup.rules.variety);
@@ -14,7 +17,7 @@ pub fn text(played: &Played, all_meetings: bool) -> String {
         "A {variety} world of {width}×{height} after {steps}"
     )];
     for forfeit in players.iter().filter_map(Player::explanation) {
-        parts.push(forfeit + "\nIt scores 0, and the house played its critters on.");
+        parts.push(forfeit + AFTER_A_FORFEIT);
     }
 
     let score = format!(">{}", variety.scored_by());

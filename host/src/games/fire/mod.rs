@@ -229,7 +229,11 @@ impl game::Played for Played {
         stored::write(self)
     }
 
-    fn page(&self) -> Result<Box<RawValue>> {
+    fn command(&self) -> String {
+        record::command(self)
+    }
+
+    fn page(&self, _: usize) -> Result<Box<RawValue>> {
         Ok(page::data(self))
     }
 
