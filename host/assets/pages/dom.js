@@ -67,12 +67,63 @@ function addressed(name) {
 }
 
 /**
+ * The part of the address from `#`, with some numbers set, and those that are undefined taken out.
+ * @param {Record<string, number | undefined>} changes
+ */
+function addressWith(changes) {
+  const parts = new URLSearchParams(location.hash.slice(1));
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === undefined) parts.delete(name);
+    else parts.set(name, String(value));
+  }
+  return `#${parts}`;
+}
+
+/**
+ * Gives a list these choices. If it has them already they are left alone, since it may be open.
+ * @param {string} id @param {string[]} labels @param {number} chosen
+ */
+function offer(id, labels, chosen) {
+  const list = /** @type {HTMLSelectElement} */ (byId(id));
+  if (list.textContent !== labels.join("")) {
+    list.replaceChildren();
+    for (const label of labels) list.append(new Option(label));
+  }
+  list.selectedIndex = chosen;
+  return list;
+}
+
+/**
+ * Tells how far along an element it is pressed or dragged. A finger may only be scrolling the page, so
+ * it counts once it has tapped, or moved sideways.
+ * @param {HTMLElement | SVGElement} element @param {(share: number) => void} choose
+ */
+function onDrag(element, choose) {
+  /** Where a finger came down, while it may be scrolling. @type {PointerEvent | undefined} */
+  let touch;
+  const report = (/** @type {MouseEvent} */ { clientX }) => {
+    const box = element.getBoundingClientRect();
+    choose((clientX - box.left) / box.width);
+  };
+  element.onclick = report;
+  element.onpointerdown = element.onpointermove = (event) => {
+    if (event.type === "pointerdown") {
+      element.setPointerCapture(event.pointerId);
+      touch = event.pointerType === "mouse" ? undefined : event;
+    }
+    if (touch && Math.abs(event.clientX - touch.clientX) > 10 + Math.abs(event.clientY - touch.clientY)) touch = undefined;
+    if (event.buttons === 1 && element.hasPointerCapture(event.pointerId) && !touch) report(event);
+  };
+}
+
+/**
  * Makes a button copy some text, and say whether it could.
  * @param {HTMLElement} button
  * @param {() => string} text
  */
-function copies(button, text) {
-  const label = button.textContent;
+function copies(button, text, done = () => "Copied") {
+  const label = (button.dataset.label ??= button.textContent ?? "");
+  let timer = 0;
   button.onclick = async () => {
     let copied = true;
     try {
@@ -85,7 +136,8 @@ function copies(button, text) {
       field.remove();
       button.focus();
     }
-    button.textContent = copied ? "Copied" : "The browser refused";
-    setTimeout(() => (button.textContent = label), 1500);
+    button.textContent = copied ? done() : "The browser refused";
+    clearTimeout(timer);
+    timer = setTimeout(() => (button.textContent = label), 1500);
   };
 }

@@ -10,55 +10,46 @@ function digits(code) {
 }
 
 /**
- * What one player printed in one step, under its name; nothing if it was silent.
- * @param {Output[]} printed @param {number} who @param {number} step @param {string} name
+ * What each player printed in one step, or that it was dropped; nothing for one that was silent.
+ * @param {Notes} game @param {string[]} names @param {number} step
  */
-function printedIn(printed, who, step, name) {
-  const text = printed.filter((output) => output[0] === who && output[1] === step).map((output) => output[2]).join("");
-  return text ? [make("figure", "printed", make("figcaption", "", `${name} printed`), make("pre", "", text.trimEnd()))] : [];
-}
-
-/** @param {Fault[]} faults @param {(fault: Fault) => void} visit */
-function showFaults(faults, visit) {
-  const notices = faults.map((fault) => {
-    const [what, ...advice] = fault.text.split("\n");
-    const button = make("button", "", "Show me");
-    button.onclick = () => visit(fault);
-    return make("div", "forfeit", make("p", "", make("b", "", what), "\n", advice.join("\n")), button);
+function printedIn({ printed = [], dropped = [] }, names, step) {
+  return names.flatMap((name, who) => {
+    const text = printed.filter((output) => output[0] === who && output[1] === step).map((output) => output[2]).join("");
+    const isCut = dropped.some(([player, first, last]) => player === who && first <= step && step <= last);
+    const caption = make("figcaption", "", `${name} printed`, isCut ? " too much to keep. Output was dropped here." : "");
+    return text || isCut ? make("figure", "printed", caption, text && make("pre", "", text.trimEnd())) : [];
   });
-  byId("forfeits").replaceChildren(...notices);
 }
 
 /**
- * Links to the games of this match-up, and a list of the other match-ups.
- * @param {Round<Sides>[]} rounds @param {Round<Sides>} round @param {Sides} current
+ * Links to the games of this match-up, and a list of the other match-ups. The controls themselves
+ * stay in the page, so that they keep the keyboard's focus.
+ * @param {Round<Notes>[]} rounds @param {Round<Notes>} round @param {Notes} current
  */
 function offerGames(rounds, round, current) {
   let number = 1;
   const firsts = rounds.map(({ games }) => (number += games.length) - games.length);
-  const address = (/** @type {number} */ game) => {
-    const parts = new URLSearchParams(location.hash.slice(1));
-    parts.delete("step");
-    parts.delete("move");
-    parts.set("game", String(game));
-    return `#${parts}`;
-  };
-  const links = round.games.map((game, index) => {
-    const link = make("a", "", `Game ${index + 1}`, make("small", "", `${game.players?.[0]} first`));
+  const address = (/** @type {number} */ game) => addressWith({ game, step: undefined, move: undefined, follow: undefined });
+  byId("games").querySelectorAll("a").forEach((link, index) => {
+    const game = round.games[index];
+    link.hidden = !game?.players;
     link.href = address(firsts[rounds.indexOf(round)] + index);
+    link.replaceChildren(`Game ${index + 1}`, make("small", "", `${game?.players?.[0] ?? ""} first`));
     if (game === current) link.setAttribute("aria-current", "page");
-    return link;
+    else link.removeAttribute("aria-current");
   });
-  const list = make("select", "");
-  list.setAttribute("aria-label", "Round");
-  rounds.forEach((one, index) => list.add(new Option(`Round ${one.round}`, String(firsts[index]), false, one === round)));
-  list.onchange = () => (location.hash = address(Number(list.value)));
-  byId("games").replaceChildren(...(rounds.length > 1 ? [list] : []), ...(current.players ? links : []));
+  // The match-ups of a competition each have a seed of their own, and so are all a first round.
+  const isNumbered = new Set(rounds.map((one) => one.round)).size === rounds.length;
+  const labels = rounds.map((one, index) => (isNumbered ? `Round ${one.round}` : `${index + 1}. ${one.games[0].players?.join(" against ")}`));
+  const list = offer("round", labels, rounds.indexOf(round));
+  list.hidden = rounds.length < 2;
+  list.onchange = () => (location.hash = address(firsts[list.selectedIndex]));
 }
 
 /**
  * Each game's script ends by calling this.
- * @template {Sides} Game
+ * @template {Notes} Game
  * @param {(game: Game, transport: Transport) => void} show
  */
 function startReplay(show) {
@@ -67,12 +58,16 @@ function startReplay(show) {
     const rounds = await findRounds();
     const games = rounds.flatMap((round) => round.games.map((game) => ({ round, game })));
     document.body.classList.toggle("found", games.length > 0);
+    transport.pause();
     if (games.length === 0) return;
     const { round, game } = games[clamp((addressed("game") ?? 1) - 1, 0, games.length - 1)];
-    byId("subtitle").textContent = round.verdict ?? "";
+    byId("subtitle").textContent = "";
+    byId("seed").textContent = round.seed === undefined ? "" : `Seed ${round.seed}.`;
     byId("again").hidden = !round.command;
     byId("command").textContent = round.command ?? "";
+    settleHolding();
     offerGames(rounds, round, game);
+    transport.onmove = showResult(rounds, round, game, transport);
     show(game, transport);
   };
   window.addEventListener("hashchange", follow);

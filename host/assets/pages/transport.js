@@ -5,6 +5,8 @@ class Transport {
     /** @type {Show} */
     this.show = { last: 0, pace: 1, stepOf: () => 0, draw: () => {} };
     this.picture = 0;
+    /** Called before each picture is drawn. */
+    this.onmove = () => {};
     /** The animation frame that is awaited, or 0 while paused. */
     this.request = 0;
     this.slider = /** @type {HTMLInputElement} */ (byId("scrub"));
@@ -30,12 +32,22 @@ class Transport {
       this.move(this.slider.valueAsNumber);
     };
     this.slider.onchange = () => this.remember();
+    // The slider would jump under a finger that only scrolls, so the track around it takes the pointer.
+    onDrag(byId("track"), (share) => this.seek(Math.round((1.06 * share - 0.03) * this.show.last)));
+    // Browsers limit how often the address may change, so a drag changes it only when it ends.
+    this.isDragged = false;
+    for (const track of [byId("track"), byId("chart")]) {
+      track.addEventListener("gotpointercapture", () => (this.isDragged = true));
+      track.addEventListener("lostpointercapture", () => {
+        this.isDragged = false;
+        this.remember();
+      });
+    }
     document.addEventListener("keydown", (event) => {
       const { target, key } = event;
-      // Space presses a control that was reached by keyboard, and a list has its own use for arrows.
-      const pressed = key === " " && target instanceof Element && target.matches(":is(button, summary):not(.transport *)");
-      const taken = pressed || target instanceof HTMLSelectElement;
-      if (taken || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(keys, key)) return;
+      // Space presses a control that was reached by keyboard. A list still has the arrows up and down.
+      const pressed = key === " " && target instanceof Element && target.matches("button, summary, select");
+      if (pressed || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(keys, key)) return;
       event.preventDefault();
       keys[key]();
     });
@@ -43,6 +55,12 @@ class Transport {
     document.addEventListener("click", ({ target, detail }) => {
       if (detail > 0 && target instanceof Element) /** @type {HTMLElement | null} */ (target.closest("button, summary"))?.blur();
     });
+    for (const list of document.querySelectorAll("select")) {
+      let isClicked = false;
+      list.addEventListener("pointerdown", () => (isClicked = true));
+      list.addEventListener("blur", () => (isClicked = false));
+      list.addEventListener("change", () => isClicked && list.blur());
+    }
     copies(byId("copy-link"), () => this.address());
   }
 
@@ -93,7 +111,7 @@ class Transport {
   seek(picture) {
     this.pause();
     this.move(picture);
-    this.remember();
+    if (!this.isDragged) this.remember();
   }
 
   /** @param {number} picture */
@@ -104,6 +122,7 @@ class Transport {
     this.slider.value = String(this.picture);
     this.slider.setAttribute("aria-valuetext", where);
     byId("step").textContent = where;
+    this.onmove();
     draw(this.picture);
   }
 
@@ -139,18 +158,17 @@ class Transport {
     document.body.classList.toggle("playing", action === "Pause");
   }
 
-  address() {
-    const parts = new URLSearchParams(location.hash.slice(1));
+  /** @param {Record<string, number | undefined>} changes to other parts of it than the step */
+  address(changes = {}) {
     const step = this.show.stepOf(this.picture);
-    parts.set("step", String(step));
-    if (this.picture < this.endOf(step)) parts.set("move", String(this.picture - this.startOf(step)));
-    else parts.delete("move");
-    return new URL(`#${parts}`, location.href).href;
+    const move = this.picture < this.endOf(step) ? this.picture - this.startOf(step) : undefined;
+    return new URL(addressWith({ step, move, ...changes }), location.href).href;
   }
 
-  remember() {
+  /** @param {Record<string, number | undefined>} changes */
+  remember(changes = {}) {
     try {
-      history.replaceState(null, "", this.address());
+      history.replaceState(null, "", this.address(changes));
     } catch {
       // Safari refuses when a key is held down. The link button does not depend on this.
     }

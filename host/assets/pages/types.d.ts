@@ -3,6 +3,9 @@
 /** A player, a step, and what was printed in it. */
 type Output = [who: number, step: number, text: string];
 
+/** A player, and the first and the last step from which its output may be missing. */
+type Dropped = [who: number, first: number, last: number];
+
 interface Fault {
   who: number;
   step: number;
@@ -15,12 +18,18 @@ interface Round<Game> {
   round: number;
   games: Game[];
   verdict: string | null;
+  /** The result of all the rounds, on the last of several. */
+  overall?: string;
+  seed?: number;
   command?: string;
 }
 
 /** What the shell reads of a game. A game of a match-up names its two sides. */
-interface Sides {
+interface Notes {
   players?: [first: string, second: string];
+  forfeits?: Fault[];
+  printed?: Output[];
+  dropped?: Dropped[];
 }
 
 interface Series {

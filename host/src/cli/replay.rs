@@ -56,5 +56,5 @@ pub fn run(args: &Args) -> Result<()> {
             "Refereed {checked} again: the moves give the recorded result."
         ));
     }
-    args.show.deliver(&record)
+    args.show.deliver(&record, &|played| played.command())
 }

@@ -3,7 +3,8 @@
 use super::output;
 use crate::error::{Error, Result};
 use crate::game::record::{MAX_BYTES, Record};
-use crate::views::{page, report};
+use crate::views::page::{self, Again};
+use crate::views::report;
 use crate::{files, terminal, text};
 use std::path::{Path, PathBuf};
 
@@ -41,11 +42,11 @@ impl ViewFlags {
     }
 
     /// Saves the files that were asked for, and then shows the games if that was.
-    pub fn deliver(&self, record: &Record) -> Result<()> {
+    pub fn deliver(&self, record: &Record, again: Again) -> Result<()> {
         if let Some(path) = &self.record {
             save_record(record, path)?;
         }
-        self.show.deliver(record)
+        self.show.deliver(record, again)
     }
 }
 
@@ -59,9 +60,9 @@ impl ShowFlags {
         Ok(())
     }
 
-    pub fn deliver(&self, record: &Record) -> Result<()> {
+    pub fn deliver(&self, record: &Record, again: Again) -> Result<()> {
         if let Some(path) = &self.html {
-            files::write(path, page::replay(record)?.as_bytes())?;
+            files::write(path, page::replay(record, again)?.as_bytes())?;
             output::note(format!(
                 "Open {} in a browser for the replay.",
                 path.display()

@@ -21,6 +21,16 @@ impl Commands {
         Self { rules, dir }
     }
 
+    /// With a flag for each of a game's settings that is not the usual one.
+    pub fn changed(usual: Vec<Flag>, now: Vec<Flag>) -> Self {
+        let changed = usual
+            .into_iter()
+            .zip(now)
+            .filter(|(usual, now)| usual.value != now.value);
+        let rules = changed.filter_map(|(_, now)| Some((now.key.into(), now.value?)));
+        Self::new(rules.collect(), None)
+    }
+
     /// For publishing: the folder's path is the instructor's own business.
     #[must_use]
     pub fn without_dir(&self) -> Self {

@@ -31,8 +31,14 @@ pub trait Played: Any + Send + Sync {
     fn record(&self) -> Box<RawValue>;
     /// What the store keeps of it besides its [`Summary`].
     fn detail(&self) -> String;
-    /// The data that its page script draws.
-    fn page(&self) -> Result<Box<RawValue>>;
+    /// Who won, if it is a heat.
+    fn verdict(&self) -> Option<String> {
+        None
+    }
+    /// The command that plays it again, as far as its record tells.
+    fn command(&self) -> String;
+    /// The data that its page script draws. It leaves out details rather than go far past `room` bytes.
+    fn page(&self, room: usize) -> Result<Box<RawValue>>;
     fn show(&self) -> Result<Box<dyn Show + '_>>;
     /// Lets `redact` change all that a student chose, before it is published.
     fn redact(&mut self, redact: &dyn Redact);

@@ -2,7 +2,7 @@
 //!
 //! Each game's entry has types of its own, so that a change to its state cannot change the format.
 
-use super::match_up::MatchUp;
+use super::match_up::{MatchUp, Outcome};
 use super::{Games, Info, Played};
 use crate::seat::{Conduct, Forfeit};
 use crate::text;
@@ -84,6 +84,28 @@ impl Record {
         runs.flat_map(|run| run.chunks(2))
     }
 
+    /// How several match-ups add up for the first player who is in them all.
+    pub fn overall(&self) -> Option<String> {
+        let words = self.info.match_ups()?;
+        let whole = |round| Some((names(round), MatchUp::of(round)?));
+        let all = Vec::from_iter(self.rounds().filter_map(whole));
+        let is_in_all = |name: &&str| all.iter().all(|(names, _)| names.contains(name));
+        let name = all.get(1).and(all.first())?.0.into_iter().find(is_in_all)?;
+        let (mut won, mut drew, mut margin) = (0, 0, 0);
+        for (names, match_up) in &all {
+            let player = usize::from(names[0] != name);
+            won += usize::from(match_up.outcome() == Outcome::Win(player));
+            drew += usize::from(match_up.outcome() == Outcome::Draw);
+            margin += match_up.margin(player);
+        }
+        Some(format!(
+            "Of these {} match-ups, {name} won {won}, drew {drew} and lost {}, with a total {} of {margin:+}.",
+            all.len(),
+            all.len() - won - drew,
+            words.margin
+        ))
+    }
+
     pub fn to_json(&self) -> String {
         file(self.info, self.games.iter().map(|game| game.record()))
     }
@@ -132,9 +154,12 @@ pub fn names(round: &[Box<dyn Played>]) -> [&str; 2] {
     [players[0].name, players[1].name]
 }
 
-/// Who won, if these games are a whole match-up.
+/// Who won, if these games are a heat or a whole match-up.
 pub fn verdict(info: &Info, round: &[Box<dyn Played>]) -> Option<String> {
-    Some(MatchUp::of(round)?.verdict(names(round), info.match_ups()?, true))
+    match info.match_ups() {
+        Some(words) => Some(MatchUp::of(round)?.verdict(names(round), words, true)),
+        None => round[0].verdict(),
+    }
 }
 
 /// The text of a record that holds these entries.

@@ -25,17 +25,35 @@ macro_rules! assets {
 
 pub(super) use assets;
 
+/// The bytes that one game should take up at most: on a page of its own, and among a site's hundreds.
+const OWN_ROOM: usize = 8_000_000;
+const SITE_ROOM: usize = 170_000;
+
+/// Gives the command that plays a round again, from its first game.
+pub type Again<'a> = &'a dyn Fn(&dyn Played) -> String;
+
 /// The page that replays a record.
-pub fn replay(record: &Record) -> Result<String> {
+pub fn replay(record: &Record, again: Again) -> Result<String> {
     if record.games.len() > MAX_GAMES {
         return Err(Error::Failed(format!(
             "{} games is more than the {MAX_GAMES} that a page can hold. Play fewer rounds, or use --watch.",
             record.games.len()
         )));
     }
+    let round = |games: &[Box<dyn Played>]| {
+        Ok(Round {
+            seed: Some(games[0].deal().0),
+            command: Some(again(&*games[0])),
+            ..Round::new(record.info, games, OWN_ROOM)?
+        })
+    };
+    let mut rounds: Vec<Round> = record.rounds().map(round).collect::<Result<_>>()?;
+    if let Some(last) = rounds.last_mut() {
+        last.overall = record.overall();
+    }
     Ok(render(&ReplayPage {
         game: record.info,
-        data: Some(script_json(&rounds(record, None)?)),
+        data: Some(script_json(&rounds)),
         edition: "",
         is_uncaptured: record
             .games
@@ -67,6 +85,8 @@ impl ReplayPage<'_> {
             "dom.js",
             "chart.js",
             "transport.js",
+            "moves.js",
+            "result.js",
             "address.js",
             "replay.js"
         );
@@ -87,20 +107,37 @@ pub(super) struct Round {
     round: u32,
     games: Vec<Box<RawValue>>,
     verdict: Option<String>,
+    /// The result of all the rounds, on the last of several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    overall: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     command: Option<String>,
 }
 
-pub(super) fn rounds(record: &Record, command: Option<String>) -> Result<Vec<Round>> {
-    let round = |games: &[Box<dyn Played>]| {
-        Ok(Round {
+impl Round {
+    fn new(info: &Info, games: &[Box<dyn Played>], room: usize) -> Result<Self> {
+        Ok(Self {
             round: games[0].deal().1,
             games: games
                 .iter()
-                .map(|game| game.page())
+                .map(|game| game.page(room))
                 .collect::<Result<_>>()?,
-            verdict: record::verdict(record.info, games),
+            verdict: record::verdict(info, games),
+            overall: None,
+            seed: None,
+            command: None,
+        })
+    }
+}
+
+/// A record's rounds for a site, which may have to keep its seeds to itself.
+pub(super) fn rounds(record: &Record, command: Option<String>) -> Result<Vec<Round>> {
+    let round = |games| {
+        Ok(Round {
             command: command.clone(),
+            ..Round::new(record.info, games, SITE_ROOM)?
         })
     };
     record.rounds().map(round).collect()
@@ -110,10 +147,21 @@ pub(super) fn rounds(record: &Record, command: Option<String>) -> Result<Vec<Rou
 #[derive(Default, Serialize)]
 pub struct Notes<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub forfeits: Vec<serde_json::Value>,
+    pub forfeits: Vec<Fault>,
     /// A player, a step, and what was printed in it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub printed: Vec<(usize, u32, &'a str)>,
+    /// A player, and the first and the last step from which its output may be missing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dropped: Vec<(usize, u32, u32)>,
+}
+
+#[derive(Serialize)]
+pub struct Fault {
+    who: usize,
+    step: u32,
+    pub text: String,
+    attempt: Option<(i32, i32, bool)>,
 }
 
 impl<'a> Notes<'a> {
@@ -121,19 +169,21 @@ impl<'a> Notes<'a> {
         let mut notes = Self::default();
         for (who, player) in players.into_iter().enumerate() {
             if let Some((forfeit, words)) = player.forfeit.zip(player.explanation()) {
-                notes.forfeits.push(serde_json::json!({
-                    "who": who, "step": forfeit.step, "text": text::harmless(&words), "attempt": forfeit.attempt,
-                }));
+                notes.forfeits.push(Fault {
+                    who,
+                    step: forfeit.step,
+                    text: text::harmless(&words).into(),
+                    attempt: forfeit.attempt,
+                });
             }
-            let printed = &player.conduct.printed;
+            let printed = player.conduct.printed.iter();
             notes
                 .printed
-                .extend(printed.iter().map(|one| (who, one.step, &*one.text)));
-            if let Some(last) = printed.last().filter(|_| player.conduct.truncated) {
-                notes
-                    .printed
-                    .push((who, last.step, "\n(some of its output was dropped)"));
-            }
+                .extend(printed.map(|one| (who, one.step, &*one.text)));
+            let dropped = player.conduct.dropped();
+            notes
+                .dropped
+                .extend(dropped.map(|[first, last]| (who, first, last)));
         }
         notes
     }

@@ -16,11 +16,19 @@ pub struct Spot {
 #[derive(Clone, Copy)]
 pub struct Change(u8);
 
+/// The most that befell a critter in one step.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Alone,
+    Met,
+    Died,
+}
+
 impl Change {
     const SHIFTS: u8 = 25;
 
-    fn new(dx: i32, dy: i32, died: bool) -> Self {
-        Self((dx + 2 + (dy + 2) * 5) as u8 + u8::from(died) * Self::SHIFTS)
+    fn new(dx: i32, dy: i32, fate: Fate) -> Self {
+        Self((dx + 2 + (dy + 2) * 5) as u8 + fate as u8 * Self::SHIFTS)
     }
 
     /// The place of (dx, dy) in a 5×5 square, row by row.
@@ -28,8 +36,8 @@ impl Change {
         self.0 % Self::SHIFTS
     }
 
-    pub fn died(self) -> bool {
-        self.0 >= Self::SHIFTS
+    pub fn fate(self) -> Fate {
+        [Fate::Alone, Fate::Met, Fate::Died][usize::from(self.0 / Self::SHIFTS)]
     }
 }
 
@@ -45,8 +53,8 @@ pub struct History {
 }
 
 impl History {
-    /// Referees the world again. It is wound to the start.
-    pub fn of(game: &Game) -> Result<Self> {
+    /// Referees the world again, in sight of `watch`. It is wound to the start.
+    pub fn of(game: &Game, watch: &mut dyn FnMut(u32, &World)) -> Result<Self> {
         let rules = &game.setup.rules;
         let mut history = Self {
             size: [rules.width as i32, rules.height as i32],
@@ -57,6 +65,7 @@ impl History {
         };
         replay(game, &mut |step, world| {
             history.add(step, world, rules.variety);
+            watch(step, world);
         })
         .map_err(|flaw| {
             Error::Failed(format!(
@@ -79,6 +88,11 @@ impl History {
         };
         self.step = step as usize;
         self.scores.iter_mut().for_each(|scores| scores.push(0));
+        let mut fates = vec![Fate::Alone; world.critters().len()];
+        for id in world.encounters.iter().flat_map(|one| one.pair) {
+            let is_alive = world.critters()[id as usize].alive;
+            fates[id as usize] = if is_alive { Fate::Met } else { Fate::Died };
+        }
         for (id, critter) in world.critters().iter().enumerate() {
             let now = Spot {
                 species: critter.species.into(),
@@ -97,7 +111,7 @@ impl History {
                 self.changes.push(Change::new(
                     shortest(before.x, now.x, self.size[0]),
                     shortest(before.y, now.y, self.size[1]),
-                    before.alive && !now.alive,
+                    fates[id],
                 ));
             }
         }
@@ -113,7 +127,7 @@ impl History {
                 let shift = i32::from(change.shift());
                 spot.x = (spot.x + sign * (shift % 5 - 2)).rem_euclid(self.size[0]);
                 spot.y = (spot.y + sign * (shift / 5 - 2)).rem_euclid(self.size[1]);
-                spot.alive ^= change.died();
+                spot.alive ^= change.fate() == Fate::Died;
             }
             self.step = next;
         }
@@ -159,7 +173,7 @@ mod tests {
                         .collect(),
                 );
             });
-            let mut history = History::of(&game.unwrap()).unwrap();
+            let mut history = History::of(&game.unwrap(), &mut |_, _| {}).unwrap();
             for step in [0, 1, 40, 17, 18, 3] {
                 let shown: Vec<_> = history
                     .wind(step)

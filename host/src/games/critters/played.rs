@@ -1,7 +1,11 @@
 //! A finished world.
 
-use super::{Setup, Tape, Variety};
-use crate::seat::{Conduct, Forfeit};
+use super::{INFO, Rules, Setup, Tape, Variety, settings};
+use crate::game::{Commands, Setting};
+use crate::seat::{Conduct, Forfeit, House};
+use crate::text;
+use plugin_api::Kind;
+use std::cmp::Reverse;
 
 /// A world, and how each species' plugin behaved in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,6 +47,62 @@ impl Game {
             Variety::Simple => standing.alive.into(),
             Variety::Complex => standing.money,
         }
+    }
+
+    /// Who won: among the packs of wolves, or among all the species if there is only one pack.
+    pub fn verdict(&self) -> String {
+        let (rules, all) = (&self.setup.rules, &self.setup.species);
+        let is_wolf = |at: &usize| all[*at].kind == Kind::Wolf;
+        let mut rivals = Vec::from_iter((0..all.len()).filter(|&at| rules.count(all[at].kind) > 0));
+        if rivals.iter().copied().filter(is_wolf).count() > 1 {
+            rivals.retain(is_wolf);
+        }
+        rivals.retain(|&at| self.standings[at].forfeit.is_none());
+        rivals.sort_by_key(|&at| (Reverse(self.score(at)), all[at].to_string()));
+        let Some(best) = rivals.first().map(|&at| self.score(at)) else {
+            return "Every rival forfeited, so nobody wins.".into();
+        };
+        rivals.retain(|&at| self.score(at) == best);
+        let names = text::list(rivals.iter().map(|&at| &all[at]));
+        let score = match rules.variety {
+            Variety::Simple => text::count(best, "survivor"),
+            Variety::Complex => format!("${}", in_thousands(best)),
+        };
+        match rivals.len() {
+            1 => format!("{names} wins, with {score}."),
+            _ => format!("{names} draw, with {score} each."),
+        }
+    }
+
+    /// The command that plays it again.
+    pub fn command(&self) -> String {
+        let Setup {
+            rules,
+            seed,
+            species,
+        } = &self.setup;
+        let (houses, students): (Vec<_>, Vec<_>) =
+            species.iter().partition(|one| one.is_the_houses());
+        let mut names = Vec::from_iter(students.iter().map(|one| &*one.owner));
+        names.dedup();
+        let is_lone_wolf = matches!(students[..], [one] if one.kind == Kind::Wolf);
+        let packs = houses.iter().filter(|one| one.kind == Kind::Wolf);
+        names.extend(packs.map(|_| House::Plain.name()));
+        let flags = |rules: &Rules| Setting::flags(&settings::ALL, rules);
+        Commands::changed(flags(&Rules::default()), flags(rules)).bout(
+            &INFO,
+            &names,
+            is_lone_wolf,
+            *seed,
+        )
+    }
+}
+
+/// "1,234,567", as the page writes its scores.
+fn in_thousands(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", in_thousands(number / 1000), number % 1000),
     }
 }
 

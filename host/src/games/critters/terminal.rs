@@ -1,7 +1,7 @@
 //! Watching a Critters world, scaled to fit or scrolled at full size.
 
-use super::Played;
 use super::history::History;
+use super::{Played, report};
 use crate::error::Result;
 use crate::game::Played as _;
 use crate::terminal::Show;
@@ -36,7 +36,7 @@ impl<'a> WorldShow<'a> {
     pub fn new(played: &'a Played) -> Result<Self> {
         Ok(Self {
             played,
-            history: History::of(&played.game)?,
+            history: History::of(&played.game, &mut |_, _| {})?,
             corner: None,
         })
     }
@@ -78,7 +78,7 @@ impl<'a> WorldShow<'a> {
         outer.width
     }
 
-    fn notes(&self, area: Rect, step: usize) -> Panel {
+    fn notes(&self, area: Rect, step: usize, closing: &str) -> Panel {
         let (game, mut notes) = (&self.played.game, Panel::new(area));
         let (rules, species) = (&game.setup.rules, &game.setup.species);
         let forfeit = |index: usize| {
@@ -99,7 +99,10 @@ impl<'a> WorldShow<'a> {
                 .symbols
                 .get(first as usize)
                 .filter(|_| rules.count(species[index].kind) > 0);
-            let figure = score(index).map_or("forfeit".into(), |score| rules.variety.spell(score));
+            let figure = match score(index) {
+                Some(score) => rules.variety.spell(score),
+                None => format!("forfeit {}", rules.variety.spell(0)),
+            };
             let room = usize::from(area.width.min(36)).saturating_sub(figure.len() + 3);
             let mut name = text::one_line(&species[index].to_string());
             while name.width() > room {
@@ -114,6 +117,10 @@ impl<'a> WorldShow<'a> {
                 .style(ink(index)),
             );
         }
+        if step == self.last() {
+            notes.gap();
+            notes.say(closing, Style::new().bold());
+        }
         let players = self.played.players();
         for player in &players {
             notes.printed(player.name, player.role, player.conduct, step as u32);
@@ -121,7 +128,7 @@ impl<'a> WorldShow<'a> {
         for (index, player) in players.iter().enumerate() {
             if let Some(explanation) = forfeit(index).and(player.explanation()) {
                 notes.gap();
-                notes.warn(&explanation);
+                notes.warn(&(explanation + report::AFTER_A_FORFEIT));
             }
         }
         notes
@@ -152,14 +159,14 @@ impl Show for WorldShow<'_> {
         picture as u32
     }
 
-    fn draw(&mut self, frame: &mut Frame, body: Rect, picture: usize, _: &str) -> Panel {
+    fn draw(&mut self, frame: &mut Frame, body: Rect, picture: usize, closing: &str) -> Panel {
         let room = Rect {
             width: body.width - NOTES_WIDTH,
             ..body
         };
         let used = self.draw_world(frame, room, picture) + 1;
         let side = Rect::new(body.x + used, body.y, body.width - used - 1, body.height);
-        self.notes(side, picture)
+        self.notes(side, picture, closing)
     }
 
     fn key(&mut self, key: KeyCode) {

@@ -1,7 +1,8 @@
 //! One forest-fire game in a record.
 
-use super::{Act, Frame, Game, MAX_STEPS, Played};
+use super::{Act, Deal, Forest, Frame, Game, INFO, MAX_STEPS, Played, Rules, settings};
 use crate::game::record::{self, Flaw, RecordError, clean_conduct, clean_forfeit};
+use crate::game::{Commands, Setting};
 use crate::seat::{Conduct, Forfeit};
 use crate::text;
 use plugin_api::{Board, Piece, Tree};
@@ -84,6 +85,24 @@ pub fn read(json: &str) -> Result<Played, RecordError> {
         game,
         conduct: claim.conduct.map(clean_conduct),
     })
+}
+
+/// The command that plays its match-up again. A record holds the forest, but not how it was chosen.
+pub fn command(played: &Played) -> String {
+    let (usual, game, seed, round) = (Rules::default(), &played.game, played.seed, played.round);
+    let forest = match Deal::new(&usual, seed, round).forest == game.forest {
+        true => usual.forest,
+        false => Forest::Fixed(game.forest),
+    };
+    let steps = game.step_limit;
+    let flags = |rules| Setting::flags(&settings::ALL, &rules);
+    let names = played.players.each_ref().map(String::as_str);
+    Commands::changed(flags(usual), flags(Rules { forest, steps })).rounds(
+        &INFO,
+        names,
+        seed,
+        round..round.saturating_add(1),
+    )
 }
 
 /// A digest of the board at the end of each step, from step 0.

@@ -53,7 +53,7 @@ class Forest {
       return { title: shape(group, "title", {}), use: shape(group, "use", {}), tree: -1 };
     });
     this.pieces = ["#pyro", "#fighter-1", "#fighter-2"].map((href) => shape(svg, "use", { class: "piece", href }));
-    this.mark = shape(svg, "use", { id: "offence", href: "#cross" });
+    this.mark = shape(svg, "use", { id: "offence" });
   }
 
   /**
@@ -74,8 +74,10 @@ class Forest {
     });
     this.mark.style.display = attempt ? "" : "none";
     if (attempt) {
-      // A move off the board is marked on the edge that it crossed.
-      const [x, y] = [attempt[0], attempt[1]].map((at) => 100 * clamp(at, -0.5, 7.3));
+      // A move off the board is marked in the margin, beyond the edge that it crossed.
+      const cell = [attempt[0], attempt[1]];
+      const [x, y] = cell.map((at) => clamp(100 * at, -72, 772));
+      this.mark.setAttribute("href", cell.every((at) => at >= 0 && at < 8) ? "#frame" : "#outside");
       this.mark.setAttribute("transform", `translate(${x} ${y})`);
     }
   }

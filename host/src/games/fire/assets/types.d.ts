@@ -1,11 +1,9 @@
 // The data that `page.rs` writes.
 
-interface FireGame {
+interface FireGame extends Notes {
   players: [offense: string, defense: string];
   states: string;
   ending: string;
-  forfeits?: Fault[];
-  printed?: Output[];
 }
 
 /** The forest after one thing happened. Cells are numbered row by row. */
@@ -14,6 +12,6 @@ interface ForestState {
   trees: Uint8Array;
   /** The cells of the Pyromaniac (-1 once captured) and of the two fighters. */
   pieces: number[];
-  /** The piece that just moved, or -1 at the start and after the fire has advanced. */
+  /** The piece that just moved, or -1 at the start, after the fire has advanced, and at a forfeit. */
   mover: number;
 }
