@@ -1,8 +1,11 @@
 //! `--record`, `host replay` and `--html`.
 
 use crate::support::{Class, assert_has, fixture, root};
+use matchbox::game::Played;
 use matchbox::game::record::{MAX_BYTES, Record};
 use matchbox::games::{self, critters, fire};
+use matchbox::seat::Fault;
+use matchbox::views::page::SIGNS;
 use serde_json::{Value, json};
 use std::fs::{self, File};
 
@@ -54,6 +57,101 @@ fn a_replay_gives_the_same_results_without_the_plugins() {
     let text = class.run("replay fire").ok().out;
     assert_has(&text, "mallory (Offense) forfeits at step 3: panicked");
     assert_has(&text, "Refereed 6 games again");
+}
+
+/// The one round of a page.
+fn paged(class: &Class, file: &str) -> Value {
+    let page = class.read(file);
+    let data = page.split_once("application/json\">").unwrap().1;
+    serde_json::from_str::<Value>(data.split_once("</script>").unwrap().0).unwrap()[0].take()
+}
+
+#[test]
+fn a_pages_command_plays_the_same_games_even_from_a_record() {
+    let class = Class::new();
+    class.add("mallory.so", &fixture("markup"));
+    class
+        .run("compete --with house --seed 3 --rounds 2 --steps 9 --no-site")
+        .ok();
+    for command in [
+        "play house mallory --round 3",
+        "play house-medium house --density 0.9 --steps 7",
+        "critters --steps 9 --count Frog=0 --variety simple",
+        "critters mallory house house --steps 9 --count 3 --width 9 --pack-plays",
+        "show mallory --against house --round 2",
+    ] {
+        class
+            .run(&format!("{command} --record r --html own.html"))
+            .ok();
+        class.run("replay r --html replayed.html").ok();
+        for round in ["own.html", "replayed.html"].map(|file| paged(&class, file)) {
+            let again = &round["command"].as_str().unwrap()["host ".len()..];
+            assert_has(again, &format!("--seed {}", round["seed"]));
+            class.run(&format!("{again} --html again.html")).ok();
+            assert_eq!(
+                paged(&class, "again.html")["games"],
+                round["games"],
+                "{again}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_worlds_page_keeps_to_its_room_and_spells_no_name_by_chance() {
+    let class = Class::new();
+    class
+        .run("critters house house --width 9 --height 9 --count 9 --steps 100 --seed 1 --record r")
+        .ok();
+    let played = world(&class.read("r"));
+    let [whole, small] = [1_000_000, 8_000].map(|room| played.page(room).unwrap());
+    assert!(whole.get().len() > 30_000 && small.get().len() < 11_000);
+    let page: Value = serde_json::from_str(whole.get()).unwrap();
+    for code in [
+        &page["changes"],
+        &page["scores"],
+        &page["species"][4]["diaries"]["code"],
+    ] {
+        assert!(
+            code.as_str()
+                .unwrap()
+                .bytes()
+                .all(|sign| SIGNS.contains(&sign))
+        );
+    }
+}
+
+#[test]
+fn a_world_is_won_among_its_wolves_and_never_by_one_that_forfeited() {
+    let class = Class::new();
+    class
+        .run("critters house house --steps 1 --count 1 --seed 1 --record r")
+        .ok();
+    let verdict = |money: [u64; 2], forfeited: &[usize]| {
+        let mut game = world(&class.read("r")).game;
+        (
+            game.standings[0].money,
+            game.standings[4].money,
+            game.standings[5].money,
+        ) = (9_999_999, money[0], money[1]);
+        for &pack in forfeited {
+            game.standings[4 + pack].forfeit = Some(Fault::garbled().at(None, 1));
+        }
+        game.verdict()
+    };
+    assert_eq!(
+        verdict([5, 1_002_003], &[]),
+        "house#2/Wolf wins, with $1,002,003."
+    );
+    assert_eq!(verdict([0, 7], &[1]), "house/Wolf wins, with $0.");
+    assert_eq!(
+        verdict([7, 7], &[]),
+        "house#2/Wolf and house/Wolf draw, with $7 each."
+    );
+    assert_eq!(
+        verdict([7, 7], &[0, 1]),
+        "Every rival forfeited, so nobody wins."
+    );
 }
 
 #[test]

@@ -145,6 +145,18 @@ fn a_world_is_scaled_or_scrolled_and_a_signal_restores_the_terminal() {
 
 #[test]
 #[ignore = "needs tmux"]
+fn a_world_owns_up_to_dropped_output_and_a_forfeit_and_names_its_winner() {
+    let class = Class::new();
+    class.add("annWolf.so", &crate::browser::talker());
+    let world = "critters ann --width 6 --height 6 --count 2 --steps 21 --seed 7 --watch";
+    let terminal = Terminal::run(&class, "", world);
+    let screen = terminal.press("End", "wins, with $");
+    assert!(screen.contains("forfeit $0") && screen.contains("It scores 0, and the house"));
+    terminal.press("Home NPage", "output was dropped here");
+}
+
+#[test]
+#[ignore = "needs tmux"]
 fn a_person_plays_both_roles_with_no_clock_and_no_forfeit() {
     let class = Class::new();
     class.enrol("beavis", "beavis");

@@ -1,7 +1,17 @@
 // Scenarios for the replay page. `expected` holds what the referee computed.
 import assert from "node:assert/strict";
+import { at } from "./critters.js";
 
-const at = (page, step) => page.locator("#step", { hasText: new RegExp(`^Step ${step} of`) }).waitFor();
+export * from "./critters.js";
+export * from "./phone.js";
+
+async function copiedBoard(page) {
+  // It may still say "Copied" from the time before.
+  await page.evaluate(() => (document.getElementById("copy-board").textContent = "Copy"));
+  await page.click("#copy-board");
+  await page.locator("#copy-board", { hasText: "Copied" }).waitFor();
+  return page.evaluate(() => navigator.clipboard.readText());
+}
 
 export async function everyState(page, { disk }, games) {
   await page.goto(`${disk}page.html`);
@@ -21,7 +31,7 @@ export async function everyState(page, { disk }, games) {
   }
 }
 
-export async function controls(page, { disk }, { steps, boards, burned }) {
+export async function controls(page, { disk }, { steps, boards, burned, seen }) {
   await page.goto(`${disk}page.html`);
   const shows = async (step) => {
     await at(page, step);
@@ -35,9 +45,11 @@ export async function controls(page, { disk }, { steps, boards, burned }) {
   await page.click("#back");
   await shows(2);
 
-  await page.click("#copy-board");
-  await page.locator("#copy-board", { hasText: "Copied" }).waitFor();
-  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), boards[2]);
+  // The Pyromaniac is shown the board after the fire, and each fighter the one after the move before.
+  for (const [row, board] of [seen[0], ...seen].entries()) {
+    await page.locator("#moves li").nth(2).locator("button").nth(row).click();
+    assert.equal(await copiedBoard(page), board);
+  }
 
   await page.keyboard.press(".");
   await page.keyboard.press(".");
@@ -92,29 +104,84 @@ export async function forfeits(page, { disk }, { markup }) {
   assert.equal(await page.getAttribute("#offence", "transform"), "translate(300 200)");
 }
 
-export async function world(page, { disk }, { spots, scores }) {
-  await page.goto(`${disk}page.html`);
-  await at(page, 0);
-  const drawing = () => page.evaluate(() => document.getElementById("map").toDataURL());
-  const first = await drawing();
-  await page.keyboard.press("End");
-  await at(page, spots.length - 1);
-  assert.notEqual(await drawing(), first);
-  assert.deepEqual(await page.locator("#scores b").allTextContents(), scores.map(String));
-  await page.keyboard.press("Home");
-  assert.equal(await drawing(), first);
+export async function offTheBoard(page, { disk }, { boards }) {
+  for (const [index, board] of boards.entries()) {
+    await page.goto(`${disk}page.html#game=${index + 1}`);
+    await page.locator("#forfeits", { hasText: ["(Offense)", "(Defense)"][index] }).waitFor();
+    await page.click("#forfeits button");
+    const box = (selector) => page.locator(selector).evaluate((element) => element.getBoundingClientRect().toJSON());
+    const [mark, ground, whole] = [await box("#offence"), await box(".ground"), await box("#forest")];
+    assert(mark.width > 15 && mark.left >= whole.left && mark.bottom <= whole.bottom);
+    assert(index ? mark.top >= ground.bottom : mark.right <= ground.left);
+    assert.equal(await copiedBoard(page), board);
+    const notes = await page.locator("#moves li").nth(20).locator("figure").allTextContents();
+    assert.deepEqual(notes, [`ann (${["Offense", "Defense"][index]}) printed too much to keep. Output was dropped here.`]);
+    assert.doesNotMatch(await page.locator("#moves li").last().textContent(), /dropped/);
+  }
+}
 
-  const steps = [...spots.keys(), 7, 0];
-  const wound = await page.evaluate(`{
-    const played = new WorldHistory(JSON.parse(document.getElementById("rounds").textContent)[0].games[0]);
-    ${JSON.stringify(steps)}.map((step) => played.wind(step).map((spot) => [spot.x, spot.y, spot.diesAt > step]));
-  }`);
-  assert.deepEqual(wound, steps.map((step) => spots[step]));
+export async function heldBack(page, { disk }, { verdict }) {
+  const seen = () => page.locator("body").innerText();
+  // A link to one step of a playoff is for its author, and any other for an audience.
+  await page.goto(`${disk}page.html#playoff=1&step=1`);
+  assert((await seen()).includes(verdict));
+  await page.click("#hold");
+  await page.locator("#hold", { hasText: "Show" }).waitFor();
+  assert.doesNotMatch(await seen(), /wins|forfeit/);
 
-  await page.click("#next-output");
+  await page.goto("about:blank");
+  await page.goto(`${disk}page.html#playoff=1`);
+  await page.keyboard.press("ArrowRight");
+  await page.reload();
   await at(page, 1);
-  assert.match(await page.textContent("#printed"), /said <\/script>/);
-  await page.selectOption("#speed", "16");
-  await page.click("#play");
-  await at(page, spots.length - 1);
+  assert.doesNotMatch(await seen(), /wins|forfeit|printed.*\n.*said/);
+  assert.equal(await page.locator("#moves li:visible").count(), 2);
+  const lines = page.locator("#chart .lines");
+  assert.equal(await lines.evaluate((svg) => svg.computedStyleMap().get("overflow-x").value), "hidden");
+  assert.equal(`translate(${await lines.getAttribute("width")})`, await page.getAttribute("#chart .cursor", "transform"));
+  await page.keyboard.press("End");
+  assert(await page.isVisible(".forfeit"));
+  assert.doesNotMatch(await seen(), /wins/);
+  await page.click("#games a:nth-of-type(2)");
+  await at(page, 0);
+  assert.doesNotMatch(await seen(), /wins|forfeit/);
+  await page.keyboard.press("End");
+  assert.equal(await page.textContent("#verdict"), verdict);
+}
+
+export async function manyRounds(page, { disk }, { overall }) {
+  await page.goto(`${disk}page.html`);
+  assert.equal(await page.textContent("#overall"), overall);
+  const focused = () => page.evaluate(() => document.activeElement.id || document.activeElement.firstChild.textContent);
+  await page.focus("#round");
+  for (const round of [2, 3]) {
+    await page.keyboard.press("ArrowDown");
+    await page.locator("#command", { hasText: `--round ${round}` }).waitFor();
+    assert.equal(await focused(), "round");
+  }
+  assert.equal(await page.textContent("#again"), "Seed 0. To play it again: host play house-medium house --seed 0 --round 3");
+  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  await page.locator("#games [aria-current]", { hasText: "Game 2" }).waitFor();
+  assert.equal(await focused(), "Game 2");
+
+  await page.focus("#speed");
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("ArrowRight");
+  await at(page, 1);
+  assert.equal(await page.inputValue("#speed"), "2");
+  await page.dispatchEvent("#speed", "pointerdown");
+  await page.selectOption("#speed", "4");
+  assert.notEqual(await focused(), "speed");
+  await page.focus("#forward");
+  await page.keyboard.press("Space");
+  assert.match(await page.textContent("#step"), /^Step 2 of/);
+  assert.equal(await page.getAttribute("#play", "aria-label"), "Play");
+
+  await page.keyboard.press("End");
+  const list = await page.locator("#moves").boundingBox();
+  const underPointer = () => page.evaluate(({ x, y }) => document.elementFromPoint(x + 100, y + 25).closest("li").textContent, list);
+  const before = await underPointer();
+  await page.mouse.click(list.x + 100, list.y + 25);
+  await at(page, parseInt(before));
+  assert.equal(await underPointer(), before);
 }
