@@ -1,9 +1,11 @@
 //! Critters: animals on a torus, who fight or play the Prisoner's Dilemma when they meet.
 
 mod check;
+mod diary;
 mod history;
 pub mod house;
 pub mod lineup;
+mod packer;
 mod page;
 mod played;
 mod players;
@@ -24,7 +26,7 @@ pub use referee::{payoff, play};
 pub use replay::replay;
 pub use rules::{MAX_CRITTERS, Rules, Setup, Species, Variety};
 pub use tape::Tape;
-pub use world::{Critter, World};
+pub use world::{Critter, Encounter, World};
 pub use worlds::Worlds;
 
 use crate::error::Result;
@@ -66,7 +68,10 @@ pub static INFO: Info = Info {
     homepage: false,
     page: Page {
         script: concat!(
+            include_str!("assets/unpacker.js"),
             include_str!("assets/history.js"),
+            include_str!("assets/map.js"),
+            include_str!("assets/meetings.js"),
             include_str!("assets/critters.js")
         ),
         style: include_str!("assets/page.css"),
@@ -214,8 +219,16 @@ impl game::Played for Played {
         game::record::file(&INFO, std::iter::once(self.record()))
     }
 
-    fn page(&self) -> Result<Box<RawValue>> {
-        page::data(self)
+    fn verdict(&self) -> Option<String> {
+        Some(self.game.verdict())
+    }
+
+    fn command(&self) -> String {
+        self.game.command()
+    }
+
+    fn page(&self, room: usize) -> Result<Box<RawValue>> {
+        page::data(self, room)
     }
 
     fn show(&self) -> Result<Box<dyn Show + '_>> {
