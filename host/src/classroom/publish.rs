@@ -1,19 +1,33 @@
 //! Writes the results site with the class's homepages in it, and says how to publish it.
 
-use super::homepage::{self, Homepage};
+use super::homepage::{self, Homepage, Sanitised};
 use super::import::Ledger;
 use crate::competition::{Out, Publishing, Results};
 use crate::console::Console;
 use crate::error::Result;
+use crate::text;
 use crate::views::site::{self, FOLDER, FRONT_PAGE, Homepages};
 use std::path::Path;
 
+/// For the pictures of all homepages together. One page gets at most half.
+const PICTURE_BYTES: usize = 30_000_000;
+
 pub fn site(results: &Results, out: &Out, shows: Publishing, console: &dyn Console) -> Result<()> {
     let dir = Path::new(&results.contest.manifest.dir);
+    let page = |user: &str| Homepage::imported(dir, user);
+    let entries = results.contest.manifest.entries.iter();
+    let room = PICTURE_BYTES / entries.filter_map(|entry| page(&entry.name)).count().max(2);
     let html = &|user: &str| {
-        let page = Homepage::imported(dir, user)?.sanitised();
         let say = |error: &_| console.note(&format!("{user}'s homepage is not shown: {error}"));
-        page.inspect_err(say).ok()
+        let Sanitised { html, left_out } = page(user)?.sanitised(room).inspect_err(say).ok()?;
+        if left_out > 0 {
+            console.note(&format!(
+                "{user}'s homepage is shown without {}: each page has {} kB for pictures, and only a whole JPEG or PNG can be scaled to fit.",
+                text::count(left_out, "picture"),
+                room / 1000
+            ));
+        }
+        Some(html)
     };
     let stamp = homepage::stamp(dir);
     let teams = Ledger::teams_in(dir, console);

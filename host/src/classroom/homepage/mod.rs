@@ -2,11 +2,12 @@
 
 mod decode;
 mod links;
+mod picture;
 mod sanitise;
 
 pub use decode::{decode, is_undeclared};
 pub use links::{Link, Target, links};
-pub use sanitise::sanitise;
+pub use sanitise::{Sanitised, sanitise};
 
 use crate::error::Result;
 use crate::{files, text};
@@ -128,10 +129,11 @@ impl Homepage {
         review
     }
 
-    /// One self-contained document that runs no script and makes no request.
-    pub fn sanitised(&self) -> Result<String> {
+    /// One self-contained document that runs no script and makes no request. Its pictures take up at
+    /// most `room` bytes of it.
+    pub fn sanitised(&self, room: usize) -> Result<Sanitised> {
         let read = |path: &str| files::read(&self.locate(path).ok()?, MAX_ASSET_BYTES).ok();
-        Ok(sanitise(&self.html()?, &read))
+        Ok(sanitise(&self.html()?, &read, room))
     }
 
     fn html(&self) -> Result<String> {
@@ -218,7 +220,7 @@ mod tests {
         fs::write(path("private"), "private words").unwrap();
         std::os::unix::fs::symlink(path("private"), path("a.css")).unwrap();
         let page = Homepage::find(folder.path(), "anyone").unwrap();
-        assert!(!page.sanitised().unwrap().contains("private"));
+        assert!(!page.sanitised(0).unwrap().html.contains("private"));
         assert_eq!(page.review().broken.len(), 1);
     }
 }

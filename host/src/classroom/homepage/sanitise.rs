@@ -4,9 +4,10 @@
 //! judged. The policy at its top stops what CSS could still ask for.
 
 use super::links::{self, Target, attributes, lossy};
-use base64::prelude::{BASE64_STANDARD, Engine};
+use super::picture;
+use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD, Engine};
 use html5gum::Token;
-use percent_encoding::{AsciiSet, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 use std::collections::BTreeMap;
 
 const HEAD: &str = "<!doctype html><meta charset=\"utf-8\">\
@@ -14,48 +15,84 @@ const HEAD: &str = "<!doctype html><meta charset=\"utf-8\">\
     style-src 'unsafe-inline'; form-action 'none'; base-uri 'none'\">\
     <style>:where(a[data-link]){color:LinkText;text-decoration:underline}</style>";
 
-/// For all that is embedded in one page, each use counted.
-const MAX_EMBEDDED_BYTES: usize = 16 << 20;
+/// For all of a page's style sheets, each use counted.
+const MAX_STYLE_BYTES: usize = 1 << 20;
 const MAX_READS: usize = 200;
 
-/// What would end a `url("…")`.
-const QUOTE: AsciiSet = AsciiSet::EMPTY.add(b'"');
-
 const ELEMENTS: &str = "a abbr address article aside b bdi bdo big blockquote body br button \
-    caption center cite code col colgroup dd del details dfn div dl dt em fieldset figcaption \
-    figure font footer form h1 h2 h3 h4 h5 h6 header hgroup hr html i img input ins kbd label \
-    legend li main mark marquee menu meter nav ol optgroup option p pre progress q s samp section \
-    select small span strike strong sub summary sup table tbody td textarea tfoot th thead time tr \
-    tt u ul var wbr";
+    caption center cite code col colgroup datalist dd del details dfn dialog div dl dt em fieldset \
+    figcaption figure font footer form h1 h2 h3 h4 h5 h6 header hgroup hr html i img input ins kbd \
+    label legend li main mark marquee menu meter nav ol optgroup option p pre progress q rp rt ruby \
+    s samp section select small span strike strong sub summary sup table tbody td template textarea \
+    tfoot th thead time tr tt u ul var wbr";
 /// Elements whose text is not for reading.
 const SILENT: &str = "script title iframe noembed noframes noscript";
+/// Elements that are left out with all the elements inside them.
+const DROPPED: &str = "svg annotation annotation-xml";
 const ATTRIBUTES: &str = "align alt bgcolor border cellpadding cellspacing checked class color \
     cols colspan dir disabled face for height hidden id label lang max min multiple name open \
-    placeholder reversed rows rowspan scope selected size span start text title type valign value \
-    width";
+    placeholder popover reversed rows rowspan scope selected size span start text title type valign \
+    value width";
 
-/// `read` gives the bytes of a file below the page's folder.
-pub fn sanitise(html: &str, read: &dyn Fn(&str) -> Option<Vec<u8>>) -> String {
+pub struct Sanitised {
+    pub html: String,
+    /// How many pictures could not be made small enough.
+    pub left_out: usize,
+}
+
+/// `read` gives the bytes of a file below the page's folder. The pictures add at most `room` bytes.
+pub fn sanitise(html: &str, read: &dyn Fn(&str) -> Option<Vec<u8>>, room: usize) -> Sanitised {
+    // Base64 spells three bytes in four.
+    let (mut room, mut sizes, mut left_out) = (room / 4 * 3, Vec::new(), 0);
+    write(html, read, &mut |bytes| {
+        sizes.push(bytes.len());
+        None
+    });
+    let limit = picture::limit(sizes, room);
+    let html = write(html, read, &mut |bytes| {
+        let fitted = picture::fit(bytes, limit.min(room));
+        room -= fitted.as_ref().map_or(0, Vec::len);
+        left_out += usize::from(fitted.is_none());
+        fitted
+    });
+    Sanitised { html, left_out }
+}
+
+/// Gives the bytes to embed in place of a picture's.
+type Fit<'a> = &'a mut dyn FnMut(Vec<u8>) -> Option<Vec<u8>>;
+
+fn write(html: &str, read: &dyn Fn(&str) -> Option<Vec<u8>>, fit: Fit) -> String {
     let mut writer = Writer {
         read,
-        room: MAX_EMBEDDED_BYTES,
+        fit,
+        style_room: MAX_STYLE_BYTES,
         reads: 0,
     };
     let mut page = HEAD.to_owned();
-    let mut open = String::new();
+    let (mut open, mut media, mut dropped_from) = (String::new(), None, Vec::new());
     for token in links::tokens(html) {
         match token {
             Token::StartTag(tag) => {
+                let mut attributes = attributes(&tag);
                 open = lossy(&tag.name);
-                page += &writer.start_tag(&open, &attributes(&tag));
+                if listed(DROPPED, &open) && !tag.self_closing {
+                    dropped_from.push(page.len());
+                }
+                page += &writer.start_tag(&open, &attributes);
+                media = attributes.remove("media");
             }
             Token::EndTag(tag) => {
+                let name = lossy(&tag.name);
                 open.clear();
-                if listed(ELEMENTS, &lossy(&tag.name)) {
-                    page += &format!("</{}>", lossy(&tag.name));
+                if listed(ELEMENTS, &name) {
+                    page += &format!("</{name}>");
+                } else if listed(DROPPED, &name) {
+                    page.truncate(dropped_from.pop().unwrap_or(page.len()));
                 }
             }
-            Token::String(css) if open == "style" => page += &writer.style(&lossy(&css), ""),
+            Token::String(css) if open == "style" => {
+                page += &writer.style(&lossy(&css), "", media.as_ref());
+            }
             Token::String(text) if !listed(SILENT, &open) => page += &escape(&lossy(&text)),
             _ => {}
         }
@@ -65,7 +102,8 @@ pub fn sanitise(html: &str, read: &dyn Fn(&str) -> Option<Vec<u8>>) -> String {
 
 struct Writer<'a> {
     read: &'a dyn Fn(&str) -> Option<Vec<u8>>,
-    room: usize,
+    fit: Fit<'a>,
+    style_room: usize,
     reads: usize,
 }
 
@@ -74,10 +112,14 @@ impl Writer<'_> {
         let value = |key: &str| attributes.get(key).map_or("", String::as_str);
         if name == "link"
             && value("rel").eq_ignore_ascii_case("stylesheet")
+            && !attributes.contains_key("disabled")
             && let Target::Local(path) = links::target(value("href"), "")
-            && let Some(css) = self.take(&path)
+            && self.may_read()
+            && let Some(css) = (self.read)(&path)
+            && let Some(room) = self.style_room.checked_sub(css.len())
         {
-            return self.style(&super::decode::decode(&css), &path);
+            self.style_room = room;
+            return self.style(&super::decode(&css), &path, attributes.get("media"));
         }
         if !listed(ELEMENTS, name) {
             return String::new();
@@ -99,11 +141,10 @@ impl Writer<'_> {
         tag + ">"
     }
 
-    fn style(&mut self, css: &str, from: &str) -> String {
-        format!(
-            "<style>{}</style>",
-            self.css(css, from).replace('<', "\\3c ")
-        )
+    fn style(&mut self, css: &str, from: &str, media: Option<&String>) -> String {
+        let media = media.map_or(String::new(), |only| format!(" media=\"{}\"", escape(only)));
+        let css = self.css(css, from).replace('<', "\\3c ");
+        format!("<style{media}>{css}</style>")
     }
 
     fn css(&mut self, css: &str, from: &str) -> String {
@@ -116,30 +157,38 @@ impl Writer<'_> {
 
     /// A `data:` address for the picture, if it is one and there is room.
     fn picture(&mut self, written: &str, from: &str) -> Option<String> {
-        let path = match links::target(written, from) {
-            Target::Local(path) => path,
-            _ if written.starts_with("data:image/") => {
-                return Some(utf8_percent_encode(written, &QUOTE).to_string());
+        let (kind, bytes) = match links::target(written, from) {
+            Target::Local(path) => {
+                let kind = picture::kind(path.rsplit_once('.')?.1)?;
+                (kind, self.may_read().then(|| (self.read)(&path))??)
             }
-            _ => return None,
+            _ => pasted(written)?,
         };
-        let kind = match path.rsplit_once('.')?.1.to_lowercase().as_str() {
-            "jpg" | "jpeg" | "jfif" => "jpeg".to_owned(),
-            // As a picture, an SVG runs no script and loads nothing.
-            "svg" => "svg+xml".to_owned(),
-            kind @ ("png" | "gif" | "webp" | "avif" | "bmp") => kind.to_owned(),
-            _ => return None,
+        let bytes = (self.fit)(bytes)?;
+        let kind = if picture::is_jpeg(&bytes) {
+            "jpeg"
+        } else {
+            kind
         };
-        let bytes = BASE64_STANDARD.encode(self.take(&path)?);
+        let bytes = BASE64_STANDARD.encode(bytes);
         Some(format!("data:image/{kind};base64,{bytes}"))
     }
 
-    fn take(&mut self, path: &str) -> Option<Vec<u8>> {
+    fn may_read(&mut self) -> bool {
         self.reads += 1;
-        let bytes = (self.reads <= MAX_READS).then(|| (self.read)(path))??;
-        self.room = self.room.checked_sub(bytes.len())?;
-        Some(bytes)
+        self.reads <= MAX_READS
     }
+}
+
+/// The kind and the bytes of a picture that is written out in its address.
+fn pasted(address: &str) -> Option<(&'static str, Vec<u8>)> {
+    let (format, data) = address.strip_prefix("data:image/")?.split_once(',')?;
+    let mut bytes = Vec::from_iter(percent_decode_str(data));
+    if format.ends_with(";base64") {
+        bytes.retain(|&byte| !byte.is_ascii_whitespace() && byte != b'=');
+        bytes = BASE64_STANDARD_NO_PAD.decode(bytes).ok()?;
+    }
+    Some((picture::kind(format.split([';', '+']).next()?)?, bytes))
 }
 
 fn listed(list: &str, name: &str) -> bool {
@@ -159,10 +208,11 @@ mod tests {
         let read = |path: &str| match path {
             "pics/me.png" => Some(b"png".to_vec()),
             "css/a.css" => Some(b"p{background:URL( '../pics/me.png' )}</style>".to_vec()),
-            "big.png" => Some(vec![0; MAX_EMBEDDED_BYTES / 2 + 1]),
+            "big.png" => Some(vec![0; 2000]),
             _ => None,
         };
-        sanitise(html, &read).strip_prefix(HEAD).unwrap().to_owned()
+        let page = sanitise(html, &read, 4000).html;
+        page.strip_prefix(HEAD).unwrap().to_owned()
     }
 
     #[test]
@@ -188,6 +238,31 @@ mod tests {
             body(page),
             "<form></form><img><p style=\"background:none\"><a title=\"javascript:go()\" data-link>hi</a>"
         );
+    }
+
+    #[test]
+    fn what_a_browser_would_not_show_stays_unseen() {
+        let kept = "<style media=\"print\">p{}</style><template><p>a</p></template>\
+            <dialog>b</dialog><datalist><option>c</option></datalist><p popover=\"\">d</p>";
+        assert_eq!(body(kept), kept);
+        let sheets = "<link rel=stylesheet href=css/a.css media=print><link rel=stylesheet href=css/a.css disabled>";
+        assert!(body(sheets).starts_with("<style media=\"print\">"));
+        assert_eq!(body(sheets).matches("<style").count(), 1);
+        let drawing =
+            "a<svg><desc><p>no</p></desc><svg/><svg><text>no</text></svg>no</svg>b<svg><p>c";
+        assert_eq!(body(drawing), "ab<p>c");
+    }
+
+    #[test]
+    fn a_pasted_picture_is_kept_and_takes_its_share() {
+        assert_eq!(
+            body(
+                "<img src='data:image/svg+xml;utf8,%3Csvg/>'><img src='data:image/png;base64,cG\n5n'>"
+            ),
+            "<img src=\"data:image/svg+xml;base64,PHN2Zy8+\"><img src=\"data:image/png;base64,cG5n\">"
+        );
+        let large = format!("<img src=data:image/png;base64,{}>", "A".repeat(4004));
+        assert_eq!(body(&large), "<img>");
     }
 
     #[test]
