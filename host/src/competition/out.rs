@@ -42,6 +42,11 @@ impl Out {
         self.0.join("pseudonyms.csv")
     }
 
+    /// The ranks that the site has shown so far. It holds usernames, so it too is beside the site.
+    pub fn season(&self) -> PathBuf {
+        self.0.join("season.json")
+    }
+
     pub fn store(&self) -> PathBuf {
         self.0.join("results.sqlite")
     }

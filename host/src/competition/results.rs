@@ -237,6 +237,16 @@ impl Results {
         Ok(Record { info, games })
     }
 
+    /// Changes whenever one of a bout's games is played again.
+    pub fn fingerprint_of(&self, bout: &Bout) -> blake3::Hash {
+        let mut hasher = blake3::Hasher::new();
+        for (key, _) in self.contest.keys([bout]) {
+            let attempt = self.summaries.get(key).map_or(0, |stored| stored.attempt);
+            hasher.update(&key).update(&attempt.to_le_bytes());
+        }
+        hasher.finalize()
+    }
+
     /// Changes whenever the run or any of its results does.
     pub fn fingerprint(&self) -> String {
         let mut hasher = blake3::Hasher::new();
