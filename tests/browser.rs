@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use std::process::Command;
 
 #[track_caller]
-fn drive(class: &Class, scenario: &str, expected: &Value) {
+pub fn drive(class: &Class, scenario: &str, expected: &Value) {
     class.write("expected.json", expected.to_string());
     let mut node = Command::new("node");
     node.arg(root().join("tests/pages/drive.js"))
