@@ -1,6 +1,6 @@
 //! The results site's files: what is in them, and what must not be.
 
-use crate::support::{Class, assert_has, example, fixture, printed_command};
+use crate::support::{Class, assert_has, example, fixture};
 use matchbox::competition::{Out, Publishing, Results};
 use matchbox::views::site::{self, Homepages};
 use serde_json::Value;
@@ -30,7 +30,7 @@ pub fn wolf_class() -> Class {
 }
 
 /// Every file that is to be published.
-fn published(class: &Class) -> BTreeMap<PathBuf, String> {
+pub fn published(class: &Class) -> BTreeMap<PathBuf, String> {
     fn walk(path: &Path, files: &mut BTreeMap<PathBuf, String>) {
         match fs::read_dir(path) {
             Ok(inside) => inside.for_each(|entry| walk(&entry.unwrap().path(), files)),
@@ -44,7 +44,7 @@ fn published(class: &Class) -> BTreeMap<PathBuf, String> {
 }
 
 /// Whether the words are in any published file, or in its name, in any case.
-fn mentions(class: &Class, words: &str) -> bool {
+pub fn mentions(class: &Class, words: &str) -> bool {
     published(class).iter().any(|(path, text)| {
         let name = path.strip_prefix(class.path("")).unwrap().display();
         format!("{name}\n{text}")
@@ -53,9 +53,24 @@ fn mentions(class: &Class, words: &str) -> bool {
     })
 }
 
+/// The rounds of each bout in one file of games.
 fn replays(class: &Class, file: usize) -> Vec<Value> {
     let script = class.read(&format!("results/site/games/{file}.js"));
-    serde_json::from_str(script.split_once(',').unwrap().1.trim_end_matches(");\n")).unwrap()
+    let json = script.split_once('(').unwrap().1.trim_end_matches(");\n");
+    let bouts: Vec<Value> = serde_json::from_str(json).unwrap();
+    bouts
+        .into_iter()
+        .map(|mut bout| bout["rounds"].take())
+        .collect()
+}
+
+/// A player's page as a reader sees it, with a bar between any two pieces.
+pub fn page_text(class: &Class, name: &str) -> String {
+    let page = class.read(&format!("results/site/students/{name}.html"));
+    let pieces = page
+        .split('<')
+        .filter_map(|piece| Some(piece.split_once('>')?.1.trim()));
+    Vec::from_iter(pieces.filter(|text| !text.is_empty())).join("|")
 }
 
 #[test]
@@ -66,6 +81,8 @@ fn every_link_stays_inside_what_is_published() {
         .run("compete --seed 1 --playoff 3 --with house")
         .ok();
     let (files, mut links) = (published(&class), 0);
+    let stamp = class.read("results/site/edition.txt");
+    let edition = format!("?{}", stamp.split_once(' ').unwrap().0);
     for (path, text) in files
         .iter()
         .filter(|(path, _)| path.extension().unwrap() == "html")
@@ -87,6 +104,8 @@ fn every_link_stays_inside_what_is_published() {
                         .any(|file| file.canonicalize().unwrap() == target),
                     "{link}"
                 );
+                let address = link.split(['"', '#']).next().unwrap();
+                assert!(address.ends_with(&edition), "{address}");
                 links += 1;
             }
         }
@@ -116,8 +135,11 @@ fn output_is_published_only_when_asked_for_and_source_never() {
 fn an_anonymous_site_holds_no_username_and_no_seed() {
     let class = fire_class();
     class.write("quentinOffense.rs", "quentin wrote this");
-    let named = class.json("compete --seed 8675309123 --playoff 4 --publish-output");
-    let command = named["forfeits"][0]["command"].as_str().unwrap();
+    class
+        .run("compete --seed 8675309123 --playoff 4 --with house --publish-output")
+        .ok();
+    let shown = class.json("show abigail --against house");
+    let command = shown["bouts"][0]["command"].as_str().unwrap();
     let secrets = [
         "abigail",
         "bartholomew",
@@ -129,7 +151,9 @@ fn an_anonymous_site_holds_no_username_and_no_seed() {
     ];
     assert!(secrets.iter().all(|secret| mentions(&class, secret)));
 
-    class.run("compete --playoff 4 --anonymous").ok();
+    class
+        .run("compete --playoff 4 --with house --anonymous")
+        .ok();
     for secret in secrets
         .iter()
         .chain(&["8675309123", "--seed", "strategy.rs"])
@@ -175,6 +199,16 @@ fn an_anonymous_sites_order_says_nothing_of_the_usernames() {
     let order: String = replays(&class, 0).iter().map(first_game).collect();
     assert_eq!(order, "[1,2][1,3][1,4][2,3][2,4][3,4]");
 
+    // With this many rows, each page takes longer than a tick of the file system's clock.
+    class
+        .run("compete --rounds 60 --steps 1 --isolation thread")
+        .ok();
+    let written = ["p1", "p2", "p3", "p4"].map(|name| {
+        let page = class.path(&format!("results/site/students/{name}.html"));
+        fs::metadata(page).unwrap().modified().unwrap()
+    });
+    assert!(written.is_sorted(), "{written:?}");
+
     class.write("results/pseudonyms.csv", "abigail,../p4\n");
     class
         .run("compete --anonymous")
@@ -187,14 +221,6 @@ fn anonymous_wolves_lose_their_symbols_commands_and_order() {
     let compete = "compete --game critters --steps 30 --rounds 2 --seed 2 --playoff 2";
     class.run(compete).ok();
     assert!(mentions(&class, "§"));
-    let page = class.read("results/site/students/mallory.html");
-    let (row, command) = page.split_once("class=\"command\">").unwrap();
-    let command = printed_command(command.split_once('<').unwrap().0, "");
-    let score = &class.json(command)["species"][5]["score"];
-    assert_has(
-        row.rsplit_once("<tr>").unwrap().1,
-        &format!("<td>{score}</td>"),
-    );
     let named = replays(&class, 0)[0][0]["games"][0].clone();
 
     class.write("results/pseudonyms.csv", "abigail,p2\nmallory,p1\n");
@@ -256,7 +282,7 @@ fn a_long_list_of_match_ups_goes_on_over_several_pages() {
         [1000, 1]
     );
     assert_has(&page("abigail"), "abigail~2.html");
-    assert_has(&page("abigail~2"), "file=10");
+    assert_has(&page("abigail~2"), "#players=abigail+house&#38;round=1001&");
     assert_eq!(replays(&class, 10).len(), 1);
 }
 
@@ -275,17 +301,14 @@ fn a_homepage_is_sandboxed_and_left_out_of_an_anonymous_site() {
         anonymous,
         output: false,
     };
-    site::write(
-        &results,
-        &out,
-        shows(false),
-        &homepages,
-        &Default::default(),
-    )
-    .unwrap();
+    let write = |anonymous| {
+        let (teams, note) = (BTreeMap::new(), |note: &str| panic!("{note}"));
+        site::write(&results, &out, shows(anonymous), &homepages, &teams, &note).unwrap();
+    };
+    write(false);
     let page = class.read("results/site/students/abigail.html");
     assert_has(&page, "<iframe sandbox ");
     assert!(page.contains("My hobbies") && !page.contains("<h1>My"));
-    site::write(&results, &out, shows(true), &homepages, &Default::default()).unwrap();
+    write(true);
     assert!(!mentions(&class, "My hobbies"));
 }

@@ -1,4 +1,4 @@
-// Runs one scenario in headless Chromium: node drive.js SCENARIO FOLDER. `tests/browser.rs` fills the folder.
+// Runs one scenario in headless Chromium: node drive.js SCENARIO FOLDER. A test in `tests/` fills the folder.
 // A console message, an uncaught error, a dialog or a request to anywhere else fails the scenario.
 import assert from "node:assert/strict";
 import fs from "node:fs";
@@ -10,6 +10,7 @@ import * as replay from "./replay.js";
 import * as site from "./site.js";
 
 const [name, folder] = process.argv.slice(2);
+const scenario = { ...replay, ...site }[name];
 const executablePath = process.env.PATH.split(path.delimiter)
   .flatMap((directory) => ["chromium", "chromium-browser", "google-chrome"].map((program) => path.join(directory, program)))
   .find((program) => fs.existsSync(program));
@@ -18,7 +19,8 @@ assert(executablePath, "Chromium is not on PATH. Run .ci/pages.");
 const server = http.createServer((request, response) => {
   const file = path.join(folder, decodeURIComponent(new URL(request.url, "http://localhost").pathname));
   const type = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript" }[path.extname(file)];
-  if (type && file.startsWith(folder) && fs.existsSync(file)) response.writeHead(200, { "content-type": type }).end(fs.readFileSync(file));
+  const headers = { "content-type": type, "cache-control": "max-age=3600" };
+  if (type && file.startsWith(folder) && fs.existsSync(file)) response.writeHead(200, headers).end(fs.readFileSync(file));
   else response.writeHead(404).end();
 });
 await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
@@ -30,7 +32,7 @@ const browser = await chromium.launch({
   args: ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
 });
 try {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, permissions: ["clipboard-read", "clipboard-write"] });
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, permissions: ["clipboard-read", "clipboard-write"], ...scenario.device });
   const page = await context.newPage();
   const complaints = [];
   page.on("console", (message) => complaints.push(message.text()));
@@ -41,7 +43,7 @@ try {
   });
   const expected = JSON.parse(fs.readFileSync(path.join(folder, "expected.json"), "utf8"));
   try {
-    await { ...replay, ...site }[name](page, roots, expected);
+    await scenario(page, roots, expected);
   } finally {
     assert.deepEqual(complaints, []);
   }

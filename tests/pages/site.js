@@ -1,8 +1,17 @@
-// Scenarios for the results site. `expected` is what `host compete --json` printed.
+// Scenarios for the results site. Those that take standings are given what `host compete --json` printed.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 
 const names = (page) => page.locator("tbody tr:visible .name").allTextContents();
 const heading = (page, title) => page.getByRole("button", { name: new RegExp(`^${title}`) });
+
+/** Follows the bracket's link, which must open the bout that decided the final. */
+async function watchFinal(page, { champion, stages }) {
+  assert.equal(await page.textContent("#champion"), `Won by ${champion}`);
+  await page.locator(".stage:last-child").getByRole("link", { name: "Watch" }).click();
+  const tieBreaks = stages.at(-1)[0].commands.length - 1;
+  assert.equal(await page.textContent("#occasion b"), tieBreaks ? `Final, tie-break ${tieBreaks}` : "Final");
+}
 
 export async function fireSite(page, roots, { standings, playoff, markup }) {
   for (const root of Object.values(roots)) {
@@ -25,6 +34,11 @@ export async function fireSite(page, roots, { standings, playoff, markup }) {
 
     await page.click("tbody a:visible");
     await page.locator("h1", { hasText: "zoë" }).waitFor();
+    await page.goBack({ waitUntil: "commit" });
+    await page.locator("tbody tr[hidden]").first().waitFor({ state: "attached" });
+    assert.deepEqual([await page.inputValue("#search"), await names(page)], ["ZOE", ["zoë"]]);
+    await page.click("tbody a:visible");
+    await page.locator("h1", { hasText: "zoë" }).waitFor();
     const rows = await page.locator("tbody tr").count();
     assert(rows >= standings.length - 1);
     for (let row = 0; row < rows; row++) {
@@ -41,7 +55,7 @@ export async function fireSite(page, roots, { standings, playoff, markup }) {
         // On a busy machine Playwright can miss the load event of a page from the history.
         await page.goBack({ waitUntil: "commit" });
         await page.locator("h1", { hasText: /^zoë/ }).waitFor();
-        assert.match(page.url(), /students\/zo%C3%AB\.html$/);
+        assert.match(page.url(), /students\/zo%C3%AB\.html\?\d+$/);
       }
     }
 
@@ -66,10 +80,12 @@ export async function fireSite(page, roots, { standings, playoff, markup }) {
     await page.locator("#title", { hasText: `mallory Offense against ${ranked[0]} Defense` }).waitFor();
 
     await page.goto(front);
-    await page.locator(".stage:last-child footer a").last().click();
+    await watchFinal(page, playoff);
     await page.locator("#title", { hasText: playoff.champion }).waitFor();
+    await page.getByRole("link", { name: "Back to the bracket" }).click();
+    await page.locator("#playoff:target").waitFor();
 
-    await page.goto(`${root}results/site/replay.html#file=0&match=99`);
+    await page.goto(`${root}results/site/replay.html#file=0&match=0`);
     await page.locator("#title", { hasText: "There is no such game" }).waitFor();
   }
   await page.setViewportSize({ width: 360, height: 700 });
@@ -83,9 +99,95 @@ export async function wolfSite(page, { disk }, { standings, playoff }) {
   await page.goto(`${disk}results/index.html`);
   assert.deepEqual(await names(page), standings.map(({ name }) => name));
   const score = await page.textContent(".stage:last-child .won span");
-  await page.locator(".stage:last-child footer a").last().click();
+  await watchFinal(page, playoff);
   await page.locator("#step", { hasText: "Step 0 of 30" }).waitFor();
   await page.keyboard.press("End");
   const shown = await page.locator(".species", { hasText: `${playoff.champion}/Wolf` }).locator("b").textContent();
   assert.equal(shown.replace(/\D/g, ""), score);
 }
+
+/** `links` says, for some of a student's opponents, what becomes of the link to their game. */
+export async function republished(page, { disk, served }, { student, links }) {
+  const publish = (folder) => {
+    fs.rmSync(new URL("www", disk), { recursive: true, force: true });
+    fs.cpSync(new URL(folder, disk), new URL("www", disk), { recursive: true });
+  };
+  const front = `${served}www/index.html`;
+  /** Goes from the front page to the student's, which must give the same rank, and returns it. */
+  const visitStudent = async () => {
+    const row = page.locator("tbody tr", { hasText: student });
+    const rank = await row.locator("td").first().textContent();
+    await row.locator("a").click();
+    await page.locator("h1", { hasText: student }).waitFor();
+    const shown = await page.locator(".tiles b").first().textContent();
+    assert.equal(shown.split(" ")[0], rank);
+    return page.url();
+  };
+  /** What the replay page makes of an address. */
+  const outcome = async (address) => {
+    await page.goto("about:blank");
+    await page.goto(address, { waitUntil: "commit" });
+    await page.locator("#occasion, h1:has-text('no longer')").waitFor();
+    if (!(await page.isVisible("main"))) return "gone";
+    return (await page.isVisible("#occasion .notice")) ? "again" : "same";
+  };
+
+  publish("before");
+  await page.goto(front);
+  const final = await page.locator(".stage:last-child footer a").first().evaluate((link) => link.href);
+  const oldPage = await visitStudent();
+  const addresses = {};
+  for (const opponent of Object.keys(links)) {
+    const row = page.locator("tbody tr", { hasText: opponent }).last();
+    addresses[opponent] = await row.locator("a[href*=replay]").first().evaluate((link) => link.href);
+  }
+  for (const address of [...Object.values(addresses), final]) assert.equal(await outcome(address), "same");
+  const finalists = await page.textContent("#title");
+
+  publish("after");
+  await page.goto(oldPage);
+  assert(!(await page.isVisible("#season")), "the cache should be warm");
+  await page.goto(front);
+  await page.reload();
+  await visitStudent();
+  await page.locator("#ranks circle").nth(1).waitFor();
+  await page.getByRole("link", { name: "Standings" }).click();
+  await heading(page, "Move").waitFor();
+
+  for (const [opponent, expected] of Object.entries(links)) {
+    assert.equal(await outcome(addresses[opponent]), expected, opponent);
+    // The address now means the game that is shown.
+    if (expected === "again") assert.equal(await outcome(page.url()), "same");
+  }
+  await outcome(final);
+  assert([finalists, "This game is no longer on the site"].includes(await page.textContent("#title")));
+}
+
+export async function phone(page, { served }) {
+  const pages = {
+    "fire/index.html": ["Rank", "Move", "Player"],
+    "fire/site/students/mallory.html": ["Opponent", "Round", "Result", "Burned", "Conceded"],
+    "wolves/index.html": ["Rank", "Player", "Mean score"],
+    "wolves/site/students/abigail.html": ["Round", "Score", "Place", "To see it"],
+  };
+  const hidden = () => page.locator(".scroller").evaluate((box) => [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight]);
+  for (const [file, columns] of Object.entries(pages)) {
+    await page.goto(served + file);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390, file);
+    assert.deepEqual(await hidden(), [0, 0], file);
+    for (const title of columns) assert(await heading(page, title).isVisible(), `${file}: ${title}`);
+    const small = await page.locator(":is(a, button, input):not(svg *):visible").evaluateAll((targets) =>
+      targets.filter((target) => Math.min(target.offsetWidth, target.offsetHeight) < 44).map((target) => target.outerHTML));
+    assert.deepEqual(small, [], file);
+  }
+  assert.match(await page.locator("td.long:visible").first().textContent(), /mallory/);
+  await page.getByRole("link", { name: "Watch" }).first().tap();
+  await page.locator("#occasion", { hasText: "Round 1" }).waitFor();
+
+  const desk = await page.context().browser().newPage({ viewport: { width: 1280, height: 600 } });
+  await desk.goto(`${served}fire/index.html`);
+  await desk.emulateMedia({ media: "print" });
+  const [table, section] = await Promise.all(["#table", "#standings"].map((part) => desk.locator(part).boundingBox()));
+  assert(table.y + table.height < section.y + section.height);
+}
+phone.device = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };

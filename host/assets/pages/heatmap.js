@@ -4,7 +4,7 @@
  * Draws the map, and returns the function that picks out some rows.
  * @param {Overview} overview
  */
-function heatMap({ players, mapped, meetings, per_file: perFile }) {
+function heatMap({ players, mapped, meetings, replay }) {
   const canvas = /** @type {HTMLCanvasElement} */ (byId("heatmap"));
   /** For each square, row by row, its place in `meetings`; -1 if the two never met. */
   const places = new Int32Array(mapped * mapped).fill(-1);
@@ -12,10 +12,10 @@ function heatMap({ players, mapped, meetings, per_file: perFile }) {
   const square = (/** @type {number} */ row, /** @type {number} */ column) => {
     const place = places[row * mapped + column] ?? -1;
     if (place < 0) return undefined;
-    const [a, , aWon, bWon, drawn, bouts, first] = meetings[place];
+    const [a, b, aWon, bWon, drawn, bouts] = meetings[place];
     const won = a === row ? aWon : bWon;
     // Where both forfeited, both lost.
-    return { won, drawn, lost: bouts - won - drawn, bouts, first, game: a === row ? 1 : 2 };
+    return { won, drawn, lost: bouts - won - drawn, bouts, pair: [a, b], game: a === row ? 1 : 2 };
   };
   let picked = /** @type {Set<number>} */ (new Set());
   let [margin, side] = [0, 1];
@@ -90,9 +90,8 @@ function heatMap({ players, mapped, meetings, per_file: perFile }) {
   canvas.onclick = (event) => {
     const at = under(event);
     if (!at) return;
-    location.href = perFile
-      ? `site/replay.html#file=${Math.floor(at.first / perFile)}&match=${at.first % perFile}&game=${at.game}`
-      : pageOf(at.player);
+    const pair = at.pair.map((one) => players[one].name).join(" ");
+    location.href = replay ? `${replay}#${new URLSearchParams({ players: pair, round: "1", game: String(at.game) })}` : pageOf(at.player);
   };
   canvas.style.maxWidth = `${Math.min(44, 12 + 3.5 * mapped)}rem`;
   new ResizeObserver(draw).observe(canvas);

@@ -1,8 +1,8 @@
-// Starts a page of the results site: sorting, searching, and the front page's two plots.
+// Starts a page of the results site: sorting, searching, and the plots.
 
 /** @param {Overview["players"][number]} player */
 function pageOf(player) {
-  return `site/students/${player.address}.html`;
+  return `site/students/${player.address}`;
 }
 
 /**
@@ -54,6 +54,9 @@ function makeSortable(table) {
 }
 
 function startSite() {
+  document.querySelectorAll("time").forEach((time) => (time.textContent = localTime(time.dateTime)));
+  const ranks = document.getElementById("rank-data")?.textContent;
+  if (ranks) rankPlot(JSON.parse(ranks));
   const table = /** @type {HTMLTableElement} */ (byId("table"));
   makeSortable(table);
   const data = document.getElementById("overview")?.textContent;
@@ -80,6 +83,8 @@ function startSite() {
     plots.forEach((pick) => pick(new Set(found)));
   };
   search.oninput = filter;
+  // After Back, the browser puts the text in again without an event, as late as this.
+  window.addEventListener("pageshow", () => setTimeout(() => search.value && filter()));
 }
 
 startSite();

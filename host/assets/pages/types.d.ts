@@ -44,6 +44,7 @@ interface Overview {
   /** Best first. */
   players: { name: string; address: string; sides: [scored: number, conceded: number] | null }[];
   mapped: number;
-  meetings: [a: number, b: number, aWon: number, bWon: number, drawn: number, bouts: number, firstBout: number][];
-  per_file: number | null;
+  meetings: [a: number, b: number, aWon: number, bWon: number, drawn: number, bouts: number][];
+  /** The replay page, if every two players who met have a replay. */
+  replay: string | null;
 }

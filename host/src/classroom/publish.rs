@@ -31,7 +31,8 @@ pub fn site(results: &Results, out: &Out, shows: Publishing, console: &dyn Conso
     };
     let stamp = homepage::stamp(dir);
     let teams = Ledger::teams_in(dir, console);
-    site::write(results, out, shows, &Homepages { stamp, html }, &teams)?;
+    let (homepages, note) = (Homepages { stamp, html }, |text: &str| console.note(text));
+    site::write(results, out, shows, &homepages, &teams, &note)?;
     console.note(&format!(
         "The site is {}. To publish it, copy only that file and the folder {FOLDER} beside it.",
         out.path().join(FRONT_PAGE).display()

@@ -1,8 +1,8 @@
 //! The playoff, as the front page draws it.
 
 use super::Site;
-use crate::competition::{Playoff, Tie};
-use std::collections::BTreeMap;
+use crate::competition::{Bout, Playoff, Results, Tie};
+use std::collections::HashMap;
 
 pub struct Stage {
     pub name: String,
@@ -13,8 +13,10 @@ pub struct Stage {
 pub struct Card {
     /// One for a bye.
     pub players: Vec<Line>,
-    /// A replay for each time that it was played.
-    pub replays: Vec<String>,
+    /// The replay of the last time that it was played.
+    pub decider: Option<String>,
+    /// Those of the times before, which ended level.
+    pub level: Vec<String>,
     pub by_seed: bool,
 }
 
@@ -31,8 +33,8 @@ pub fn stages(site: &Site, playoff: &Playoff) -> Vec<Stage> {
     let (results, public, index) = (site.results, &site.public, &site.index);
     let listed = index.bouts.iter().enumerate();
     let listed = listed.filter(|(_, listed)| listed.bout.playoff);
-    let places: BTreeMap<_, _> = listed
-        .map(|(place, listed)| ((&listed.bout.players, listed.bout.round), place))
+    let places: HashMap<_, _> = listed
+        .map(|(place, listed)| (listed.bout.seed, place))
         .collect();
     let card = |tie: &Tie| {
         let line = |entry: usize| {
@@ -45,7 +47,7 @@ pub fn stages(site: &Site, playoff: &Playoff) -> Vec<Stage> {
             Line {
                 seed: playoff.seed_of(entry),
                 name: public.names[entry].clone(),
-                address: public.address(entry),
+                address: site.page_of(entry, 0),
                 score: if own.iter().any(|part| part.2.forfeit.is_some()) {
                     "forfeit".into()
                 } else {
@@ -54,13 +56,13 @@ pub fn stages(site: &Site, playoff: &Playoff) -> Vec<Stage> {
                 won: tie.winner == Some(entry),
             }
         };
-        let replays = tie
-            .bouts
-            .iter()
-            .filter_map(|bout| index.replay(*places.get(&(&bout.players, bout.round))?));
+        // A playoff is watched with an audience, so its replays hold the result back.
+        let replay = |bout: &Bout| Some(site.replay(*places.get(&bout.seed)?)? + "&hold=1");
+        let mut replays = Vec::from_iter(tie.bouts.iter().map(replay));
         Card {
             players: tie.entries().map(line).collect(),
-            replays: replays.collect(),
+            decider: replays.pop().flatten(),
+            level: replays.into_iter().flatten().collect(),
             by_seed: tie.by_seed,
         }
     };
@@ -69,4 +71,20 @@ pub fn stages(site: &Site, playoff: &Playoff) -> Vec<Stage> {
         ties: ties.iter().map(card).collect(),
     };
     playoff.stages.iter().map(stage).collect()
+}
+
+/// What each of the playoff's bouts is called, by its seed: "Final", or "Final, tie-break 1".
+pub fn stage_of_each(results: &Results) -> HashMap<u64, String> {
+    let mut names = HashMap::new();
+    for ties in results.playoff.iter().flat_map(|playoff| &playoff.stages) {
+        let stage = Playoff::stage_name(ties);
+        for bout in ties.iter().flat_map(|tie| &tie.bouts) {
+            let name = match bout.round - 1 {
+                0 => stage.clone(),
+                number => format!("{stage}, tie-break {number}"),
+            };
+            names.insert(bout.seed, name);
+        }
+    }
+    names
 }

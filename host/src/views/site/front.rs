@@ -2,6 +2,7 @@
 
 use super::Site;
 use super::bracket::{self, Stage};
+use super::season::Season;
 use super::table::{self, Cell, Column, Table};
 use crate::competition::{Entry, Row, Status};
 use crate::game::match_up::Outcome;
@@ -10,7 +11,7 @@ use crate::text;
 use crate::views::page;
 use askama::Template;
 use serde_json::{Value, json};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 /// The heat map grows with the square of the class, so it shows no more players than this.
 const MAX_MAPPED: usize = 400;
@@ -21,11 +22,13 @@ struct FrontPage<'a> {
     edition: &'a str,
     game: &'a Info,
     about: String,
+    season: &'a Season,
     anonymous: bool,
     frozen: bool,
     leaders: Vec<Leader<'a>>,
     table: Table,
     stages: Vec<Stage>,
+    champion: Option<&'a str>,
     /// Players that the heat map leaves out.
     unmapped: usize,
     /// `Overview` in `assets/pages/types.d.ts`.
@@ -55,17 +58,19 @@ pub fn page(site: &Site) -> String {
             text::count(contest.bouts.len(), game.bout()),
             contest.settings.game.describe()
         ),
+        season: &site.season,
         anonymous: site.public.anonymous,
         frozen: contest.manifest.frozen,
         leaders: leaders(site),
         table: standings(site),
         stages: playoff.map_or(Vec::new(), |playoff| bracket::stages(site, playoff)),
+        champion: playoff.and_then(|playoff| Some(&*site.public.names[playoff.champion()?])),
         unmapped: index.order.len() - mapped,
         data: page::script_json(&json!({
             "players": Vec::from_iter(index.order.iter().map(|&entry| player(site, entry))),
             "mapped": mapped,
             "meetings": meetings(site, mapped),
-            "per_file": game.match_ups().map(|_| index.per_file),
+            "replay": game.match_ups().map(|_| format!("site/replay.html?{}", site.edition)),
         })),
     })
 }
@@ -99,7 +104,7 @@ fn leaders<'a>(site: &'a Site) -> Vec<Leader<'a>> {
     let leader = |(entry, title): (usize, String)| Leader {
         title,
         name: &site.public.names[entry],
-        address: site.public.address(entry),
+        address: site.page_of(entry, 0),
         record: results.row(entry).map(record).unwrap_or_default(),
     };
     let champion = results.playoff.as_ref().and_then(|one| one.champion());
@@ -115,20 +120,29 @@ fn standings(site: &Site) -> Table {
     };
     let most = results.standings.iter().map(high).fold(1.0, f64::max);
     let row = |row: &Row| {
-        let address = format!("site/students/{}.html", site.public.address(row.entry));
+        let address = format!("site/students/{}", site.page_of(row.entry, 0));
         let remarks = [row.remark(), site.public.members[row.entry].as_deref()];
         let remarks = Vec::from_iter(remarks.into_iter().flatten()).join(" · ");
         let name = Cell::new(&site.public.names[row.entry]).link(address);
         let name = name.aside(Some(remarks).filter(|words| !words.is_empty()));
         let likely = "The range that holds this player's rank 95 times in 100";
-        let mut cells = vec![
-            Cell::new(row.rank).under("Rank", "", "Players who are level share a rank"),
+        let rank = Cell::new(row.rank).under("Rank", "", "Players who are level share a rank");
+        let movement = site.season.movement(row);
+        let mut cells = vec![rank];
+        cells.extend(movement.map(|cell| {
+            cell.under(
+                "Move",
+                "",
+                "Places gained or lost since the previous standings",
+            )
+        }));
+        cells.extend([
             name.class("name")
                 .under("Player", "text", "Follow a name for its games"),
             Cell::new(row.likely_rank())
                 .class("muted")
                 .under("Likely rank", "minor", likely),
-        ];
+        ]);
         cells.extend(match game.match_ups() {
             Some(words) => match_up_cells(game, words, row),
             None => heat_cells(row, most),
@@ -165,7 +179,7 @@ fn match_up_cells(game: &Info, words: &Words, row: &Row) -> Vec<(Column, Cell)> 
         Cell::new(row.draws).under("Drawn", "minor", "Match-ups drawn"),
         Cell::new(row.losses()).under("Lost", "", "Match-ups lost"),
         Cell::share(rate).under("Win rate", "minor", share),
-        Cell::bar(rate, 1.0).under("Interval", "text", bar),
+        Cell::bar(rate, 1.0).under("Interval", "text minor", bar),
         Cell::new(table::signed(row.scores.sum())).under(words.margin, "minor", &margin),
         ours.under(words.scored, "minor", &more),
         theirs.under("Conceded", "minor", &fewer),
@@ -181,7 +195,7 @@ fn heat_cells(row: &Row, most: f64) -> Vec<(Column, Cell)> {
     vec![
         Cell::new(row.scores.count()).under("Heats", "minor", "Heats played"),
         Cell::mean(Some(mean)).under("Mean score", "", hint),
-        Cell::bar(mean, most).under("Interval", "text", hint),
+        Cell::bar(mean, most).under("Interval", "text minor", hint),
     ]
 }
 
@@ -190,36 +204,28 @@ fn player(site: &Site, entry: usize) -> Value {
         let mean = |side: usize| Some((row.sides[side].estimate()?.value * 100.0).round() / 100.0);
         Some([mean(0)?, mean(1)?])
     });
-    json!({ "name": site.public.names[entry], "address": site.public.address(entry), "sides": sides })
+    json!({ "name": site.public.names[entry], "address": site.page_of(entry, 0), "sides": sides })
 }
 
 /// Who beat whom among the first `mapped` players: two places in the order of rank, how often each
-/// won, the draws, the bouts, and the place of the first bout.
-fn meetings(site: &Site, mapped: usize) -> Vec<[usize; 7]> {
-    let (results, index, names) = (site.results, &site.index, &site.public.names);
+/// won, the draws, and the bouts. The first of the two has the first published name.
+fn meetings(site: &Site, mapped: usize) -> Vec<[usize; 6]> {
+    let (results, index, places) = (site.results, &site.index, &site.public.places);
     let mut rows = vec![None; index.order.len()];
     (0..mapped).for_each(|row| rows[index.order[row]] = Some(row));
     let mut all = BTreeMap::new();
-    // Backwards, so that the first of a pair's bouts is the one that stays.
-    let listed = index
-        .bouts
-        .iter()
-        .enumerate()
-        .rev()
-        .filter(|(_, one)| !one.bout.playoff);
-    let firsts: HashMap<&[usize], usize> = listed
-        .map(|(place, one)| (&one.bout.players[..], place))
-        .collect();
     for bout in &results.contest.bouts {
-        let place = firsts.get(&bout.players[..]).copied().unwrap_or(0);
         let scores = results.summaries.scores(&results.contest, bout);
         let players = bout.players.iter().zip(scores.unwrap_or_default());
         for (&one, ours) in players.clone() {
-            for (&other, theirs) in players.clone().filter(|other| names[one] < names[*other.0]) {
+            for (&other, theirs) in players
+                .clone()
+                .filter(|other| places[one] < places[*other.0])
+            {
                 let (Some(a), Some(b)) = (rows[one], rows[other]) else {
                     continue;
                 };
-                let counts = all.entry((a, b)).or_insert([a, b, 0, 0, 0, 0, place]);
+                let counts = all.entry((a, b)).or_insert([a, b, 0, 0, 0, 0]);
                 match Outcome::of([ours, theirs]) {
                     Outcome::Win(winner) => counts[2 + winner] += 1,
                     Outcome::Draw => counts[4] += 1,

@@ -1,25 +1,42 @@
-//! The site's files of games. The replay page loads one with a script tag, as `file://` demands.
+//! The site's files of games, and how many it has room for. The replay page loads the directory and
+//! then one file, with script tags, as `file://` demands.
 
-use super::index::Listed;
+use super::index::{Extremes, Listed};
+use super::links::Address;
 use super::public::Public;
-use super::{Site, save};
+use super::{Site, bracket, save};
 use crate::competition::{Bout, Results};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::game::record::{self, Record};
 use crate::views::page;
+use serde::Serialize;
+use serde_json::json;
 use serde_json::value::RawValue;
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::sync::mpsc;
 use std::thread;
 
-/// What the lists of bouts and their replays may take up. With the rest, a site stays under 100 MB.
-const BUDGET_BYTES: usize = 80_000_000;
-/// A generous size for one row on a player's page, and for each name in it.
-const ROW_BYTES: [usize; 2] = [350, 30];
+const MATCH_UPS_IN_A_FILE: usize = 100;
+/// Heats that are nobody's best or worst get replays until there are this many, as each takes time.
+const ENOUGH_HEATS: usize = 100;
+/// A generous size for one row on a player's page, without the names in it.
+const ROW_BYTES: usize = 300;
 const SAMPLE_SIZE: usize = 100;
 
-/// How many of the first rounds the site has room for, judged by a sample. It is at least one.
-pub fn rounds_that_fit(results: &Results, public: &Public) -> Result<u32> {
+/// `SiteBout` in `assets/pages/address.js`.
+#[derive(Serialize)]
+struct Replay<'a> {
+    key: String,
+    id: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stage: Option<&'a String>,
+    rounds: Box<RawValue>,
+}
+
+/// How many of the first rounds can be listed in `room` bytes, judged by a sample. It is at least one.
+pub fn rounds_that_fit(results: &Results, public: &Public, room: usize) -> Result<u32> {
     let (contest, mut bytes) = (&results.contest, 0);
     let round = &contest.bouts[..contest.bouts.partition_point(|bout| bout.round == 1)];
     let sample: Vec<&Bout> = round
@@ -27,42 +44,118 @@ pub fn rounds_that_fit(results: &Results, public: &Public) -> Result<u32> {
         .step_by(round.len() / SAMPLE_SIZE + 1)
         .collect();
     for &bout in &sample {
-        bytes += bout.players.len() * (ROW_BYTES[0] + ROW_BYTES[1] * bout.players.len());
-        if contest.game.match_ups().is_some() {
-            bytes += replay(public, bout, results.record(&[bout])?)?.get().len();
-        }
+        bytes += match contest.game.match_ups() {
+            Some(_) => {
+                let rounds = rounds(public, bout, results.record(&[bout])?)?;
+                rows_bytes(public, bout) + page::script_json(&rounds).len()
+            }
+            // Three quarters are kept for the replays that only some heats have.
+            None => 4 * rows_bytes(public, bout),
+        };
     }
-    let fit = BUDGET_BYTES / (bytes * round.len() / sample.len().max(1)).max(1);
+    let fit = room / (bytes * round.len() / sample.len().max(1)).max(1);
     Ok(fit.clamp(1, contest.rounds() as usize) as u32)
 }
 
-fn replay(public: &Public, bout: &Bout, mut record: Record) -> Result<Box<RawValue>> {
+/// What a bout adds to the site besides its games.
+fn rows_bytes(public: &Public, bout: &Bout) -> usize {
+    bout.players.len() * (ROW_BYTES + 3 * Address::of(bout, public).fragment().len())
+}
+
+fn rounds(public: &Public, bout: &Bout, mut record: Record) -> Result<Box<RawValue>> {
     public.publish(&mut record);
     Ok(record::raw(&page::rounds(&record, public.command(bout))?))
 }
 
+/// Writes every listed match-up, or as many heats as fit in `room` beside the lists. Returns their
+/// places in the index.
+pub fn write(site: &Site, room: usize) -> Result<Vec<usize>> {
+    let (public, bouts) = (&site.public, &site.index.bouts);
+    let key = |place: usize| Address::of(bouts[place].bout, public).key();
+    let (mut places, per_file, room) = match site.results.contest.game.match_ups() {
+        Some(_) => {
+            let mut places = Vec::from_iter(0..bouts.len());
+            // In the order in which JavaScript compares them.
+            places.sort_by_cached_key(|&place| Vec::from_iter(key(place).encode_utf16()));
+            (places, MATCH_UPS_IN_A_FILE, None)
+        }
+        None => {
+            let lists = bouts.iter().map(|one| rows_bytes(public, one.bout)).sum();
+            (wanted_heats(site), 1, Some(room.saturating_sub(lists)))
+        }
+    };
+    files::create_folder(&site.folder.join("games"))?;
+    let written = write_files(site, &Vec::from_iter(places.chunks(per_file)), room)?;
+    places.truncate(written * per_file);
+    let firsts = Vec::from_iter(places.chunks(per_file).map(|file| key(file[0])));
+    let directory = page::script_json(&json!({ "edition": site.edition, "firsts": firsts }));
+    let script = format!("receiveDirectory({directory});\n");
+    save(&site.folder.join("games/directory.js"), &script)?;
+    Ok(places)
+}
+
+/// The playoff, everyone's worst heat, everyone's best, and then some others.
+fn wanted_heats(site: &Site) -> Vec<usize> {
+    let index = &site.index;
+    if !site.results.contest.settings.game.fits_a_page() {
+        return Vec::new();
+    }
+    let seeds = |seed: fn(&Extremes) -> u64| -> HashSet<u64> {
+        index.extremes.iter().flatten().map(seed).collect()
+    };
+    let (worst, best) = (seeds(|own| own.worst.seed), seeds(|own| own.best.seed));
+    let claims = |Listed { bout, .. }: &Listed| {
+        [
+            bout.playoff,
+            worst.contains(&bout.seed),
+            best.contains(&bout.seed),
+        ]
+    };
+    let mut places = Vec::from_iter(0..index.bouts.len());
+    places.sort_by_key(|&at| {
+        (
+            Reverse(claims(&index.bouts[at])),
+            index.bouts[at].bout.round,
+        )
+    });
+    let claimed = places.partition_point(|&at| claims(&index.bouts[at]).contains(&true));
+    places.truncate(claimed.max(ENOUGH_HEATS));
+    places
+}
+
+/// Returns how many of the files it wrote: all, unless `room` is given and runs out.
+///
 /// Reads on this thread, which has the store, while another encodes and writes. Only a few files'
 /// games are in memory at once.
-pub fn write(site: &Site) -> Result<()> {
-    let (results, public, index) = (site.results, &site.public, &site.index);
-    let folder = site.folder.join("games");
-    files::create_folder(&folder)?;
-    let files = || index.bouts[index.first_replay..].chunks(index.per_file);
-    let replay = |(listed, record): (&Listed, Record)| replay(public, listed.bout, record);
+fn write_files(site: &Site, files: &[&[usize]], mut room: Option<usize>) -> Result<usize> {
+    let (results, public, bouts) = (site.results, &site.public, &site.index.bouts);
+    let (folder, stages) = (site.folder.join("games"), bracket::stage_of_each(results));
+    let replay = |(&place, record): (&usize, Record)| {
+        let Listed { bout, id, .. } = bouts[place];
+        Ok(Replay {
+            key: Address::of(bout, public).key(),
+            id,
+            stage: stages.get(&bout.seed),
+            rounds: rounds(public, bout, record)?,
+        })
+    };
     let _snapshot = results.store.snapshot()?;
     let (send, receive) = mpsc::sync_channel::<Vec<Record>>(2);
     thread::scope(|scope| {
         let write = || {
-            for (number, (bouts, records)) in files().zip(receive).enumerate() {
-                let replays: Vec<_> = bouts
-                    .iter()
-                    .zip(records)
-                    .map(replay)
-                    .collect::<Result<_>>()?;
-                let script = format!("receiveGames({number},{});\n", page::script_json(&replays));
-                save(&folder.join(format!("{number}.js")), &script)?;
+            for (number, (places, records)) in files.iter().zip(receive).enumerate() {
+                let replays: Result<Vec<_>> = places.iter().zip(records).map(replay).collect();
+                let script =
+                    replays.map(|all| format!("receiveGames({});\n", page::script_json(&all)));
+                match (&mut room, &script) {
+                    (Some(room), Ok(script)) if script.len() <= *room => *room -= script.len(),
+                    // A heat that is too large for any page is refused, and so would the rest be.
+                    (Some(_), _) => return Ok(number),
+                    (None, _) => {}
+                }
+                save(&folder.join(format!("{number}.js")), &script?)?;
             }
-            Ok(())
+            Ok(files.len())
         };
         let writer = thread::Builder::new().spawn_scoped(scope, write);
         let writer = writer.map_err(|cause| {
@@ -71,8 +164,8 @@ pub fn write(site: &Site) -> Result<()> {
             ))
         })?;
         let send = send;
-        for bouts in files() {
-            let records = bouts.iter().map(|listed| results.record(&[listed.bout]));
+        for places in files {
+            let records = places.iter().map(|&at| results.record(&[bouts[at].bout]));
             if send.send(records.collect::<Result<_>>()?).is_err() {
                 break;
             }

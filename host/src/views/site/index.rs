@@ -1,26 +1,24 @@
-//! The order in which the site keeps players and bouts, and so the address of each replay.
+//! The players and bouts that the site lists, in its own order.
 //!
-//! It follows the published names. The schedule's own order follows the usernames, and would give
+//! That follows the published names. The schedule's own order follows the usernames, and would give
 //! an anonymous class away to anyone who has the class list.
 
 use super::public::Public;
 use crate::competition::{Bout, Results};
 use crate::game::match_up::MatchUp;
-use crate::seat::Side;
+use std::collections::HashSet;
 
 pub struct Index<'a> {
     /// How many of the first rounds the site lists, bout by bout.
     pub rounds: u32,
-    /// Those rounds, and then the playoff.
+    /// Those rounds and everyone's extremes, and then the playoff.
     pub bouts: Vec<Listed<'a>>,
-    /// The place of the first bout that has a replay. All that follow it have one too.
-    pub first_replay: usize,
-    /// How many replays share a file.
-    pub per_file: usize,
     /// The entries, best first, and then those that are not ranked.
     pub order: Vec<usize>,
     /// For each entry.
     pub ranks: Vec<Option<usize>>,
+    /// Likewise, if it has played in heats.
+    pub extremes: Vec<Option<Extremes<'a>>>,
 }
 
 pub struct Listed<'a> {
@@ -29,20 +27,24 @@ pub struct Listed<'a> {
     pub players: Vec<usize>,
     /// If it is a finished match-up, with its players in that order.
     pub match_up: Option<MatchUp>,
+    /// See [`Public::id`].
+    pub id: u32,
+    /// False until its file of games has been written.
+    pub has_replay: bool,
+}
+
+/// Two of one player's heats.
+#[derive(Clone, Copy)]
+pub struct Extremes<'a> {
+    pub worst: &'a Bout,
+    pub best: &'a Bout,
 }
 
 impl<'a> Index<'a> {
     pub fn new(results: &'a Results, public: &Public, rounds: u32) -> Self {
-        let contest = &results.contest;
-        let mut order: Vec<usize> = (0..public.names.len()).collect();
-        order.sort_by_key(|&entry| &public.names[entry]);
-        let mut place = vec![0; order.len()];
-        (0..).zip(&order).for_each(|(at, &entry)| place[entry] = at);
-
         let list = |bout: &'a Bout| {
-            let mut players = bout.players.clone();
-            players.sort_by_key(|&entry| place[entry]);
-            let mut match_up = results.summaries.match_up(contest, bout);
+            let players = public.sorted(bout.players.iter().copied());
+            let mut match_up = results.summaries.match_up(&results.contest, bout);
             if let Some(MatchUp(games)) = match_up.as_mut().filter(|_| players != bout.players) {
                 games.reverse();
             }
@@ -50,56 +52,58 @@ impl<'a> Index<'a> {
                 bout,
                 players,
                 match_up,
+                id: public.id(results, bout),
+                has_replay: false,
             }
         };
+        let extremes = extremes(results);
+        let both = extremes.iter().flatten();
+        let extreme: HashSet<u64> = both
+            .flat_map(|own| [own.worst.seed, own.best.seed])
+            .collect();
         let mut bouts: Vec<Listed> = results
             .bouts()
-            .filter(|bout| bout.playoff || bout.round <= rounds)
+            .filter(|bout| bout.playoff || bout.round <= rounds || extreme.contains(&bout.seed))
             .map(list)
             .collect();
-        let places = |listed: &'_ Listed| -> Vec<usize> {
-            listed.players.iter().map(|&entry| place[entry]).collect()
-        };
-        bouts.sort_by_cached_key(|listed| (listed.bout.playoff, places(listed), listed.bout.round));
+        bouts.sort_by_cached_key(|Listed { bout, players, .. }| {
+            let places = Vec::from_iter(players.iter().map(|&entry| public.places[entry]));
+            (bout.playoff, places, bout.round)
+        });
 
+        let mut order = public.sorted(0..public.names.len());
         let mut ranks = vec![None; order.len()];
         for row in &results.standings {
             ranks[row.entry] = Some(row.rank);
         }
         order.sort_by_key(|&entry| ranks[entry].unwrap_or(usize::MAX));
-        let (first_replay, per_file) = match contest.game.match_ups() {
-            Some(_) => (0, 100),
-            // A heat's replay is large, so only the playoff has them.
-            None if contest.settings.game.fits_a_page() => {
-                (bouts.partition_point(|one| !one.bout.playoff), 1)
-            }
-            None => (bouts.len(), 1),
-        };
         Self {
             rounds,
             bouts,
-            first_replay,
-            per_file,
             order,
             ranks,
+            extremes,
         }
     }
+}
 
-    /// The address, from the site's folder, of the replay of the bout in this place.
-    pub fn replay(&self, place: usize) -> Option<String> {
-        let number = place.checked_sub(self.first_replay)?;
-        Some(format!(
-            "replay.html#file={}&match={}",
-            number / self.per_file,
-            number % self.per_file
-        ))
+fn extremes(results: &Results) -> Vec<Option<Extremes<'_>>> {
+    let contest = &results.contest;
+    let mut heats = vec![Vec::new(); contest.manifest.entries.len()];
+    let in_heats = contest.game.match_ups().is_none();
+    for bout in contest.bouts.iter().take_while(|_| in_heats) {
+        let scores = results.summaries.scores(contest, bout).unwrap_or_default();
+        for (&entry, score) in bout.players.iter().zip(scores) {
+            // The seed settles ties, which the schedule's order would settle by username.
+            let heat = ((score, bout.round, bout.seed), bout);
+            heats[entry].extend(contest.counts_for(bout, entry).then_some(heat));
+        }
     }
-
-    /// [`Index::replay`] from a player's page, at the game in which it has this side, if there are sides.
-    pub fn replay_as(&self, place: usize, entry: usize, side: Option<Side>) -> Option<String> {
-        let leads = self.bouts[place].players[0] == entry;
-        let second = side.is_some_and(|side| leads == (side == Side::Second));
-        let game = if second { "&game=2" } else { "" };
-        Some(format!("../{}{game}", self.replay(place)?))
-    }
+    let ends = heats.into_iter().map(|own| {
+        Some(Extremes {
+            worst: own.iter().min_by_key(|heat| heat.0)?.1,
+            best: own.iter().max_by_key(|heat| heat.0)?.1,
+        })
+    });
+    ends.collect()
 }

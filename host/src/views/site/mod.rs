@@ -2,11 +2,14 @@
 
 mod bracket;
 mod draft;
+mod faults;
 mod front;
 mod games;
 mod index;
+mod links;
 mod pseudonyms;
 mod public;
+mod season;
 mod student;
 mod table;
 
@@ -18,12 +21,16 @@ use crate::error::{OrFile, Result};
 use draft::Draft;
 use index::Index;
 use public::Public;
+use season::Season;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 const STYLE: &str = assets!("base.css", "site.css");
-const SCRIPT: &str = assets!("dom.js", "heatmap.js", "scatter.js", "site.js");
+const SCRIPT: &str = assets!("dom.js", "heatmap.js", "scatter.js", "season.js", "site.js");
+/// What homepages, the lists of bouts and their replays may take up. With the rest, a site stays
+/// under 100 MB.
+const BUDGET_BYTES: usize = 90_000_000;
 
 /// Students' own pages, each shown in a sandbox on its author's page.
 pub struct Homepages<'a> {
@@ -38,7 +45,8 @@ struct Site<'a> {
     results: &'a Results,
     public: Public<'a>,
     index: Index<'a>,
-    /// Added to the address of each script and style sheet, so that no browser uses an old copy.
+    season: Season,
+    /// Added to the address of each page, script and style sheet, so that no browser uses an old copy.
     edition: String,
     folder: PathBuf,
 }
@@ -51,18 +59,28 @@ pub fn write(
     shows: Publishing,
     homepages: &Homepages,
     teams: &BTreeMap<String, Vec<String>>,
+    note: &dyn Fn(&str),
 ) -> Result<()> {
     let public = Public::new(&results.contest, out, shows, teams)?;
-    let edition = edition(results, &public, homepages);
+    let season = Season::read(&out.season(), results, &public, note)?;
+    let edition = edition(results, &public, &season, homepages);
     let Some(draft) = Draft::begin(out.path(), &edition)? else {
-        return Ok(());
+        return season.save(&out.season());
     };
+    let homepage = |entry| public.username(entry).and_then(homepages.html);
+    let homepages = Vec::from_iter((0..public.names.len()).map(homepage));
+    let room = BUDGET_BYTES.saturating_sub(homepages.iter().flatten().map(String::len).sum());
     let folder = draft.folder();
-    let site = Site {
-        index: Index::new(results, &public, games::rounds_that_fit(results, &public)?),
+    let mut site = Site {
+        index: Index::new(
+            results,
+            &public,
+            games::rounds_that_fit(results, &public, room)?,
+        ),
         edition: edition.clone(),
         results,
         public,
+        season,
         folder: folder.clone(),
     };
     let replay = ReplayPage {
@@ -80,16 +98,20 @@ pub fn write(
     ] {
         save(&folder.join(name), text)?;
     }
-    games::write(&site)?;
-    student::write(&site, homepages)?;
-    draft.publish(&front::page(&site))
+    for place in games::write(&site, room)? {
+        site.index.bouts[place].has_replay = true;
+    }
+    student::write(&site, &homepages)?;
+    draft.publish(&front::page(&site))?;
+    site.season.save(&out.season())
 }
 
 /// A number that changes with anything that the pages show, and with the program that makes them.
-fn edition(results: &Results, public: &Public, homepages: &Homepages) -> String {
+fn edition(results: &Results, public: &Public, season: &Season, homepages: &Homepages) -> String {
     let program = std::env::current_exe().and_then(fs::metadata).ok();
     let facts = (
         results.fingerprint(),
+        season.points(),
         (
             &public.names,
             &public.members,
@@ -100,7 +122,7 @@ fn edition(results: &Results, public: &Public, homepages: &Homepages) -> String 
         program.map(|file| (file.len(), file.modified().ok())),
     );
     let hash = blake3::hash(format!("{facts:?}").as_bytes());
-    u64::from_le_bytes(hash.as_bytes().as_chunks().0[0]).to_string()
+    u32::from_le_bytes(hash.as_bytes().as_chunks().0[0]).to_string()
 }
 
 fn save(path: &Path, text: &str) -> Result<()> {

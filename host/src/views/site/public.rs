@@ -2,11 +2,11 @@
 //! forfeit's message or a seed, so this is the one place that has to keep a site anonymous.
 
 use super::pseudonyms;
-use crate::competition::{Bout, Contest, Entry, Out, Publishing, Status};
+use crate::competition::{Bout, Contest, Entry, Out, Publishing, Results, Status};
 use crate::error::Result;
 use crate::game::record::Record;
-use crate::game::{Commands, Redact};
-use crate::seat::{Conduct, Forfeit, ForfeitKind, Role};
+use crate::game::{Commands, Player, Redact};
+use crate::seat::{Conduct, Forfeit, ForfeitKind};
 use crate::{files, text};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use std::collections::{BTreeMap, HashMap};
@@ -23,6 +23,8 @@ pub struct Public<'a> {
     commands: Commands,
     /// As published, for each entry of the manifest.
     pub names: Vec<String>,
+    /// Likewise its place in the order of those names.
+    pub places: Vec<usize>,
     /// By username; empty unless it is anonymous.
     pseudonyms: HashMap<String, String>,
     /// Likewise a team's members, as in "ann and bo".
@@ -50,27 +52,55 @@ impl<'a> Public<'a> {
             key.into_iter()
                 .filter(|(name, _)| students.contains(&&**name)),
         );
+        let plain = |entry: &Entry| pseudonyms.get(&entry.name).unwrap_or(&entry.name).clone();
+        let mut order = Vec::from_iter(0..entries.len());
+        order.sort_by_cached_key(|&entry| plain(&entries[entry]));
+        let mut places = vec![0; order.len()];
+        (0..).zip(order).for_each(|(at, entry)| places[entry] = at);
         let name = |entry: &Entry| {
-            let name = pseudonyms.get(&entry.name).unwrap_or(&entry.name);
             // No username has a tilde, and its author may have a late entry under the name itself.
             let mark = if entry.status == Status::Gone {
                 "~frozen"
             } else {
                 ""
             };
-            format!("{name}{mark}")
+            plain(entry) + mark
         };
         let shown = |entry: &Entry| teams.get(&entry.name).filter(|_| !options.anonymous);
         let members = entries.iter().map(|entry| shown(entry).map(text::list));
         Ok(Self {
             members: members.collect(),
             contest,
+            places,
             commands: contest.manifest.commands.without_dir(),
             names: entries.iter().map(name).collect(),
             pseudonyms,
             anonymous: options.anonymous,
             output: options.output && !options.anonymous,
         })
+    }
+
+    /// In order of published name.
+    pub fn sorted(&self, entries: impl Iterator<Item = usize>) -> Vec<usize> {
+        let mut entries = Vec::from_iter(entries);
+        entries.sort_by_key(|&entry| self.places[entry]);
+        entries
+    }
+
+    /// What a player's ranks are remembered under, and never published. Ranks that were shown under
+    /// one name would tell who has another, so each name has a history of its own.
+    pub fn alias(&self, entry: usize) -> String {
+        match (&self.entry(entry).name, &self.names[entry]) {
+            (user, shown) if user == shown => user.clone(),
+            (user, shown) => format!("{user} as {shown}"),
+        }
+    }
+
+    /// Tells a bout from any that takes its address later. It too differs from name to name.
+    pub fn id(&self, results: &Results, bout: &Bout) -> u32 {
+        let names = String::from_iter(bout.players.iter().map(|&entry| &*self.names[entry]));
+        let hash = blake3::keyed_hash(results.fingerprint_of(bout).as_bytes(), names.as_bytes());
+        u32::from_le_bytes(hash.as_bytes().as_chunks().0[0]) % 1_000_000
     }
 
     /// The name of a player's page, without `.html`.
@@ -85,36 +115,58 @@ impl<'a> Public<'a> {
         }
     }
 
-    /// [`Public::file`], as a link spells it.
-    pub fn address(&self, entry: usize) -> String {
-        utf8_percent_encode(&self.file(entry), ESCAPED).to_string()
-    }
-
-    /// An anonymous site has none: it holds usernames, and a seed that was hashed from them.
+    /// Only if a student could run it, which takes every player's file. An anonymous site has none:
+    /// it holds usernames, and a seed that was hashed from them.
     pub fn command(&self, bout: &Bout) -> Option<String> {
-        (!self.anonymous).then(|| self.contest.command(bout, &self.commands))
+        let students = bout.players.iter().filter(|&&at| !self.entry(at).house);
+        (!self.anonymous && students.count() <= 1)
+            .then(|| self.contest.command(bout, &self.commands))
     }
 
-    /// "beavis (Offense) forfeits at step 12: …"
-    pub fn explain(&self, entry: usize, role: Role, forfeit: &Forfeit) -> String {
-        let mut forfeit = forfeit.clone();
-        self.censor(&mut forfeit);
-        forfeit.explain(&self.names[entry], role)
-    }
-
-    fn censor(&self, forfeit: &mut Forfeit) {
-        let plain = match forfeit.kind {
-            _ if !self.anonymous => return,
-            // The referee's own words, with nothing of the student's in them but a cell.
-            ForfeitKind::IllegalMove => return,
-            ForfeitKind::Timeout => "took longer than the time limit.",
-            ForfeitKind::Panic => "panicked.",
-            ForfeitKind::Crash => "crashed.",
-            ForfeitKind::Load => "its library could not be built or loaded.",
-            ForfeitKind::Missing => "it was not submitted.",
+    /// The scores of the house players in a heat's spare seats. Only the game in full has them.
+    pub fn spare_scores(&self, results: &Results, bout: &Bout) -> Result<Vec<u64>> {
+        let record = (bout.fillers > 0).then(|| results.record(&[bout]));
+        let games = record
+            .transpose()?
+            .map_or(Vec::new(), |record| record.games);
+        let is_spare = |player: &Player| {
+            player.role == self.contest.game.seats[0]
+                && bout
+                    .players
+                    .iter()
+                    .all(|&at| self.entry(at).name != player.name)
         };
-        forfeit.message =
-            format!("{plain}\nThe instructor can see the whole message with host show.");
+        let players = games.iter().flat_map(|game| game.players());
+        Ok(players
+            .filter(is_spare)
+            .map(|player| player.score)
+            .collect())
+    }
+
+    pub fn censored(&self, forfeit: &Forfeit) -> Forfeit {
+        let plain = |what: &str| {
+            format!(
+                "{what}\nThe instructor has the whole message. Running host check on your own files may show it too."
+            )
+        };
+        let message = match forfeit.kind {
+            // Only the instructor has the results that `show` reads.
+            ForfeitKind::Load if !self.anonymous => {
+                forfeit.message.replace("`host show ", "`host check ")
+            }
+            _ if !self.anonymous => forfeit.message.clone(),
+            // The referee's own words, with nothing of the student's in them but a cell.
+            ForfeitKind::IllegalMove => forfeit.message.clone(),
+            ForfeitKind::Timeout => plain("took longer than the time limit."),
+            ForfeitKind::Panic => plain("panicked."),
+            ForfeitKind::Crash => plain("crashed."),
+            ForfeitKind::Load => plain("its library could not be built or loaded."),
+            ForfeitKind::Missing => "it was not submitted.".into(),
+        };
+        Forfeit {
+            message,
+            ..*forfeit
+        }
     }
 
     /// Makes a bout's games fit to publish. The player whose published name is first goes first.
@@ -127,9 +179,18 @@ impl<'a> Public<'a> {
 
     /// The username to look a homepage up by.
     pub fn username(&self, entry: usize) -> Option<&str> {
-        let entry = &self.contest.manifest.entries[entry];
+        let entry = self.entry(entry);
         (!self.anonymous && !entry.house && entry.status != Status::Gone).then_some(&entry.name)
     }
+
+    fn entry(&self, entry: usize) -> &Entry {
+        &self.contest.manifest.entries[entry]
+    }
+}
+
+/// A name as a link spells it.
+pub fn escaped(name: &str) -> String {
+    utf8_percent_encode(name, ESCAPED).to_string()
 }
 
 impl Redact for Public<'_> {
@@ -137,7 +198,9 @@ impl Redact for Public<'_> {
         if let Some(pseudonym) = self.pseudonyms.get(name) {
             name.clone_from(pseudonym);
         }
-        forfeit.into_iter().for_each(|forfeit| self.censor(forfeit));
+        if let Some(forfeit) = forfeit {
+            *forfeit = self.censored(forfeit);
+        }
         if !self.output {
             *conduct = Conduct::default();
         }

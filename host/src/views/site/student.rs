@@ -1,8 +1,10 @@
 //! A page for each player: its figures, its forfeits, and every match-up or heat that it played.
 
+use super::faults::{self, Faults};
+use super::index::Listed;
+use super::season::Season;
 use super::table::{self, Cell, Column, Table};
-use super::{Homepages, Site, save};
-use crate::competition::ForfeitGroup;
+use super::{Site, links, save};
 use crate::error::Result;
 use crate::game::Words;
 use crate::game::match_up::Outcome;
@@ -18,30 +20,27 @@ const ROWS_ON_A_PAGE: usize = 1000;
 #[template(path = "student.html")]
 struct StudentPage<'a> {
     edition: &'a str,
+    season: &'a Season,
     name: &'a str,
     members: Option<&'a str>,
     figures: &'a [(String, Cell)],
-    faults: &'a [Fault],
+    faults: &'a Faults,
+    /// `Ranks` in `assets/pages/season.js`, if there is more than one.
+    ranks: Option<String>,
     heading: String,
     table: Table,
     /// The address of each page of the list, and which this is, from 0.
     pages: &'a [String],
     /// How many rounds the list holds, if that is not all.
     listed: Option<u32>,
+    /// Whether some of the rows have no replay.
+    has_unseen: bool,
     current: usize,
-    homepage: Option<String>,
+    homepage: Option<&'a str>,
 }
 
-/// All of a player's forfeits of one kind in one role, told by the first.
-struct Fault {
-    what: String,
-    advice: String,
-    times: usize,
-    replay: Option<String>,
-    command: Option<String>,
-}
-
-pub fn write(site: &Site, homepages: &Homepages) -> Result<()> {
+/// `homepages` has one for each entry.
+pub fn write(site: &Site, homepages: &[Option<String>]) -> Result<()> {
     let (public, index, contest) = (&site.public, &site.index, &site.results.contest);
     let game = contest.game;
     let folder = site.folder.join("students");
@@ -53,18 +52,12 @@ pub fn write(site: &Site, homepages: &Homepages) -> Result<()> {
             played[entry].push(place);
         }
     }
-    let ending = |page: usize| match page {
-        0 => ".html".into(),
-        _ => format!("~{}.html", page + 1),
-    };
-    let unlisted = contest
-        .bouts
-        .iter()
-        .filter(|bout| bout.round > index.rounds);
-    let forfeits = site
-        .results
-        .forfeits(index.bouts.iter().map(|one| one.bout).chain(unlisted));
-    for (entry, mut places) in played.into_iter().enumerate() {
+    let spare = |listed: &Listed| public.spare_scores(site.results, listed.bout);
+    let spare: Vec<_> = index.bouts.iter().map(spare).collect::<Result<_>>()?;
+    let faults = faults::of_everyone(site);
+    // The files' times, and their order in the folder, show the order in which they were written.
+    for entry in public.sorted(0..played.len()) {
+        let places = &mut played[entry];
         places.sort_by_cached_key(|&place| {
             let listed = &index.bouts[place];
             let opponent = listed
@@ -73,12 +66,9 @@ pub fn write(site: &Site, homepages: &Homepages) -> Result<()> {
             let opponent = opponent.map(|&other| (index.ranks[other], &public.names[other]));
             (!listed.bout.playoff, opponent, listed.bout.round)
         });
-        let (figures, faults) = (
-            figures(site, entry),
-            faults(site, entry, &forfeits, &places),
-        );
+        let (figures, ranks) = (figures(site, entry), site.season.ranks(entry));
         let pages = 0..places.len().div_ceil(ROWS_ON_A_PAGE).max(1);
-        let pages = Vec::from_iter(pages.map(|page| public.address(entry) + &ending(page)));
+        let pages = Vec::from_iter(pages.map(|page| site.page_of(entry, page)));
         for current in 0..pages.len() {
             let places = places
                 .iter()
@@ -86,23 +76,29 @@ pub fn write(site: &Site, homepages: &Homepages) -> Result<()> {
                 .take(ROWS_ON_A_PAGE);
             let row = |&place: &usize| match game.match_ups() {
                 Some(words) => match_up_row(site, words, entry, place),
-                None => heat_row(site, entry, place),
+                None => heat_row(site, entry, place, &spare[place]),
             };
-            let user = public.username(entry).filter(|_| current == 0);
             let page = page::render(&StudentPage {
                 edition: &site.edition,
+                season: &site.season,
                 name: &public.names[entry],
                 members: public.members[entry].as_deref(),
                 figures: &figures,
-                faults: &faults,
+                faults: &faults[entry],
+                ranks: (ranks.len() > 1 && index.ranks[entry].is_some())
+                    .then(|| page::script_json(&ranks)),
+                has_unseen: places.clone().any(|&place| !index.bouts[place].has_replay),
                 heading: text::capitalised(game.bout()) + "s",
                 table: places.filter_map(row).collect(),
                 pages: &pages,
                 listed: Some(index.rounds).filter(|&rounds| rounds < contest.rounds()),
                 current,
-                homepage: user.and_then(homepages.html),
+                homepage: homepages[entry].as_deref().filter(|_| current == 0),
             });
-            save(&folder.join(public.file(entry) + &ending(current)), &page)?;
+            save(
+                &folder.join(public.file(entry) + &links::ending(current)),
+                &page,
+            )?;
         }
     }
     Ok(())
@@ -116,7 +112,9 @@ fn figures(site: &Site, entry: usize) -> Vec<(String, Cell)> {
     };
     let rank = Cell::new(row.rank).aside(format!("of {}", results.standings.len()));
     let likely = Cell::new(row.likely_rank());
-    let mut figures = vec![("Rank".into(), rank), ("Likely rank".into(), likely)];
+    let mut figures = vec![("Rank".into(), rank)];
+    figures.extend(site.season.movement(row).map(|cell| ("Move".into(), cell)));
+    figures.push(("Likely rank".into(), likely));
     figures.extend(row.remark().map(|late| ("Entered".into(), Cell::new(late))));
     if let Some(words) = game.match_ups() {
         let record = format!("{}–{}–{}", row.wins, row.draws, row.losses());
@@ -138,26 +136,6 @@ fn figures(site: &Site, entry: usize) -> Vec<(String, Cell)> {
         figures.push(("Heats".into(), Cell::new(row.scores.count())));
     }
     figures
-}
-
-fn faults(site: &Site, entry: usize, forfeits: &[ForfeitGroup], places: &[usize]) -> Vec<Fault> {
-    let bouts = &site.index.bouts;
-    let fault = |group: &ForfeitGroup| {
-        let message = site.public.explain(entry, group.role, group.forfeit);
-        let message = text::harmless(&message);
-        let (what, advice) = message.split_once('\n').unwrap_or((&message, ""));
-        let place = places.iter().find(|&&at| bouts[at].bout == group.bout);
-        let replay = place.and_then(|&at| site.index.replay_as(at, entry, group.forfeit.side));
-        Fault {
-            what: what.into(),
-            advice: advice.into(),
-            times: group.games,
-            replay: replay.map(|replay| format!("{replay}&step={}", group.forfeit.step)),
-            command: site.public.command(group.bout),
-        }
-    };
-    let own = forfeits.iter().filter(|group| group.entry == entry);
-    own.map(fault).collect()
 }
 
 fn round(site: &Site, place: usize) -> Cell {
@@ -186,7 +164,7 @@ fn match_up_row(
         let (title, by) = [(words.scored, "by"), ("Conceded", "against")][side];
         let (what, role) = (words.scoring(), game.seats[side as usize]);
         let hint = format!("{what} {by} this player's {role}. Follow it to watch the game");
-        let replay = index.replay_as(place, entry, Some(side));
+        let replay = site.replay_as(place, entry, Some(side));
         cell.link(replay).under(title, "watch", &hint)
     });
     let result = match match_up.outcome() {
@@ -195,7 +173,7 @@ fn match_up_row(
         _ => Cell::new("Lost").class("bad"),
     };
     let other = listed.players[1 - own];
-    let name = Cell::new(&public.names[other]).link(public.address(other) + ".html");
+    let name = Cell::new(&public.names[other]).link(site.page_of(other, 0));
     let rank = index.ranks[other].map_or(Cell::new("–"), Cell::new);
     let (margin, scoring) = (
         table::signed(match_up.margin(own)),
@@ -210,7 +188,7 @@ fn match_up_row(
             "minor",
             "The opponent's place in the standings",
         ),
-        round(site, place).under("Round", "minor", &own_place),
+        round(site, place).under("Round", "", &own_place),
         result.under(
             "Result",
             "text",
@@ -222,7 +200,8 @@ fn match_up_row(
     ])
 }
 
-fn heat_row(site: &Site, entry: usize, place: usize) -> Option<Vec<(Column, Cell)>> {
+/// `spare` has the scores of the house players in its spare seats.
+fn heat_row(site: &Site, entry: usize, place: usize, spare: &[u64]) -> Option<Vec<(Column, Cell)>> {
     let (public, listed) = (&site.public, &site.index.bouts[place]);
     let parts: Vec<_> = site.results.parts(listed.bout).collect();
     let own = parts.iter().find(|part| part.0 == entry)?.2;
@@ -230,26 +209,38 @@ fn heat_row(site: &Site, entry: usize, place: usize) -> Option<Vec<(Column, Cell
         Some(forfeit) => Cell::new(forfeit.kind).class("bad").key(-1.0),
         None => Cell::new(own.score),
     };
-    let ahead = parts.iter().filter(|part| part.2.score > own.score).count();
-    let standing = Cell::new(format!("{} of {}", ahead + 1, parts.len()));
+    let scores = Vec::from_iter(parts.iter().map(|part| &part.2.score).chain(spare));
+    let ahead = scores.iter().filter(|&&&score| score > own.score).count();
+    let standing = Cell::new(format!("{} of {}", ahead + 1, scores.len()));
     let others = listed.players.iter().filter(|&&other| other != entry);
-    let others = Vec::from_iter(others.map(|&other| &*public.names[other])).join(", ");
+    let others = others.map(|&other| public.names[other].clone());
+    let house = spare
+        .iter()
+        .map(|score| format!("house (spare seat, scored {score})"));
+    let others = Vec::from_iter(others.chain(house)).join(", ");
+    let extreme = site.index.extremes[entry].and_then(|own| {
+        match [own.worst, own.best].map(|bout| bout == listed.bout) {
+            [true, false] => Some("worst".into()),
+            [false, true] => Some("best".into()),
+            _ => None,
+        }
+    });
     let replay = match (
-        site.index.replay_as(place, entry, None),
+        site.replay_as(place, entry, None),
         public.command(listed.bout),
     ) {
         (Some(replay), _) => Cell::new("Watch").link(replay),
         (None, Some(command)) => Cell::new(command).class("command"),
-        (None, None) => Cell::new("Ask the instructor").class("muted"),
+        (None, None) => Cell::new("–").class("muted"),
     };
     let again = "A replay, or the command that plays this heat again";
     Some(vec![
         round(site, place).under("Round", "", "Each player has one heat in a round"),
-        score.under("Score", "", "0 after a forfeit"),
-        standing.under("Place", "", "Among the players in this heat"),
+        score.aside(extreme).under("Score", "", "0 after a forfeit"),
+        standing.under("Place", "", "Among all who played in this heat"),
         Cell::new(others)
             .class("long")
-            .under("Against", "text minor", "The others in this heat"),
-        replay.under("To see it", "text", again),
+            .under("Against", "text", "The others in this heat"),
+        replay.under("To see it", "text watch", again),
     ])
 }
