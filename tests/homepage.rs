@@ -61,3 +61,22 @@ fn the_site_shows_a_page_sanitised_and_never_when_anonymous() {
     );
     assert!(!publish("--anonymous").contains("Newer facts"));
 }
+
+#[test]
+fn a_class_shares_the_room_for_pictures_and_is_told_what_is_left_out() {
+    let class = Class::new();
+    for name in ["ann", "bo", "cy"] {
+        class.enrol(name, "beavis");
+        class.write(
+            &format!("homepages/{name}/mypage.html"),
+            "<img src=me.gif alt=Me>",
+        );
+    }
+    class.write("homepages/ann/me.gif", vec![0; 8_000_000]);
+    let ran = class.run("compete --steps 1").ok();
+    assert_has(
+        &ran.err,
+        "ann's homepage is shown without 1 picture: each page has 10000 kB",
+    );
+    assert!(class.read("results/site/students/ann.html").len() < 10_000);
+}

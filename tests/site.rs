@@ -312,3 +312,33 @@ fn a_homepage_is_sandboxed_and_left_out_of_an_anonymous_site() {
     write(true);
     assert!(!mentions(&class, "My hobbies"));
 }
+
+#[test]
+fn heats_get_the_room_that_homepages_leave_with_the_best_and_worst_first() {
+    let class = wolf_class();
+    class
+        .run("compete --game critters --steps 40 --count 5 --rounds 40 --seed 1 --isolation thread")
+        .ok();
+    let out = Out::new(&class.path("results"));
+    let results = Results::open(&out, None, matchbox::games::all()).unwrap();
+    let heat = class.read("results/site/games/0.js").len();
+    let room = 60_000 + 5 * heat;
+    let homepages = Homepages {
+        stamp: "large".into(),
+        html: &|name| (name == "mallory").then(|| "x".repeat(site::BUDGET_BYTES - room)),
+    };
+    let (shows, teams) = (Publishing::default(), BTreeMap::new());
+    site::write(&results, &out, shows, &homepages, &teams, &|_| {}).unwrap();
+    let files = published(&class).into_iter();
+    let games = Vec::from_iter(files.filter(|(path, _)| path.parent().unwrap().ends_with("games")));
+    assert!((5..40).contains(&games.len()), "{}", games.len());
+    assert!(games.iter().map(|(_, text)| text.len()).sum::<usize>() < room);
+    let page = page_text(&class, "abigail");
+    for mark in ["|worst|", "|best|"] {
+        assert_eq!(
+            page.split_once(mark).unwrap().1.split('|').nth(2),
+            Some("Watch")
+        );
+    }
+    assert_has(&page, "replays of only some heats");
+}

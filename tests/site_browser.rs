@@ -72,11 +72,11 @@ fn the_sites_pages_suit_a_phone_and_a_printer() {
         "compete --game critters --seed 1 --steps 5 --count 2 --rounds 2 --heat-size 3",
         "wolves",
     );
-    let compete = "compete --seed 1 --steps 3 --playoff 3 --isolation thread";
+    let compete = "compete --seed 1 --steps 1 --playoff 3 --isolation thread";
     class.run(compete).ok();
-    for number in 0..12 {
+    for number in 0..6 {
         class.enrol(&format!("student-with-a-long-name-{number}"), "beavis");
     }
     publish(&class, compete, "fire");
-    drive(&class, "phone", &json!({}));
+    drive(&class, "phone", &class.json(compete));
 }

@@ -82,7 +82,7 @@ export async function fireSite(page, roots, { standings, playoff, markup }) {
     await page.goto(front);
     await watchFinal(page, playoff);
     await page.locator("#title", { hasText: playoff.champion }).waitFor();
-    await page.getByRole("link", { name: "Back to the bracket" }).click();
+    await page.getByRole("link", { name: "Bracket" }).click();
     await page.locator("#playoff:target").waitFor();
 
     await page.goto(`${root}results/site/replay.html#file=0&match=0`);
@@ -129,7 +129,7 @@ export async function republished(page, { disk, served }, { student, links }) {
     await page.goto(address, { waitUntil: "commit" });
     await page.locator("#occasion, h1:has-text('no longer')").waitFor();
     if (!(await page.isVisible("main"))) return "gone";
-    return (await page.isVisible("#occasion .notice")) ? "again" : "same";
+    return (await page.isVisible("#played-again")) ? "again" : "same";
   };
 
   publish("before");
@@ -163,7 +163,7 @@ export async function republished(page, { disk, served }, { student, links }) {
   assert([finalists, "This game is no longer on the site"].includes(await page.textContent("#title")));
 }
 
-export async function phone(page, { served }) {
+export async function phone(page, { served }, { playoff }) {
   const pages = {
     "fire/index.html": ["Rank", "Move", "Player"],
     "fire/site/students/mallory.html": ["Opponent", "Round", "Result", "Burned", "Conceded"],
@@ -184,10 +184,13 @@ export async function phone(page, { served }) {
   await page.getByRole("link", { name: "Watch" }).first().tap();
   await page.locator("#occasion", { hasText: "Round 1" }).waitFor();
 
-  const desk = await page.context().browser().newPage({ viewport: { width: 1280, height: 600 } });
-  await desk.goto(`${served}fire/index.html`);
-  await desk.emulateMedia({ media: "print" });
-  const [table, section] = await Promise.all(["#table", "#standings"].map((part) => desk.locator(part).boundingBox()));
+  await page.goto(`${served}fire/index.html`);
+  assert(await page.locator(".slot").evaluateAll((slots) => slots.every((slot) => slot.firstChild.offsetHeight < slot.offsetHeight)));
+  await page.emulateMedia({ media: "print" });
+  const [table, section] = await Promise.all(["#table", "#standings"].map((part) => page.locator(part).boundingBox()));
   assert(table.y + table.height < section.y + section.height);
+  await page.emulateMedia({ media: "screen" });
+  assert(playoff.stages.at(-1)[0].commands.length > 1, "the final should need a tie-break");
+  await watchFinal(page, playoff);
 }
 phone.device = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };

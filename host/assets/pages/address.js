@@ -62,11 +62,12 @@ async function loadFileOf(key) {
  * @param {SiteBout} bout
  */
 function introduce({ stage, isNewerThanLink }) {
-  const bracket = make("a", "", "Back to the bracket");
+  const bracket = make("a", "", "Bracket");
   bracket.href = `../index.html?${directory.edition}#playoff`;
-  const lines = [make("p", "", make("b", "", stage ?? `Round ${addressed("round")}`), ...(stage ? [" · ", bracket] : []))];
-  if (isNewerThanLink) lines.push(make("p", "notice", "This game has been played again since the link was made. This is the new one."));
-  byId("title").before(Object.assign(make("div", "", ...lines), { id: "occasion" }));
+  const trail = make("span", "", "/ ", ...(stage ? [bracket, " / "] : []), make("b", "", stage ?? `Round ${addressed("round")}`));
+  document.querySelector(".brand")?.append(Object.assign(trail, { id: "occasion" }));
+  const notice = make("p", "", "This game has been played again since the link was made. This is the new one.");
+  if (isNewerThanLink) byId("title").before(Object.assign(notice, { id: "played-again" }));
 }
 
 /** @param {string} title @param {string} advice */
@@ -89,7 +90,7 @@ async function findRounds() {
   const key = `${parts.get("players")} ${kind} ${addressed(kind)}`;
   const isLoaded = !parts.has("players") || siteBouts.has(key) || (await loadFileOf(key));
   const bout = siteBouts.get(key);
-  document.getElementById("occasion")?.remove();
+  document.querySelectorAll("#occasion, #played-again").forEach((earlier) => earlier.remove());
   if (!isLoaded) return explainAbsence("The game could not be loaded", "Reload the page. If that does not help, tell the instructor that the site is incomplete.");
   if (!parts.has("players")) return explainAbsence("There is no such game", "This link is cut short, or is from an earlier version of the site. Find the game from the standings.");
   if (!bout) return explainAbsence("This game is no longer on the site", "The standings have been made again since the link was. Find its players' games from the standings.");

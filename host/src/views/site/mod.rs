@@ -30,7 +30,7 @@ const STYLE: &str = assets!("base.css", "site.css");
 const SCRIPT: &str = assets!("dom.js", "heatmap.js", "scatter.js", "season.js", "site.js");
 /// What homepages, the lists of bouts and their replays may take up. With the rest, a site stays
 /// under 100 MB.
-const BUDGET_BYTES: usize = 90_000_000;
+pub const BUDGET_BYTES: usize = 90_000_000;
 
 /// Students' own pages, each shown in a sandbox on its author's page.
 pub struct Homepages<'a> {
