@@ -20,7 +20,8 @@ fn links_stay_true_when_the_site_is_published_again_behind_a_warm_cache() {
     let class = fire_class();
     let key = "abigail,p2\nbartholomew,p3\nmallory,p4\nzoë,pé\nnewcomer,p1\n";
     class.write("results/pseudonyms.csv", key);
-    let compete = "compete --seed 1 --steps 20 --playoff 2 --anonymous";
+    // With this many rounds, the games fill more than one file.
+    let compete = "compete --seed 1 --steps 10 --rounds 20 --playoff 2 --anonymous";
     publish(&class, compete, "before");
     class
         .enrol("abigail", "lookahead")

@@ -51,6 +51,7 @@ async function loadFileOf(key) {
   const { edition, firsts } = directory;
   if (edition !== document.body.dataset.edition && location.search !== `?${edition}`) {
     location.replace(`?${edition}${location.hash}`);
+    // This page is on its way out, and should show nothing meanwhile.
     await new Promise(() => {});
   }
   const file = firsts.indexOf(firsts.filter((first) => first <= key).sort().pop() ?? "");

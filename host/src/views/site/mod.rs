@@ -71,12 +71,9 @@ pub fn write(
     let homepages = Vec::from_iter((0..public.names.len()).map(homepage));
     let room = BUDGET_BYTES.saturating_sub(homepages.iter().flatten().map(String::len).sum());
     let folder = draft.folder();
+    let rounds = games::rounds_that_fit(results, &public, room)?;
     let mut site = Site {
-        index: Index::new(
-            results,
-            &public,
-            games::rounds_that_fit(results, &public, room)?,
-        ),
+        index: Index::new(results, &public, rounds),
         edition: edition.clone(),
         results,
         public,

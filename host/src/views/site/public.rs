@@ -1,5 +1,5 @@
-//! All that the site may say about who played. No other file of the site reads a username, a
-//! forfeit's message or a seed, so this is the one place that has to keep a site anonymous.
+//! All that the site may say about who played. No other file of the site shows a username, a
+//! forfeit's message or a seed as it finds them, so this is the one place that keeps a site anonymous.
 
 use super::pseudonyms;
 use crate::competition::{Bout, Contest, Entry, Out, Publishing, Results, Status};
