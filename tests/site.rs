@@ -317,7 +317,7 @@ fn a_homepage_is_sandboxed_and_left_out_of_an_anonymous_site() {
 fn heats_get_the_room_that_homepages_leave_with_the_best_and_worst_first() {
     let class = wolf_class();
     class
-        .run("compete --game critters --steps 40 --count 5 --rounds 40 --seed 1 --isolation thread")
+        .run("compete --game critters --steps 50 --rounds 40 --seed 1 --isolation thread")
         .ok();
     let out = Out::new(&class.path("results"));
     let results = Results::open(&out, None, matchbox::games::all()).unwrap();

@@ -11,12 +11,18 @@ use std::path::Path;
 
 /// For the pictures of all homepages together. One page gets at most half.
 const PICTURE_BYTES: usize = 30_000_000;
+/// The same on a site of heats, whose replays need the room.
+const PICTURE_BYTES_BESIDE_HEATS: usize = 8_000_000;
 
 pub fn site(results: &Results, out: &Out, shows: Publishing, console: &dyn Console) -> Result<()> {
     let dir = Path::new(&results.contest.manifest.dir);
     let page = |user: &str| Homepage::imported(dir, user);
     let entries = results.contest.manifest.entries.iter();
-    let room = PICTURE_BYTES / entries.filter_map(|entry| page(&entry.name)).count().max(2);
+    let pages = entries.filter_map(|entry| page(&entry.name)).count();
+    let room = match results.contest.game.match_ups() {
+        Some(_) => PICTURE_BYTES,
+        None => PICTURE_BYTES_BESIDE_HEATS,
+    } / pages.max(2);
     let html = &|user: &str| {
         let say = |error: &_| console.note(&format!("{user}'s homepage is not shown: {error}"));
         let Sanitised { html, left_out } = page(user)?.sanitised(room).inspect_err(say).ok()?;

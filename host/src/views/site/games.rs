@@ -49,8 +49,8 @@ pub fn rounds_that_fit(results: &Results, public: &Public, room: usize) -> Resul
                 let rounds = rounds(public, bout, results.record(&[bout])?)?;
                 rows_bytes(public, bout) + page::script_json(&rounds).len()
             }
-            // Three quarters are kept for the replays that only some heats have.
-            None => 4 * rows_bytes(public, bout),
+            // Seven eighths are kept for the replays that only some heats have.
+            None => 8 * rows_bytes(public, bout),
         };
     }
     let fit = room / (bytes * round.len() / sample.len().max(1)).max(1);
