@@ -13,6 +13,7 @@ struct Spy {
     round: usize,
     /// It faults at its decision of this number.
     fails_at: Option<usize>,
+    fails_at_an_end: bool,
     is_remote: bool,
     announced: Option<(u32, Ask)>,
     announcements: usize,
@@ -25,6 +26,7 @@ fn spy(choose: fn(usize) -> Choice) -> Spy {
         asked: Vec::new(),
         round: 0,
         fails_at: None,
+        fails_at_an_end: false,
         is_remote: false,
         announced: None,
         announcements: 0,
@@ -46,9 +48,10 @@ impl Seat for Spy {
         Ok(())
     }
 
-    fn announce(&mut self, instance: u32, ask: &Ask) {
+    fn announce(&mut self, instance: u32, ask: &Ask) -> bool {
         assert_eq!(self.announced.replace((instance, *ask)), None);
         self.announcements += usize::from(matches!(ask, Ask::Walk(_)));
+        self.is_remote
     }
 
     fn is_remote(&self) -> bool {
@@ -66,6 +69,9 @@ impl Seat for Spy {
             Ask::Walk(_) => self.rng.below(4),
             Ask::Decide { .. } if self.fails_at == Some(self.count(is_decide)) => {
                 return Err(Fault::new(ForfeitKind::Panic, "").into());
+            }
+            Ask::Ended(_) if self.fails_at_an_end && step > 2 => {
+                return Err(Fault::new(ForfeitKind::Crash, "").into());
             }
             Ask::Decide { last, .. } => {
                 self.round = if last.is_none() { 0 } else { self.round + 1 };
@@ -283,7 +289,7 @@ fn asking_ahead_changes_no_species_calls_and_no_result() {
                 is_remote,
                 ..spy(|round| [Choice::Cooperate, Choice::Defect][round % 2])
             });
-            seats[1].fails_at = Some(5);
+            (seats[1].fails_at, seats[2].fails_at_an_end) = (Some(5), true);
             let game = play(rules, seed, &species, &mut seats);
             let walks = seats[0].announcements;
             ((game, seats.map(|seat| seat.asked)), walks)

@@ -230,7 +230,9 @@ fn anonymous_wolves_lose_their_symbols_commands_and_order() {
     }
     let masked = replays(&class, 0)[0][0]["games"][0].clone();
     assert_eq!(masked["species"][4]["owner"], "p1");
-    assert_eq!(masked["species"][4]["gains"], named["species"][5]["gains"]);
+    let with_birds = |game: &Value, species: usize| game["species"][species]["meetings"][0].clone();
+    assert_eq!(with_birds(&masked, 4), with_birds(&named, 5));
+    assert!(with_birds(&masked, 4).is_array());
     assert_eq!(masked["critters"][100][1], named["critters"][125][1]);
 }
 

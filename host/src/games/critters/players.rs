@@ -14,6 +14,8 @@ pub(super) struct Players<'a, S> {
     stand_ins: Vec<Option<(Forfeit, HouseSeat)>>,
     /// For each critter: its species, and its number among that species' instances.
     owners: Vec<(usize, u32)>,
+    /// For each species: the end of a Dilemma that it has been told of, and has not answered.
+    endings: Vec<Option<(u32, Choice)>>,
     pub step: u32,
     pub tape: Tape,
 }
@@ -27,6 +29,7 @@ impl<'a, S: Seat> Players<'a, S> {
             seats,
             stand_ins,
             owners: Vec::new(),
+            endings: vec![None; setup.species.len()],
             step: 0,
             tape: Tape::default(),
         };
@@ -55,22 +58,22 @@ impl<'a, S: Seat> Players<'a, S> {
         self.seats[self.owners[critter as usize].0].is_remote()
     }
 
-    /// For the question that is certain to be its species' next.
+    /// For the question that is certain to be its species' next. Returns whether it has begun on it.
     #[inline]
-    pub fn announce(&mut self, critter: u32, ask: &Ask) {
+    pub fn announce(&mut self, critter: u32, ask: &Ask) -> Result<bool> {
         let (species, instance) = self.owners[critter as usize];
-        if self.stand_ins[species].is_none() {
-            self.seats[species].announce(instance, ask);
-        }
+        self.hear_ending(species)?;
+        Ok(self.stand_ins[species].is_none() && self.seats[species].announce(instance, ask))
     }
 
     /// Lets the second of two critters work on its question while the first does.
     #[inline]
-    pub fn announce_second(&mut self, pair: [u32; 2], ask: &Ask) {
+    pub fn announce_second(&mut self, pair: [u32; 2], ask: &Ask) -> Result<()> {
         let [first, second] = pair.map(|critter| self.owners[critter as usize].0);
         if first != second {
-            self.announce(pair[1], ask);
+            self.announce(pair[1], ask)?;
         }
+        Ok(())
     }
 
     /// It may be asked early, so the referee puts it on the tape.
@@ -85,8 +88,26 @@ impl<'a, S: Seat> Players<'a, S> {
         Ok(choice)
     }
 
+    /// Nothing depends on the answer, so it is not waited for until the species is next needed.
     pub fn tell_ended(&mut self, critter: u32, last: Choice) -> Result<()> {
+        if self.announce(critter, &Ask::Ended(last))? {
+            self.endings[self.owners[critter as usize].0] = Some((critter, last));
+            return Ok(());
+        }
         self.ask(critter, &Ask::Ended(last), |_| Some(()))
+    }
+
+    /// So that a forfeit falls in the step of its call.
+    pub fn end_step(&mut self) -> Result<()> {
+        (0..self.endings.len()).try_for_each(|species| self.hear_ending(species))
+    }
+
+    #[inline]
+    fn hear_ending(&mut self, species: usize) -> Result<()> {
+        match self.endings[species].take() {
+            Some((critter, last)) => self.ask_now(critter, &Ask::Ended(last), |_| Some(())),
+            None => Ok(()),
+        }
     }
 
     /// The tape, and each species' forfeit.
@@ -101,6 +122,17 @@ impl<'a, S: Seat> Players<'a, S> {
 
     #[inline]
     fn ask<T>(
+        &mut self,
+        critter: u32,
+        ask: &Ask,
+        read: impl Fn(&Answer) -> Option<T>,
+    ) -> Result<T> {
+        self.hear_ending(self.owners[critter as usize].0)?;
+        self.ask_now(critter, ask, read)
+    }
+
+    #[inline]
+    fn ask_now<T>(
         &mut self,
         critter: u32,
         ask: &Ask,

@@ -46,6 +46,7 @@ pub fn play<S: Seat>(
         referee.world.encounters.clear();
         referee.move_each(&mut everyone)?;
         referee.move_each(&mut wolves)?;
+        referee.players.end_step()?;
         checks.push((referee.digest >> 48) as u16);
         watch(step, &referee.world);
     }
@@ -130,7 +131,7 @@ impl<S: Seat> Referee<'_, S> {
                 opponent: self.world.seen_by(pair[me], pair[1 - me]),
                 view: views[me],
             });
-            self.players.announce_second(pair, &asks[1]);
+            self.players.announce_second(pair, &asks[1])?;
             let choices = [
                 self.players.choice(pair[0], &asks[0])?,
                 self.players.choice(pair[1], &asks[1])?,
@@ -140,9 +141,6 @@ impl<S: Seat> Referee<'_, S> {
                 [0, 1].map(|me| cooperated[me] + u64::from(choices[me] == Choice::Cooperate));
             self.absorb(choices[0] as u64 * 2 + choices[1] as u64);
             previous = Some(choices);
-        }
-        if let Some(choices) = previous {
-            self.players.announce_second(pair, &Ask::Ended(choices[0]));
         }
         for me in 0..2 {
             self.world.pay(pair[me], money[me]);

@@ -113,7 +113,7 @@ impl Scout {
     fn ask_certain<S: Seat>(&mut self, players: &mut Players<S>) -> Result<()> {
         for &place in &self.certain {
             let mover = self.moves[place].0;
-            players.announce(mover, &Ask::Walk(self.world.view(mover)));
+            players.announce(mover, &Ask::Walk(self.world.view(mover)))?;
         }
         for &place in &self.certain {
             let (mover, known) = &mut self.moves[place];

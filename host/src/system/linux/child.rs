@@ -83,12 +83,13 @@ impl ConfinedChild<'_> {
 }
 
 impl Child for ConfinedChild<'_> {
-    fn send(&mut self, request: &[u8; REQUEST_BYTES]) {
+    fn send(&mut self, request: &[u8; REQUEST_BYTES], is_last: bool) {
         let launcher = self.launcher;
-        self.may_yield = launcher.ration.allows(Instant::now(), launcher.seats());
-        self.template.mailbox.child_may_yield.set(self.may_yield);
+        self.may_yield = launcher.ration.allows(launcher.seats());
+        let stays = self.may_yield && !(is_last && launcher.is_crowded());
+        self.template.mailbox.child_may_yield.set(stays);
         self.template.mailbox.post_request(request);
-        self.template.child_is_asked.set(true);
+        self.template.child_is_idle.set(false);
     }
 
     fn receive(&mut self, wait: Duration, reply: &mut Vec<u8>) -> io::Result<Event> {
@@ -123,7 +124,7 @@ impl Child for ConfinedChild<'_> {
         }
         self.template.mailbox.read_reply(self.replies, reply);
         self.replies = self.replies.wrapping_add(1);
-        self.template.child_is_asked.set(false);
+        self.template.child_is_idle.set(true);
         Ok(Event::Reply)
     }
 
@@ -163,7 +164,7 @@ impl Child for ConfinedChild<'_> {
 impl Drop for ConfinedChild<'_> {
     fn drop(&mut self) {
         self.template.child_is_paused.set(false);
-        self.template.child_is_asked.set(false);
+        self.template.child_is_idle.set(false);
         if let Some(pid) = self.template.child.take() {
             let _ = process::kill_process(pid, Signal::KILL);
             let _ = rustix::io::retry_on_intr(|| process::waitpid(Some(pid), WaitOptions::empty()));

@@ -77,10 +77,14 @@ impl Launcher {
     }
 
     /// Among more children than two, one that has nothing to answer would only be in the way.
+    pub(super) fn is_crowded(&self) -> bool {
+        self.seats() > 2
+    }
+
     pub(super) fn let_the_idle_sleep(&self) {
-        let templates = self.templates.borrow();
-        if templates.len() > 2 {
-            let idle = templates.iter().filter(|one| !one.child_is_asked.get());
+        if self.is_crowded() {
+            let templates = self.templates.borrow();
+            let idle = templates.iter().filter(|one| one.child_is_idle.take());
             idle.for_each(|idle| idle.mailbox.child_may_yield.set(false));
         }
     }
@@ -111,7 +115,8 @@ pub(super) struct Template {
     /// Its child, until that has been waited for and the number may be someone else's.
     pub child: Cell<Option<Pid>>,
     pub child_is_paused: Cell<bool>,
-    pub child_is_asked: Cell<bool>,
+    /// It has answered, and has not been told to sleep.
+    pub child_is_idle: Cell<bool>,
 }
 
 impl Template {
@@ -165,7 +170,7 @@ impl Template {
             mailbox,
             child: Cell::new(None),
             child_is_paused: Cell::new(false),
-            child_is_asked: Cell::new(false),
+            child_is_idle: Cell::new(false),
         };
         match template.report()? {
             READY => Ok(template),

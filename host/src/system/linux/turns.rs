@@ -57,11 +57,11 @@ impl Ration {
     const LONGEST: Duration = Duration::from_millis(20);
 
     /// Whether to yield for the next reply. It gives this thread the slice that suits the answer.
-    pub fn allows(&self, now: Instant, children: usize) -> bool {
-        let allowed = self
-            .paid_at
-            .get()
-            .is_none_or(|paid_at| paid_at <= now + Self::CREDIT);
+    pub fn allows(&self, children: usize) -> bool {
+        let owed = self.paid_at.take().map(|paid_at| (paid_at, Instant::now()));
+        let owed = owed.filter(|(paid_at, now)| paid_at > now);
+        self.paid_at.set(owed.map(|(paid_at, _)| paid_at));
+        let allowed = owed.is_none_or(|(paid_at, now)| paid_at <= now + Self::CREDIT);
         let slice = match (allowed, children) {
             (false, _) => SLEEPING_SLICE,
             (true, 2) => HALF_SLICE,
