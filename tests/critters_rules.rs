@@ -48,10 +48,9 @@ impl Seat for Spy {
         Ok(())
     }
 
-    fn announce(&mut self, instance: u32, ask: &Ask) -> bool {
+    fn announce(&mut self, instance: u32, ask: &Ask) {
         assert_eq!(self.announced.replace((instance, *ask)), None);
         self.announcements += usize::from(matches!(ask, Ask::Walk(_)));
-        self.is_remote
     }
 
     fn is_remote(&self) -> bool {

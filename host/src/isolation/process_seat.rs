@@ -168,7 +168,7 @@ impl<'a> ProcessSeat<'a> {
         let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
         let mut call = clock.begin(Instant::now(), || child.usage());
         if !std::mem::take(&mut self.is_ahead) {
-            child.send(&request.encode(), false);
+            child.send(&request.encode());
         }
         loop {
             let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
@@ -326,17 +326,17 @@ impl Seat for ProcessSeat<'_> {
         )
     }
 
-    fn announce(&mut self, instance: u32, ask: &Ask) -> bool {
+    fn announce(&mut self, instance: u32, ask: &Ask) {
         if let Some(running) = self
             .running
             .as_mut()
             .filter(|_| self.is_quick && !self.is_ahead)
         {
             let question = ask.encode();
-            let request = Request::Ask { instance, question }.encode();
-            running.child.send(&request, matches!(ask, Ask::Ended(_)));
+            running
+                .child
+                .send(&Request::Ask { instance, question }.encode());
             self.is_ahead = true;
         }
-        self.is_ahead
     }
 }

@@ -125,10 +125,9 @@ impl Seat for AnySeat<'_> {
     }
 
     #[inline]
-    fn announce(&mut self, instance: u32, ask: &Ask) -> bool {
-        match &mut self.kind {
-            SeatKind::Process(seat) => seat.announce(instance, ask),
-            _ => false,
+    fn announce(&mut self, instance: u32, ask: &Ask) {
+        if let SeatKind::Process(seat) = &mut self.kind {
+            seat.announce(instance, ask);
         }
     }
 

@@ -21,10 +21,7 @@ pub trait Seat {
     fn ask(&mut self, step: u32, instance: u32, ask: &Ask) -> Result<Answer, Stop>;
 
     /// Says which question it is certain to be put next, so that it can answer while others do.
-    /// Returns whether it has begun to.
-    fn announce(&mut self, _instance: u32, _ask: &Ask) -> bool {
-        false
-    }
+    fn announce(&mut self, _instance: u32, _ask: &Ask) {}
 
     /// Whether each question is a trip to another process.
     fn is_remote(&self) -> bool {

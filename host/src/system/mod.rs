@@ -47,8 +47,7 @@ const LAST_WORDS_BYTES: usize = 256;
 
 /// The host's end of a child process that holds one plugin. Dropping it ends the process.
 pub trait Child {
-    /// `is_last` says that no other request is likely to follow soon.
-    fn send(&mut self, request: &[u8; REQUEST_BYTES], is_last: bool);
+    fn send(&mut self, request: &[u8; REQUEST_BYTES]);
 
     /// Waits about this long for the next reply, and leaves its bytes in `reply`.
     fn receive(&mut self, wait: Duration, reply: &mut Vec<u8>) -> io::Result<Event>;

@@ -80,7 +80,7 @@ pub fn launch(library: &Path, memory: u64, output_cap: usize) -> io::Result<Box<
 }
 
 impl Child for PipeChild {
-    fn send(&mut self, request: &[u8; REQUEST_BYTES], _: bool) {
+    fn send(&mut self, request: &[u8; REQUEST_BYTES]) {
         // A child that is dead or deaf shows as such when its reply is awaited.
         let _ = self.requests.try_send(*request);
     }

@@ -2,6 +2,7 @@
 
 mod check;
 mod diary;
+mod dilemma;
 mod history;
 pub mod house;
 pub mod lineup;

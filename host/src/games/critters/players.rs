@@ -1,11 +1,12 @@
 //! Puts the referee's questions to the right seat, and has the house take over after a forfeit.
 
 use super::{Setup, Tape, house};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::seat::{Fault, Forfeit, HouseSeat, Role, Seat, Stop};
 use crate::seeds;
 use plugin_api::abi::{Answer, Ask};
-use plugin_api::{Choice, Direction, View};
+use plugin_api::{Choice, Direction};
+use std::collections::VecDeque;
 
 pub(super) struct Players<'a, S> {
     setup: &'a Setup,
@@ -14,8 +15,8 @@ pub(super) struct Players<'a, S> {
     stand_ins: Vec<Option<(Forfeit, HouseSeat)>>,
     /// For each critter: its species, and its number among that species' instances.
     owners: Vec<(usize, u32)>,
-    /// For each species: the end of a Dilemma that it has been told of, and has not answered.
-    endings: Vec<Option<(u32, Choice)>>,
+    /// For each species: what it was asked ahead of the referee, by critter, and its answers.
+    early: Vec<VecDeque<(u32, Ask, Answer)>>,
     pub step: u32,
     pub tape: Tape,
 }
@@ -29,7 +30,7 @@ impl<'a, S: Seat> Players<'a, S> {
             seats,
             stand_ins,
             owners: Vec::new(),
-            endings: vec![None; setup.species.len()],
+            early: vec![VecDeque::new(); setup.species.len()],
             step: 0,
             tape: Tape::default(),
         };
@@ -49,37 +50,11 @@ impl<'a, S: Seat> Players<'a, S> {
         self.ask(critter, &Ask::Symbol, Answer::as_symbol)
     }
 
-    /// How many species play from other processes.
-    pub fn remote(&self) -> usize {
-        self.seats.iter().filter(|seat| seat.is_remote()).count()
-    }
-
-    pub fn is_remote(&self, critter: u32) -> bool {
-        self.seats[self.owners[critter as usize].0].is_remote()
-    }
-
-    /// For the question that is certain to be its species' next. Returns whether it has begun on it.
     #[inline]
-    pub fn announce(&mut self, critter: u32, ask: &Ask) -> Result<bool> {
-        let (species, instance) = self.owners[critter as usize];
-        self.hear_ending(species)?;
-        Ok(self.stand_ins[species].is_none() && self.seats[species].announce(instance, ask))
-    }
-
-    /// Lets the second of two critters work on its question while the first does.
-    #[inline]
-    pub fn announce_second(&mut self, pair: [u32; 2], ask: &Ask) -> Result<()> {
-        let [first, second] = pair.map(|critter| self.owners[critter as usize].0);
-        if first != second {
-            self.announce(pair[1], ask)?;
-        }
-        Ok(())
-    }
-
-    /// It may be asked early, so the referee puts it on the tape.
-    #[inline]
-    pub fn direction(&mut self, critter: u32, view: View) -> Result<Direction> {
-        self.ask(critter, &Ask::Walk(view), Answer::as_direction)
+    pub fn direction(&mut self, critter: u32, ask: &Ask) -> Result<Direction> {
+        let direction = self.ask(critter, ask, Answer::as_direction)?;
+        self.tape.push(direction as u8);
+        Ok(direction)
     }
 
     pub fn choice(&mut self, critter: u32, ask: &Ask) -> Result<Choice> {
@@ -88,26 +63,8 @@ impl<'a, S: Seat> Players<'a, S> {
         Ok(choice)
     }
 
-    /// Nothing depends on the answer, so it is not waited for until the species is next needed.
-    pub fn tell_ended(&mut self, critter: u32, last: Choice) -> Result<()> {
-        if self.announce(critter, &Ask::Ended(last))? {
-            self.endings[self.owners[critter as usize].0] = Some((critter, last));
-            return Ok(());
-        }
-        self.ask(critter, &Ask::Ended(last), |_| Some(()))
-    }
-
-    /// So that a forfeit falls in the step of its call.
-    pub fn end_step(&mut self) -> Result<()> {
-        (0..self.endings.len()).try_for_each(|species| self.hear_ending(species))
-    }
-
-    #[inline]
-    fn hear_ending(&mut self, species: usize) -> Result<()> {
-        match self.endings[species].take() {
-            Some((critter, last)) => self.ask_now(critter, &Ask::Ended(last), |_| Some(())),
-            None => Ok(()),
-        }
+    pub fn tell(&mut self, critter: u32, ask: &Ask) -> Result<()> {
+        self.ask(critter, ask, |_| Some(()))
     }
 
     /// The tape, and each species' forfeit.
@@ -120,6 +77,34 @@ impl<'a, S: Seat> Players<'a, S> {
         )
     }
 
+    /// Those that play from other processes, each as the bit of its number.
+    pub fn remote_species(&self) -> u128 {
+        let bit = |(species, seat): (usize, &S)| u128::from(seat.is_remote()) << species;
+        self.seats.iter().enumerate().map(bit).sum()
+    }
+
+    /// For the question that is certain to be its species' next.
+    #[inline]
+    pub fn announce(&mut self, critter: u32, ask: &Ask) {
+        let (species, instance) = self.owners[critter as usize];
+        if self.stand_ins[species].is_none() {
+            self.seats[species].announce(instance, ask);
+        }
+    }
+
+    /// Puts that question, and keeps the answer until the referee comes to it.
+    #[inline]
+    pub fn ask_early<T>(
+        &mut self,
+        critter: u32,
+        ask: Ask,
+        read: impl Fn(&Answer) -> Option<T>,
+    ) -> Result<T> {
+        let (answer, value) = self.put(critter, &ask, |answer| Some((*answer, read(answer)?)))?;
+        self.early[self.owners[critter as usize].0].push_back((critter, ask, answer));
+        Ok(value)
+    }
+
     #[inline]
     fn ask<T>(
         &mut self,
@@ -127,12 +112,17 @@ impl<'a, S: Seat> Players<'a, S> {
         ask: &Ask,
         read: impl Fn(&Answer) -> Option<T>,
     ) -> Result<T> {
-        self.hear_ending(self.owners[critter as usize].0)?;
-        self.ask_now(critter, ask, read)
+        let Some(early) = self.early[self.owners[critter as usize].0].pop_front() else {
+            return self.put(critter, ask, read);
+        };
+        let answer = read(&early.2).filter(|_| early.0 == critter && early.1 == *ask);
+        answer.ok_or_else(|| {
+            Error::Failed("the host has a bug: a critter was asked too early.".into())
+        })
     }
 
     #[inline]
-    fn ask_now<T>(
+    fn put<T>(
         &mut self,
         critter: u32,
         ask: &Ask,

@@ -1,7 +1,8 @@
 //! Runs one world.
 
+use super::dilemma::Dilemma;
 use super::players::Players;
-use super::scout::Scout;
+use super::scout::{self, Scout};
 use super::{Encounter, Game, Meeting, Setup, Standing, Variety, World};
 use crate::error::{Error, Result};
 use crate::seat::Seat;
@@ -21,14 +22,15 @@ pub fn play<S: Seat>(
     let generator = |purpose| seeds::generator(setup.seed, purpose, &[]);
     let world = World::scatter(setup, &mut generator("places"));
     let players = Players::create(setup, seats)?;
+    let lengths = || generator("dilemma length");
     let mut referee = Referee {
         setup,
-        scout: Scout::new(&setup.rules, &world, players.remote()),
+        scout: Scout::new(&setup.rules, &world, lengths(), players.remote_species()),
         world,
         players,
         order: generator("order"),
         coin: generator("coin"),
-        lengths: generator("dilemma length"),
+        lengths: lengths(),
         meetings: BTreeMap::new(),
         digest: 0,
     };
@@ -46,7 +48,6 @@ pub fn play<S: Seat>(
         referee.world.encounters.clear();
         referee.move_each(&mut everyone)?;
         referee.move_each(&mut wolves)?;
-        referee.players.end_step()?;
         checks.push((referee.digest >> 48) as u16);
         watch(step, &referee.world);
     }
@@ -80,12 +81,14 @@ impl<S: Seat> Referee<'_, S> {
     fn move_each(&mut self, movers: &mut Vec<u32>) -> Result<()> {
         movers.retain(|&id| self.world.critter(id).alive);
         seeds::shuffle(movers, &mut self.order);
-        if let Some(scout) = &mut self.scout {
-            scout.begin(movers);
-        }
-        for &id in movers.iter() {
-            if self.world.critter(id).alive {
-                self.move_one(id)?;
+        for stretch in movers.chunks(scout::STRETCH) {
+            if let Some(scout) = &mut self.scout {
+                scout.ask_ahead(stretch, &mut self.players)?;
+            }
+            for &id in stretch {
+                if self.world.critter(id).alive {
+                    self.move_one(id)?;
+                }
             }
         }
         Ok(())
@@ -93,12 +96,9 @@ impl<S: Seat> Referee<'_, S> {
 
     #[inline]
     fn move_one(&mut self, mover: u32) -> Result<()> {
-        let view = self.world.view(mover);
-        let direction = match &mut self.scout {
-            Some(scout) => scout.next_direction(view, &mut self.players)?,
-            None => self.players.direction(mover, view)?,
-        };
-        self.players.tape.push(direction as u8);
+        let direction = self
+            .players
+            .direction(mover, &Ask::Walk(self.world.view(mover)))?;
         self.world.walk(mover, direction);
         let critter = self.world.critter(mover);
         self.absorb((critter.x as u64) << 16 | critter.y as u64);
@@ -120,32 +120,24 @@ impl<S: Seat> Referee<'_, S> {
     }
 
     fn dilemma(&mut self, pair: [u32; 2]) -> Result<()> {
-        let [fewest, most] = self.setup.rules.dilemma_rounds;
-        let rounds = fewest + self.lengths.below(most - fewest + 1);
-        let views = pair.map(|id| self.world.view(id));
-        let mut previous: Option<[Choice; 2]> = None;
+        let rounds = Dilemma::length(&self.setup.rules, &mut self.lengths);
+        let mut dilemma = Dilemma::new(pair, &self.world);
         let (mut money, mut cooperated) = ([0; 2], [0; 2]);
         for _ in 0..rounds {
-            let asks = [0, 1].map(|me| Ask::Decide {
-                last: previous.map(|choices| choices[1 - me]),
-                opponent: self.world.seen_by(pair[me], pair[1 - me]),
-                view: views[me],
-            });
-            self.players.announce_second(pair, &asks[1])?;
             let choices = [
-                self.players.choice(pair[0], &asks[0])?,
-                self.players.choice(pair[1], &asks[1])?,
+                self.players.choice(pair[0], &dilemma.question(0))?,
+                self.players.choice(pair[1], &dilemma.question(1))?,
             ];
             money = [0, 1].map(|me| money[me] + payoff(choices[me], choices[1 - me]));
             cooperated =
                 [0, 1].map(|me| cooperated[me] + u64::from(choices[me] == Choice::Cooperate));
             self.absorb(choices[0] as u64 * 2 + choices[1] as u64);
-            previous = Some(choices);
+            dilemma.previous = Some(choices);
         }
         for me in 0..2 {
             self.world.pay(pair[me], money[me]);
-            if let Some(choices) = previous {
-                self.players.tell_ended(pair[me], choices[1 - me])?;
+            if let Some(ending) = dilemma.ending(me) {
+                self.players.tell(pair[me], &ending)?;
             }
         }
         self.note(pair, rounds);

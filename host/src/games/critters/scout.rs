@@ -1,132 +1,200 @@
-//! Asks for moves ahead of the referee, so that one pass of the core serves many plugins.
+//! Puts the referee's questions ahead of it, so that one pass of the core serves many plugins.
 //!
-//! A species is asked only the question that is certain to be its next, and only after it has
-//! answered the one before. So it gets the same calls in the same order, and learns nothing early.
-//! The referee still plays every move in order, and takes an answer only to its own question.
+//! A species is asked only the question that is certain to be its next, and only once it has answered
+//! the one before. So it gets the same calls in the same order, and learns nothing early. The referee
+//! still plays every move in order, and takes an answer only to the very question that it would put.
 
+use super::dilemma::Dilemma;
 use super::players::Players;
 use super::{Rules, Variety, World};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::seat::Seat;
-use plugin_api::abi::Ask;
-use plugin_api::{Direction, View};
+use plugin_api::abi::{Answer, Ask};
+use plugin_api::{Choice, GameRng};
+
+/// The most moves that it is ahead by, which bounds the answers that are kept.
+pub const STRETCH: usize = 400;
 
 /// Fewer plugins than this stay awake between their calls, and there is nothing to save.
-const FEWEST_REMOTE: usize = 3;
+const FEWEST_REMOTE: u32 = 3;
 
-/// How many moves that have not been asked for are looked past.
-const HORIZON: usize = 48;
+/// Moves that start further apart than this can change places: neither alters what the other sees,
+/// before its step or in a Dilemma after it.
+const REACH: i32 = 3;
+
+/// How many unasked moves are looked past.
+const HORIZON: usize = 64;
+
+/// A bit for each species.
+type Species = u128;
 
 pub(super) struct Scout {
     rules: Rules,
-    /// A copy, in which each move is made as soon as it is known. Only moves that are too far apart
-    /// to affect each other change places, so it ends each phase like the referee's.
+    /// A copy, in which each move is made as soon as it is known.
     world: World,
-    /// This phase's, in order.
-    moves: Vec<(u32, Option<Known>)>,
-    /// How many of them the referee has taken.
-    taken: usize,
-    /// The places in `moves` whose question is certain.
-    certain: Vec<usize>,
-    /// The movers that were passed in looking for those.
+    /// A copy too, drawn from in the order of the moves.
+    lengths: GameRng,
+    remote: Species,
+    /// The moves of this stretch, in order.
+    moves: Vec<Move>,
+    /// For each of them: whom it has yet to ask. That is nobody once it is done with.
+    waiting: Vec<Species>,
+    /// The places among them that can be asked about now.
+    ready: Vec<usize>,
+    /// The movers that were passed over in looking for those.
     unasked: Vec<u32>,
 }
 
-#[derive(Clone, Copy)]
-struct Known {
-    view: View,
-    direction: Direction,
-    met: Option<u32>,
+enum Move {
+    /// Once no earlier move can change it, it has the species that it could meet.
+    Unasked(u32, Option<Species>),
+    /// With the rounds played and, once every earlier meeting is known, the rounds in all.
+    Met(Dilemma, u32, Option<u32>),
 }
 
 impl Scout {
     /// `None` where it would save nothing, and where critters die, which it does not foresee.
-    pub fn new(rules: &Rules, world: &World, remote_species: usize) -> Option<Self> {
-        (rules.variety == Variety::Complex && remote_species >= FEWEST_REMOTE).then(|| Self {
+    pub fn new(rules: &Rules, world: &World, lengths: GameRng, remote: Species) -> Option<Self> {
+        (rules.variety == Variety::Complex && remote.count_ones() >= FEWEST_REMOTE).then(|| Self {
             rules: *rules,
             world: world.clone(),
+            lengths,
+            remote,
             moves: Vec::new(),
-            taken: 0,
-            certain: Vec::new(),
+            waiting: Vec::new(),
+            ready: Vec::new(),
             unasked: Vec::new(),
         })
     }
 
-    pub fn begin(&mut self, movers: &[u32]) {
+    /// Asks all that these moves and their Dilemmas ask. Every earlier move has been played.
+    pub fn ask_ahead<S: Seat>(&mut self, movers: &[u32], players: &mut Players<S>) -> Result<()> {
         self.moves.clear();
-        self.moves.extend(movers.iter().map(|&mover| (mover, None)));
-        self.taken = 0;
-    }
-
-    /// The next mover's answer to this view. Every earlier move and its Dilemma have been played.
-    pub fn next_direction<S: Seat>(
-        &mut self,
-        view: View,
-        players: &mut Players<S>,
-    ) -> Result<Direction> {
-        if self.moves[self.taken].1.is_none() {
-            self.find_certain();
-            self.ask_certain(players)?;
-            // Those that have just answered are awake, so their next trips are cheap.
-            loop {
-                self.find_certain();
-                let mut movers = self.certain.iter().map(|&place| self.moves[place].0);
-                if !movers.any(|mover| players.is_remote(mover)) {
-                    break;
+        self.moves
+            .extend(movers.iter().map(|&mover| Move::Unasked(mover, None)));
+        self.waiting.clear();
+        self.waiting
+            .extend(movers.iter().map(|&mover| bit(&self.world, mover)));
+        let mut first = 0;
+        while let Some(done) = self.waiting[first..]
+            .iter()
+            .position(|&species| species != 0)
+        {
+            first += done;
+            self.find_ready(first);
+            let (ready, mut has_changed) = (std::mem::take(&mut self.ready), false);
+            while !has_changed {
+                ready
+                    .iter()
+                    .for_each(|&place| self.announce(place, players));
+                for &place in &ready {
+                    has_changed |= self.advance(place, players)?;
                 }
-                self.ask_certain(players)?;
             }
+            self.ready = ready;
         }
-        let known = self.moves[self.taken].1.filter(|known| known.view == view);
-        self.taken += 1;
-        let bug = || Error::Failed("the host has a bug: a critter was asked too early.".into());
-        Ok(known.ok_or_else(bug)?.direction)
+        Ok(())
     }
 
-    /// Fills `certain` with at most one move of each species.
-    fn find_certain(&mut self) {
-        let world = &self.world;
-        let bit = |critter: u32| 1u128 << world.critter(critter).species;
-        // Those that may be due some other call first.
-        let mut held = 0;
-        self.certain.clear();
+    /// Fills `ready` with places that share no species.
+    fn find_ready(&mut self, first: usize) {
+        // The species that may be due some other call first, and whether a meeting may be unknown.
+        let (mut held, mut may_meet) = (0, false);
+        self.ready.clear();
         self.unasked.clear();
-        for (place, &(mover, known)) in self.moves.iter().enumerate().skip(self.taken) {
-            if let Some(known) = known {
-                held |= known.met.map_or(0, |other| bit(mover) | bit(other));
-                continue;
-            }
-            let is_near = |&earlier: &u32| world.are_near([earlier, mover]);
-            if held & bit(mover) == 0 && !self.unasked.iter().any(is_near) {
-                self.certain.push(place);
-            }
-            held = world
-                .beside(mover)
-                .fold(held | bit(mover), |held, other| held | bit(other));
-            self.unasked.push(mover);
-            if self.unasked.len() == HORIZON {
+        let (world, open) = (
+            &self.world,
+            self.waiting.iter().copied().enumerate().skip(first),
+        );
+        for (place, own) in open.filter(|one| one.1 != 0) {
+            let is_certain = match &mut self.moves[place] {
+                Move::Unasked(mover, settled) => {
+                    let beside = || {
+                        world
+                            .beside(*mover)
+                            .fold(0, |all, other| all | bit(world, other))
+                    };
+                    let is_near = |&earlier: &u32| world.distance([earlier, *mover]) <= REACH;
+                    if settled.is_none() && !self.unasked.iter().any(is_near) {
+                        *settled = Some(beside());
+                    }
+                    self.unasked.push(*mover);
+                    let is_certain = settled.is_some() && held & own == 0;
+                    held |= settled.unwrap_or_else(beside);
+                    may_meet |= *settled != Some(0);
+                    is_certain
+                }
+                Move::Met(_, played, length) => {
+                    if length.is_none() && !may_meet {
+                        *length = Some(Dilemma::length(&self.rules, &mut self.lengths));
+                    }
+                    held & own == 0 && (length.is_some() || *played < self.rules.dilemma_rounds[0])
+                }
+            };
+            self.ready.extend(is_certain.then_some(place));
+            held |= own;
+            if held & self.remote == self.remote || self.unasked.len() == HORIZON {
                 break;
             }
         }
     }
 
-    fn ask_certain<S: Seat>(&mut self, players: &mut Players<S>) -> Result<()> {
-        for &place in &self.certain {
-            let mover = self.moves[place].0;
-            players.announce(mover, &Ask::Walk(self.world.view(mover)))?;
+    fn announce<S: Seat>(&self, place: usize, players: &mut Players<S>) {
+        match &self.moves[place] {
+            Move::Unasked(mover, _) if self.waiting[place] & self.remote != 0 => {
+                players.announce(*mover, &Ask::Walk(self.world.view(*mover)));
+            }
+            Move::Met(dilemma, played, length) => {
+                // Two of one species are asked one after the other.
+                for me in 0..self.waiting[place].count_ones() as usize {
+                    let ask = next_question(dilemma, me, Some(*played) == *length);
+                    ask.inspect(|ask| players.announce(dilemma.pair[me], ask));
+                }
+            }
+            _ => {}
         }
-        for &place in &self.certain {
-            let (mover, known) = &mut self.moves[place];
-            let view = self.world.view(*mover);
-            let direction = players.direction(*mover, view)?;
-            self.world.walk(*mover, direction);
-            let met = self.world.met_by(*mover, &self.rules);
-            *known = Some(Known {
-                view,
-                direction,
-                met,
-            });
-        }
-        Ok(())
+    }
+
+    /// Asks about one step, or one round. Returns whether that may change what is ready.
+    fn advance<S: Seat>(&mut self, place: usize, players: &mut Players<S>) -> Result<bool> {
+        self.waiting[place] = match &mut self.moves[place] {
+            &mut Move::Unasked(mover, _) => {
+                let world = &mut self.world;
+                let ask = Ask::Walk(world.view(mover));
+                world.walk(mover, players.ask_early(mover, ask, Answer::as_direction)?);
+                world.met_by(mover, &self.rules).map_or(0, |other| {
+                    self.moves[place] = Move::Met(Dilemma::new([mover, other], world), 0, None);
+                    bit(world, mover) | bit(world, other)
+                })
+            }
+            Move::Met(dilemma, played, length) if Some(*played) != *length => {
+                let mut choose = |me: usize| -> Result<Choice> {
+                    players.ask_early(dilemma.pair[me], dilemma.question(me), Answer::as_choice)
+                };
+                dilemma.previous = Some([choose(0)?, choose(1)?]);
+                *played += 1;
+                return Ok(length.is_none() && *played == self.rules.dilemma_rounds[0]);
+            }
+            Move::Met(dilemma, ..) => {
+                for (me, ending) in (0..2).filter_map(|me| Some((me, dilemma.ending(me)?))) {
+                    players.ask_early(dilemma.pair[me], ending, |_| Some(()))?;
+                }
+                0
+            }
+        };
+        Ok(true)
+    }
+}
+
+#[inline]
+fn bit(world: &World, critter: u32) -> Species {
+    1 << world.critter(critter).species
+}
+
+fn next_question(dilemma: &Dilemma, me: usize, is_over: bool) -> Option<Ask> {
+    if is_over {
+        dilemma.ending(me)
+    } else {
+        Some(dilemma.question(me))
     }
 }

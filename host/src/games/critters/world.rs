@@ -161,12 +161,12 @@ impl World {
         })
     }
 
-    /// Whether one critter's step could change what the other sees or meets.
+    /// The greater of the gaps between two critters across and down.
     #[inline]
-    pub(super) fn are_near(&self, pair: [u32; 2]) -> bool {
+    pub(super) fn distance(&self, pair: [u32; 2]) -> i32 {
         let [a, b] = pair.map(|id| self.critter(id));
-        let is_close = |gap: i32, size: i32| gap.abs() <= 2 || gap.abs() >= size - 2;
-        is_close(a.x - b.x, self.width) && is_close(a.y - b.y, self.height)
+        let around = |gap: i32, size: i32| gap.abs().min(size - gap.abs());
+        around(a.x - b.x, self.width).max(around(a.y - b.y, self.height))
     }
 
     /// This critter, if it is one, and those who were on its cell before it.

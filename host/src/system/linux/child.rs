@@ -83,11 +83,10 @@ impl ConfinedChild<'_> {
 }
 
 impl Child for ConfinedChild<'_> {
-    fn send(&mut self, request: &[u8; REQUEST_BYTES], is_last: bool) {
+    fn send(&mut self, request: &[u8; REQUEST_BYTES]) {
         let launcher = self.launcher;
         self.may_yield = launcher.ration.allows(launcher.seats());
-        let stays = self.may_yield && !(is_last && launcher.is_crowded());
-        self.template.mailbox.child_may_yield.set(stays);
+        self.template.mailbox.child_may_yield.set(self.may_yield);
         self.template.mailbox.post_request(request);
         self.template.child_is_idle.set(false);
     }

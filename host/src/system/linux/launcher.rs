@@ -77,12 +77,8 @@ impl Launcher {
     }
 
     /// Among more children than two, one that has nothing to answer would only be in the way.
-    pub(super) fn is_crowded(&self) -> bool {
-        self.seats() > 2
-    }
-
     pub(super) fn let_the_idle_sleep(&self) {
-        if self.is_crowded() {
+        if self.seats() > 2 {
             let templates = self.templates.borrow();
             let idle = templates.iter().filter(|one| one.child_is_idle.take());
             idle.for_each(|idle| idle.mailbox.child_may_yield.set(false));
