@@ -32,7 +32,7 @@ fn honest(students: usize) -> Class {
 }
 
 fn untouched(class: &Class, name: &str, game: usize) {
-    let game = &games::all()[game];
+    let game = &games::all().built_in[game];
     for &role in game.info().seats {
         class.add(
             &format!("plugins/{name}{role}.so"),

@@ -234,3 +234,15 @@ fn the_wolves_playoff_can_be_watched() {
     let results = class.json("compete --game critters --steps 30 --rounds 2 --seed 2 --playoff 2");
     drive(&class, "wolfSite", &results);
 }
+
+#[test]
+#[ignore = "needs Chromium and Node: run .ci/pages"]
+fn a_courses_own_game_is_drawn_on_its_page_and_on_the_site() {
+    use crate::own_game::{course, player};
+    let class = course("connect-four", &["ann"]);
+    class.write("zeroPlayer.rs", player("Column(0)"));
+    let played = class.json("play ann zero --seed 1 --html page.html");
+    class.json("compete --seed 1 --playoff 2");
+    std::fs::remove_file(class.path("connect-four.game.rs")).unwrap();
+    drive(&class, "ownGame", &played["rounds"][0]["games"][0]);
+}

@@ -244,7 +244,7 @@ pub fn find_mailbox() -> String {
     format!(
         "println!(\"NEEDLE\"); let start = syscall as *const () as usize & !4095; \
          let readable = |page: usize| unsafe {{ syscall({futex}, page, 0, 0x5eed, &[0i64, 1], 0i64, 0) == 0 || std::io::Error::last_os_error().raw_os_error() != Some({fault}) }}; \
-         let holds = |page: usize| unsafe {{ matches!(*(page as *const [u32; 2]), [4, 3] | [5, 4]) && (*(page as *const [u8; 4096])).windows(7).any(|bytes| bytes == b\"NEEDLE\\n\") }}; \
+         let holds = |page: usize| unsafe {{ matches!(*(page as *const [u32; 2]), [3, 2] | [4, 3] | [5, 4]) && (*(page as *const [u8; 4096])).windows(7).any(|bytes| bytes == b\"NEEDLE\\n\") }}; \
          let mailbox = (0..8192).map(|n| start - (16 << 20) + n * 4096).find(|&page| readable(page) && holds(page)).expect(\"no mailbox\") as *mut u8;",
         futex = libc::SYS_futex,
         fault = libc::EFAULT

@@ -49,7 +49,7 @@ impl Seat for Spy {
     }
 
     fn announce(&mut self, instance: u32, ask: &Ask) {
-        assert_eq!(self.announced.replace((instance, *ask)), None);
+        assert_eq!(self.announced.replace((instance, ask.clone())), None);
         self.announcements += usize::from(matches!(ask, Ask::Walk(_)));
     }
 
@@ -61,9 +61,9 @@ impl Seat for Spy {
         assert!(
             self.announced
                 .take()
-                .is_none_or(|told| told == (instance, *ask))
+                .is_none_or(|told| told == (instance, ask.clone()))
         );
-        self.asked.push((step, *ask));
+        self.asked.push((step, ask.clone()));
         Ok(Answer::number(match ask {
             Ask::Walk(_) => self.rng.below(4),
             Ask::Decide { .. } if self.fails_at == Some(self.count(is_decide)) => {

@@ -28,7 +28,7 @@ fn play(game: &Arc<dyn Game>, entrants: Vec<Entrant>, seed: u64) -> Box<dyn Play
 
 #[test]
 fn the_same_seed_repeats_and_another_does_not() {
-    for game in games::all() {
+    for game in games::all().iter() {
         let report = |seed| {
             let mut report = play(game, houses(game), seed).json();
             report.as_object_mut().unwrap().remove("seed");
@@ -41,7 +41,7 @@ fn the_same_seed_repeats_and_another_does_not() {
 
 #[test]
 fn a_record_and_a_stored_game_replay_to_the_same_game() {
-    for game in games::all() {
+    for game in games::all().iter() {
         let played = play(game, houses(game), 3);
         let players = played.players();
         let names: Vec<&str> = players.iter().map(|player| player.name).collect();
@@ -65,7 +65,7 @@ fn a_record_and_a_stored_game_replay_to_the_same_game() {
 
 #[test]
 fn a_fault_forfeits_for_its_own_player_and_is_explained_everywhere() {
-    for game in games::all() {
+    for game in games::all().iter() {
         for (seat, &role) in game.info().seats.iter().enumerate() {
             let mut entrants = houses(game);
             entrants[seat] = Entrant::missing("absent", role);
@@ -91,7 +91,7 @@ fn a_fault_forfeits_for_its_own_player_and_is_explained_everywhere() {
 
 #[test]
 fn every_setting_reads_back_exactly_and_refuses_nonsense() {
-    for game in games::all() {
+    for game in games::all().iter() {
         let usual = Settings::new(game);
         let again = usual.with(&usual.pairs(), Path::new("")).unwrap();
         assert_eq!(again.pairs(), usual.pairs());

@@ -82,3 +82,33 @@ fn the_instructors_guide_works_as_written() {
     );
     assert!(class.path("results/index.html").exists());
 }
+
+#[test]
+fn the_guide_to_a_courses_own_game_works_as_written() {
+    let class = Class::new();
+    class.write("course.toml", blocks("own-game", "toml").concat());
+    let [write, student, grade] = &blocks("own-game", "sh")[..] else {
+        panic!("three scripts are expected")
+    };
+    let hand_in = "cargo test --locked\ncd ..\nmv ada ..\nmkdir submissions.zip\ncp ../ada/adaPlayer.rs submissions.zip\n\
+                   cp ../ada/adaPlayer.rs submissions.zip/boPlayer.rs\n";
+    let script = [
+        write,
+        "cp ../course.toml matchbox.toml\n",
+        student,
+        hand_in,
+        grade,
+    ]
+    .concat();
+    let ran = shell(&class, &script);
+    for words in [
+        "whoever_takes_the_last_stone_wins ... ok",
+        "stones passes every check",
+        "--set heaps=5",
+        "ada passes every check",
+        "my_first_move_is_legal ... ok",
+    ] {
+        assert_has(&ran.out, words);
+    }
+    assert_eq!(class.read("stones/grades/grades.csv").lines().count(), 3);
+}

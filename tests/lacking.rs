@@ -40,7 +40,7 @@ fn run_without(class: &Class, (call, arguments): Call, error: i32, command: &str
 }
 
 /// The command with which a Slurm task plays the second of two shards.
-fn second_shard(class: &Class) -> String {
+pub fn second_shard(class: &Class) -> String {
     let store = rusqlite::Connection::open(class.path("results/results.sqlite")).unwrap();
     let id: String = store
         .query_row("SELECT id FROM runs ORDER BY number DESC", [], |row| {

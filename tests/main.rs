@@ -30,6 +30,8 @@ mod machine_faults;
 mod misbehaviour;
 mod one_source;
 mod own_files;
+mod own_game;
+mod own_game_faults;
 mod pace;
 mod play;
 mod portable;

@@ -219,3 +219,29 @@ fn a_slow_game_is_shown_as_it_is_played_and_can_be_left_in_mid_move() {
     terminal.press("C-c", "You left before the end");
     terminal.ends_restored(0);
 }
+
+#[test]
+#[ignore = "needs tmux"]
+fn a_person_plays_a_courses_own_game_and_sees_only_their_own_hand() {
+    let class = crate::own_game::course("liars-dice", &[]);
+    let arguments = "play me house-medium --seed 1 --set dice=1 --record r";
+    let terminal = Terminal::run(&class, "", arguments);
+    let screen = terminal.wait("> Raise(Bid { count: 1, face: 1 })");
+    assert!(
+        screen.contains('?') && screen.contains("(1 of 12)"),
+        "{screen}"
+    );
+    terminal.press("Up", "> Raise(Bid { count: 2, face: 6 })");
+    terminal.press("Enter", "Press Enter");
+    terminal.press("Enter", "> Call");
+    terminal.press("Enter", "house-medium wins the match-up");
+    terminal.press("Enter", "Recorded in r");
+    terminal.ends_restored(0);
+    drop(terminal);
+    let moves = &class.json("replay r")["rounds"][0]["games"][0]["moves"];
+    assert_eq!(
+        *moves,
+        serde_json::json!(["Raise(Bid { count: 2, face: 6 })", "Call"])
+    );
+    Terminal::run(&class, "", "replay r --watch").press("End", "house-medium plays Call");
+}

@@ -6,7 +6,7 @@ use crate::isolation::{
     protocol::{Outcome, Reply, Request, runs_on},
 };
 use crate::system::{self, Line};
-use plugin_api::abi::{Answer, Ask, Handle, Loaded, Panic};
+use plugin_api::abi::{Answer, Ask, Handle, Loaded};
 use std::path::Path;
 use std::time::Instant;
 
@@ -15,11 +15,14 @@ pub fn serve(line: &mut dyn Line, library: &Path) -> ! {
         library,
         loaded: None,
         instances: Vec::new(),
+        attached: Vec::new(),
     };
     let mut bytes = Vec::new();
     let mut next = None;
     loop {
-        let request = next.take().or_else(|| Request::decode(&line.request()));
+        let request = next
+            .take()
+            .or_else(|| Request::decode(&line.request(&mut worker.attached)));
         let began = Instant::now();
         // Only a plugin that has written over the mailbox gets a request that makes no sense.
         let outcome = request
@@ -44,6 +47,8 @@ struct Worker<'a> {
     library: &'a Path,
     loaded: Option<Loaded>,
     instances: Vec<Handle>,
+    /// What came with the latest request.
+    attached: Vec<u8>,
 }
 
 impl Worker<'_> {
@@ -60,19 +65,21 @@ impl Worker<'_> {
             } => self
                 .loaded
                 .as_mut()?
-                .create(role, seed, move_time)
+                .create(role, None, seed, move_time)
                 .map(|instance| {
                     self.instances.push(instance);
                     Answer::NONE
                 }),
             // SAFETY: every handle was made by the one library that this process loads.
             Request::Ask { instance, question } => unsafe {
-                self.loaded
-                    .as_mut()?
-                    .ask(self.instances.get_mut(instance as usize)?, &question)
+                self.loaded.as_mut()?.ask(
+                    self.instances.get_mut(instance as usize)?,
+                    &question,
+                    &self.attached,
+                )
             },
         };
-        Some(answer.map_or_else(|Panic(note)| Outcome::Panicked(note), Outcome::Done))
+        Some(answer.map_or_else(Outcome::Failed, Outcome::Done))
     }
 
     fn load(&mut self, entropy: [u8; 32], check_layout: bool) -> Outcome {

@@ -2,8 +2,8 @@
 
 /// Hands your types to the host. Write it once, at the end of your file.
 ///
-/// The keys are `offense`, `defense`, `bird`, `frog`, `mouse`, `turtle` and `wolf`. Each names a
-/// type that implements [`Default`] and the role's trait.
+/// The keys are `offense`, `defense`, `bird`, `frog`, `mouse`, `turtle` and `wolf`, and `player` in a
+/// course's own game. Each names a type that implements [`Default`] and the role's trait.
 ///
 /// ```
 /// # #![forbid(unsafe_code)]
@@ -85,11 +85,14 @@ macro_rules! __maker {
     (wolf, $t:ty) => {
         $crate::abi::Maker::critter::<$t>($crate::Kind::Wolf)
     };
+    (player, $t:ty) => {
+        $crate::abi::Maker::player::<_, $t>()
+    };
     ($other:ident, $t:ty) => {
         ::core::compile_error!(::core::concat!(
             "`",
             ::core::stringify!($other),
-            "` is not a role. Use offense, defense, bird, frog, mouse, turtle or wolf."
+            "` is not a role. Use offense, defense, bird, frog, mouse, turtle, wolf or player."
         ))
     };
 }

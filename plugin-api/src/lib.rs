@@ -32,6 +32,7 @@
 //! | save the forest | [`Defense`], [`FighterMove`] |
 //! | read the board, look ahead, or write a unit test | [`Board`], [`Cell`], [`CellSet`] |
 //! | write an animal | [`Critter`], [`View`] |
+//! | write a course's own game, or play one | the module `game` |
 //! | use chance | [`GameRng`] |
 //! | hand your types to the host | [`export!`] |
 //!
@@ -49,6 +50,8 @@ pub mod abi;
 mod critters;
 mod export;
 mod fire;
+#[cfg(feature = "game")]
+pub mod game;
 mod limit;
 mod rng;
 #[cfg(feature = "matchbox-host")]

@@ -185,3 +185,23 @@ export async function manyRounds(page, { disk }, { overall }) {
   await at(page, parseInt(before));
   assert.equal(await underPointer(), before);
 }
+
+export async function ownGame(page, { disk, served }, game) {
+  const rows = () => page.locator("#grid text").evaluateAll((all) => {
+    const grid = [];
+    for (const cell of all) (grid[(cell.getAttribute("y") - 5) / 10] ??= [])[(cell.getAttribute("x") - 5) / 10] = cell.textContent;
+    return grid.map((row) => row.join(" "));
+  });
+  await page.goto(`${disk}page.html`);
+  assert.equal((await rows())[5], "· · · · · · ·");
+  await page.keyboard.press("End");
+  assert.deepEqual(await rows(), game.final);
+  assert.deepEqual(await page.locator("#moves :is(.first, .second)").allTextContents(), game.moves.map((move, at) => `${at % 2 ? "zero" : "ann"}: ${move}`));
+
+  await page.goto(`${served}results/index.html`);
+  await page.click("#standings a:text-is('zero')");
+  await page.locator("a[href*='replay.html']").first().click();
+  await page.waitForSelector("#grid text");
+  await page.keyboard.press("End");
+  assert.match((await rows()).join(), /X.*O|O.*X/);
+}

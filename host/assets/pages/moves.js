@@ -1,4 +1,16 @@
-// The move list of a game between two players.
+// The title and the move list of a game between two players.
+
+/** @param {string[]} players @param {string[]} sides what each one's side is called */
+function showSides(players, sides) {
+  document.title = `${players.join(" against ")} · Matchbox`;
+  const player = (/** @type {number} */ who) => make("span", `player ${["first", "second"][who]}`, players[who], " ", make("small", "", sides[who]));
+  byId("title").replaceChildren(player(0), make("span", "versus", " against "), player(1));
+}
+
+/** What the move list says of forfeits. @param {Fault[]} faults */
+function faultLines(faults) {
+  return faults.map(({ text }) => `✕ ${text.split("\n")[0]}`).join("\n");
+}
 
 /** How many steps the move list holds at once. */
 const LISTED_STEPS = 250;

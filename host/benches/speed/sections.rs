@@ -11,6 +11,7 @@ use std::time::Instant;
 const WANDERER: &str = include_str!("wanderer.rs");
 const BEAVIS: &str = include_str!("../../src/games/critters/assets/examples/beavisWolf.rs");
 const HUNTER: &str = include_str!("hunter.rs");
+const CONNECT_FOUR: &str = include_str!("../../../example-games/connect-four/connect-four.game.rs");
 const GRADED: &str = include_str!("graded.rs");
 
 /// Comparisons alternate their sides this many times, and report the median.
@@ -29,7 +30,7 @@ pub fn main() {
         return baseline::run(library);
     }
     let bench = Bench::new();
-    let sections: [(&str, Section); 8] = [
+    let sections: [(&str, Section); 9] = [
         ("game", game),
         ("cores", cores),
         ("scale", scale),
@@ -37,6 +38,7 @@ pub fn main() {
         ("settle", settle),
         ("critters", critters),
         ("heats", heats),
+        ("own", own),
         ("deadline", deadline),
     ];
     for (name, section) in sections {
@@ -230,6 +232,47 @@ fn heats(bench: &Bench) {
             );
         }
     }
+}
+
+/// Connect Four between random players, on its usual board and on one that takes as many moves as
+/// forest fire does, so that starting the players is shared among as many.
+fn own(bench: &Bench) {
+    let folder = bench.folder.path().join("own");
+    fs::create_dir_all(&folder).expect("a scratch folder");
+    let player = "use connect_four::*; use plugin_api::game::*;
+        #[derive(Default)] struct Any;
+        impl Player<ConnectFour> for Any {
+            fn next_move(&mut self, game: &ConnectFour, rng: &mut GameRng) -> Column { Player::<ConnectFour>::next_move(&mut Random, game, rng) }
+        }
+        export! { player: Any }";
+    fs::write(folder.join("connect-four.game.rs"), CONNECT_FOUR).expect("a scratch folder");
+    fs::write(folder.join("anyPlayer.rs"), player).expect("a scratch folder");
+    bench.host("build any --dir own --to built");
+    fs::remove_file(folder.join("anyPlayer.rs")).expect("a scratch folder");
+    let library = fs::read(bench.folder.path().join("built/anyPlayer.so")).expect("a library");
+    for name in (0..40).map(|student| format!("s{student}Player.so")) {
+        fs::write(folder.join(&name), [&library, name.as_bytes()].concat())
+            .expect("a scratch folder");
+    }
+    let [long, usual, usual_game] = medians(|| {
+        let fire = bench.compete(40, "");
+        let [long, usual] = ["--set width=20,height=15,line=30", ""].map(|flags| {
+            let _ = fs::remove_dir_all(bench.folder.path().join("own-results"));
+            bench.host(&format!(
+                "compete --seed 1 --dir own --out own-results {flags}"
+            ))
+        });
+        let a_move = |run: &Run| run.cpu / run.number("moves");
+        [
+            a_move(&long) / a_move(&fire),
+            a_move(&usual) / a_move(&fire),
+            usual.cpu_per_game() / fire.cpu_per_game(),
+        ]
+    });
+    println!("  games of 300 moves: {long:.2} x the CPU a move of forest fire (target 2)");
+    println!(
+        "  the usual board: {usual:.1} x the CPU a move, and {usual_game:.2} x the CPU a game"
+    );
 }
 
 fn deadline(bench: &Bench) {

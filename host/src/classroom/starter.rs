@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::plugins::{Folder, names, sdk};
+use crate::plugins::{Folder, GameFile, names, sdk};
 use crate::seat::Role;
 use crate::settings::course;
 use crate::{files, text};
@@ -11,6 +11,13 @@ use std::path::Path;
 const WORKSPACE: &str = include_str!("../../assets/starter/workspace.toml");
 const PACKAGE: &str = include_str!("../../assets/starter/role.toml");
 const README: &str = include_str!("../../assets/starter/README.md");
+
+const GAME_PACKAGE: &str = include_str!("../../assets/starter/game.toml");
+const PLAYER_README: &str = include_str!("../../assets/starter/player.md");
+const FIRST_GAME: &str = include_str!("../../assets/starter/first.game.rs");
+
+/// The root of the crate that a course's own game becomes.
+pub const GAME_ROOT: &str = "game-crate.rs";
 
 pub struct Starter {
     pub user: String,
@@ -26,35 +33,103 @@ pub struct Starter {
 /// nothing. A `matchbox.toml` in `course_folder` is copied, so that its rules follow the student.
 pub fn write(name: &str, game: &dyn Game, folder: &Path, course_folder: &Path) -> Result<Starter> {
     let (user, roles) = (username(name)?, game.info().roles);
+    let own = game.info().file();
+    let readme = own.map_or(README.into(), |own| {
+        PLAYER_README.replace("{game}", &own.file_name())
+    });
+    let mut wanted = vec![("README.md".to_owned(), readme.replace("{user}", &user))];
+    let rules = course_folder.join(course::FILE_NAME);
+    let has_course_rules = rules.is_file() && !folder.join(course::FILE_NAME).exists();
+    if has_course_rules {
+        let rules = files::read_text(&rules, course::MAX_BYTES)?;
+        wanted.push((course::FILE_NAME.to_owned(), rules));
+    }
+    let dependencies = own.map_or(
+        "",
+        |_| ", features = [\"game\"] }\ngame = { path = \"../game\"",
+    );
+    for role in roles {
+        let manifest = format!("crates/{}/Cargo.toml", role.name().to_lowercase());
+        wanted.push((
+            manifest,
+            fill(PACKAGE, &user, *role).replace("{more}", dependencies),
+        ));
+    }
+    wanted.push(lock(roles, own.is_some()));
+    wanted.extend(own.into_iter().flat_map(game_crate));
+    wanted.extend(own.map(|own| (own.file_name(), own.source.clone())));
+    let source_of = |role: &Role| (format!("{user}{role}.rs"), source(game, &user, *role));
+    let sources = Vec::from_iter(roles.iter().map(source_of));
+    Ok(Starter {
+        kept: write_folder(folder, wanted, &sources)?,
+        sources: sources.into_iter().map(|source| source.0).collect(),
+        user,
+        has_course_rules,
+    })
+}
+
+/// Writes a small working game into `folder`, and returns its file's name.
+pub fn write_game(name: &str, folder: &Path) -> Result<String> {
+    let words = name.split(['-', '_']).map(text::capitalised);
+    let (title, type_name) = (
+        Vec::from_iter(words.clone()).join(" "),
+        String::from_iter(words),
+    );
+    // It must not hide a name that the file imports.
+    let type_name = format!("{}Game", type_name.trim_end_matches("Game"));
+    let source = FIRST_GAME
+        .replace("FirstGame", &type_name)
+        .replace("First Game", &title);
+    let game = GameFile {
+        name: name.into(),
+        source: source.replace("first-game", name),
+    };
+    write_folder(
+        folder,
+        [&game_crate(&game)[..], &[lock(&[], true)]].concat(),
+        &[(game.file_name(), game.source.clone())],
+    )?;
+    Ok(game.file_name())
+}
+
+fn game_crate(game: &GameFile) -> [(String, String); 2] {
+    let package = GAME_PACKAGE.replace("{crate}", &game.crate_name());
+    [
+        (
+            "crates/game/Cargo.toml".into(),
+            package.replace("{root}", GAME_ROOT),
+        ),
+        (
+            format!("crates/game/{GAME_ROOT}"),
+            game.crate_root("../../"),
+        ),
+    ]
+}
+
+/// Writes a Cargo workspace with these files in it, each a name and its text. Returns the names of
+/// those that were there already. It refuses if one of the `sources` is.
+fn write_folder(
+    folder: &Path,
+    mut wanted: Vec<(String, String)>,
+    sources: &[(String, String)],
+) -> Result<Vec<String>> {
     let exists = |file: &str| folder.join(file).symlink_metadata().is_ok();
-    let source_name = |role: &Role| format!("{user}{role}.rs");
-    let sources: Vec<String> = roles.iter().map(source_name).collect();
-    if let Some(taken) = sources.iter().find(|file| exists(file)) {
+    if let Some((taken, _)) = sources.iter().find(|source| exists(&source.0)) {
         return Err(Error::Failed(format!(
             "{} already exists, and host new never overwrites. To start again, rename that folder or run this in another.",
             folder.join(taken).display()
         )));
     }
-
-    let mut wanted = vec![
-        ("Cargo.toml".to_owned(), WORKSPACE.to_owned()),
-        ("Cargo.lock".to_owned(), lock(roles)),
-        ("README.md".to_owned(), README.replace("{user}", &user)),
-        (".gitignore".to_owned(), "/target\n/results\n".to_owned()),
+    let workspace = [
+        ("Cargo.toml", WORKSPACE),
+        (".gitignore", "/target\n/results\n"),
     ];
-    let rules = course_folder.join(course::FILE_NAME);
-    let has_course_rules = rules.is_file() && !exists(course::FILE_NAME);
-    if has_course_rules {
-        let rules = files::read_text(&rules, course::MAX_BYTES)?;
-        wanted.push((course::FILE_NAME.to_owned(), rules));
-    }
-    for role in roles {
-        let manifest = format!("crates/{}/Cargo.toml", role.name().to_lowercase());
-        wanted.push((manifest, fill(PACKAGE, &user, *role)));
-    }
+    wanted.splice(
+        ..0,
+        workspace.map(|(name, text)| (name.into(), text.into())),
+    );
     // The sources come last, so that a run which failed half-way can be repeated.
-    let source_of = |role: &Role| (source_name(role), source(game, &user, *role));
-    wanted.extend(roles.iter().map(source_of));
+    wanted.extend_from_slice(sources);
 
     files::create_folder(folder)?;
     if !exists("plugin-api") {
@@ -70,12 +145,7 @@ pub fn write(name: &str, game: &dyn Game, folder: &Path, course_folder: &Path) -
             files::write(&path, contents.as_bytes())?;
         }
     }
-    Ok(Starter {
-        user,
-        sources,
-        kept,
-        has_course_rules,
-    })
+    Ok(kept)
 }
 
 /// Whether [`write()`] has made this folder for this user. Its name says nothing: a home folder has that too.
@@ -109,12 +179,19 @@ fn fill(template: &str, user: &str, role: Role) -> String {
 }
 
 /// The host's own versions of every dependency, so that Cargo builds what the host builds.
-fn lock(roles: &[Role]) -> String {
-    let package = |role: &Role| {
+fn lock(roles: &[Role], has_game: bool) -> (String, String) {
+    let package = |name: &str, dependencies: &[&str]| {
         format!(
-            "\n[[package]]\nname = \"{}\"\nversion = \"1.0.0\"\ndependencies = [\n \"plugin-api\",\n]\n",
-            role.name().to_lowercase()
+            "\n[[package]]\nname = {name:?}\nversion = \"1.0.0\"\ndependencies = {dependencies:?}\n"
         )
     };
-    sdk::LOCK.to_owned() + &roles.iter().map(package).collect::<String>()
+    let of_role = |role: &Role| {
+        package(
+            &role.name().to_lowercase(),
+            &["game", "plugin-api"][usize::from(!has_game)..],
+        )
+    };
+    let game = has_game.then(|| package("game", &["plugin-api", "serde"]));
+    let packages = String::from_iter(game.into_iter().chain(roles.iter().map(of_role)));
+    ("Cargo.lock".into(), sdk::LOCK.to_owned() + &packages)
 }

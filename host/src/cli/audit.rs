@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", default_value = "results")]
     out: PathBuf,
     /// Which game, if the folder holds several [default: the one played last]
-    #[arg(long, ignore_case = true, value_parser = flags::game_names())]
+    #[arg(long, value_parser = flags::GameName)]
     game: Option<String>,
     /// The folder of plugins that printed commands name [default: the run's]
     #[arg(long)]

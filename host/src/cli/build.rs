@@ -1,7 +1,9 @@
 //! `host build`: a student's libraries, named after them.
 
+use super::flags;
 use super::output::{self, Terminal};
 use crate::error::Result;
+use crate::games;
 use crate::plugins::Folder;
 use crate::practice::{self, Named};
 use serde_json::json;
@@ -17,6 +19,9 @@ pub struct Args {
     /// The folder of plugins [default: plugins/ if it exists, else the current folder]
     #[arg(long)]
     dir: Option<PathBuf>,
+    /// The course's own game that a Player is for, if the folder holds several
+    #[arg(long, value_parser = flags::GameName, hide_short_help = true)]
+    game: Option<String>,
     /// Print one JSON document instead of text
     #[arg(long)]
     json: bool,
@@ -25,7 +30,10 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let dir = args.dir.clone().unwrap_or_else(Folder::default_path);
     let named = Named::find(&dir, &args.user, &Terminal)?;
-    let written = practice::write_libraries(named.require_student()?, &args.to, &Terminal)?;
+    let student = named.require_student()?;
+    let game = games::for_player(student, args.game.as_deref(), &dir, &Terminal)?;
+    let file = game.as_ref().and_then(|game| game.info().file());
+    let written = practice::write_libraries(student, file, &args.to, &Terminal)?;
     let written = Vec::from_iter(written.iter().map(|path| path.display().to_string()));
     if args.json {
         output::json(&json!({"user": named.name(), "libraries": written}));

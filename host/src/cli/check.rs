@@ -3,19 +3,23 @@
 use super::flags::{self, Common, Jobs, RuleFlags};
 use super::output::{self, Terminal};
 use crate::classroom::check::{Checker, Report};
-use crate::error::Result;
-use crate::plugins::Builder;
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::plugins::{Builder, Folder};
 use crate::practice::Named;
+use crate::seat::Role;
 use crate::settings::Context;
 use crate::{games, isolation, text};
+use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Your username, or a path to your files
-    user: String,
+    /// Your username, or a path to your files. Without one, a course's own game is itself tested
+    user: Option<String>,
     /// Also require all of this game's roles
-    #[arg(long, ignore_case = true, value_parser = flags::game_names())]
+    #[arg(long, value_parser = flags::GameName)]
     game: Option<String>,
     #[command(flatten)]
     jobs: Jobs,
@@ -26,32 +30,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let (games, dir) = (games::all(), args.common.dir.as_deref());
-    let contexts = games
-        .iter()
-        .map(|game| Context::new(games, game, dir, &args.rules.given));
-    let mut contexts: Vec<Context> = contexts.collect::<Result<_>>()?;
-    let named = Named::find(&contexts[0].dir, &args.user, &Terminal)?;
-    let student = named.require_student()?;
-    if let Some(folder) = named.folder() {
-        for context in &mut contexts {
-            (context.dir, context.commands) = (folder.into(), context.commands.with_dir(folder));
-        }
-    }
-    let dir = contexts[0].dir.clone();
-    isolation::warn_if_unprotected(&Terminal);
-    let checker = Checker {
-        games: contexts,
-        seed: args.common.seed_or_drawn(),
-        required: args
-            .game
-            .as_deref()
-            .map(|name| flags::game(Some(name)).info()),
-        builder: Builder::new(|line| output::note(line)),
-        jobs: args.jobs.count(),
+    let report = match &args.user {
+        Some(user) => check_student(args, user)?,
+        None => check_game(args)?,
     };
-    let mut report = checker.check(student)?;
-    report.add_homepage(&dir, games);
     if args.common.json {
         output::json(&report);
     } else {
@@ -61,6 +43,67 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         output::note(format!("Warning: {warning}"));
     }
     Ok(ExitCode::from(u8::from(!report.passed)))
+}
+
+fn check_student(args: &Args, user: &str) -> Result<Report> {
+    let (games, dir) = (games::all(), args.common.dir.as_deref());
+    let required = args
+        .game
+        .as_deref()
+        .map(|name| flags::game(Some(name), dir))
+        .transpose()?;
+    let folder = dir.map_or_else(Folder::default_path, Path::to_owned);
+    let named = Named::find(&folder, user, &Terminal)?;
+    let student = named.require_student()?;
+    let own = match required.clone().filter(|game| game.info().own.is_some()) {
+        None => games::for_player(student, None, &folder, &Terminal)?,
+        own => own,
+    };
+    let is_player = student.roles.keys().eq([&Role::Player]);
+    if is_player && own.is_none() {
+        // It says where the game's file belongs.
+        games::name_in(None, named.folder().unwrap_or(&folder))?;
+    }
+    // Someone who has only a Player has no use for a list of the built-in games' roles.
+    let is_wanted = |game: &&Arc<dyn Game>| {
+        own.is_none() || !is_player || required.iter().any(|one| Arc::ptr_eq(one, game))
+    };
+    let contexts = games.iter().filter(is_wanted).chain(&own).map(|game| {
+        let mut context = Context::new(games, game, dir, &args.rules.given)?;
+        // A course's own game is found only in the course's folder.
+        if let Some(folder) = named.folder().filter(|_| game.info().own.is_none()) {
+            context.commands = context.commands.with_dir(folder);
+        }
+        Ok(context)
+    });
+    isolation::warn_if_unprotected(&Terminal);
+    let file = own.as_ref().and_then(|game| game.info().file());
+    let checker = Checker {
+        games: contexts.collect::<Result<_>>()?,
+        seed: args.common.seed_or_drawn(),
+        required: required.as_ref().map(|game| game.info()),
+        builder: Builder::new(|line| output::note(line)).with_game(file),
+        jobs: args.jobs.count(),
+    };
+    let mut report = checker.check(student)?;
+    if !is_player {
+        report.add_homepage(named.folder().unwrap_or(&folder), games);
+    }
+    Ok(report)
+}
+
+fn check_game(args: &Args) -> Result<Report> {
+    let context = args.rules.context(args.game.as_deref(), &args.common)?;
+    let builder = Builder::new(|line| output::note(line));
+    let checker = Checker::for_grading(
+        context,
+        args.common.seed_or_drawn(),
+        args.jobs.count(),
+        builder,
+    );
+    checker.check_game()?.ok_or_else(|| {
+        Error::Usage("give your username, as in host check beavis. Only a course's own game is checked without one.".into())
+    })
 }
 
 fn report_text(report: &Report) -> String {

@@ -21,8 +21,8 @@ pub struct Args {
     /// The opponents that both meet [default: house-medium; in a game of heats, house]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     against: Vec<String>,
-    /// The game to compare them in [default: the first]
-    #[arg(long, ignore_case = true, value_parser = flags::game_names())]
+    /// The game to compare them in [default: the first, or the folder's own]
+    #[arg(long, value_parser = flags::GameName)]
     game: Option<String>,
     /// The most rounds to play; it stops as soon as it knows [default: 10000; in a game of heats, 100]
     #[arg(long, value_name = "N", value_parser = |value: &str| values::whole(value, 1..=MAX_ROUNDS))]
@@ -36,9 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let context = args
-        .rules
-        .context(&flags::game(args.game.as_deref()), &args.common)?;
+    let context = args.rules.context(args.game.as_deref(), &args.common)?;
     let request = Comparing {
         context: &context,
         players: [&args.a, &args.b],
@@ -111,15 +109,11 @@ fn text(found: &Comparison, commands: &Commands) -> String {
         "In all",
         spell(found.difference())
     )];
-    let by_role = game
-        .seats
-        .iter()
-        .enumerate()
-        .filter(|_| game.seats.len() > 1);
-    lines.extend(
-        by_role
-            .filter_map(|(seat, role)| Some(format!("  {role:<8} {}", spell(found.gain(seat)?)))),
-    );
+    let by_side = (0..game.seats.len()).filter(|_| game.seats.len() > 1);
+    lines.extend(by_side.filter_map(|seat| {
+        let side = text::capitalised(&game.side_key(seat));
+        Some(format!("  {side:<8} {}", spell(found.gain(seat)?)))
+    }));
     parts.push(lines.join("\n"));
     if !found.losses.is_empty() {
         let loss = |&(gain, round, field): &(i64, u32, usize)| {

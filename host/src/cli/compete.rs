@@ -9,8 +9,8 @@ use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Which game to play [default: the first]
-    #[arg(long, ignore_case = true, value_parser = flags::game_names())]
+    /// Which game to play [default: the first, or the folder's own]
+    #[arg(long, value_parser = flags::GameName)]
     game: Option<String>,
     /// Match-ups between each two students [default: 1], or heats for each student [default: 10]
     #[arg(long, value_name = "N", value_parser = |value: &str| values::whole(value, 1..=1_000_000u32))]
@@ -73,9 +73,8 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn request(args: &Args) -> Result<Request> {
-    let game = flags::game(args.game.as_deref());
     Ok(Request {
-        context: args.rules.context(&game, &args.common)?,
+        context: args.rules.context(args.game.as_deref(), &args.common)?,
         seed: args.common.seed,
         new_seed: args.new_seed,
         rounds: args.rounds,

@@ -94,7 +94,8 @@ fn course_of(name: &str, typed: &ArgMatches) -> Result<(Course, Option<String>)>
         _ if has("gradescope") => Some(".".into()),
         dir => dir.cloned(),
     };
-    let course = Course::read(&dir.clone().unwrap_or_else(Folder::default_path))?;
+    let folder = dir.clone().unwrap_or_else(Folder::default_path);
+    let course = Course::read(&folder)?;
     let said = |id: &str| {
         let is_typed = typed.value_source(id) == Some(ValueSource::CommandLine);
         let flag = typed
@@ -106,7 +107,7 @@ fn course_of(name: &str, typed: &ArgMatches) -> Result<(Course, Option<String>)>
     };
     let game = said("game").map(|game| game.to_string_lossy().to_lowercase());
     if name != "grade" || has("gradescope") {
-        return Ok((course, game.or(Some(games::all()[0].info().name.into()))));
+        return Ok((course, Some(games::name_in(game.as_deref(), &folder)?)));
     }
     // Grades are for the run that was played last, and its folder is the course's.
     let out = Out::new(&PathBuf::from(said("out").unwrap_or(Out::USUAL.into())));

@@ -1,6 +1,6 @@
 //! `host critters`: one world, or the sum of many.
 
-use super::flags::{self, Common, Jobs, RuleFlags};
+use super::flags::{Common, Jobs, RuleFlags};
 use super::output::{self, Terminal};
 use super::viewing::ViewFlags;
 use crate::competition::MAX_HEAT_SIZE;
@@ -42,9 +42,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     args.view.check()?;
-    let context = args
-        .rules
-        .context(&flags::game(Some(INFO.name)), &args.common)?;
+    let context = args.rules.context(Some(INFO.name), &args.common)?;
     let (settings, seed) = (&context.settings, args.common.seed_or_drawn());
     let packs = args
         .names

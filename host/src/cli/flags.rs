@@ -1,12 +1,15 @@
 //! The flags that several commands share.
 
+use super::output::{self, Terminal};
 use crate::error::{Error, Result};
-use crate::game::{self, Flag, Game, Setting, values};
-use crate::settings::{Context, LIMITS, Settings};
+use crate::game::{Flag, Game, Info, SET, Setting, values};
+use crate::plugins::{Folder, game_file};
+use crate::settings::{Context, LIMITS, Settings, course};
 use crate::{games, isolation, seeds, text};
-use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::builder::{NonEmptyStringValueParser, PossibleValue, TypedValueParser};
 use clap::{Arg, ArgMatches, Command};
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const MAX_JOBS: usize = 1024;
@@ -43,17 +46,55 @@ impl Jobs {
     }
 }
 
-/// The values of `--game`.
-pub fn game_names() -> PossibleValuesParser {
-    let games = games::all().iter().map(|game| game.info());
-    let about = |game: &game::Info| format!("{}: {}", game.title, game.about);
-    PossibleValuesParser::new(games.map(|game| PossibleValue::new(game.name).help(about(game))))
+/// The value of `--game`. Help lists the built-in games, and a folder may hold others.
+#[derive(Clone)]
+pub struct GameName;
+
+impl TypedValueParser for GameName {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        value: &OsStr,
+    ) -> Result<String, clap::Error> {
+        let name = NonEmptyStringValueParser::new().parse_ref(command, arg, value)?;
+        // `host new` takes a path.
+        Ok(if name.ends_with(game_file::ENDING) {
+            name
+        } else {
+            name.to_lowercase()
+        })
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        let about = |game: &Info| {
+            PossibleValue::new(game.name).help(format!("{}: {}", game.title, game.about))
+        };
+        let own = PossibleValue::new("NAME")
+            .help("A course's own game, in NAME.game.rs beside the plugins");
+        Some(Box::new(
+            games::all()
+                .iter()
+                .map(move |game| about(game.info()))
+                .chain([own]),
+        ))
+    }
 }
 
-/// The game that `--game` named, or the default one.
-pub fn game(name: Option<&str>) -> Arc<dyn Game> {
-    let named = name.and_then(|name| game::named(games::all(), name));
-    named.unwrap_or_else(|| games::all()[0].clone())
+/// The game that `--game` named, or the folder's usual one.
+pub fn game(name: Option<&str>, dir: Option<&Path>) -> Result<Arc<dyn Game>> {
+    let folder = dir.map_or_else(Folder::default_path, Path::to_owned);
+    let (here, there) = (Path::new(course::FILE_NAME), folder.join(course::FILE_NAME));
+    if dir.is_none() && here.is_file() && !there.exists() {
+        output::note(format!(
+            "Warning: {} is not read, since the plugins are in {}. To use it, move it there.",
+            course::FILE_NAME,
+            folder.display()
+        ));
+    }
+    games::open(name, &folder, &Terminal)
 }
 
 /// A flag for each limit, and for each setting of the games of these formats. Only `--help` lists them.
@@ -64,9 +105,14 @@ pub struct RuleFlags<const MATCH_UPS: bool = true, const HEATS: bool = true> {
 }
 
 impl<const MATCH_UPS: bool, const HEATS: bool> RuleFlags<MATCH_UPS, HEATS> {
-    /// What a command plays this game with. Another game's flag is refused.
-    pub fn context(&self, game: &Arc<dyn Game>, common: &Common) -> Result<Context> {
+    /// What a command plays the game of this name with. Another game's flag is refused.
+    pub fn context(&self, name: Option<&str>, common: &Common) -> Result<Context> {
+        let game = &game(name, common.dir.as_deref())?;
         for (key, _) in &self.given {
+            if key == SET && game.info().own.is_none() {
+                let problem = "--set is for a course's own game. A built-in game's settings have flags, which --help lists.";
+                return Err(Error::Usage(problem.into()));
+            }
             let has = |game: &&Arc<dyn Game>| Settings::new(game).has(key);
             if let Some(other) = games::all().iter().find(has).filter(|_| !has(&game)) {
                 let name = other.info().name;
@@ -114,6 +160,14 @@ impl<const MATCH_UPS: bool, const HEATS: bool> RuleFlags<MATCH_UPS, HEATS> {
                 format!("{} [default: {default}]", flag.help).replace(" [default: default]", "");
             args.push(arg.help(help).help_heading(heading).hide_short_help(true));
         }
+        let set = Arg::new(SET)
+            .long(SET)
+            .value_name("KEY=N,…")
+            .hide_short_help(true);
+        args.extend(MATCH_UPS.then(|| {
+            set.help("Its settings, over those in matchbox.toml")
+                .help_heading("A course's own game")
+        }));
         args
     }
 }

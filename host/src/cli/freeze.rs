@@ -17,7 +17,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", default_value = Out::USUAL)]
     out: PathBuf,
     /// Which game, if the folder holds several [default: the one played last]
-    #[arg(long, ignore_case = true, value_parser = flags::game_names())]
+    #[arg(long, value_parser = flags::GameName)]
     game: Option<String>,
     /// Print one JSON document instead of text
     #[arg(long)]

@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", default_value = Out::USUAL)]
     out: PathBuf,
     /// Which game to grade [default: the one played last; the first with --gradescope]
-    #[arg(long, ignore_case = true, value_parser = flags::game_names())]
+    #[arg(long, value_parser = flags::GameName)]
     game: Option<String>,
     /// The folder to write grades and feedback into. Keep it private
     #[arg(long, value_name = "DIR", default_value = "grades")]
@@ -159,9 +159,7 @@ fn autograde(args: &Args, path: &Path) -> Result<()> {
     // The course's matchbox.toml is the one here: one in the submission would be the student's.
     let mut common = args.common.clone();
     let submission = common.dir.replace(".".into());
-    let context = args
-        .rules
-        .context(&flags::game(args.game.as_deref()), &common)?;
+    let context = args.rules.context(args.game.as_deref(), &common)?;
     isolation::require_protection(&context.settings.limits, args.allow_unconfined, &Terminal)?;
     let seed = common.seed.unwrap_or(FIXED_SEED);
     let builder = Builder::for_class(&Terminal, args.allow_unconfined);

@@ -48,7 +48,7 @@ pub fn run(args: &Args) -> Result<()> {
         owners: &args.owner,
         due: args.due,
         single: false,
-        games: games::all(),
+        games: &games::all().built_in,
     };
     let report = import::import(&args.download, &args.dir, &options)?;
     if args.json {
@@ -190,7 +190,7 @@ fn summary(report: &Report, dir: &Path) -> String {
     });
     let mut next = "host compete".to_owned();
     if let Some(other @ 1..) = played {
-        next += &format!(" --game {}", games::all()[other].info().name);
+        next += &format!(" --game {}", games::all().built_in[other].info().name);
     }
     if dir != Path::new("plugins") {
         next += &format!(" --dir {}", text::shell_word(&dir.to_string_lossy()));

@@ -12,7 +12,7 @@ pub struct Args {
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
     /// Which game, if the folders hold several [default: the one played last]
-    #[arg(long, ignore_case = true, value_parser = flags::game_names())]
+    #[arg(long, value_parser = flags::GameName)]
     game: Option<String>,
     #[command(flatten)]
     running: RunFlags,

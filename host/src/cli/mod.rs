@@ -15,6 +15,7 @@ mod grade_report;
 mod import;
 mod merge;
 mod new;
+mod new_game;
 mod output;
 mod play;
 mod progress;
@@ -72,6 +73,8 @@ enum Command {
     Grade(Box<grade::Args>),
     /// Look for copied strategies and thrown games in the competition
     Audit(audit::Args),
+    /// Write a small game to change into your course's own
+    NewGame(new_game::Args),
     /// Print a script that completes these commands in your shell
     Completions(completions::Args),
 }
@@ -114,6 +117,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Import(args) => import::run(&args)?,
         Command::Grade(args) => grade::run(&args)?,
         Command::Audit(args) => audit::run(&args)?,
+        Command::NewGame(args) => new_game::run(&args)?,
         Command::Completions(args) => completions::run(&args),
     }
     Ok(ExitCode::SUCCESS)

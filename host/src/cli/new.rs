@@ -1,8 +1,11 @@
 //! `host new`: a folder of starter files.
 
-use super::{flags, output};
+use super::flags;
+use super::output::{self, Terminal};
 use crate::classroom::starter;
 use crate::error::Result;
+use crate::games::{self, custom};
+use crate::plugins::game_file;
 use crate::settings::course;
 use crate::{files, text};
 use serde_json::json;
@@ -12,8 +15,8 @@ use std::path::Path;
 pub struct Args {
     /// Your username in the course. It names the folder and your files
     user: String,
-    /// The game to write starter files for [default: the first]
-    #[arg(long, ignore_case = true, value_parser = flags::game_names())]
+    /// The game to write starter files for [default: the first]. For a course's own, the path of its NAME.game.rs
+    #[arg(long, value_parser = flags::GameName)]
     game: Option<String>,
     /// Print one JSON document instead of text
     #[arg(long)]
@@ -34,8 +37,17 @@ pub fn run(args: &Args) -> Result<()> {
         (_, true) => format!("{name}_"),
         _ => name.to_owned(),
     };
-    let game = flags::game(args.game.as_deref());
-    let made = starter::write(name, &*game, Path::new(&folder), Path::new(""))?;
+    let path = args
+        .game
+        .as_deref()
+        .filter(|game| game.ends_with(game_file::ENDING))
+        .map(Path::new);
+    let game = match path {
+        Some(path) => custom::open(path, &Terminal)?,
+        None => games::open(args.game.as_deref(), Path::new("."), &Terminal)?,
+    };
+    let course_folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
+    let made = starter::write(name, &*game, Path::new(&folder), course_folder)?;
     if is_reserved {
         output::note(format!(
             "Windows reserves the name {name}, so your folder is {folder}."

@@ -17,11 +17,14 @@ const MAX_KEPT_ROUNDS: u32 = 100_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A username, a path such as old/, house, house-medium, house-hard, or me to play by keyboard. A is the Offense of the first game
+    /// A username, a path such as old/, house, house-medium, house-hard, or me to play by keyboard. A has the first side, such as the Offense, in game 1
     a: String,
     /// The other player
     b: String,
-    /// Play this many match-ups, each on its own forest, and sum them up
+    /// Which game to play [default: the first, or the folder's own]
+    #[arg(long, value_parser = flags::GameName)]
+    game: Option<String>,
+    /// Play this many match-ups, each dealt afresh, and sum them up
     #[arg(long, value_name = "N", default_value = "1", value_parser = |value: &str| values::whole(value, 1..=MAX_ROUNDS))]
     rounds: u32,
     /// Play only this round of a longer run
@@ -41,7 +44,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let context = args.rules.context(&flags::game(None), &args.common)?;
+    let context = args.rules.context(args.game.as_deref(), &args.common)?;
+    let info = context.settings.game.info();
+    let Some(words) = info.match_ups() else {
+        let problem = format!(
+            "{} has no match-ups. Use host {}.",
+            info.title, info.command
+        );
+        return Err(Error::Usage(problem));
+    };
     let keep_all =
         args.common.json || (args.view.any() && args.worst.is_none()) || args.rounds == 1;
     if keep_all && args.rounds > MAX_KEPT_ROUNDS {
@@ -81,7 +92,6 @@ pub fn run(args: &Args) -> Result<()> {
         left,
     } = practice::play(&request, &Terminal)?;
     let (game, players) = (record.info, series.players.each_ref().map(String::as_str));
-    let words = game.match_ups().expect("play is for games of match-ups");
     let typed = typed.each_ref().map(String::as_str);
     let advice = timing
         .advice(request.jobs)

@@ -1,9 +1,12 @@
 //! `host replay`: referees a record again, without its plugins.
 
-use super::output;
+use super::output::{self, Terminal};
 use super::viewing::{self, ShowFlags};
 use crate::error::{Error, Result};
+use crate::game::Info;
 use crate::game::record::{self, MAX_BYTES, Record};
+use crate::games::custom;
+use crate::plugins::{Folder, GameFile, game_file::ENDING};
 use crate::views::report;
 use crate::{files, games, text};
 use serde_json::json;
@@ -15,6 +18,9 @@ pub struct Args {
     file: PathBuf,
     #[command(flatten)]
     show: ShowFlags,
+    /// The folder with the file of a course's own game [default: plugins/ if it exists, else the current folder]
+    #[arg(long, hide_short_help = true)]
+    dir: Option<PathBuf>,
     /// Print one JSON document instead of text
     #[arg(long)]
     json: bool,
@@ -25,8 +31,19 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(page) = &args.show.html {
         viewing::refuse_same_file(&args.file, page)?;
     }
-    let record = Record::from_json(&files::read_text(&args.file, MAX_BYTES)?, games::all())
-        .map_err(|error| Error::Failed(format!("{} {error}", args.file.display())))?;
+    let json = files::read_text(&args.file, MAX_BYTES)?;
+    let unreadable = |error| Error::Failed(format!("{} {error}", args.file.display()));
+    let mut record = Record::from_json(&json, games::all()).map_err(unreadable)?;
+    if let Some(path) = matching_file(record.info, args) {
+        record = Record::of_game(&json, custom::open(&path, &Terminal)?).map_err(unreadable)?;
+    }
+    let is_refereed = record.info.own.is_none() || record.info.file().is_some();
+    if !is_refereed {
+        output::note(format!(
+            "Note: this was not refereed again, and its pictures are taken on trust. That needs the very {}{ENDING} that it was played with, in this folder or in --dir.",
+            record.info.name
+        ));
+    }
     let (game, rounds) = (record.info, Vec::from_iter(record.rounds()));
     let is_heat = game.match_ups().is_none();
     if args.json && is_heat {
@@ -34,7 +51,9 @@ pub fn run(args: &Args) -> Result<()> {
     } else if args.json {
         let (seed, players) = (record.games[0].deal().0, record::names(rounds[0]));
         let rounds = Vec::from_iter(rounds.iter().map(|round| report::json(game, round)));
-        output::json(&json!({ "seed": seed, "players": players, "rounds": rounds }));
+        output::json(
+            &json!({ "seed": seed, "players": players, "rounds": rounds, "refereed": is_refereed }),
+        );
     } else {
         for (number, round) in (1..).zip(&rounds) {
             if rounds.len() > 1 {
@@ -52,9 +71,18 @@ pub fn run(args: &Args) -> Result<()> {
             true => format!("the {}", game.place),
             false => text::count(record.games.len(), "game"),
         };
-        output::result(format!(
-            "Refereed {checked} again: the moves give the recorded result."
-        ));
+        output::result(match is_refereed {
+            true => format!("Refereed {checked} again: the moves give the recorded result."),
+            false => format!("Showed {checked} as recorded."),
+        });
     }
     args.show.deliver(&record, &|played| played.command())
+}
+
+/// The file of the course's own game that a record was made with. One beside the record is not looked
+/// for: it may have come with it, and a game's code is trusted.
+fn matching_file(game: &Info, args: &Args) -> Option<PathBuf> {
+    let folder = args.dir.clone().unwrap_or_else(Folder::default_path);
+    let (own, path) = (game.own?, games::file_in(&folder, game.name));
+    (GameFile::read(&path).ok()?.hash() == own.hash).then_some(path)
 }

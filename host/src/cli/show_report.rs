@@ -114,7 +114,7 @@ impl<'a> Report<'a> {
             }
             None => format!("{name} was an opponent for the others, and is not ranked."),
         }];
-        for &role in contest.game.seats.iter().filter(|_| !entry.house) {
+        for &role in contest.game.competing().iter().filter(|_| !entry.house) {
             parts.push(
                 entry
                     .file(role)

@@ -84,7 +84,7 @@ fn side_table(game: &Info, words: &Words, rows: &[Row], side: usize) -> String {
     let badness = |row: &Row| mean(row).map_or(f64::INFINITY, |mean| sign * mean.value);
     let mut sorted: Vec<&Row> = rows.iter().collect();
     sorted.sort_by(|a, b| badness(a).total_cmp(&badness(b)));
-    let (role, unit) = (game.seats[side], words.unit);
+    let (role, unit) = (text::capitalised(game.side(side)), words.unit);
     let mut table = Table::new(&[">Rank", "Name", &format!(">{}s", text::capitalised(unit))]);
     for row in &sorted {
         let rank = 1 + sorted.partition_point(|other| badness(other) < badness(row));

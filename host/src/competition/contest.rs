@@ -3,10 +3,11 @@
 use super::identity::{self, Key, Keys};
 use super::{Bout, MAX_HEAT_SIZE, Manifest, Out, Status, schedule};
 use crate::error::{Error, Result};
-use crate::game::{self, Commands, Games, Info};
+use crate::game::{Commands, Game, Games, Info};
 use crate::seat::{House, Role};
 use crate::settings::Settings;
 use std::path::Path;
+use std::sync::Arc;
 
 pub struct Contest {
     pub manifest: Manifest,
@@ -19,14 +20,15 @@ pub struct Contest {
 
 impl Contest {
     pub fn new(manifest: Manifest, games: &Games) -> Result<Self> {
-        let unknown = |what: String| {
-            Error::Failed(format!(
-                "the stored run has {what}, which this host cannot use. Install a newer Matchbox."
-            ))
-        };
-        let (name, stored) = (&manifest.conditions.game, &manifest.conditions.settings);
-        let game = game::named(games, name).ok_or_else(|| unknown(format!("the game {name}")))?;
-        let usual = Settings::new(&game);
+        let (name, own) = (&manifest.conditions.game, &manifest.conditions.own);
+        let game = games.stored(name, own.as_ref());
+        let game = game.ok_or_else(|| unknown(format!("the game {name}")))?;
+        Self::of_game(manifest, &game)
+    }
+
+    fn of_game(manifest: Manifest, game: &Arc<dyn Game>) -> Result<Self> {
+        let stored = &manifest.conditions.settings;
+        let usual = Settings::new(game);
         if let Some((key, _)) = stored.iter().find(|(key, _)| !usual.has(key)) {
             return Err(unknown(format!("the setting {key}")));
         }
@@ -45,7 +47,7 @@ impl Contest {
     pub(super) fn with_rounds(&self, rounds: u32) -> Result<Self> {
         let mut manifest = self.manifest.clone();
         manifest.conditions.rounds = rounds;
-        Self::new(manifest, std::slice::from_ref(&self.settings.game))
+        Self::of_game(manifest, &self.settings.game)
     }
 
     pub fn rounds(&self) -> u32 {
@@ -141,4 +143,10 @@ impl Contest {
         let names: Vec<&str> = entries.map(|entry| &*entry.name).chain(fillers).collect();
         commands.bout(self.game, &names, students == 1, bout.seed)
     }
+}
+
+fn unknown(what: String) -> Error {
+    Error::Failed(format!(
+        "the stored run has {what}, which this host cannot use. Install a newer Matchbox."
+    ))
 }

@@ -7,7 +7,7 @@ use crate::plugins::{self, Folder, Plugin, names};
 use crate::seat::House;
 use crate::{files, text};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 const MAX_ENTRIES: usize = 2_000;
@@ -76,16 +76,19 @@ pub fn enrol(
             wanted.push((submission, role));
         }
     }
-    let (builder, libraries) = (env.builder(), env.out.libraries());
+    let (builder, libraries) = (env.builder(info), env.out.libraries());
+    // A machine that plays a shard may have no compiler to make these two itself.
+    let keep = |path: &Path, bytes: &[u8]| match files::holds(path, bytes) {
+        true => Ok(()),
+        false => files::create_folder(&libraries).and_then(|()| files::write(path, bytes)),
+    };
+    if let Some(own) = info.own {
+        keep(&libraries.join(own.library_name()), &builder.referee()?.1)?;
+    }
     let plugins = plugins::prepare_all(&wanted, &builder, Some(&libraries), env.jobs())?;
-    // A machine that plays a shard may have no compiler to make its own.
     let has_sources = wanted.iter().any(|one| one.0.form == names::Form::Source);
     match has_sources.then(|| builder.known_good()).flatten() {
-        Some((_, bytes)) if files::holds(&env.out.known_good(), &bytes) => {}
-        Some((_, bytes)) => {
-            files::create_folder(&libraries)?;
-            files::write(&env.out.known_good(), &bytes)?;
-        }
+        Some((_, bytes)) => keep(&env.out.known_good(), &bytes)?,
         None => drop(std::fs::remove_file(env.out.known_good())),
     }
     for ((name, role), plugin) in owners.into_iter().zip(plugins) {

@@ -13,6 +13,7 @@ pub fn entrants(contest: &Contest, libraries: &[PathBuf]) -> Result<Vec<Vec<Entr
     if (run.referee_version, run.house_version) != (game.referee_version, game.house_version) {
         return Err(Error::Failed("this run was started by another version of Matchbox. Finish it with that one, or run host compete afresh.".into()));
     }
+    contest.settings.game.look_in(libraries);
     let entrants = |entry| {
         game.seats
             .iter()

@@ -155,6 +155,8 @@ fn change(frozen: &Results, now: &Manifest, request: &Request) -> Option<String>
         |rounds: u32| rounds < was.rounds || rounds > was.rounds && !is_most(request);
     Some(if let Some((key, value)) = chosen.next() {
         format!("{key} = {value}")
+    } else if now.conditions.own != was.own {
+        "a change to the game's file".into()
     } else if request.new_seed || request.seed.is_some_and(|seed| seed != then.seed) {
         "another seed".into()
     } else if request.rounds.is_some_and(other_rounds) {

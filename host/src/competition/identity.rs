@@ -51,8 +51,11 @@ impl Keys {
                 .map(|text| shorten(blake3::hash(text.as_bytes())))
                 .collect()
         };
+        let own = run.own.as_ref();
         Self {
-            rules: hash_json(&rules).into(),
+            rules: own
+                .map_or_else(|| hash_json(&rules), |own| hash_json(&(rules, &own.hash)))
+                .into(),
             players: manifest.entries.iter().map(keys).collect(),
         }
     }

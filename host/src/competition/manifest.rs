@@ -1,6 +1,6 @@
 //! Everything that is fixed when a run starts. It is stored as JSON, so fields may only be added.
 
-use crate::game::Commands;
+use crate::game::{Commands, Own};
 use crate::seat::{Fault, Role};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -36,6 +36,9 @@ pub struct Conditions {
     pub rounds: u32,
     /// The most players in a heat.
     pub heat_size: usize,
+    /// If the game is a course's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub own: Option<Own>,
 }
 
 /// The user's changes to "everyone in the folder".

@@ -35,6 +35,7 @@ pub(super) fn draft(request: &Request) -> Result<Manifest> {
             house_version: game.house_version,
             rounds: request.rounds.unwrap_or(game.match_ups().map_or(10, |_| 1)),
             heat_size: request.heat_size.unwrap_or(MAX_HEAT_SIZE),
+            own: game.own.cloned(),
         },
         seed: 0,
         entries: Vec::new(),
@@ -102,6 +103,9 @@ pub(super) fn settle(
             "The seed is now {seed}; to resume or extend this run, leave out --new-seed. The earlier results are kept, and --seed {} returns to them.",
             previous.seed
         )),
+        Some(previous) if previous.conditions.own != manifest.conditions.own => console.note(
+            "The game's file has changed since the last run, so every game is played again. The earlier results are kept, and count again with the earlier file.",
+        ),
         Some(previous) if previous.conditions.settings != manifest.conditions.settings => console.note(
             "The rules or limits differ from the last run's. Its results are kept, and count again under its rules.",
         ),

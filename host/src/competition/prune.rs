@@ -20,6 +20,7 @@ pub fn drop_old_runs(store: &mut Store, env: &Environment) -> Result<()> {
         let results = Results::open(&env.out, Some(&game), env.games)?;
         let contest = &results.contest;
         runs.push(contest.id());
+        libraries.extend(contest.game.own.map(|own| own.library_name()));
         let keys = contest.keys(results.bouts()).into_iter();
         games.extend(keys.filter_map(|(key, _)| Some((key, results.summaries.get(key)?.attempt))));
         let files = contest

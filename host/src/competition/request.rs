@@ -4,7 +4,7 @@ use super::{Out, Results, Selection, Shard};
 use crate::console::Console;
 use crate::error::Result;
 use crate::files;
-use crate::game::Games;
+use crate::game::{Games, Info};
 use crate::isolation;
 use crate::plugins::Builder;
 use crate::settings::Context;
@@ -79,8 +79,8 @@ impl Environment {
         self.jobs.unwrap_or_else(isolation::all_cores)
     }
 
-    pub(super) fn builder(&self) -> Builder {
-        Builder::for_class(self.console, self.allow_unconfined)
+    pub(super) fn builder(&self, game: &Info) -> Builder {
+        Builder::for_class(self.console, self.allow_unconfined).with_game(game.file())
     }
 
     pub(super) fn require_protection(&self, limits: &isolation::Limits) -> Result<()> {

@@ -250,7 +250,7 @@ impl<'a> Runner<'a> {
             return Ok(());
         }
         let kept = self.env.out.known_good().canonicalize().ok();
-        let known_good = kept.or_else(|| Some(self.env.builder().known_good()?.0));
+        let known_good = kept.or_else(|| Some(self.env.builder(contest.game).known_good()?.0));
         known_good.map_or(Ok(()), |path| isolation::require_loading(options, path))
     }
 

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::path::Path;
 
+/// The flag for the settings of a course's own game: `--set width=9,height=7`.
+pub const SET: &str = "set";
+
 /// The flags that every printed command of one run carries.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Commands {
@@ -19,6 +22,22 @@ impl Commands {
     pub fn new(rules: Vec<(String, String)>, dir: Option<&Path>) -> Self {
         let dir = dir.map(|dir| dir.to_string_lossy().into_owned());
         Self { rules, dir }
+    }
+
+    /// The same for this game. A course's own is named, and its settings share one flag.
+    #[must_use]
+    pub fn for_game(mut self, game: &Info) -> Self {
+        let Some(own) = game.own else { return self };
+        let is_own = |(key, _): &mut (String, String)| {
+            own.description.settings.iter().any(|one| one.key == *key)
+        };
+        let settings = self.rules.extract_if(.., is_own);
+        let settings =
+            Vec::from_iter(settings.map(|(key, value)| format!("{key}={value}"))).join(",");
+        self.rules.insert(0, ("game".into(), game.name.into()));
+        self.rules
+            .extend((!settings.is_empty()).then(|| (SET.into(), settings)));
+        self
     }
 
     /// With a flag for each of a game's settings that is not the usual one.
@@ -80,7 +99,14 @@ impl Commands {
             seed.into_iter()
                 .chain(flags.iter().map(|&flag| flag.into())),
         );
-        for (key, value) in &self.rules {
+        let names_the_game = flags
+            .iter()
+            .any(|flag| flag.starts_with("--game") && !flag.starts_with("--game-"));
+        for (key, value) in self
+            .rules
+            .iter()
+            .filter(|rule| !(names_the_game && rule.0 == "game"))
+        {
             // A switch takes its value only after an equals sign.
             match value.parse::<bool>() {
                 Ok(_) => flags.push(format!("--{key}={value}")),

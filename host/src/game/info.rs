@@ -1,5 +1,7 @@
 //! What is true of a game whatever its rules.
 
+use super::Own;
+use crate::plugins::GameFile;
 use crate::seat::Role;
 
 pub struct Info {
@@ -28,6 +30,8 @@ pub struct Info {
     pub page: Page,
     pub examples: &'static [Example],
     pub negligible: Negligible,
+    /// `None` for a built-in game.
+    pub own: Option<&'static Own>,
 }
 
 /// A difference between two players' mean scores that does not matter: the greater of these.
@@ -67,6 +71,8 @@ pub struct Words {
     pub scored: &'static str,
     /// What a player scored less what it conceded: "tree-score".
     pub margin: &'static str,
+    /// Whether the second side gets what the first does not, so that a verdict gives each one's total.
+    pub is_shared: bool,
     /// The key to [`Played::picture`](super::Played::picture).
     pub legend: &'static str,
 }
@@ -89,9 +95,30 @@ impl Info {
         }
     }
 
+    /// The file of a course's own game, if it is at hand.
+    pub fn file(&self) -> Option<&GameFile> {
+        self.own?.file.as_ref()
+    }
+
+    /// Those that compete, each once.
+    pub fn competing(&self) -> &'static [Role] {
+        match self.seats {
+            [first, second] if first == second => &self.seats[..1],
+            seats => seats,
+        }
+    }
+
+    /// What people call a side: its role, unless both have the same.
+    pub fn side(&self, side: usize) -> &'static str {
+        match self.competing().len() < self.seats.len() {
+            true => ["first side", "second side"][side],
+            false => self.seats[side].name(),
+        }
+    }
+
     /// A side's name in JSON, in CSV and among the parts of a grade.
     pub fn side_key(&self, side: usize) -> String {
-        self.seats[side].name().to_lowercase()
+        self.side(side).trim_end_matches(" side").to_lowercase()
     }
 
     /// "match-up" or "heat".

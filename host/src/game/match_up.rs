@@ -86,10 +86,16 @@ impl MatchUp {
         Outcome::of(self.scores())
     }
 
+    /// A player's figure in a result such as "12 to 9".
+    pub fn shown(self, player: usize, words: &Words) -> u64 {
+        let [first, second] = Side::BOTH.map(|side| self.game(player, side));
+        first.score + u64::from(words.is_shared) * second.out_of.saturating_sub(second.score)
+    }
+
     /// Who won, and why. `beside_one_game` makes it say that it speaks of the whole match-up.
     pub fn verdict(self, players: [&str; 2], words: &Words, beside_one_game: bool) -> String {
         let it = if beside_one_game { " the match-up" } else { "" };
-        let count = |player: usize| text::count(self.0[player].score, words.unit);
+        let count = |player: usize| text::count(self.shown(player, words), words.unit);
         match self.outcome() {
             Outcome::Win(winner) if self.forfeits(1 - winner) > 0 => format!(
                 "{} wins{it}, because {} forfeited.",
@@ -101,7 +107,7 @@ impl MatchUp {
                 players[winner],
                 count(winner),
                 words.scored,
-                self.0[1 - winner].score
+                self.shown(1 - winner, words)
             ),
             Outcome::Draw if beside_one_game => {
                 format!("The match-up is a draw, {} each.", count(0))

@@ -6,14 +6,16 @@ mod check;
 mod commands;
 mod info;
 pub mod match_up;
+mod own;
 mod played;
 pub mod record;
 mod setting;
 pub mod values;
 
 pub use check::{Check, CheckName, Checking};
-pub use commands::Commands;
+pub use commands::{Commands, SET};
 pub use info::{Example, Format, Info, Negligible, Page, Words};
+pub use own::Own;
 pub use played::{Part, Played, Player, Redact, Summary};
 pub use setting::{Flag, Given, Refusal, Setting};
 
@@ -23,11 +25,33 @@ use crate::seat::{House, Role};
 use crate::terminal::Prompt;
 use plugin_api::abi::{Answer, Ask};
 use record::RecordError;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// Every game that the host can play, each under its default rules. The first is the default game.
-pub type Games = [Arc<dyn Game>];
+/// Every game that the host can play.
+pub struct Games {
+    /// Each under its default rules. The first is the default game.
+    pub built_in: Vec<Arc<dyn Game>>,
+    /// A course's own game of this name, from what was kept of it. `None` if that makes no sense.
+    pub revive: fn(&str, &Own) -> Option<Arc<dyn Game>>,
+}
+
+impl Games {
+    pub fn iter(&self) -> std::slice::Iter<'_, Arc<dyn Game>> {
+        self.built_in.iter()
+    }
+
+    /// The built-in game of this name, in any letter case.
+    pub fn named(&self, name: &str) -> Option<Arc<dyn Game>> {
+        let is_it = |game: &&Arc<dyn Game>| game.info().name.eq_ignore_ascii_case(name);
+        self.iter().find(is_it).cloned()
+    }
+
+    /// The game of a run or a record.
+    pub fn stored(&self, name: &str, own: Option<&Own>) -> Option<Arc<dyn Game>> {
+        own.map_or_else(|| self.named(name), |own| (self.revive)(name, own))
+    }
+}
 
 /// A game under one choice of its rules.
 pub trait Game: Send + Sync {
@@ -70,6 +94,14 @@ pub trait Game: Send + Sync {
     /// Holds a student's roles, all of which load, against the game's handout.
     fn check(&self, checking: &Checking, entrants: &[Entrant]) -> Result<Vec<Check>>;
 
+    /// Tests the game itself, if it is a course's own.
+    fn check_itself(&self, _: &Checking) -> Option<Result<Vec<Check>>> {
+        None
+    }
+
+    /// Says where runs keep their libraries, among which a course's own game may find its referee.
+    fn look_in(&self, _: &[PathBuf]) {}
+
     /// The template of a role's first source file.
     fn starter(&self, role: Role) -> String;
 
@@ -103,10 +135,4 @@ pub trait Game: Send + Sync {
     fn describe(&self) -> String {
         String::new()
     }
-}
-
-/// The game of this name, in any letter case.
-pub fn named(games: &Games, name: &str) -> Option<Arc<dyn Game>> {
-    let is_it = |game: &&Arc<dyn Game>| game.info().name.eq_ignore_ascii_case(name);
-    games.iter().find(is_it).cloned()
 }

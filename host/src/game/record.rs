@@ -3,7 +3,7 @@
 //! Each game's entry has types of its own, so that a change to its state cannot change the format.
 
 use super::match_up::{MatchUp, Outcome};
-use super::{Games, Info, Played};
+use super::{Game, Games, Info, Own, Played};
 use crate::seat::{Conduct, Forfeit};
 use crate::text;
 use base64::Engine;
@@ -11,6 +11,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use std::sync::Arc;
 
 const FORMAT: &str = "matchbox-record";
 const VERSION: u32 = 1;
@@ -44,6 +45,8 @@ pub enum RecordError {
     Newer(u64),
     #[error("fails at step {} of game {game}: {}. It has been altered or damaged; get it again from where it was made.", flaw.step, flaw.problem)]
     Flawed { game: usize, flaw: Flaw },
+    #[error("cannot be refereed again: {0}")]
+    Unrefereed(crate::error::Error),
 }
 
 impl From<Flaw> for RecordError {
@@ -57,6 +60,8 @@ struct File {
     format: String,
     version: u32,
     game: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    own: Option<Own>,
     /// Of match-ups.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     games: Vec<Box<RawValue>>,
@@ -110,8 +115,26 @@ impl Record {
         file(self.info, self.games.iter().map(|game| game.record()))
     }
 
-    /// Reads a record and referees it again, so that whatever this returns is a true game.
+    /// Reads a record and referees it again, so that whatever this returns is a true game. Only a
+    /// course's own game is taken on trust, since that needs its file.
     pub fn from_json(json: &str, games: &Games) -> Result<Self, RecordError> {
+        Self::read(json, |file| {
+            games.stored(
+                &file.game,
+                file.own.as_ref().map(Own::without_file).as_ref(),
+            )
+        })
+    }
+
+    /// The same for a record that is known to be of this game.
+    pub fn of_game(json: &str, game: Arc<dyn Game>) -> Result<Self, RecordError> {
+        Self::read(json, |_| Some(game))
+    }
+
+    fn read(
+        json: &str,
+        find: impl FnOnce(&File) -> Option<Arc<dyn Game>>,
+    ) -> Result<Self, RecordError> {
         let preamble: Preamble = serde_json::from_str(json).map_err(|error| {
             if error.is_eof() || json.contains(FORMAT) {
                 damaged(error)
@@ -128,7 +151,7 @@ impl Record {
         }
         let file: File = parse(json)?;
         let unknown = || RecordError::Damaged(format!("{:?} is not a game", file.game));
-        let game = super::named(games, &file.game).ok_or_else(unknown)?;
+        let game = find(&file).ok_or_else(unknown)?;
         let entries = match game.info().match_ups() {
             Some(_) => file.games,
             None => Vec::from_iter(file.world),
@@ -168,6 +191,7 @@ pub fn file(info: &Info, mut entries: impl Iterator<Item = Box<RawValue>>) -> St
         format: FORMAT.into(),
         version: VERSION,
         game: info.name.into(),
+        own: info.own.map(Own::without_file),
         world: info.match_ups().is_none().then(|| entries.next()).flatten(),
         games: entries.collect(),
     };

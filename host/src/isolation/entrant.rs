@@ -1,5 +1,6 @@
 //! Someone who can be given a seat.
 
+use super::Referee;
 use crate::error::Result;
 use crate::seat::{Fault, ForfeitKind, House, Role, Stop};
 use plugin_api::abi::{Answer, Ask, Maker};
@@ -18,6 +19,8 @@ pub struct Entrant {
 #[derive(Clone)]
 pub(super) enum Player {
     House(Maker),
+    /// Of a course's own game.
+    OwnHouse(Arc<Referee>, House),
     Person(Person),
     Library(Arc<Library>),
     /// Forfeits every game before it starts.
@@ -40,6 +43,18 @@ pub(super) struct Library {
     pub opened: OnceLock<Result<usize, Fault>>,
 }
 
+impl Library {
+    pub fn new(path: PathBuf, file: &str) -> Self {
+        Self {
+            path,
+            file: file.into(),
+            vetted: OnceLock::new(),
+            old_libc: AtomicBool::new(false),
+            opened: OnceLock::new(),
+        }
+    }
+}
+
 impl Entrant {
     fn new(name: &str, role: Role, player: Player) -> Self {
         let name = name.into();
@@ -50,6 +65,19 @@ impl Entrant {
         Self::new(house.name(), maker.role, Player::House(maker))
     }
 
+    pub fn own_house(house: House, referee: &Arc<Referee>) -> Self {
+        let player = Player::OwnHouse(referee.clone(), house);
+        Self::new(house.name(), Role::Player, player)
+    }
+
+    pub fn is_own_house(&self) -> bool {
+        matches!(self.player, Player::OwnHouse(..))
+    }
+
+    pub fn is_person(&self) -> bool {
+        matches!(self.player, Player::Person(_))
+    }
+
     pub fn person(name: &str, role: Role, person: Person) -> Self {
         Self::new(name, role, Player::Person(person))
     }
@@ -57,13 +85,7 @@ impl Entrant {
     /// `file` is the submitted file's name, and `library` its library or the reason it has none.
     pub fn plugin(name: &str, role: Role, file: &str, library: Result<PathBuf, Fault>) -> Self {
         let player = match library {
-            Ok(path) => Player::Library(Arc::new(Library {
-                path,
-                file: file.into(),
-                vetted: OnceLock::new(),
-                old_libc: AtomicBool::new(false),
-                opened: OnceLock::new(),
-            })),
+            Ok(path) => Player::Library(Arc::new(Library::new(path, file))),
             Err(fault) => Player::Unplayable(fault),
         };
         Self::new(name, role, player)

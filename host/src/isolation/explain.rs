@@ -5,7 +5,7 @@ use crate::seat::{Fault, Forfeit, ForfeitKind};
 use crate::system::{Ending, Refused};
 use crate::text;
 use plugin_api::Piece;
-use plugin_api::abi::Ask;
+use plugin_api::abi::{Ask, Failure};
 use std::time::Duration;
 
 /// What the plugin had been asked to do.
@@ -14,9 +14,18 @@ pub enum Doing<'a> {
     Loading(&'a str),
     Constructing,
     Answering(&'a Ask),
+    /// A method of a course's own game.
+    Refereeing(&'a str),
 }
 
-impl Doing<'_> {
+impl<'a> Doing<'a> {
+    pub fn attached(self) -> &'a [u8] {
+        match self {
+            Self::Answering(ask) => ask.attached(),
+            _ => &[],
+        }
+    }
+
     fn fault(self, kind: ForfeitKind, what: &str, detail: &str, advice: &str) -> Fault {
         let method = match self {
             Self::Loading(file) => {
@@ -33,7 +42,8 @@ impl Doing<'_> {
             Self::Answering(Ask::Move(piece @ Piece::Fighter(_), _)) => {
                 format!("next_move for {piece}")
             }
-            Self::Answering(Ask::Move(..) | Ask::Walk(_)) => "next_move".into(),
+            Self::Answering(Ask::Move(..) | Ask::Walk(_) | Ask::Turn(_)) => "next_move".into(),
+            Self::Refereeing(method) => method.into(),
             Self::Answering(Ask::Symbol) => "symbol".into(),
             Self::Answering(Ask::Decide { .. }) => "decide".into(),
             Self::Answering(Ask::Ended(_)) => "dilemma_ended".into(),
@@ -65,9 +75,15 @@ impl Doing<'_> {
         )
     }
 
-    /// `note` is `file:line`, a newline, and the message.
-    pub fn panicked(self, note: &str) -> Fault {
-        let (place, message) = note.split_once('\n').unwrap_or(("", note));
+    pub fn failed(self, failure: &Failure) -> Fault {
+        let note = match failure {
+            Failure::Panicked(note) => text::harmless(note),
+            Failure::Illegal(what) if matches!(self, Self::Answering(Ask::Turn(_))) => {
+                return Fault::new(ForfeitKind::IllegalMove, text::harmless(what));
+            }
+            Failure::Illegal(_) => return Fault::garbled(),
+        };
+        let (place, message) = note.split_once('\n').unwrap_or(("", &note));
         let place = if place.is_empty() {
             String::new()
         } else {

@@ -7,6 +7,7 @@ mod pool;
 mod process_seat;
 mod protection;
 pub mod protocol;
+mod referee;
 mod seating;
 mod thread_seat;
 mod transcript;
@@ -16,6 +17,7 @@ pub use entrant::{Entrant, Person};
 pub use explain::was_not_opened;
 pub use pool::{all_cores, run, run_all, run_one};
 pub use protection::{require_loading, require_protection, warn_if_unprotected};
+pub use referee::{Referee, Session};
 pub use seating::{AnySeat, Seating};
 pub use thread_seat::open;
 
@@ -27,7 +29,7 @@ use std::fs::File;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-/// How long a library may take to load, unless moves have no limit either.
+/// How long a library may take to load, and a course's own game for a call, unless moves have no limit either.
 pub const LOAD_TIME: Duration = Duration::from_secs(10);
 
 /// How plugins are run.
@@ -62,13 +64,19 @@ pub type Echo = Arc<dyn Fn(&str, Role, &Printed) + Send + Sync>;
 /// The real standard output, once it has been moved out of the reach of plugins inside this process.
 pub static REAL_STDOUT: OnceLock<File> = OnceLock::new();
 
+fn divert_stdout() -> Result<()> {
+    if REAL_STDOUT.get().is_none() {
+        let real = system::divert_stdout()
+            .map_err(|cause| Error::Failed(format!("cannot redirect plugins' output: {cause}.")))?;
+        REAL_STDOUT.get_or_init(|| real);
+    }
+    Ok(())
+}
+
 impl RunOptions {
     pub fn new(limits: Limits, output_cap: usize) -> Result<Self> {
-        if limits.isolation == Isolation::Thread && REAL_STDOUT.get().is_none() {
-            let real = system::divert_stdout().map_err(|cause| {
-                Error::Failed(format!("cannot redirect plugins' output: {cause}."))
-            })?;
-            REAL_STDOUT.get_or_init(|| real);
+        if limits.isolation == Isolation::Thread {
+            divert_stdout()?;
         }
         Ok(Self {
             limits,

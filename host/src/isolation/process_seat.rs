@@ -168,7 +168,7 @@ impl<'a> ProcessSeat<'a> {
         let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
         let mut call = clock.begin(Instant::now(), || child.usage());
         if !std::mem::take(&mut self.is_ahead) {
-            child.send(&request.encode());
+            child.send(&request.encode(), doing.attached());
         }
         loop {
             let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
@@ -185,7 +185,7 @@ impl<'a> ProcessSeat<'a> {
                     let reply = Reply::decode(&self.buffer).ok_or_else(Fault::garbled)?;
                     let answer = match (reply.outcome, doing) {
                         (Outcome::Done(answer), _) => answer,
-                        (Outcome::Panicked(note), _) => return Err(doing.panicked(&note).into()),
+                        (Outcome::Failed(failure), _) => return Err(doing.failed(&failure).into()),
                         (Outcome::NotOpened(reason), Doing::Loading(file)) => {
                             return Err(explain::not_opened(file, &reason).into());
                         }
@@ -333,9 +333,8 @@ impl Seat for ProcessSeat<'_> {
             .filter(|_| self.is_quick && !self.is_ahead)
         {
             let question = ask.encode();
-            running
-                .child
-                .send(&Request::Ask { instance, question }.encode());
+            let request = Request::Ask { instance, question }.encode();
+            running.child.send(&request, ask.attached());
             self.is_ahead = true;
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::seat::Role;
 use crate::system::{MAX_REPLY_BYTES, REQUEST_BYTES};
-use plugin_api::abi::{Answer, Ask, Question};
+use plugin_api::abi::{Answer, Ask, Failure, Question};
 use plugin_api::{Fighter, Piece};
 use std::time::Duration;
 
@@ -38,8 +38,7 @@ pub struct Reply {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
     Done(Answer),
-    /// `file:line`, a newline, and the message.
-    Panicked(String),
+    Failed(Failure),
     /// The system's reason.
     NotOpened(String),
     /// How its interface differs.
@@ -133,9 +132,10 @@ impl Reply {
                     .as_flattened(),
                 );
             }
-            Outcome::Panicked(text) => (2, text),
+            Outcome::Failed(Failure::Panicked(text)) => (2, text),
             Outcome::NotOpened(text) => (3, text),
             Outcome::Incompatible(text) => (4, text),
+            Outcome::Failed(Failure::Illegal(text)) => (5, text),
         };
         bytes.push(tag);
         bytes.extend(text.as_bytes());
@@ -155,9 +155,10 @@ impl Reply {
                 x: fields.u32()? as i32,
                 y: fields.u32()? as i32,
             }),
-            2 => Outcome::Panicked(text(fields)),
+            2 => Outcome::Failed(Failure::Panicked(text(fields))),
             3 => Outcome::NotOpened(text(fields)),
             4 => Outcome::Incompatible(text(fields)),
+            5 => Outcome::Failed(Failure::Illegal(text(fields))),
             _ => return None,
         };
         Some(Self { took, outcome })
@@ -216,15 +217,15 @@ mod tests {
         #[test]
         fn arbitrary_bytes_are_refused_or_read_faithfully(
             took: [u8; 8],
-            tag in 0..6u8,
+            tag in 0..7u8,
             rest in prop_oneof![prop::collection::vec(any::<u8>(), 12), any::<Vec<u8>>()],
             cut in 0..120usize,
         ) {
             let mut bytes = [&took[..], &[tag], &rest].concat();
             bytes.truncate(cut);
             match Reply::decode(&bytes) {
-                None => prop_assert!(bytes.len() < 9 || !(1..=4).contains(&tag) || (tag == 1 && bytes.len() != 21)),
-                Some(Reply { outcome: Outcome::Panicked(text) | Outcome::NotOpened(text) | Outcome::Incompatible(text), .. }) => {
+                None => prop_assert!(bytes.len() < 9 || !(1..=5).contains(&tag) || (tag == 1 && bytes.len() != 21)),
+                Some(Reply { outcome: Outcome::Failed(Failure::Panicked(text) | Failure::Illegal(text)) | Outcome::NotOpened(text) | Outcome::Incompatible(text), .. }) => {
                     prop_assert!(text.chars().all(|c| !c.is_control() || c == '\n' || c == '\t'));
                 }
                 Some(reply) => {
@@ -241,7 +242,7 @@ mod tests {
             let move_time = nanos.map(|nanos| Duration::from_nanos(nanos.into()));
             for request in [
                 Request::Load { entropy: key, check_layout: nanos.is_some() },
-                Request::Create { role: Role::ALL[numbers[0] as usize % 7], seed: key, move_time },
+                Request::Create { role: Role::ALL[numbers[0] as usize % Role::ALL.len()], seed: key, move_time },
                 Request::Ask { instance: numbers[0], question },
             ] {
                 prop_assert_eq!(Request::decode(&request.encode()), Some(request));

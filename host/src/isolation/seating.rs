@@ -2,9 +2,9 @@
 
 use super::entrant::{Person, Player};
 use super::process_seat::ProcessSeat;
-use super::thread_seat::ThreadSeat;
+use super::thread_seat::{self, ThreadSeat};
 use super::watchdog::Watch;
-use super::{Entrant, Isolation, Onlooker, RunOptions, explain};
+use super::{Entrant, Isolation, LOAD_TIME, Onlooker, Referee, RunOptions, Session, explain};
 use crate::error::Result;
 use crate::seat::{Conduct, Fault, Forfeit, HouseSeat, Role, Seat, Stop};
 use crate::system::Launcher;
@@ -35,6 +35,24 @@ impl Seating {
         })
     }
 
+    /// For one game of a course's own.
+    pub fn session(&self, referee: &Referee) -> Result<Session<'_>> {
+        let limit = self.own_limit();
+        Session::open(referee, self.watch.guard_within(limit), limit)
+    }
+
+    fn own_limit(&self) -> Option<Duration> {
+        self.options
+            .limits
+            .move_time
+            .map(|time| time.max(LOAD_TIME))
+    }
+
+    /// Whether anyone is told of each question.
+    pub fn has_onlooker(&self) -> bool {
+        self.options.onlooker.is_some()
+    }
+
     /// A seat for one game. `usual_game_time` holds unless the user chose another.
     pub fn seat<'a>(
         &'a self,
@@ -44,6 +62,12 @@ impl Seating {
         let (options, limits) = (&self.options, &self.options.limits);
         let kind = match &entrant.player {
             Player::House(maker) => SeatKind::House(HouseSeat::new(*maker)),
+            Player::OwnHouse(referee, house) => {
+                let (loaded, limit) = (referee.load()?, self.own_limit());
+                let mut seat = ThreadSeat::new(loaded, self.watch.guard_within(limit), limit);
+                seat.house = Some(*house);
+                SeatKind::Thread(Box::new(seat))
+            }
             Player::Person(person) => SeatKind::Person(person),
             Player::Unplayable(fault) => SeatKind::Nobody(fault.clone()),
             Player::Library(library) => {
@@ -52,10 +76,17 @@ impl Seating {
                 match (in_child.vet()?, limits.isolation) {
                     (Some(fault), _) => SeatKind::Nobody(fault),
                     (None, Isolation::Process) => SeatKind::Process(Box::new(in_child)),
-                    (None, Isolation::Thread) => {
-                        ThreadSeat::new(library, self.watch.guard(time), limits.move_time)
-                            .map_or_else(SeatKind::Nobody, |seat| SeatKind::Thread(Box::new(seat)))
-                    }
+                    (None, Isolation::Thread) => match thread_seat::load(library) {
+                        Ok(loaded) => {
+                            let guard = self.watch.guard(time);
+                            SeatKind::Thread(Box::new(ThreadSeat::new(
+                                loaded,
+                                guard,
+                                limits.move_time,
+                            )))
+                        }
+                        Err(fault) => SeatKind::Nobody(fault),
+                    },
                 }
             }
         };

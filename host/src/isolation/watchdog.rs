@@ -45,6 +45,8 @@ struct Task {
 
 #[derive(Default)]
 struct Account {
+    /// In place of the limit on a plugin's call.
+    call_time: Option<Duration>,
     game_time: Option<Duration>,
     spent: Duration,
     slowest: Duration,
@@ -72,11 +74,23 @@ impl Watch {
     }
 
     pub fn guard(&self, game_time: Option<Duration>) -> Guard<'_> {
-        let mut task = self.task();
-        task.seats.push(Account {
+        self.open(Account {
             game_time,
             ..Account::default()
-        });
+        })
+    }
+
+    /// For calls that are no plugin's, and have a limit of their own.
+    pub fn guard_within(&self, call_time: Option<Duration>) -> Guard<'_> {
+        self.open(Account {
+            call_time,
+            ..Account::default()
+        })
+    }
+
+    fn open(&self, account: Account) -> Guard<'_> {
+        let mut task = self.task();
+        task.seats.push(account);
         let seat = task.seats.len() - 1;
         let lapses = task
             .lapses
@@ -123,7 +137,7 @@ impl Watch {
         let account = task.seats.get_mut(seat)?;
         account.spent += interval;
         account.slowest = account.slowest.max(streak);
-        let total = match (move_time, account.game_time) {
+        let total = match (account.call_time.or(move_time), account.game_time) {
             (Some(limit), _) if streak > limit => None,
             (_, Some(limit)) if account.spent > limit && !doomed => Some(limit),
             _ => return None,

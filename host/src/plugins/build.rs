@@ -1,8 +1,9 @@
 //! Builds a student's source into a library and remembers the outcome, blaming the source only once
 //! the machine is shown to work.
 
+use super::GameFile;
 use super::cache::Cache;
-use super::compile::{FLAGS, Failure, compile};
+use super::compile::{FLAGS, Failure, Target, compile};
 use super::sdk::{self, Sdk};
 use super::toolchain;
 use crate::console::Console;
@@ -34,6 +35,15 @@ export! { offense: Idle }";
 /// why there is none.
 type Built = Result<(PathBuf, Vec<u8>), String>;
 
+const REFEREE_FILE: &str = "referee.rs";
+
+/// The host's own sources are built in silence, and need no confinement.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Author {
+    Student,
+    Host,
+}
+
 pub struct Builder {
     say: Box<dyn Fn(&str) + Send + Sync>,
     /// `None` for the usual place.
@@ -42,7 +52,10 @@ pub struct Builder {
     /// Whether to build even where the compiler cannot be confined.
     allow_unconfined: bool,
     cache: OnceLock<Result<Cache>>,
-    sdk: OnceLock<Result<Sdk>>,
+    /// Without the part for a course's own game, and with it.
+    sdks: [OnceLock<Result<Sdk>>; 2],
+    /// What a Player is built against, and the crate that it becomes.
+    game: Option<(GameFile, OnceLock<Result<Vec<u8>>>)>,
     has_built_canary: AtomicBool,
     /// Shared by builds, but for one that must be tried with the machine to itself.
     turn: RwLock<()>,
@@ -61,7 +74,8 @@ impl Builder {
             api: sdk::api_hash(),
             allow_unconfined: true,
             cache: OnceLock::new(),
-            sdk: OnceLock::new(),
+            sdks: Default::default(),
+            game: None,
             has_built_canary: AtomicBool::new(false),
             turn: RwLock::new(()),
             building: Mutex::default(),
@@ -84,17 +98,53 @@ impl Builder {
         }
     }
 
-    /// The library of an Offense that is known to be good, and its bytes, if this machine builds.
-    pub fn known_good(&self) -> Option<(PathBuf, Vec<u8>)> {
-        self.build(CANARY_FILE, CANARY.as_bytes()).ok()?.ok()
+    /// For the Players of a course's own game.
+    #[must_use]
+    pub fn with_game(self, game: Option<&GameFile>) -> Self {
+        let game = game.map(|game| (game.clone(), OnceLock::new()));
+        Self { game, ..self }
     }
 
-    pub(super) fn build(&self, file: &str, source: &[u8]) -> Result<Built> {
+    pub(super) fn game(&self) -> Option<&GameFile> {
+        self.game.as_ref().map(|game| &game.0)
+    }
+
+    /// The library with which the host referees its game, and its bytes.
+    pub fn referee(&self) -> Result<(PathBuf, Vec<u8>)> {
+        let name = self.game().map(GameFile::crate_name).unwrap_or_default();
+        let source = format!("plugin_api::export_referee!({name}::MatchboxGame);");
+        let built = self.build(REFEREE_FILE, source.as_bytes(), Author::Host, true)?;
+        built.map_err(|objection| Error::Failed(format!("the referee of {name} {objection}")))
+    }
+
+    /// The library of an Offense that is known to be good, and its bytes, if this machine builds.
+    pub fn known_good(&self) -> Option<(PathBuf, Vec<u8>)> {
+        // With a game, so that it needs no second build of `plugin-api`.
+        self.build(
+            CANARY_FILE,
+            CANARY.as_bytes(),
+            Author::Host,
+            self.game.is_some(),
+        )
+        .ok()?
+        .ok()
+    }
+
+    pub(super) fn build(
+        &self,
+        file: &str,
+        source: &[u8],
+        author: Author,
+        is_for_game: bool,
+    ) -> Result<Built> {
+        let game = self.game.as_ref().filter(|_| is_for_game);
         // The name is part of the key because panics and compile errors quote it. The compiler is
         // not: any compiler's library will do, and so a cached one plays without running rustc.
         let key = |confined: bool| {
             let mut key = blake3::Hasher::new_keyed(self.api.as_bytes());
             key.update(format!("{FLAGS:?} {confined} {file}\0").as_bytes());
+            game.iter()
+                .for_each(|(game, _)| _ = key.update((game.hash() + &game.name + "\0").as_bytes()));
             key.update(source).finalize()
         };
         let library_key = key(system::builds_are_confined());
@@ -114,13 +164,12 @@ impl Builder {
         {
             return Ok(Ok(library));
         }
-        let is_ours = source == CANARY.as_bytes();
-        if !is_ours {
+        if author == Author::Student {
             self.require_confinement(file)?;
         }
-        let sdk = self
-            .sdk
-            .get_or_init(|| Sdk::obtain(cache.folder(), &self.say));
+        let features = game.map_or("", |_| "game");
+        let sdk = self.sdks[usize::from(game.is_some())]
+            .get_or_init(|| Sdk::obtain(cache.folder(), features, &self.say));
         let sdk = sdk.as_ref().map_err(Error::clone)?;
         // Another compiler may accept what this one refused.
         let refusal_key = blake3::keyed_hash(sdk.id.as_bytes(), library_key.as_bytes());
@@ -128,10 +177,17 @@ impl Builder {
             return Ok(Err(objection));
         }
 
-        if !is_ours {
+        let target = match game {
+            Some((game, rules)) => {
+                let rules = rules.get_or_init(|| self.build_rules(sdk, cache, game));
+                Target::PluginFor(game, rules.as_ref().map_err(Error::clone)?)
+            }
+            None => Target::Plugin,
+        };
+        if author == Author::Student {
             (self.say)(&format!("Building {file}"));
         }
-        match self.compile_fairly(sdk, cache, file, &text::decode(source))? {
+        match self.compile_fairly(sdk, cache, file, &text::decode(source), target)? {
             Ok(bytes) => Ok(Ok((cache.add_library(library_key, &bytes)?, bytes))),
             Err(failure) => {
                 if failure.will_recur() {
@@ -140,6 +196,27 @@ impl Builder {
                 Ok(Err(failure.objection()))
             }
         }
+    }
+
+    fn build_rules(&self, sdk: &Sdk, cache: &Cache, game: &GameFile) -> Result<Vec<u8>> {
+        let key = blake3::keyed_hash(
+            sdk.contents()?.as_bytes(),
+            (game.hash() + &game.name).as_bytes(),
+        );
+        if let Some((_, bytes)) = cache.library(key) {
+            return Ok(bytes);
+        }
+        let (file, root) = (game.file_name(), game.crate_root(""));
+        (self.say)(&format!("Building {file}"));
+        let bytes = self.compile_fairly(sdk, cache, "lib.rs", &root, Target::Rules(game))?;
+        let bytes = bytes.map_err(|failure| {
+            let objection = match game.source.contains("export_game!") {
+                true => failure.objection(),
+                false => "has no export_game!.\nEnd it as host new-game does: export_game! { game: YourGame, house: Random }".into(),
+            };
+            Error::Failed(format!("{file} {objection}\nNobody forfeits for this."))
+        })?;
+        cache.add_library(key, &bytes).map(|_| bytes)
     }
 
     /// Where plugins are not confined either, the user has been asked or told already.
@@ -166,10 +243,11 @@ impl Builder {
         cache: &Cache,
         file: &str,
         source: &str,
+        target: Target,
     ) -> Result<Result<Vec<u8>, Failure>> {
         let work = cache.work_folder()?;
         let shared = self.turn.read();
-        let failure = match compile(sdk, work.path(), file, source)? {
+        let failure = match compile(sdk, work.path(), file, source, target)? {
             Ok(bytes) => return Ok(Ok(bytes)),
             Err(failure) => failure,
         };
@@ -182,7 +260,13 @@ impl Builder {
                 .or_file("write in", cache.folder())?;
         }
         if !(failure.is_plain_error() && self.has_built_canary.load(Relaxed)) {
-            compile(sdk, work.path(), CANARY_FILE, CANARY)?.map_err(|failure| {
+            let (canary, target) = match target {
+                Target::PluginFor(game, _) => {
+                    (format!("use {} as _;\n{CANARY}", game.crate_name()), target)
+                }
+                _ => (CANARY.into(), Target::Plugin),
+            };
+            compile(sdk, work.path(), CANARY_FILE, &canary, target)?.map_err(|failure| {
                 let what = "this machine cannot build even a trivial plugin, so nobody forfeits";
                 toolchain::failure(
                     what,
@@ -193,7 +277,7 @@ impl Builder {
         }
         // Other builds, or a file server that stalled, may have been the cause.
         if failure.was_crowded() || failure.ending == Compiled::Stuck {
-            return compile(sdk, work.path(), file, source);
+            return compile(sdk, work.path(), file, source, target);
         }
         Ok(Err(failure))
     }

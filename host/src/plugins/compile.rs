@@ -1,5 +1,6 @@
 //! One run of the compiler on one source, and what its failure means.
 
+use super::GameFile;
 use super::inspect::MAX_LIBRARY_BYTES;
 use super::sdk::Sdk;
 use crate::error::{Error, OrFile, Result};
@@ -22,9 +23,8 @@ const LIMITS: BuildLimits = BuildLimits {
 /// How much of what the compiler prints is kept.
 const MAX_MESSAGE_BYTES: u64 = 8 << 10;
 
-pub(super) const FLAGS: [&str; 8] = [
+pub(super) const FLAGS: [&str; 7] = [
     "--edition=2024",
-    "--crate-type=cdylib",
     "-Copt-level=3",
     "-Coverflow-checks=on",
     "-Ccodegen-units=1",
@@ -33,12 +33,23 @@ pub(super) const FLAGS: [&str; 8] = [
     "-Awarnings",
 ];
 
+/// What a source is built into.
+#[derive(Clone, Copy)]
+pub(super) enum Target<'a> {
+    Plugin,
+    /// The crate that a course's own game becomes.
+    Rules(&'a GameFile),
+    /// A library that imports that crate, of which these are the bytes.
+    PluginFor(&'a GameFile, &'a [u8]),
+}
+
 /// Runs rustc on a copy of the source that is alone in `work`, and returns the library's bytes.
 pub(super) fn compile(
     sdk: &Sdk,
     work: &Path,
     file: &str,
     source: &str,
+    target: Target,
 ) -> Result<Result<Vec<u8>, Failure>> {
     files::write(&work.join(file), source.as_bytes())?;
     let (library, log) = (
@@ -51,9 +62,22 @@ pub(super) fn compile(
             .collect::<OsString>()
     };
     let mut rustc = Command::new(&sdk.rustc);
+    match target {
+        Target::Rules(game) => {
+            files::write(&work.join(game.file_name()), game.source.as_bytes())?;
+            // `derive(Serialize)` names its own crate.
+            rustc.arg(with_path("-Lcrate=", &sdk.libraries));
+            rustc.args(["--crate-type=rlib", "--crate-name", &game.crate_name()])
+        }
+        _ => rustc.args(["--crate-type=cdylib", "--crate-name=plugin"]),
+    };
+    if let Target::PluginFor(game, rules) = target {
+        let name = game.crate_name();
+        files::write(&work.join(format!("lib{name}.rlib")), rules)?;
+        rustc.arg(format!("--extern={name}=lib{name}.rlib"));
+    }
     rustc
         .args(FLAGS)
-        .arg("--crate-name=plugin")
         .arg(with_path("--sysroot=", &sdk.sysroot))
         .arg(with_path("-Ldependency=", &sdk.libraries))
         .arg(with_path(

@@ -2,7 +2,7 @@
 
 use super::inspect::{self, Label, MAX_LIBRARY_BYTES};
 use super::names::{self, FileName, Form};
-use super::{MAX_SOURCE_BYTES, source};
+use super::{MAX_SOURCE_BYTES, game_file, source};
 use crate::error::{Error, OrFile, Result};
 use crate::seat::{House, Role};
 use crate::{files, text};
@@ -13,7 +13,6 @@ use std::time::SystemTime;
 
 /// Sources that nobody means as a plugin, whatever they hold.
 const CARGOS_OWN: [&str; 3] = ["lib.rs", "main.rs", "mod.rs"];
-const GAME_ENDING: &str = ".game.rs";
 
 /// The plugin files in one folder.
 pub struct Folder {
@@ -22,6 +21,8 @@ pub struct Folder {
     entries: Vec<PluginFile>,
     /// Sources that say nothing of a role, for telling a student why they were not found.
     roleless: Vec<String>,
+    /// The names of its `NAME.game.rs` files.
+    games: Vec<String>,
 }
 
 struct PluginFile {
@@ -73,7 +74,9 @@ impl Folder {
             path: path.to_owned(),
             entries: Vec::new(),
             roleless: Vec::new(),
+            games: Vec::from_iter(files.iter().filter_map(|file| game_name(file))),
         };
+        folder.games.sort();
         files.sort();
         files.into_iter().for_each(|file| _ = folder.add(file));
         folder
@@ -81,18 +84,20 @@ impl Folder {
 
     fn add(&mut self, path: PathBuf) -> Option<()> {
         let file = path.file_name()?.to_string_lossy().into_owned();
-        let name = names::parse_any(&file, None)?;
+        let name = names::parse_any(&file, None, false)?;
         // Anything but a plain file is passed over: reading a named pipe would never end.
         let metadata = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
         let mut exports = None;
         if (name.form, name.role) == (Form::Source, None) {
-            if CARGOS_OWN.contains(&&*file) || file.ends_with(GAME_ENDING) {
+            if CARGOS_OWN.contains(&&*file) || file.ends_with(game_file::ENDING) {
                 return None;
             }
             // One that is somewhat too large to build is told so, and not ignored.
             let source = files::read_text(&path, 8 * MAX_SOURCE_BYTES);
             exports = source.ok().and_then(|source| source::exports(&source));
-            if exports.is_none() {
+            let is_player =
+                || names::parse_any(&file, None, true).is_some_and(|name| name.role.is_some());
+            if exports.is_none() && (self.games.is_empty() || !is_player()) {
                 self.roleless.extend((file != "build.rs").then_some(file));
                 return None;
             }
@@ -115,9 +120,27 @@ impl Folder {
         &self.path
     }
 
+    /// The names of the games whose files it holds.
+    pub fn games(&self) -> &[String] {
+        &self.games
+    }
+
+    /// Whether it has Players or a game's file, and no plugin of a built-in game.
+    pub fn is_for_own_game(&self) -> bool {
+        let is_built_in = |entry: &PluginFile| entry.name.role.is_some();
+        if self.entries.iter().any(is_built_in) {
+            return false;
+        }
+        let students = self.everyone().0;
+        // A broken file stands in for every role.
+        let is_player = |student: &Student| student.roles.contains_key(&Role::Player);
+        let is_sound = |student: &Student| student.roles.len() == 1;
+        students.iter().all(is_player) && (!self.games.is_empty() || students.iter().any(is_sound))
+    }
+
     /// Every student in order of name, and a note on each file that can be nobody's.
     pub fn everyone(&self) -> (Vec<Student>, Vec<String>) {
-        let (students, mut ignored) = gather(self.entries.iter());
+        let (students, mut ignored) = gather(self.entries.iter(), !self.games.is_empty());
         let note = |file: &String| {
             format!(
                 "{} is ignored: it has no export!, and its name does not end in a role, capital included.",
@@ -131,10 +154,12 @@ impl Folder {
     /// One student, or an error that suggests the nearest name.
     pub fn student(&self, name: &str) -> Result<Student> {
         let wanted = names::normalise(name);
-        let may_be_theirs = |entry: &&PluginFile| {
-            entry.name.user == wanted || entry.name.user.strip_prefix("lib") == Some(&wanted)
-        };
-        let (students, _) = gather(self.entries.iter().filter(may_be_theirs));
+        // Cargo's `lib` and the role `Player` are known only from a file's content.
+        let may_be_theirs = |entry: &&PluginFile| entry.name.user.contains(&wanted);
+        let (students, _) = gather(
+            self.entries.iter().filter(may_be_theirs),
+            !self.games.is_empty(),
+        );
         students
             .into_iter()
             .find(|student| student.name == wanted)
@@ -186,7 +211,10 @@ struct Claim {
     file: (usize, String),
 }
 
-fn gather<'a>(entries: impl Iterator<Item = &'a PluginFile>) -> (Vec<Student>, Vec<String>) {
+fn gather<'a>(
+    entries: impl Iterator<Item = &'a PluginFile>,
+    has_game: bool,
+) -> (Vec<Student>, Vec<String>) {
     let mut claims: BTreeMap<String, BTreeMap<Role, BTreeMap<Claim, &Submission>>> =
         BTreeMap::new();
     let mut ignored = Vec::new();
@@ -199,10 +227,14 @@ fn gather<'a>(entries: impl Iterator<Item = &'a PluginFile>) -> (Vec<Student>, V
         let needs_label = name.form == Form::Library
             && (name.role.is_none() || submission.file.starts_with("lib"));
         let label = needs_label.then(|| read_label(&submission.path)).flatten();
-        let relabelled = label
+        let crate_name = label.as_ref().map(|label| &*label.crate_name);
+        let exported = label.as_ref().map(|label| label.roles.clone());
+        let exported = exported.or(exports.clone().filter(|roles| !roles.is_empty()));
+        let may_be_player = exported
             .as_ref()
-            .and_then(|label| names::parse(&submission.file, Some(&label.crate_name)));
-        let name = relabelled.as_ref().unwrap_or(name);
+            .map_or(has_game, |roles| roles.contains(&Role::Player));
+        let renamed = names::parse_any(&submission.file, crate_name, may_be_player);
+        let name = renamed.as_ref().unwrap_or(name);
         if let Some(objection) = names::objection(&name.user) {
             ignored.push(format!(
                 "{} is ignored: {objection}. Rename it.",
@@ -210,11 +242,7 @@ fn gather<'a>(entries: impl Iterator<Item = &'a PluginFile>) -> (Vec<Student>, V
             ));
             continue;
         }
-        let stated = name
-            .role
-            .map(|role| vec![role])
-            .or(label.map(|label| label.roles))
-            .or(exports.clone().filter(|roles| !roles.is_empty()));
+        let stated = name.role.map(|role| vec![role]).or(exported);
         for &role in stated.as_deref().unwrap_or(&Role::ALL) {
             let file = (submission.file.len(), submission.file.clone());
             let claim = Claim {
@@ -268,6 +296,14 @@ fn settle(name: String, claims: BTreeMap<Role, BTreeMap<Claim, &Submission>>) ->
         student.roles.insert(role, winner.clone());
     }
     student
+}
+
+fn game_name(path: &Path) -> Option<String> {
+    let name = path
+        .file_name()?
+        .to_str()?
+        .strip_suffix(game_file::ENDING)?;
+    (!name.starts_with('.') && path.is_file()).then(|| name.into())
 }
 
 fn read_label(path: &Path) -> Option<Label> {

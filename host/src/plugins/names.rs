@@ -31,12 +31,17 @@ pub enum Form {
 /// Reads a file's name; `None` unless that shows it to be a plugin. `crate_name` is the one that a
 /// library records, and decides whether a leading `lib` is Cargo's or the student's.
 pub fn parse(file_name: &str, crate_name: Option<&str>) -> Option<FileName> {
-    parse_any(file_name, crate_name)
+    parse_any(file_name, crate_name, false)
         .filter(|name| name.role.is_some() || name.form == Form::Library)
 }
 
 /// [`parse`], but also for a source without a role, which is a plugin if it has an `export!`.
-pub fn parse_any(file_name: &str, crate_name: Option<&str>) -> Option<FileName> {
+/// `Player` is a role only where that `may_be_player`, since `topPlayer.so` is the user `topplayer`.
+pub fn parse_any(
+    file_name: &str,
+    crate_name: Option<&str>,
+    may_be_player: bool,
+) -> Option<FileName> {
     let (stem, extension) = file_name.rsplit_once('.')?;
     let form = match extension.to_ascii_lowercase().as_str() {
         "so" | "dylib" | "dll" => Form::Library,
@@ -50,7 +55,7 @@ pub fn parse_any(file_name: &str, crate_name: Option<&str>) -> Option<FileName> 
         (Some(rest), Some(crate_name)) if same_owner(rest, crate_name) => rest,
         _ => stem,
     };
-    let (user, role) = split(stem);
+    let (user, role) = split(stem, may_be_player);
     Some(FileName {
         user: normalise(user),
         role,
@@ -103,14 +108,16 @@ pub fn objection_to_new(name: &str) -> Option<String> {
 
 /// A crate's name has `_` where its author's may have `-` or `.`.
 fn same_owner(stem: &str, crate_name: &str) -> bool {
-    let owner = |stem: &str| normalise(split(stem).0).replace(['-', '.'], "_");
+    let owner = |stem: &str| normalise(split(stem, true).0).replace(['-', '.'], "_");
     owner(stem) == owner(crate_name)
 }
 
-fn split(stem: &str) -> (&str, Option<Role>) {
+fn split(stem: &str, may_be_player: bool) -> (&str, Option<Role>) {
     let mut rest = stem;
     loop {
-        if let Some((user, role)) = strip_role(rest) {
+        if let Some((user, role)) =
+            strip_role(rest).filter(|found| may_be_player || found.1 != Role::Player)
+        {
             return (user, Some(role));
         }
         match strip_copy_mark(rest).or_else(|| strip_number(rest, "-")) {

@@ -1,10 +1,11 @@
 //! From a submitted file to a library that may be loaded, or the reason there is none.
 
+use super::build::Author;
 use super::cache::keep;
 use super::inspect::{self, MAX_LIBRARY_BYTES};
 use super::names::Form;
 use super::{Builder, MAX_SOURCE_BYTES, Submission};
-use crate::error::{OrFile, Result};
+use crate::error::{Error, OrFile, Result};
 use crate::seat::{Fault, ForfeitKind, Role};
 use crate::{files, text};
 use std::fs;
@@ -71,14 +72,22 @@ fn prepare_from(
             text::bytes(size_limit(*form))
         )))));
     };
+    let game = builder.game().filter(|_| role == Role::Player);
+    if role == Role::Player && game.is_none() {
+        return Err(Error::Usage(format!(
+            "{file} is a Player, which needs its course's game. Put the file NAME{} beside it.",
+            super::game_file::ENDING
+        )));
+    }
     let (library, bytes) = match form {
         Form::Library => (path.clone(), submitted),
-        Form::Source => match builder.build(file, &submitted)? {
+        Form::Source => match builder.build(file, &submitted, Author::Student, game.is_some())? {
             Ok(built) => built,
             Err(objection) => return Ok(plugin(Err(refuse(objection)))),
         },
     };
-    if let Some(objection) = inspect::objection(&bytes, role) {
+    if let Some(objection) = inspect::objection(&bytes, role).or_else(|| game?.objection_to(&bytes))
+    {
         return Ok(plugin(Err(refuse(objection))));
     }
     let library = match keep_in {

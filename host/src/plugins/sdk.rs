@@ -28,17 +28,20 @@ pub fn write_api(folder: &Path) -> Result<()> {
         })
 }
 
-/// Changes whenever `plugin-api` or its dependencies do, and between machines that may share a
-/// home folder but cannot load each other's libraries.
-pub(super) fn api_hash() -> blake3::Hash {
+/// Changes whenever `plugin-api` or its dependencies do.
+pub fn version() -> blake3::Hash {
     let mut hasher = blake3::Hasher::new();
     for (_, contents) in plugin_api::sources::FILES {
         hasher.update(contents.as_bytes());
     }
-    hasher.update(LOCK.as_bytes());
-    hasher
-        .update(format!("{ARCH} {OS} {}", system::c_library()).as_bytes())
-        .finalize()
+    hasher.update(LOCK.as_bytes()).finalize()
+}
+
+/// Changes with [`version`], and between machines that may share a home folder but cannot load each
+/// other's libraries.
+pub(super) fn api_hash() -> blake3::Hash {
+    let machine = format!("{ARCH} {OS} {}", system::c_library());
+    blake3::keyed_hash(version().as_bytes(), machine.as_bytes())
 }
 
 pub(super) struct Sdk {
@@ -48,13 +51,15 @@ pub(super) struct Sdk {
     /// Changes with the compiler and with [`api_hash`].
     pub id: blake3::Hash,
     folder: PathBuf,
+    /// Those of `plugin-api`.
+    features: &'static str,
     /// `libplugin_api.rlib` and all that it depends on.
     pub libraries: PathBuf,
 }
 
 impl Sdk {
     /// Finds it whole in the cache, or builds it there. Other hosts wait for the one that is building.
-    pub fn obtain(cache: &Path, say: &dyn Fn(&str)) -> Result<Self> {
+    pub fn obtain(cache: &Path, features: &'static str, say: &dyn Fn(&str)) -> Result<Self> {
         // Run from the cache, so that a rust-toolchain.toml among the submissions has no say.
         let ask_rustc = |arguments: &[&str]| {
             let output = run(Command::new("rustc").args(arguments).current_dir(cache))?;
@@ -65,7 +70,7 @@ impl Sdk {
             return Err(problem.error());
         }
         let sysroot = PathBuf::from(ask_rustc(&["--print", "sysroot"])?);
-        let id = blake3::keyed_hash(api_hash().as_bytes(), version.as_bytes());
+        let id = blake3::keyed_hash(api_hash().as_bytes(), (version + features).as_bytes());
         let folder = cache.join(format!("sdk-{}", &id.to_hex()[..16]));
         let rustc = sysroot
             .join("bin")
@@ -74,6 +79,7 @@ impl Sdk {
             sysroot,
             rustc,
             id,
+            features,
             libraries: folder.join("libraries"),
             folder,
         };
@@ -103,6 +109,12 @@ impl Sdk {
         Ok(sdk)
     }
 
+    /// Changes with any of its libraries. A crate that was built against others cannot be linked with these.
+    pub fn contents(&self) -> Result<blake3::Hash> {
+        let sum = files::read(&self.folder.join("checksum"), 1 << 10)?;
+        Ok(blake3::hash(&sum))
+    }
+
     fn is_whole(&self) -> bool {
         checksum(&self.libraries)
             .is_ok_and(|sum| files::holds(&self.folder.join("checksum"), sum.as_bytes()))
@@ -116,6 +128,7 @@ impl Sdk {
             run(Command::new("cargo")
                 .args(["build", "--release", "--lib", "--target-dir", "target"])
                 .args(["--message-format", "json-render-diagnostics"])
+                .args(["--features", self.features])
                 .args(extra)
                 .env("RUSTC", &self.rustc)
                 .env("CARGO_ENCODED_RUSTFLAGS", "")
@@ -145,6 +158,11 @@ impl Sdk {
                 .filter(|name| !name.to_string_lossy().starts_with("build"))
             {
                 fs::copy(&path, gathered.join(name)).or_file("copy", &path)?;
+                // Cargo reports this one library without its hash, by which a game's crate looks for it.
+                if name.to_string_lossy().starts_with("libplugin_api-") {
+                    let (from, to) = (path.with_extension("rlib"), gathered.join(name));
+                    fs::copy(&from, to.with_extension("rlib")).or_file("copy", &from)?;
+                }
             }
         }
         let sum = checksum(&gathered).or_file("read", &gathered)?;

@@ -3,7 +3,7 @@
 use crate::console::Console;
 use crate::error::{Error, Result};
 use crate::plugins::inspect::MAX_LIBRARY_BYTES;
-use crate::plugins::{self, Builder, Student};
+use crate::plugins::{self, Builder, GameFile, Student};
 use crate::{files, isolation};
 use std::env::consts::DLL_EXTENSION;
 use std::path::{Path, PathBuf};
@@ -11,11 +11,12 @@ use std::path::{Path, PathBuf};
 /// One for each role, as `<user><Role>.so`. Nothing is written unless every role builds.
 pub fn write_libraries(
     student: &Student,
+    game: Option<&GameFile>,
     folder: &Path,
     console: &'static dyn Console,
 ) -> Result<Vec<PathBuf>> {
     let wanted = Vec::from_iter(student.roles.iter().map(|(&role, file)| (file, role)));
-    let builder = Builder::new(|line| console.note(line));
+    let builder = Builder::new(|line| console.note(line)).with_game(game);
     let plugins = plugins::prepare_all(&wanted, &builder, None, isolation::all_cores())?;
     let library = |plugin: plugins::Plugin| {
         let path = plugin

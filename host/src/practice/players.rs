@@ -171,7 +171,7 @@ pub fn entrants(
     if !submitted.is_empty() {
         isolation::warn_if_unprotected(console);
     }
-    let builder = Builder::new(|line| console.note(line));
+    let builder = Builder::new(|line| console.note(line)).with_game(game.info().file());
     let mut plugins =
         plugins::prepare_all(&submitted, &builder, None, isolation::all_cores())?.into_iter();
     let entrant = |&(named, role): &(&Named, Role)| {

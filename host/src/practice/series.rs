@@ -91,7 +91,7 @@ impl Series {
             game.place,
             words.unit
         ));
-        let scored = format!(">{} {}", game.seats[0], words.scored);
+        let scored = format!(">{} {}", text::capitalised(game.side(0)), words.scored);
         let mut table = Table::new(&["Player", ">Wins", ">Draws", ">Losses", ">Win rate", &scored]);
         for (player, name) in self.players.iter().cloned().enumerate() {
             let [wins, losses] = self.record(player).map(|count| count.to_string());

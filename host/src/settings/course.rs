@@ -2,7 +2,8 @@
 
 use super::Settings;
 use crate::error::{Error, Result};
-use crate::game::{self, Game, Games};
+use crate::game::{Game, Games};
+use crate::plugins::game_file;
 use crate::{files, text};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -62,11 +63,13 @@ impl Course {
 
     /// A game's defaults, as this changes them. A mistake is reported whichever game it is for.
     pub fn settings(&self, games: &Games, game: &Arc<dyn Game>) -> Result<Settings> {
+        let name = game.info().name;
         let is_table =
-            |key: &str| game::named(games, key).is_some() || COMMANDS.contains(&&*key_of(key));
+            |key: &str| self.is_game(key, games, name) || COMMANDS.contains(&&*key_of(key));
         let mut shared = self.table.clone();
         shared.retain(|key, value| !(value.is_table() && is_table(key)));
         let mut all: Vec<Settings> = games.iter().map(Settings::new).collect();
+        all.extend(game.info().own.map(|_| Settings::new(game)));
         apply(&shared, &mut all, &self.folder, games).map_err(|problem| self.refuse(problem))?;
         for settings in &mut all {
             let name = settings.game.info().name;
@@ -93,7 +96,7 @@ impl Course {
             .chain(shared().flat_map(|table| tables(table, game)))
             .flatten();
         let flags =
-            all.filter(|(key, value)| !(value.is_table() && game::named(games, key).is_some()));
+            all.filter(|(key, value)| !(value.is_table() && self.is_game(key, games, game)));
         let values = |value: &Value| match value {
             Value::Array(items) if items.iter().all(Value::is_str) => {
                 items.iter().map(spell).collect()
@@ -103,6 +106,12 @@ impl Course {
         flags
             .map(|(key, value)| (key_of(key), values(value)))
             .collect()
+    }
+
+    /// Whether a table is for a built-in game, for the one that is played, or for one whose file is here.
+    fn is_game(&self, key: &str, games: &Games, played: &str) -> bool {
+        let file = self.folder.join(key.to_lowercase() + game_file::ENDING);
+        games.named(key).is_some() || key.eq_ignore_ascii_case(played) || file.is_file()
     }
 
     pub fn refuse(&self, problem: String) -> Error {

@@ -136,7 +136,7 @@ impl Context {
             chosen: chosen.collect(),
             dir: folder,
             settings,
-            commands: Commands::new(unusual, dir),
+            commands: Commands::new(unusual, dir).for_game(game.info()),
         })
     }
 }

@@ -40,6 +40,8 @@ use std::time::Duration;
 use std::{fmt, io};
 
 pub const REQUEST_BYTES: usize = 64;
+/// The most that can go with a request: a view in a course's own game.
+pub const MAX_ATTACHED_BYTES: usize = 64 << 10;
 pub const MAX_REPLY_BYTES: usize = 1024;
 pub const MAX_OUTPUT_BYTES: usize = 1 << 20;
 /// How much of the end of a child's output is kept, past any cap, to explain its death.
@@ -47,7 +49,7 @@ const LAST_WORDS_BYTES: usize = 256;
 
 /// The host's end of a child process that holds one plugin. Dropping it ends the process.
 pub trait Child {
-    fn send(&mut self, request: &[u8; REQUEST_BYTES]);
+    fn send(&mut self, request: &[u8; REQUEST_BYTES], attached: &[u8]);
 
     /// Waits about this long for the next reply, and leaves its bytes in `reply`.
     fn receive(&mut self, wait: Duration, reply: &mut Vec<u8>) -> io::Result<Event>;
@@ -128,8 +130,9 @@ enum Kind {
 
 /// The child's end of the line to the host.
 pub trait Line {
-    /// Waits for the next request. The process ends if the host has gone.
-    fn request(&mut self) -> [u8; REQUEST_BYTES];
+    /// Waits for the next request, and leaves what came with it in `attached`. The process ends if
+    /// the host has gone.
+    fn request(&mut self, attached: &mut Vec<u8>) -> [u8; REQUEST_BYTES];
 
     /// `more` says that another reply follows at once, so the host need not be woken for this one.
     fn reply(&mut self, bytes: &[u8], more: bool);

@@ -32,7 +32,7 @@ struct PipeChild {
     _group: os::Group,
     reaped: bool,
     /// Written by a thread of their own, since a child that reads nothing would block the writer.
-    requests: SyncSender<[u8; REQUEST_BYTES]>,
+    requests: SyncSender<Vec<u8>>,
     replies: Receiver<Vec<u8>>,
     output: Arc<Mutex<Output>>,
 }
@@ -57,7 +57,7 @@ pub fn launch(library: &Path, memory: u64, output_cap: usize) -> io::Result<Box<
         room: output_cap,
         ..Output::default()
     }));
-    let (requests, unsent) = mpsc::sync_channel::<[u8; REQUEST_BYTES]>(4);
+    let (requests, unsent) = mpsc::sync_channel::<Vec<u8>>(4);
     let (reply_sender, replies) = mpsc::sync_channel(4);
     let memory = memory.saturating_add(OWN_BYTES);
     let (process, _group) = process::spawn(&mut command, Kind::Plugin, Some(memory))?;
@@ -80,9 +80,12 @@ pub fn launch(library: &Path, memory: u64, output_cap: usize) -> io::Result<Box<
 }
 
 impl Child for PipeChild {
-    fn send(&mut self, request: &[u8; REQUEST_BYTES]) {
+    fn send(&mut self, request: &[u8; REQUEST_BYTES], attached: &[u8]) {
+        let length = (attached.len() as u32).to_le_bytes();
         // A child that is dead or deaf shows as such when its reply is awaited.
-        let _ = self.requests.try_send(*request);
+        let _ = self
+            .requests
+            .try_send([request, &length[..], attached].concat());
     }
 
     fn receive(&mut self, wait: Duration, reply: &mut Vec<u8>) -> io::Result<Event> {
@@ -184,7 +187,7 @@ fn separate(
 }
 
 struct PipeLine {
-    requests: Receiver<[u8; REQUEST_BYTES]>,
+    requests: Receiver<([u8; REQUEST_BYTES], Vec<u8>)>,
     replies: File,
 }
 
@@ -194,11 +197,13 @@ pub fn run_child(serve: Serve, library: &Path) -> ! {
     };
     let (sender, requests) = mpsc::channel();
     // This thread sees the pipe close however the host ends, even while the plugin is stuck.
-    thread::spawn(move || {
-        let mut request = [0; REQUEST_BYTES];
-        while input.read_exact(&mut request).is_ok() && sender.send(request).is_ok() {}
+    let listener = thread::Builder::new().spawn(move || {
+        while read_request(&mut input).is_ok_and(|request| sender.send(request).is_ok()) {}
         os::exit_now()
     });
+    if listener.is_err() {
+        os::exit_now()
+    }
     // A thread, because the main one's stack is only 1 MiB on Windows.
     let library = library.to_owned();
     let player = thread::Builder::new()
@@ -218,9 +223,21 @@ pub fn run_child(serve: Serve, library: &Path) -> ! {
     os::exit_now()
 }
 
+/// On the pipe, a request is followed by the length of what is attached, and then by that.
+fn read_request(input: &mut File) -> io::Result<([u8; REQUEST_BYTES], Vec<u8>)> {
+    let (mut request, mut length) = ([0; REQUEST_BYTES], [0; 4]);
+    input.read_exact(&mut request)?;
+    input.read_exact(&mut length)?;
+    let mut attached = vec![0; u32::from_le_bytes(length) as usize];
+    input.read_exact(&mut attached)?;
+    Ok((request, attached))
+}
+
 impl Line for PipeLine {
-    fn request(&mut self) -> [u8; REQUEST_BYTES] {
-        self.requests.recv().unwrap_or_else(|_| os::exit_now())
+    fn request(&mut self, attached: &mut Vec<u8>) -> [u8; REQUEST_BYTES] {
+        let request;
+        (request, *attached) = self.requests.recv().unwrap_or_else(|_| os::exit_now());
+        request
     }
 
     fn reply(&mut self, bytes: &[u8], _: bool) {

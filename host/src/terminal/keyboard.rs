@@ -29,7 +29,7 @@ pub trait Turn: Send {
     fn task(&self) -> (String, Style, &'static str);
     /// Each key, and what it does.
     fn keys(&self) -> Vec<(&'static str, &'static str)>;
-    /// The answer that a key gives, or why it gives none.
+    /// The answer that a key gives, or why it gives none, which is empty if it did something else.
     fn answer(&self, key: KeyCode) -> Result<Answer, String>;
 }
 
@@ -101,12 +101,15 @@ impl Keyboard {
     /// The person's answer to `ask`, which the game shows as `prompt`.
     pub fn answer(&self, step: u32, ask: &Ask, prompt: Prompt) -> Result<Answer> {
         let mut state = self.state();
-        let earlier = state.given.iter().find(|given| given.0 == (step, *ask));
+        let earlier = state
+            .given
+            .iter()
+            .find(|given| given.0.0 == step && given.0.1 == *ask);
         match (earlier, prompt) {
             (Some(&(_, answer)), _) | (_, Prompt::Forced(answer)) => Ok(answer),
             (None, Prompt::Choose(turn)) => {
                 let answer = state.choose(step, &*turn)?;
-                state.given.push(((step, *ask), answer));
+                state.given.push(((step, ask.clone()), answer));
                 Ok(answer)
             }
         }
@@ -186,7 +189,7 @@ impl State {
                 Input::Nothing => {}
                 Input::Key(key) => match turn.answer(key) {
                     Ok(answer) => return Ok(answer),
-                    Err(why) => refusal = Some(why),
+                    Err(why) => refusal = Some(why).filter(|why| !why.is_empty()),
                 },
             }
         }

@@ -30,7 +30,9 @@ pub fn text(game: &Info, round: &[Box<dyn Played>]) -> String {
     if match_up.scores().contains(&None) {
         margins += &format!(
             " (A forfeit counts as the worst case: no {}s for the {}, all for the {}.)",
-            words.unit, game.seats[0], game.seats[1]
+            words.unit,
+            game.side(0),
+            game.side(1)
         );
     }
     parts.push(format!(

@@ -3,8 +3,10 @@
 #![allow(missing_docs)]
 
 use super::boundary::{
-    DONE, GET_LABEL, NOTE_BYTES, Note, PANICKED, Plugin, PluginRef, Setup, UNSUPPORTED,
+    CHOOSE, DONE, GET_LABEL, ILLEGAL, NOTE_BYTES, Note, PANICKED, Plugin, PluginRef, Setup,
+    UNSUPPORTED,
 };
+use super::player::code;
 use super::{Answer, Ask, Maker, Player, Question};
 use abi_stable::library::{
     __call_root_module_loader, CheckTypeLayout, LibHeader, RootModuleResult,
@@ -21,7 +23,18 @@ pub trait Exports {
     /// bytes, and so learns these without running the library.
     const LABEL: &'static str;
     const MAKERS: &'static [Maker];
+
+    /// Only a referee's library has one to give.
+    #[cfg(feature = "game")]
+    fn session() -> Option<Box<dyn super::referee::Session>> {
+        None
+    }
 }
+
+/// The general call's operations on a referee's library. The first returns a session's handle, the
+/// second the address and the length of its answer, and the third ends it.
+#[cfg(feature = "game")]
+pub(super) const SESSION: [u32; 3] = [1000, 1001, 1002];
 
 pub type Header = LibHeader;
 
@@ -43,13 +56,12 @@ pub const fn header<E: Exports>() -> Header {
 }
 
 extern "C" fn create<E: Exports>(setup: &Setup, handle: &mut usize, note: &mut Note) -> u32 {
-    static HOOK: Once = Once::new();
-    HOOK.call_once(install_panic_hook);
+    hear_panics();
     crate::limit::set_nanos(setup.move_time_nanos);
     guarded(note, || {
         let maker = E::MAKERS
             .iter()
-            .find(|maker| maker.role as u32 == setup.role)?;
+            .find(|maker| code(maker.role, maker.house) == setup.role)?;
         *handle = Box::into_raw(Box::new(maker.make(setup.seed))) as usize;
         Some(())
     })
@@ -84,18 +96,68 @@ unsafe extern "C" fn destroy(handle: usize, note: &mut Note) -> u32 {
     })
 }
 
-extern "C" fn general<E: Exports>(
+/// # Safety
+///
+/// `bytes` holds `length` bytes, and `handle` is what the operation takes, as for `ask`.
+unsafe extern "C" fn general<E: Exports>(
     operation: u32,
-    _: usize,
-    _: *mut u8,
-    _: usize,
+    handle: usize,
+    bytes: *mut u8,
+    length: usize,
     note: &mut Note,
 ) -> u32 {
+    // SAFETY: the caller's promise.
+    let given = || unsafe { std::slice::from_raw_parts(bytes, length) };
     match operation {
         GET_LABEL => {
             // Hidden from the optimiser, so that the label stays in the file in one piece.
             write_note(note, std::hint::black_box(E::LABEL));
             DONE
+        }
+        CHOOSE => {
+            // SAFETY: the caller's promise.
+            let (player, mut chosen) = (unsafe { &mut *(handle as *mut Player) }, None);
+            let status = guarded(note, || {
+                player.choose(given()).map(|one| chosen = Some(one))
+            });
+            match chosen {
+                Some(Ok(Answer { value, x, y })) => {
+                    write_note(
+                        note,
+                        [value, x as u32, y as u32]
+                            .map(u32::to_le_bytes)
+                            .as_flattened(),
+                    );
+                    DONE
+                }
+                Some(Err(what)) => {
+                    write_note(note, what);
+                    ILLEGAL
+                }
+                None => status,
+            }
+        }
+        #[cfg(feature = "game")]
+        _ if SESSION.contains(&operation) => {
+            hear_panics();
+            let (session, mut words) = (handle as *mut Box<dyn super::referee::Session>, [0; 2]);
+            let status = guarded(note, || {
+                match operation - SESSION[0] {
+                    0 => words[0] = Box::into_raw(Box::new(E::session()?)) as usize,
+                    1 => {
+                        // SAFETY: the caller's promise.
+                        let answer = unsafe { &mut *session }.call(given())?;
+                        words = [answer.as_ptr() as usize, answer.len()];
+                    }
+                    // SAFETY: the caller's promise.
+                    _ => drop(unsafe { Box::from_raw(session) }),
+                }
+                Some(())
+            });
+            if status == DONE {
+                write_note(note, words.map(usize::to_ne_bytes).as_flattened());
+            }
+            status
         }
         _ => UNSUPPORTED,
     }
@@ -104,6 +166,11 @@ extern "C" fn general<E: Exports>(
 thread_local! {
     /// `file:line`, a newline, and the message of this thread's latest panic.
     static LAST_PANIC: Cell<Option<String>> = const { Cell::new(None) };
+}
+
+fn hear_panics() {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(install_panic_hook);
 }
 
 fn install_panic_hook() {
@@ -136,14 +203,14 @@ fn guarded(note: &mut Note, call: impl FnOnce() -> Option<()>) -> u32 {
         Err(payload) => {
             // Dropping the payload could panic again.
             std::mem::forget(payload);
-            write_note(note, &LAST_PANIC.take().unwrap_or_default());
+            write_note(note, LAST_PANIC.take().unwrap_or_default());
             PANICKED
         }
     }
 }
 
-fn write_note(note: &mut Note, text: &str) {
-    let length = text.len().min(NOTE_BYTES);
-    note.bytes[..length].copy_from_slice(&text.as_bytes()[..length]);
+fn write_note(note: &mut Note, bytes: impl AsRef<[u8]>) {
+    let length = bytes.as_ref().len().min(NOTE_BYTES);
+    note.bytes[..length].copy_from_slice(&bytes.as_ref()[..length]);
     note.length = length as u32;
 }

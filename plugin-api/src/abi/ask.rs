@@ -16,10 +16,12 @@ pub enum Role {
     Mouse,
     Turtle,
     Wolf,
+    /// In a course's own game, on either side.
+    Player,
 }
 
 impl Role {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Offense,
         Self::Defense,
         Self::Bird,
@@ -27,6 +29,7 @@ impl Role {
         Self::Mouse,
         Self::Turtle,
         Self::Wolf,
+        Self::Player,
     ];
 
     pub const fn of(kind: Kind) -> Self {
@@ -39,7 +42,7 @@ impl Role {
 
     pub const fn name(self) -> &'static str {
         [
-            "Offense", "Defense", "Bird", "Frog", "Mouse", "Turtle", "Wolf",
+            "Offense", "Defense", "Bird", "Frog", "Mouse", "Turtle", "Wolf", "Player",
         ][self as usize]
     }
 
@@ -58,7 +61,7 @@ impl fmt::Display for Role {
 }
 
 /// One call to a strategy's trait.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ask {
     Start(Piece, Board),
     Move(Piece, Board),
@@ -70,7 +73,14 @@ pub enum Ask {
         view: View,
     },
     Ended(Choice),
+    /// In a course's own game. It goes through the general call, with its view.
+    #[cfg(feature = "matchbox-host")]
+    Turn(std::sync::Arc<super::Position>),
 }
+
+/// The operation of a [`Question`] that only says that a view is attached.
+#[cfg(feature = "matchbox-host")]
+pub(super) const TURN: u32 = 7;
 
 const NO_PYRO: u64 = 64;
 
@@ -95,11 +105,23 @@ impl Ask {
                 )
             }
             Self::Ended(last) => (6, *last as u32, [0; 6]),
+            #[cfg(feature = "matchbox-host")]
+            Self::Turn(_) => (TURN, 0, [0; 6]),
         };
         Question {
             operation,
             detail,
             words,
+        }
+    }
+
+    /// The bytes that go with its [`Question`].
+    #[cfg(feature = "matchbox-host")]
+    #[inline]
+    pub fn attached(&self) -> &[u8] {
+        match self {
+            Self::Turn(position) => &position.view,
+            _ => &[],
         }
     }
 

@@ -13,9 +13,13 @@ pub const DONE: u32 = 0;
 pub const PANICKED: u32 = 1;
 /// The library has no such role or operation.
 pub const UNSUPPORTED: u32 = 2;
+/// The player chose a move that the game does not list, and the [`Note`] says which.
+pub const ILLEGAL: u32 = 3;
 
 /// The general call's operation that returns the library's label.
 pub const GET_LABEL: u32 = 0;
+/// Given a player and a view, it returns the three numbers of an [`Answer`].
+pub const CHOOSE: u32 = 1;
 
 pub const NOTE_BYTES: usize = 1000;
 

@@ -2,7 +2,10 @@
 
 #![allow(missing_docs)]
 
-use super::boundary::{DONE, NOTE_BYTES, Note, PANICKED, PluginRef, Setup};
+use super::adapter::SESSION;
+use super::ask::TURN;
+use super::boundary::{CHOOSE, DONE, ILLEGAL, NOTE_BYTES, Note, PANICKED, PluginRef, Setup};
+use super::player::code;
 use super::{Answer, Question, Role};
 use abi_stable::library::{AbiHeaderRef, LibHeader, LibraryError};
 use std::ffi::c_void;
@@ -17,11 +20,17 @@ pub struct Loaded {
     note: Note,
 }
 
-/// One player inside a library.
+/// One player inside a library, or one session of a referee's.
 pub struct Handle(usize);
 
-/// A call that gave no answer: `file:line`, a newline, and the message.
-pub struct Panic(pub String);
+/// A call that gave no answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Failure {
+    /// `file:line`, a newline, and the message.
+    Panicked(String),
+    /// What it chose, a newline, and what it could have.
+    Illegal(String),
+}
 
 impl Loaded {
     /// Takes the entry points from the address of [`HEADER_SYMBOL`]. The error says how the library
@@ -54,14 +63,16 @@ impl Loaded {
         })
     }
 
+    /// `house` chooses among the players in the library of a course's own game.
     pub fn create(
         &mut self,
         role: Role,
+        house: Option<u32>,
         seed: [u8; 32],
         move_time: Option<Duration>,
-    ) -> Result<Handle, Panic> {
+    ) -> Result<Handle, Failure> {
         let setup = Setup {
-            role: role as u32,
+            role: code(role, house),
             seed,
             move_time_nanos: crate::limit::to_nanos(move_time),
         };
@@ -78,7 +89,15 @@ impl Loaded {
         &mut self,
         handle: &mut Handle,
         question: &Question,
-    ) -> Result<Answer, Panic> {
+        attached: &[u8],
+    ) -> Result<Answer, Failure> {
+        if question.operation == TURN {
+            // SAFETY: the handle is a player's, as below.
+            let [value, x, y] =
+                unsafe { self.general(CHOOSE, handle.0, attached) }?.map(u32::from_le_bytes);
+            let [x, y] = [x, y].map(|word| word as i32);
+            return Ok(Answer { value, x, y });
+        }
         let mut answer = Answer::NONE;
         // SAFETY: a `Handle` is alive until `destroy` consumes it, and this one is borrowed uniquely.
         let status = unsafe { self.plugin.ask()(handle.0, question, &mut answer, &mut self.note) };
@@ -88,22 +107,72 @@ impl Loaded {
     /// # Safety
     ///
     /// `handle` was made by this library.
-    pub unsafe fn destroy(&mut self, handle: Handle) -> Result<(), Panic> {
+    pub unsafe fn destroy(&mut self, handle: Handle) -> Result<(), Failure> {
         // SAFETY: as in `ask`, and the handle cannot be used again.
         let status = unsafe { self.plugin.destroy()(handle.0, &mut self.note) };
         self.outcome(status)
     }
 
-    #[inline]
-    fn outcome(&self, status: u32) -> Result<(), Panic> {
-        match status {
-            DONE => Ok(()),
-            PANICKED => {
-                let text = &self.note.bytes[..NOTE_BYTES.min(self.note.length as usize)];
-                Err(Panic(String::from_utf8_lossy(text).into_owned()))
-            }
-            _ => Err(Panic("\nthe library does not play this role".into())),
+    /// Only the library of a course's own game has sessions.
+    pub fn open_session(&mut self) -> Result<Handle, Failure> {
+        // SAFETY: this operation takes no handle.
+        let [handle] = unsafe { self.general(SESSION[0], 0, &[]) }?;
+        Ok(Handle(usize::from_ne_bytes(handle)))
+    }
+
+    /// # Safety
+    ///
+    /// `session` was opened by this library, which the host trusts.
+    pub unsafe fn call<'a>(
+        &mut self,
+        session: &'a mut Handle,
+        call: &[u8],
+    ) -> Result<&'a [u8], Failure> {
+        // SAFETY: the caller's promise. The answer lasts until the session is next used.
+        unsafe {
+            let [address, length] = self
+                .general(SESSION[1], session.0, call)?
+                .map(usize::from_ne_bytes);
+            Ok(std::slice::from_raw_parts(address as *const u8, length))
         }
+    }
+
+    /// # Safety
+    ///
+    /// `session` was opened by this library, and is not used again.
+    pub unsafe fn close_session(&mut self, session: &mut Handle) {
+        // SAFETY: the caller's promise.
+        let _ = unsafe { self.general::<0, 1>(SESSION[2], session.0, &[]) };
+    }
+
+    /// The first `COUNT` numbers of `SIZE` bytes in its note.
+    unsafe fn general<const COUNT: usize, const SIZE: usize>(
+        &mut self,
+        operation: u32,
+        handle: usize,
+        bytes: &[u8],
+    ) -> Result<[[u8; SIZE]; COUNT], Failure> {
+        let (start, note) = (bytes.as_ptr().cast_mut(), &mut self.note);
+        // SAFETY: the caller gives the handle that the operation takes, and none writes to the bytes.
+        let status = unsafe { self.plugin.general()(operation, handle, start, bytes.len(), note) };
+        self.outcome(status)?;
+        Ok(std::array::from_fn(|number| {
+            std::array::from_fn(|at| self.note.bytes[number * SIZE + at])
+        }))
+    }
+
+    #[inline]
+    fn outcome(&self, status: u32) -> Result<(), Failure> {
+        let text = || {
+            let text = &self.note.bytes[..NOTE_BYTES.min(self.note.length as usize)];
+            String::from_utf8_lossy(text).into_owned()
+        };
+        Err(match status {
+            DONE => return Ok(()),
+            PANICKED => Failure::Panicked(text()),
+            ILLEGAL => Failure::Illegal(text()),
+            _ => Failure::Panicked("\nthe library does not play this role".into()),
+        })
     }
 }
 

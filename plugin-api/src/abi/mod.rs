@@ -9,10 +9,19 @@ mod boundary;
 #[cfg(feature = "matchbox-host")]
 mod loaded;
 mod player;
+#[cfg(feature = "game")]
+pub mod referee;
+#[cfg(feature = "game")]
+mod turn;
 
 pub use adapter::{Exports, Header, header};
 pub use ask::{Ask, Role};
 pub use boundary::{Answer, PluginRef, Question};
 #[cfg(feature = "matchbox-host")]
-pub use loaded::{HEADER_SYMBOL, Handle, Loaded, Panic};
+pub use loaded::{Failure, HEADER_SYMBOL, Handle, Loaded};
 pub use player::{Maker, Player};
+#[cfg(feature = "game")]
+pub use {
+    referee::{Houses, Referee},
+    turn::{Labelled, Position},
+};

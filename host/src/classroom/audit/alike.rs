@@ -58,7 +58,7 @@ struct Candidate {
 
 pub(super) fn find(audit: &Audit, gaps: &mut Vec<String>) -> Result<Likenesses> {
     let (contest, mut found) = (&audit.results.contest, Likenesses::default());
-    for (seat, &role) in contest.game.seats.iter().enumerate() {
+    for (seat, &role) in contest.game.competing().iter().enumerate() {
         let entries = contest.manifest.entries.iter().enumerate();
         let students = entries
             .filter(|(_, entry)| is_student(entry))

@@ -69,7 +69,7 @@ impl Answers {
         for recorded in &script.questions {
             // A child answers a question that is certain to follow without waiting for it, so that one
             // takes the place of the recorded one, for every kind of seat.
-            let ask = certain.unwrap_or(*recorded);
+            let ask = certain.unwrap_or_else(|| recorded.clone());
             let answer = seat.ask(0, 0, &ask)?;
             certain = protocol::follow_up(&ask, &answer);
             if game.is_move(recorded) {

@@ -43,7 +43,7 @@ pub fn record(contest: &Contest, seat: usize, seed: u64) -> Result<Vec<Script>> 
             let mut heard = shared.lock().unwrap_or_else(PoisonError::into_inner);
             let questions = heard.entry(instance).or_default();
             if questions.len() < longest {
-                questions.push(*ask);
+                questions.push(ask.clone());
             }
         }
     }));

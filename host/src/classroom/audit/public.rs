@@ -37,7 +37,7 @@ pub fn strategies(
         };
         sources.push((name, example.source.into(), origin));
     }
-    let builder = Builder::new(|line| console.note(line));
+    let builder = Builder::new(|line| console.note(line)).with_game(game.info().file());
     let mut unbuilt = BTreeMap::<String, Vec<String>>::new();
     for (name, source, origin) in sources {
         match build(&name, role, &source, &builder) {

@@ -146,7 +146,18 @@ impl<'a> Log<'a> {
     }
 
     fn check(&self, name: impl Into<CheckName>, outcome: Result<String, String>) -> Check {
-        Check::new(self.info.seats[self.side as usize], name, outcome)
+        let (role, side) = (
+            self.info.seats[self.side as usize],
+            self.info.side(self.side as usize),
+        );
+        let name = match name.into() {
+            name if side == role.name() => name,
+            CheckName::Measurement(name) => {
+                CheckName::Measurement(format!("{name}, on the {side}"))
+            }
+            name => CheckName::Rule(format!("{name}, on the {side}")),
+        };
+        Check::new(role, name, outcome)
     }
 
     fn command(&self, trial: &Trial, student: Player) -> String {
@@ -238,7 +249,7 @@ impl<'a> Log<'a> {
         if self.side == Side::Second && !outcomes.is_empty() {
             let count = |wanted| outcomes.iter().filter(|&&one| one == wanted).count();
             let (wins, draws) = (count(Outcome::Win(0)), count(Outcome::Draw));
-            let (first, losses) = (self.info.seats[0], outcomes.len() - wins - draws);
+            let (first, losses) = (self.info.side(0), outcomes.len() - wins - draws);
             message += &format!(
                 " With the {first} it won {wins}, drew {draws} and lost {losses} match-ups."
             );

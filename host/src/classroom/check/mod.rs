@@ -26,6 +26,17 @@ pub struct Report {
 }
 
 impl Report {
+    fn new(user: &str, seed: u64) -> Self {
+        Self {
+            user: user.into(),
+            seed,
+            passed: true,
+            checks: Vec::new(),
+            missing: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
     pub fn add(&mut self, checks: impl IntoIterator<Item = Check>) {
         self.checks.extend(checks);
         self.passed = self.checks.iter().all(|check| check.passed);
@@ -49,9 +60,9 @@ impl Checker {
         context.commands = context.commands.without_dir();
         Self {
             required: Some(context.settings.game.info()),
+            builder: builder.with_game(context.settings.game.info().file()),
             games: vec![context],
             seed,
-            builder,
             jobs,
         }
     }
@@ -64,12 +75,9 @@ impl Checker {
             .iter()
             .flat_map(|one| one.settings.game.info().roles);
         let mut report = Report {
-            user: student.name.clone(),
-            seed: self.seed,
-            passed: true,
-            checks: Vec::new(),
             missing: roles.filter(lacks).map(|role| role.name()).collect(),
             warnings: student.roles.values().flat_map(source::warnings).collect(),
+            ..Report::new(&student.name, self.seed)
         };
         for &role in self
             .required
@@ -104,6 +112,19 @@ impl Checker {
         }
         report.checks.sort_by_key(|check| Role::named(check.role));
         Ok(report)
+    }
+
+    /// Tests its first game itself; `None` unless that is a course's own.
+    pub fn check_game(&self) -> Result<Option<Report>> {
+        let game = &self.games[0].settings.game;
+        let checks = game
+            .check_itself(&self.checking(&self.games[0])?)
+            .transpose()?;
+        Ok(checks.map(|checks| {
+            let mut report = Report::new(game.info().name, self.seed);
+            report.add(checks);
+            report
+        }))
     }
 
     /// A check plays hundreds of games, so what they print is dropped; `play` shows it.

@@ -124,8 +124,10 @@ pub fn examine_class(
             game.house_version,
         );
         let facts = format!(
-            "{versions:?} {:?} {} {hashes:?}",
-            manifest.conditions.settings, checker.seed
+            "{versions:?} {:?} {} {hashes:?}{}",
+            manifest.conditions.settings,
+            checker.seed,
+            game.own.map_or("", |own| &own.hash)
         );
         students.push((student, blake3::hash(facts.as_bytes()).to_string()));
     }

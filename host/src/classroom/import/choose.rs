@@ -2,10 +2,11 @@
 
 use super::Skipped;
 use super::unpack::{self, Staged};
+use crate::classroom::starter;
 use crate::classroom::systems::Uploader;
 use crate::error::Result;
 use crate::plugins::names::{self, Form};
-use crate::plugins::{inspect, source};
+use crate::plugins::{game_file, inspect, source};
 use crate::seat::Role;
 use crate::{files, text};
 use std::cmp::Reverse;
@@ -47,16 +48,26 @@ pub fn strategy<'a>(file: &'a Staged, uploader: &'a Uploader) -> Result<Option<S
     let Some((_, extension)) = name.rsplit_once('.') else {
         return Ok(None);
     };
+    if name.ends_with(game_file::ENDING) {
+        return Ok(None);
+    }
     let is_source = extension.eq_ignore_ascii_case("rs");
     let (parsed, exported) = if is_source {
         let exported = source::exports(&text::decode(&unpack::contents(file)?));
-        (names::parse_any(&name, None), exported.unwrap_or_default())
+        let exported = exported.unwrap_or_default();
+        (
+            names::parse_any(&name, None, exported.contains(&Role::Player)),
+            exported,
+        )
     } else if names::parse(&name, None).is_some() {
         let label = inspect::label(&unpack::contents(file)?);
         let crate_name = label.as_ref().map(|label| label.crate_name.as_str());
+        let exported = label
+            .as_ref()
+            .map_or(Vec::new(), |label| label.roles.clone());
         (
-            names::parse(&name, crate_name),
-            label.map_or(Vec::new(), |label| label.roles),
+            names::parse_any(&name, crate_name, exported.contains(&Role::Player)),
+            exported,
         )
     } else {
         return Ok(None);
@@ -65,7 +76,9 @@ pub fn strategy<'a>(file: &'a Staged, uploader: &'a Uploader) -> Result<Option<S
         return Ok(None);
     };
     let stem = parsed.user;
-    let (user, roles) = match parsed.role.or_else(|| Role::named(&stem)) {
+    let bare_role =
+        Role::named(&stem).filter(|role| *role != Role::Player || exported.contains(role));
+    let (user, roles) = match parsed.role.or(bare_role) {
         Some(role) if parsed.role.is_some() => (stem, vec![role]),
         Some(role) => (String::new(), vec![role]),
         // As in beavisoffense.rs, where the export shows that the ending is a role.
@@ -105,13 +118,19 @@ pub fn objection(user: &str) -> Option<String> {
 
 /// What `host new` writes beside the strategies, and so is not worth a mention.
 pub fn is_scaffolding(file: &Staged) -> bool {
-    matches!(file.name(), "Cargo.toml" | "Cargo.lock" | "README.md")
+    matches!(
+        file.name(),
+        "Cargo.toml" | "Cargo.lock" | "README.md" | starter::GAME_ROOT
+    )
 }
 
 /// Why a file that is neither a strategy nor part of a homepage is left out.
 pub fn why_not(file: &Staged) -> &'static str {
     match (file.name(), file.extension().as_str()) {
         ("build.rs", _) => "build scripts are never run",
+        (name, _) if name.ends_with(game_file::ENDING) => {
+            "a game is never taken from a submission; put the course's own in the plugin folder"
+        }
         ("matchbox.toml", _) => {
             "rules are not taken from submissions; put the course's own in the plugin folder"
         }

@@ -19,13 +19,14 @@ use super::roster::Reading;
 use super::starter;
 use super::systems::{Due, Uploader};
 use crate::error::{Error, OrFile, Result};
-use crate::game::Games;
+use crate::game::Game;
 use crate::plugins::{self, names};
 use crate::seat::Role;
 use crate::{files, text};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 use tables::Tables;
 
 #[derive(Default)]
@@ -40,7 +41,7 @@ pub struct Options<'a> {
     /// Whether all of it is one student's, as in an autograder.
     pub single: bool,
     /// For telling an unchanged starter.
-    pub games: &'a Games,
+    pub games: &'a [Arc<dyn Game>],
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -204,7 +205,7 @@ pub fn parse_owner(pair: &str) -> Result<(String, String), String> {
     names::objection(&user).map_or(Ok((uploader.trim().to_owned(), user)), Err)
 }
 
-fn identical(ledger: &Ledger, games: &Games) -> Vec<Identical> {
+fn identical(ledger: &Ledger, games: &[Arc<dyn Game>]) -> Vec<Identical> {
     let mut groups: BTreeMap<(Role, &str), Vec<String>> = BTreeMap::new();
     for (user, receipt) in &ledger.students {
         for (role, file) in &receipt.roles {

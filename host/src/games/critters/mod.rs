@@ -82,6 +82,7 @@ pub static INFO: Info = Info {
         least: 0.25,
         share: 0.02,
     },
+    own: None,
     examples: &[Example {
         name: "beavis",
         role: Role::Wolf,
@@ -143,9 +144,7 @@ impl game::Game for Rules {
         _: &[&str],
         _: u64,
     ) -> Result<Box<dyn game::Played>, RecordError> {
-        Ok(Record::from_json(detail, &[Arc::new(*self)])?
-            .games
-            .remove(0))
+        Ok(Record::of_game(detail, Arc::new(*self))?.games.remove(0))
     }
 
     fn check(&self, checking: &Checking, entrants: &[Entrant]) -> Result<Vec<Check>> {

@@ -46,6 +46,7 @@ static INFO: Info = Info {
         scores: "burns",
         scored: "burned",
         margin: "tree-score",
+        is_shared: false,
         legend: "T unburnt  i ignited  B burning  # burnt  D doused  P Pyromaniac  1 2 fighters",
     }),
     roles: &ROLES,
@@ -65,6 +66,7 @@ static INFO: Info = Info {
         least: 0.25,
         share: 0.0,
     },
+    own: None,
     examples: &[
         Example {
             name: "guide",

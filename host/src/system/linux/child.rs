@@ -83,11 +83,11 @@ impl ConfinedChild<'_> {
 }
 
 impl Child for ConfinedChild<'_> {
-    fn send(&mut self, request: &[u8; REQUEST_BYTES]) {
+    fn send(&mut self, request: &[u8; REQUEST_BYTES], attached: &[u8]) {
         let launcher = self.launcher;
         self.may_yield = launcher.ration.allows(launcher.seats());
         self.template.mailbox.child_may_yield.set(self.may_yield);
-        self.template.mailbox.post_request(request);
+        self.template.mailbox.post_request(request, attached);
         self.template.child_is_idle.set(false);
     }
 

@@ -3,7 +3,9 @@
 //! The child can write any of it at any time. So every field is an atomic, the host copies what it
 //! reads before it looks at it, and no value read here is used as a length without a bound.
 
-use crate::system::{LAST_WORDS_BYTES, MAX_OUTPUT_BYTES, MAX_REPLY_BYTES, REQUEST_BYTES};
+use crate::system::{
+    LAST_WORDS_BYTES, MAX_ATTACHED_BYTES, MAX_OUTPUT_BYTES, MAX_REPLY_BYTES, REQUEST_BYTES,
+};
 use rustix::fs::{self, FallocateFlags, MemfdFlags};
 use rustix::mm::{self, MapFlags, ProtFlags};
 use rustix::thread::futex;
@@ -38,6 +40,8 @@ pub struct Mailbox {
     replies: [Reply; 2],
     /// A ring, indexed by `printed`.
     last_words: [AtomicU8; LAST_WORDS_BYTES],
+    attached_length: AtomicUsize,
+    attached: [AtomicU8; MAX_ATTACHED_BYTES],
     output: [AtomicU8; MAX_OUTPUT_BYTES],
 }
 
@@ -62,7 +66,9 @@ struct Reply {
 }
 
 impl Mailbox {
-    pub fn post_request(&self, request: &[u8; REQUEST_BYTES]) {
+    pub fn post_request(&self, request: &[u8; REQUEST_BYTES], attached: &[u8]) {
+        store(&self.attached, attached);
+        self.attached_length.store(attached.len(), Relaxed);
         for (word, bytes) in self.request.iter().zip(request.as_chunks().0) {
             word.store(u64::from_ne_bytes(*bytes), Relaxed);
         }
@@ -72,7 +78,10 @@ impl Mailbox {
         }
     }
 
-    pub fn read_request(&self) -> [u8; REQUEST_BYTES] {
+    pub fn read_request(&self, attached: &mut Vec<u8>) -> [u8; REQUEST_BYTES] {
+        let length = self.attached_length.load(Relaxed).min(MAX_ATTACHED_BYTES);
+        attached.clear();
+        attached.extend(load(&self.attached[..length]));
         let mut request = [0; REQUEST_BYTES];
         for (word, bytes) in self.request.iter().zip(request.as_chunks_mut().0) {
             *bytes = word.load(Relaxed).to_ne_bytes();

@@ -190,7 +190,7 @@ struct MailboxLine {
 }
 
 impl Line for MailboxLine {
-    fn request(&mut self) -> [u8; REQUEST_BYTES] {
+    fn request(&mut self, attached: &mut Vec<u8>) -> [u8; REQUEST_BYTES] {
         let mailbox = self.mailbox;
         let is_asked = || mailbox.asked.load(SeqCst) != self.requests;
         turns::yield_until(|| is_asked() || !mailbox.child_may_yield.get());
@@ -202,7 +202,7 @@ impl Line for MailboxLine {
             mailbox.child_is_asleep.set(false);
         }
         self.requests = self.requests.wrapping_add(1);
-        self.mailbox.read_request()
+        self.mailbox.read_request(attached)
     }
 
     fn reply(&mut self, bytes: &[u8], more: bool) {

@@ -41,9 +41,16 @@ pub fn stages(site: &Site, playoff: &Playoff) -> Vec<Stage> {
             let last = tie.bouts.last().into_iter();
             let parts = last.flat_map(|bout| results.parts(bout));
             let own: Vec<_> = parts.filter(|part| part.0 == entry).collect();
-            let scored = own
-                .iter()
-                .find(|part| part.1 == results.contest.game.seats[0]);
+            let scored = tie
+                .bouts
+                .last()
+                .and_then(|bout| match results.contest.game.match_ups() {
+                    Some(words) => {
+                        let match_up = results.summaries.match_up(&results.contest, bout)?;
+                        Some(match_up.shown(usize::from(bout.players[1] == entry), words))
+                    }
+                    None => Some(own.first()?.2.score),
+                });
             Line {
                 seed: playoff.seed_of(entry),
                 name: public.names[entry].clone(),
@@ -51,7 +58,7 @@ pub fn stages(site: &Site, playoff: &Playoff) -> Vec<Stage> {
                 score: if own.iter().any(|part| part.2.forfeit.is_some()) {
                     "forfeit".into()
                 } else {
-                    scored.map_or(String::new(), |part| part.2.score.to_string())
+                    scored.map_or(String::new(), |score| score.to_string())
                 },
                 won: tie.winner == Some(entry),
             }

@@ -159,7 +159,7 @@ fn standings(site: &Site) -> Table {
 }
 
 fn match_up_cells(game: &Info, words: &Words, row: &Row) -> Vec<(Column, Cell)> {
-    let (first, second, rate) = (game.seats[0], game.seats[1], row.win_rate());
+    let (first, second, rate) = (game.side(0), game.side(1), row.win_rate());
     let (scored, [ours, theirs]) = (
         words.scoring(),
         row.sides.map(|side| Cell::mean(side.estimate())),

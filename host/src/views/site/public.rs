@@ -156,7 +156,8 @@ impl<'a> Public<'a> {
             }
             _ if !self.anonymous => forfeit.message.clone(),
             // The referee's own words, with nothing of the student's in them but a cell.
-            ForfeitKind::IllegalMove => forfeit.message.clone(),
+            ForfeitKind::IllegalMove if self.contest.game.own.is_none() => forfeit.message.clone(),
+            ForfeitKind::IllegalMove => plain("chose a move that is not legal."),
             ForfeitKind::Timeout => plain("took longer than the time limit."),
             ForfeitKind::Panic => plain("panicked."),
             ForfeitKind::Crash => plain("crashed."),

@@ -123,11 +123,11 @@ fn figures(site: &Site, entry: usize) -> Vec<(String, Cell)> {
             ("Won, drawn, lost".into(), Cell::new(record)),
             ("Win rate".into(), Cell::share(row.win_rate())),
             (
-                format!("{} {}", game.seats[0], words.scores),
+                format!("{} {}", text::capitalised(game.side(0)), words.scores),
                 scored.class("first"),
             ),
             (
-                format!("{} concedes", game.seats[1]),
+                format!("{} concedes", text::capitalised(game.side(1))),
                 conceded.class("second"),
             ),
         ]);
@@ -162,7 +162,7 @@ fn match_up_row(
             _ => Cell::new(format!("{} of {}", tally.score, tally.out_of)),
         };
         let (title, by) = [(words.scored, "by"), ("Conceded", "against")][side];
-        let (what, role) = (words.scoring(), game.seats[side as usize]);
+        let (what, role) = (words.scoring(), game.side(side as usize));
         let hint = format!("{what} {by} this player's {role}. Follow it to watch the game");
         let replay = site.replay_as(place, entry, Some(side));
         cell.link(replay).under(title, "watch", &hint)

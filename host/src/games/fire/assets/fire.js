@@ -29,7 +29,6 @@ function describe(before, after) {
 
 /** @param {FireGame} game @param {Transport} transport */
 function showFire(game, transport) {
-  const [offense, defense] = game.players;
   const states = forestStates(game.states);
   const faults = game.forfeits ?? [];
   // A forfeit has a picture of its own: the board that was shown to the one who forfeited.
@@ -37,10 +36,7 @@ function showFire(game, transport) {
   const last = states.length - 1;
   const trees = 64 - treesIn(states[0], TREE.absent);
 
-  document.title = `${offense} against ${defense} · Matchbox`;
-  const player = (/** @type {number} */ who) =>
-    make("span", `player ${["first", "second"][who]}`, game.players[who], " ", make("small", "", SIDES[who]));
-  byId("title").replaceChildren(player(0), make("span", "versus", " against "), player(1));
+  showSides(game.players, SIDES);
   // A move's picture shows its outcome. The board that its strategy was shown is the one before.
   const mover = () => PIECES[states[transport.picture].mover];
   const shown = () => boardPicture(states[transport.picture - Number(Boolean(mover()))]);
@@ -53,7 +49,7 @@ function showFire(game, transport) {
   const cursor = lineChart(byId("chart"), series, burned.length - 1, trees, (step) => transport.seek(transport.endOf(step)));
   const forest = new Forest(byId("forest"));
   const moves = new MoveList(game, SIDES.map((side, who) => `${game.players[who]} (${side})`), transport, (picture) => {
-    if (picture === last && faults.length > 0) return ["fault", faults.map(({ text }) => `✕ ${text.split("\n")[0]}`).join("\n")];
+    if (picture === last && faults.length > 0) return ["fault", faultLines(faults)];
     const state = states[picture];
     return [["muted", "first", "second", "second"][state.mover + 1], picture ? describe(states[picture - 1], state) : "The start"];
   });

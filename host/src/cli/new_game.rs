@@ -1,0 +1,37 @@
+//! `host new-game`: a folder with a small working game, for an instructor to change.
+
+use super::output;
+use crate::classroom::starter;
+use crate::error::{Error, Result};
+use crate::games::custom;
+use crate::text;
+use serde_json::json;
+use std::path::Path;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The game's name, such as connect-four. It names the folder and the file
+    name: String,
+    /// Print one JSON document instead of text
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let name = args.name.trim().to_lowercase();
+    if let Some(objection) = custom::objection(&name) {
+        let name = text::one_line(&name);
+        return Err(Error::Usage(format!(
+            "\"{name}\" cannot be a game's name: {objection}. Choose another."
+        )));
+    }
+    let file = starter::write_game(&name, Path::new(&name))?;
+    if args.json {
+        output::json(&json!({"game": name, "folder": name, "sources": [file]}));
+    } else {
+        output::result(format!(
+            "Wrote {file} in {name}/. It plays already:\n\n    cd {name}\n    host play house house\n\nThen change it into your game, and test it with host check --game {name}."
+        ));
+    }
+    Ok(())
+}

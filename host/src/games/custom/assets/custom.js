@@ -1,0 +1,67 @@
+// The replay of a course's own game: a grid of symbols, its captions, the score and the move list.
+
+/** In the order of `COLOURS` in `frames.rs`. */
+const INKS = ["ink", "muted", "bad", "yellow", "good", "blue", "purple", "first", "second"];
+
+/**
+ * Makes a grid large enough for every picture, and returns the function that draws one.
+ * @param {Element} svg @param {CustomFrame[]} frames
+ */
+function symbolGrid(svg, frames) {
+  const marks = frames.flatMap((frame) => frame.cells);
+  const [width, height] = [0, 1].map((axis) => 1 + marks.reduce((most, mark) => Math.max(most, Number(mark[axis])), 0));
+  svg.setAttribute("viewBox", `0 0 ${10 * width} ${10 * height}`);
+  // A small picture is not blown up past all reason.
+  svg.setAttribute("style", `max-width: ${5 * width}rem`);
+  return (/** @type {number} */ picture) => {
+    const cells = new Map(frames.slice(0, picture + 1).flatMap((frame) => frame.cells.map((mark) => [mark[1] * width + mark[0], mark])));
+    svg.replaceChildren();
+    for (const [x, y, symbol] of picture > 0 ? (frames[picture]?.cells ?? []) : []) {
+      if (symbol !== " ") shape(svg, "rect", { class: "changed", x: 10 * x, y: 10 * y, width: 10, height: 10, rx: 2 });
+    }
+    for (const [x, y, symbol, colour] of cells.values()) {
+      shape(svg, "text", { x: 10 * x + 5, y: 10 * y + 5, fill: `var(--${INKS[colour]})` }, symbol);
+    }
+  };
+}
+
+/** @param {CustomGame} game @param {Transport} transport */
+function showCustom(game, transport) {
+  const { frames, players } = game;
+  const faults = game.forfeits ?? [];
+  // A forfeit has a picture of its own: the position in which it happened.
+  const last = frames.length - 1 + Number(faults.length > 0);
+  const stepOf = (/** @type {number} */ picture) => (picture < frames.length ? picture : faults[0].step);
+  showSides(players, ["first", "second"]);
+
+  const scores = [0, 1].map((side) => frames.map((frame) => frame.score[side]));
+  // In most games the score says nothing until the end.
+  const isCharted = scores.flat().every((score) => score >= 0) && scores.some((own) => own.slice(0, -1).some((score) => score !== own[0]));
+  byId("chart").toggleAttribute("hidden", !isCharted);
+  const series = isCharted ? scores.map((values, side) => ({ colour: `var(--${["first", "second"][side]})`, values })) : [];
+  const cursor = lineChart(byId("chart"), series, frames.length - 1, 1, (step) => transport.seek(transport.endOf(step)));
+  const grid = symbolGrid(byId("grid"), frames);
+  const moves = new MoveList(game, players, transport, (picture) => {
+    const frame = frames[picture];
+    if (!frame) return ["fault", faultLines(faults)];
+    return picture ? [["first", "second"][frame.side], `${players[frame.side]}: ${frame.move}`] : ["muted", "The start"];
+  });
+
+  transport.load({
+    last,
+    pace: 2,
+    stepOf,
+    draw(picture) {
+      const shown = frames.slice(0, picture + 1);
+      const [first, second] = shown[shown.length - 1].score;
+      const captions = shown.reduce((latest, frame) => frame.captions ?? latest, /** @type {string[]} */ ([]));
+      grid(picture);
+      byId("captions").replaceChildren(...captions.map((caption) => make("p", "", caption)));
+      byId("score").replaceChildren(`${first}`, make("span", "versus", "to"), make("span", "second", `${second}`));
+      cursor(shown.length - 1);
+      moves.point(picture);
+    },
+  });
+}
+
+startReplay(showCustom);

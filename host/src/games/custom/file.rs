@@ -1,0 +1,155 @@
+//! From a game's file, or from what a run or a record kept of one, to the game.
+
+use super::Custom;
+use crate::console::Console;
+use crate::error::{Error, Result};
+use crate::game::{Format, Game, Info, Negligible, Own, Page, SET, Words};
+use crate::isolation::{self, Limits, Referee, RunOptions};
+use crate::plugins::{Builder, GameFile, game_file};
+use crate::seat::Role;
+use crate::settings::{LIMITS, course};
+use crate::{games, text};
+use plugin_api::abi::referee::{Call, Description, decode};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+/// Why no course's game can have this name.
+pub fn objection(name: &str) -> Option<String> {
+    if games::all().named(name).is_some() {
+        Some(format!("{name} is a built-in game"))
+    } else if course::COMMANDS.contains(&name) {
+        Some(format!("[{name}] is a table of {}", course::FILE_NAME))
+    } else {
+        game_file::objection(name)
+    }
+}
+
+/// Builds the game in this file, unless the cache has it.
+pub fn open(path: &Path, console: &'static dyn Console) -> Result<Arc<dyn Game>> {
+    let file = GameFile::read(path)?;
+    let refuse =
+        |objection| Error::Usage(format!("{} cannot be a game: {objection}.", path.display()));
+    if let Some(objection) = objection(&file.name) {
+        return Err(refuse(objection + ". Rename it"));
+    }
+    let builder = Builder::new(|line| console.note(line)).with_game(Some(&file));
+    let library = builder.referee()?.0;
+    let referee = Referee::new(file.file_name(), {
+        let library = library.clone();
+        move || Ok(library.clone())
+    });
+    let description =
+        isolation::run_one(&RunOptions::new(Limits::default(), 0)?, move |seating| {
+            let mut session = seating.session(&referee)?;
+            Ok(session
+                .call("SETTINGS", &Call::Describe)
+                .ok()
+                .and_then(decode::<Description>))
+        })?;
+    let description = description.ok_or_else(|| refuse("it does not describe itself".into()))?;
+    if let Some(objection) = objection_to_settings(&description) {
+        return Err(refuse(objection));
+    }
+    let (name, hash, file) = (file.name.clone(), file.hash(), Some(file));
+    let game = make(
+        &name,
+        Own {
+            hash,
+            description,
+            file,
+        },
+    );
+    game.kept.get_or_init(|| library);
+    Ok(Arc::new(game))
+}
+
+/// It is built only if it comes to be played.
+pub fn revive(name: &str, own: &Own) -> Option<Arc<dyn Game>> {
+    let is_sound = objection(name).is_none()
+        && objection_to_settings(&own.description).is_none()
+        && own.file.as_ref().is_none_or(|file| file.name == name);
+    is_sound.then(|| Arc::new(make(name, own.clone())) as _)
+}
+
+fn objection_to_settings(description: &Description) -> Option<String> {
+    let limits = LIMITS.iter().map(|limit| limit.key);
+    let mut taken = Vec::from_iter(limits.chain([SET, "seed", "game"]));
+    description.settings.iter().find_map(|setting| {
+        let (key, is_allowed) = (&*setting.key, |c| matches!(c, 'a'..='z' | '0'..='9' | '-'));
+        let problem = if key.is_empty() || !key.chars().all(is_allowed) {
+            "needs a name of lower-case letters, digits and '-'"
+        } else if taken.contains(&key) {
+            "has a name that is taken. Choose another"
+        } else if !setting.range.contains(&setting.usual) {
+            "has a usual value outside its range"
+        } else {
+            taken.push(key);
+            return None;
+        };
+        Some(format!("its setting \"{}\" {problem}", text::one_line(key)))
+    })
+}
+
+/// A command meets only a few games, so what is true of each is kept for good.
+fn make(name: &str, own: Own) -> Custom {
+    let (name, own): (&str, &Own) = (name.to_owned().leak(), Box::leak(Box::new(own)));
+    let title = text::one_line(&own.description.title).leak();
+    let kept = Arc::<OnceLock<PathBuf>>::default();
+    let find = {
+        let kept = kept.clone();
+        move || match kept.get() {
+            Some(library) => Ok(library.clone()),
+            None => Ok(Builder::new(|_| {})
+                .with_game(own.file.as_ref())
+                .referee()?
+                .0),
+        }
+    };
+    let settings = own.description.settings.iter();
+    Custom {
+        info: Box::leak(Box::new(info(name, title, own))),
+        own,
+        settings: settings
+            .map(|one| (one.key.to_string(), one.usual))
+            .collect(),
+        referee: Arc::new(Referee::new(format!("{name}{}", game_file::ENDING), find)),
+        kept,
+    }
+}
+
+fn info(name: &'static str, title: &'static str, own: &'static Own) -> Info {
+    Info {
+        name,
+        title,
+        about: "a course's own game",
+        competition: title,
+        place: "deal",
+        command: "play",
+        format: Format::MatchUps(Words {
+            unit: "point",
+            scores: "scores",
+            scored: "scored",
+            margin: "margin",
+            is_shared: true,
+            legend: "A game is worth 2 points to its winner, or 1 to each in a draw.",
+        }),
+        roles: &[Role::Player],
+        seats: &[Role::Player; 2],
+        referee_version: 1,
+        // The house players are part of the game's file.
+        house_version: 1,
+        homepage: false,
+        page: Page {
+            script: include_str!("assets/custom.js"),
+            style: include_str!("assets/page.css"),
+            markup: include_str!("assets/page.html"),
+        },
+        examples: &[],
+        // One game in 40 lost in place of won.
+        negligible: Negligible {
+            least: 0.1,
+            share: 0.0,
+        },
+        own: Some(own),
+    }
+}

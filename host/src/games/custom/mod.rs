@@ -1,0 +1,184 @@
+//! A course's own game: one file beside the plugins, for two players who take turns.
+
+mod file;
+mod frames;
+mod played;
+mod referee;
+mod rules;
+mod terminal;
+mod trial;
+
+pub use file::{objection, open, revive};
+
+use crate::classroom::check::match_ups;
+use crate::error::Result;
+use crate::game::match_up::Tally;
+use crate::game::record::{self, RecordError};
+use crate::game::{self, Check, Checking, Flag, Given, Info, Own, Refusal, SET, Summary, values};
+use crate::isolation::{Entrant, Referee, Seating};
+use crate::seat::{House, Role};
+use crate::terminal::Prompt;
+use crate::text;
+use played::Played;
+use plugin_api::abi::Ask;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+/// How long a game is taken to be, for guessing what a slow player will cost.
+const LIKELY_STEPS: u32 = 50;
+
+/// The game under one choice of its settings.
+#[derive(Clone)]
+struct Custom {
+    info: &'static Info,
+    own: &'static Own,
+    settings: Settings,
+    referee: Arc<Referee>,
+    /// A run's copy of the referee's library, which spares a build.
+    kept: Arc<OnceLock<PathBuf>>,
+}
+
+type Settings = BTreeMap<String, i64>;
+
+impl Custom {
+    fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+        let all = &self.own.description.settings;
+        let Some(setting) = all.iter().find(|one| one.key == key) else {
+            let keys = || all.iter().map(|one| &*one.key);
+            let known = if all.is_empty() {
+                "none".into()
+            } else {
+                text::list(keys())
+            };
+            return Err(format!(
+                "{key} is not a setting.{} {} has {known}",
+                text::suggestion(key, keys()),
+                self.info.name
+            ));
+        };
+        let value = match value.trim() {
+            "true" => "1",
+            "false" => "0",
+            value => value,
+        };
+        self.settings
+            .insert(key.into(), values::whole(value, setting.range.clone())?);
+        Ok(())
+    }
+}
+
+impl game::Game for Custom {
+    fn info(&self) -> &'static Info {
+        self.info
+    }
+
+    fn flags(&self) -> Vec<Flag> {
+        let flag = |setting: &'static plugin_api::game::Setting| Flag {
+            key: &setting.key,
+            shape: "N",
+            help: "",
+            value: self.settings.get(&*setting.key).map(i64::to_string),
+        };
+        self.own.description.settings.iter().map(flag).collect()
+    }
+
+    fn with(&self, given: &Given, _: &Path) -> Result<Arc<dyn game::Game>, Refusal> {
+        let mut game = self.clone();
+        for (key, value) in given {
+            let outcome = match &**key {
+                SET => value.split(',').try_for_each(|pair| {
+                    let (key, value) = pair.split_once('=').ok_or("write it as KEY=NUMBER")?;
+                    game.set(key.trim(), value)
+                }),
+                key if self.settings.contains_key(key) => game.set(key, value),
+                _ => Ok(()),
+            };
+            let (key, value) = (key.clone(), value.clone());
+            outcome.map_err(|problem| Refusal {
+                key,
+                value,
+                problem,
+            })?;
+        }
+        Ok(Arc::new(game))
+    }
+
+    fn steps(&self) -> u32 {
+        LIKELY_STEPS
+    }
+
+    fn house(&self, house: House, role: Role) -> Option<Entrant> {
+        let has_it = role == Role::Player && self.own.description.houses.contains(&(house as u32));
+        has_it.then(|| Entrant::own_house(house, &self.referee))
+    }
+
+    fn play(
+        &self,
+        seating: &Seating,
+        entrants: &[Entrant],
+        seed: u64,
+        round: u32,
+    ) -> Result<Box<dyn game::Played>> {
+        Ok(Box::new(referee::play(
+            self,
+            seating,
+            [&entrants[0], &entrants[1]],
+            seed,
+            round,
+        )?))
+    }
+
+    /// Without the game's file, the pictures are taken on trust.
+    fn read(&self, record: &str) -> Result<Box<dyn game::Played>, RecordError> {
+        let played = Played::read(self.info, record::parse(record)?)?;
+        if self.own.file.is_some() {
+            referee::verify(self, &played)?;
+        }
+        Ok(Box::new(played))
+    }
+
+    fn restore(
+        &self,
+        detail: &str,
+        summary: &Summary,
+        _: &[&str],
+        _: u64,
+    ) -> Result<Box<dyn game::Played>, RecordError> {
+        let played = Played::read(self.info, record::parse(detail)?)?;
+        match Tally::of(&played) == Tally::stored(summary) {
+            true => Ok(Box::new(played)),
+            false => Err(RecordError::Damaged(
+                "its moves do not give its result".into(),
+            )),
+        }
+    }
+
+    fn check(&self, checking: &Checking, entrants: &[Entrant]) -> Result<Vec<Check>> {
+        match_ups::check(Arc::new(self.clone()), &[], checking, entrants)
+    }
+
+    fn check_itself(&self, checking: &Checking) -> Option<Result<Vec<Check>>> {
+        Some(trial::check(self, checking))
+    }
+
+    fn look_in(&self, folders: &[PathBuf]) {
+        let mut places = folders
+            .iter()
+            .map(|folder| folder.join(self.own.library_name()));
+        if let Some(path) = places.find_map(|path| path.canonicalize().ok()) {
+            self.kept.get_or_init(|| path);
+        }
+    }
+
+    fn starter(&self, _: Role) -> String {
+        include_str!("assets/Player.rs")
+            .replace("TheGame", &self.own.description.type_name)
+            .replace("the_game", &self.info.name.replace('-', "_"))
+            .replace("{game}", self.info.name)
+    }
+
+    fn prompt(&self, ask: &Ask) -> Prompt {
+        terminal::prompt(ask)
+    }
+}
