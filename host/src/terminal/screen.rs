@@ -9,7 +9,7 @@ use ratatui::style::Color;
 use ratatui::widgets::{Paragraph, Wrap};
 use ratatui::{Frame, Terminal};
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::sync::Once;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -48,16 +48,18 @@ pub enum Input {
 
 impl Screen {
     pub fn open() -> Result<Self> {
-        static GUARDS: Once = Once::new();
-        GUARDS.call_once(|| {
+        static GUARDS: OnceLock<Result<()>> = OnceLock::new();
+        let guarded = GUARDS.get_or_init(|| {
             let report = std::panic::take_hook();
             std::panic::set_hook(Box::new(move |panic| {
                 restore();
                 report(panic);
             }));
             #[cfg(unix)]
-            restore_on_signals();
+            restore_on_signals().map_err(failed)?;
+            Ok(())
         });
+        guarded.clone()?;
         let screen = Self {
             terminal: Terminal::new(CrosstermBackend::new(BufWriter::new(display())))
                 .map_err(failed)?,
@@ -123,19 +125,18 @@ fn restore() {
 
 /// A signal runs no destructor. This thread tidies up, and then lets the signal do what it would have.
 #[cfg(unix)]
-fn restore_on_signals() {
+fn restore_on_signals() -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    if let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])
-    {
-        std::thread::spawn(move || {
-            for signal in &mut signals {
-                // Held to the end, so that no frame is drawn on the restored screen.
-                let _held = (io::stdout().lock(), io::stderr().lock());
-                restore();
-                let _ = signal_hook::low_level::emulate_default_handler(signal);
-            }
-        });
-    }
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    let tidy = move || {
+        for signal in &mut signals {
+            // Held to the end, so that no frame is drawn on the restored screen.
+            let _held = (io::stdout().lock(), io::stderr().lock());
+            restore();
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    };
+    std::thread::Builder::new().spawn(tidy).map(drop)
 }
 
 fn failed(cause: io::Error) -> Error {
