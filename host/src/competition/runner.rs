@@ -10,6 +10,7 @@ use crate::isolation::{self, Entrant, RunOptions, Seating};
 use crate::seat::{Forfeit, ForfeitKind, Role};
 use crate::text;
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -147,10 +148,10 @@ impl<'a> Runner<'a> {
             if contest.manifest.frozen || !isolation::was_not_opened(forfeit) {
                 return Ok(false);
             }
-            if !loads_now.contains_key(&(entry, role)) {
-                loads_now.insert((entry, role), self.loads_now(contest, entry, role)?);
-            }
-            Ok(loads_now[&(entry, role)])
+            Ok(match loads_now.entry((entry, role)) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => *new.insert(self.loads_now(contest, entry, role)?),
+            })
         };
         tasks::due(contest, bouts, summaries, is_retried)
     }
