@@ -149,7 +149,7 @@ pub(super) fn keep(bytes: &[u8], folder: &Path) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// Deletes the libraries that [`keep`] saved in a folder, unless wanted. Returns how many went.
+/// Deletes the libraries that `keep` saved in a folder, unless wanted. Returns how many went.
 pub fn drop_copies(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<usize> {
     let is_copy = |name: &str| matches!(name.split_once('.'), Some((stem, DLL_EXTENSION)) if is_hex(stem, 32));
     let mut names = names_in(folder);
