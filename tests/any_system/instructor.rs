@@ -94,3 +94,21 @@ fn the_command_that_repeats_a_run_quotes_its_folder_once() {
         &format!("--out {quote}my  results{quote}"),
     );
 }
+
+#[test]
+fn a_courses_own_game_goes_from_its_file_to_standings() {
+    let class = Class::new();
+    class.run("new-game stones").ok();
+    class.run("new ada --game stones/stones.game.rs").ok();
+    let played = class.json("play ada house-medium --dir ada --seed 1 --rounds 3");
+    assert!(!played.to_string().contains("\"message\""), "{played}");
+    save_result("own-play.json", &played);
+
+    class.run("build ada --dir ada --to stones").ok();
+    let run = class.json("compete --dir stones --seed 1 --with house --allow-unconfined");
+    assert_eq!(
+        (&run["games_played"], &run["forfeits"]),
+        (&2.into(), &serde_json::json!([]))
+    );
+    save_result("own-standings.csv", class.read("results/standings.csv"));
+}
