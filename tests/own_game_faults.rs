@@ -101,9 +101,11 @@ fn faulty() -> Class {
                 4 => self.extra = vec![0; 70_000],
                 5 => self.extra = format!(\"{:?}\", std::time::Instant::now()).into_bytes(),
                 6 if column.0 == 6 && self.columns.iter().all(Vec::is_empty) => panic!(\"a rare slip\"),
-                _ => {} }",
+                9 if column.0 == 150 => panic!(\"a slip that chance does not find\"),
+                _ => {} } let column = Column(column.0 % 7);",
         ),
-        ("let has_room = |&x: &usize| view", "let has_room = |&x: &usize| view.flaw != 7 && view"),
+        ("let has_room = |&x: &usize| view", "if view.flaw == 9 && view.columns.iter().all(Vec::is_empty) { return (0..200).map(Column).collect(); }
+            let has_room = |&x: &usize| view.flaw != 7 && view"),
         ("        moves.shuffle(rng);", "if view.flaw == 8 { return Column(77); } moves.shuffle(rng);"),
         ("        for (x, discs) in", "picture.caption(\"<b>\\u{1b}[2J</script>\"); picture.put(9, 0, '\\u{1b}', Colour::Red); for (x, discs) in"),
     ] {
@@ -154,6 +156,7 @@ fn checking_the_game_itself_finds_each_kind_of_fault() {
         (3, "random play ends"),
         (6, "random play ends"),
         (5, "the same seed repeats"),
+        (9, "every listed move is accepted"),
         (8, "the house never forfeits"),
     ] {
         let ran = class.run(&format!(
