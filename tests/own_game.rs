@@ -102,6 +102,7 @@ fn settings_are_checked_and_other_games_tables_are_left_alone() {
     let class = course("connect-four", &[]);
     for (toml, flags, words) in [
         ("[connect-four]\nwidht = 9", "", "Did you mean width?"),
+        ("[connect-for]\nwidth = 9", "", "Did you mean connect-four?"),
         ("[connect-four]\nwidth = 99", "", "from 4 to 30"),
         ("", "--set hieght=5", "Did you mean height?"),
         ("", "--set width", "KEY=NUMBER"),
@@ -234,6 +235,31 @@ fn another_version_of_the_game_plays_everything_again_and_shards_need_no_rust() 
     let ran = class.run(&format!("{compete} --json")).ok();
     assert_has(&ran.err, "The game's file has changed");
     assert_eq!(work(&ran.json()), [12, 0]);
+}
+
+#[test]
+fn each_side_is_told_the_points_that_it_won() {
+    let class = course("connect-four", &["ann"]);
+    class.write("leftPlayer.rs", player(LEFTMOST));
+    let words =
+        |command: &str| Vec::from_iter(class.run(command).ok().out.split_whitespace()).join(" ");
+    words("compete --seed 1 --rounds 2");
+    assert_has(
+        &words("show"),
+        "Second side: mean points scored, more is better Rank Name Points 1 ann 2.0",
+    );
+    assert_has(
+        &words("show ann"),
+        "As first As second Seed 1 left win +2 2 2 ",
+    );
+    assert_has(
+        &words("check ann --seed 1"),
+        "on the second side: It scores ",
+    );
+    class
+        .run("play ann house-hard")
+        .fails(1, "This game has no house-hard");
+    class.run("play anne house").fails(2, "beavisPlayer.rs");
 }
 
 #[test]

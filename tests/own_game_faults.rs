@@ -165,6 +165,8 @@ fn checking_the_game_itself_finds_each_kind_of_fault() {
         assert_eq!(ran.status, Some(1));
         assert_has(&ran.out, &format!("FAIL  {failed}"));
     }
+    let ran = class.run("check --game connect-four --set flaw=1");
+    assert_eq!(class.run(printed_command(&ran.out, "test it")).out, ran.out);
     Class::new().run("check").fails(2, "give your username");
 }
 
@@ -194,5 +196,10 @@ fn a_game_that_does_not_compile_is_the_hosts_failure_with_its_line() {
         changed(&source, "export_game!", "// export"),
     );
     class.run("compete").fails(1, "has no export_game!");
+    class.write(
+        "connect-four.game.rs",
+        source + "struct Card; pub struct Hand(pub Card);",
+    );
+    class.run("compete").fails(1, "`Card` is more private than");
     assert!(!class.path("results").exists());
 }

@@ -46,6 +46,16 @@ impl Estimate {
         }
     }
 
+    /// The same on a scale that is shifted or turned over.
+    #[must_use]
+    pub fn mapped(self, to: impl Fn(f64) -> f64) -> Self {
+        let ends = self.interval.map(|ends| ends.map(&to));
+        Self {
+            value: to(self.value),
+            interval: ends.map(|[a, b]| [a.min(b), a.max(b)]),
+        }
+    }
+
     /// "62% (51–72)", for a proportion.
     pub fn percent(&self) -> String {
         match self.interval {

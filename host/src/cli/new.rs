@@ -74,8 +74,12 @@ pub fn run(args: &Args) -> Result<()> {
     } else {
         format!("    cd {folder}\n")
     };
+    let [they_play, them] = match made.sources.len() {
+        1 => ["It plays", "it"],
+        _ => ["They play", "them"],
+    };
     output::result(format!(
-        "Wrote {} in {folder}/. They play already:\n\n{enter}    {play}\n\nThen edit them and play again. Before you hand them in, run host check {user}.",
+        "Wrote {} in {folder}/. {they_play} already:\n\n{enter}    {play}\n\nThen edit {them} and play again. Before you hand {them} in, run host check {user}.",
         text::list(&made.sources)
     ));
     Ok(())

@@ -172,11 +172,14 @@ impl<'a> Report<'a> {
     fn bout_table(&self) -> String {
         let words = self.results.contest.game.match_ups();
         let own = words.map(|words| {
-            [words.margin, words.scored].map(|word| format!(">{}", text::capitalised(word)))
+            let [first, second] = words
+                .pot
+                .map_or([words.scored, "lost"], |_| ["as first", "as second"]);
+            [words.margin, first, second].map(|word| format!(">{}", text::capitalised(word)))
         });
         let mut table = match &own {
-            Some([margin, scored]) => Table::new(&[
-                ">Round", "Against", "Result", margin, scored, ">Lost", ">Seed",
+            Some([margin, first, second]) => Table::new(&[
+                ">Round", "Against", "Result", margin, first, second, ">Seed",
             ]),
             None => Table::new(&[">Round", ">Score", ">Seed", "Against"]),
         };
@@ -189,16 +192,16 @@ impl<'a> Report<'a> {
             let figure =
                 |figure: Option<i64>| figure.map_or("-".into(), |figure| figure.to_string());
             let against = one.opponents.join(", ");
-            if words.is_some() {
+            if let Some(words) = words {
                 let margin = one.score.map_or("-".into(), |margin| format!("{margin:+}"));
-                let [scored, lost] = [0, 1].map(|side| figure(one.counted.map(|both| both[side])));
+                let share = |side| Some(words.share(side, one.counted?[side] as f64) as i64);
                 table.row([
                     round,
                     against,
                     one.result.into(),
                     margin,
-                    scored,
-                    lost,
+                    figure(share(0)),
+                    figure(share(1)),
                     seed,
                 ]);
             } else {

@@ -79,8 +79,15 @@ fn name(row: &Row) -> String {
 }
 
 fn side_table(game: &Info, words: &Words, rows: &[Row], side: usize) -> String {
-    let (verb, better, sign) = [(words.scored, "more", -1.0), ("lost", "fewer", 1.0)][side];
-    let mean = |row: &Row| row.sides[side].estimate();
+    let (verb, better, sign) =
+        [(words.scored, "more", -1.0), ("lost", "fewer", 1.0)][usize::from(words.is_loss(side))];
+    let mean = |row: &Row| {
+        Some(
+            row.sides[side]
+                .estimate()?
+                .mapped(|mean| words.share(side, mean)),
+        )
+    };
     let badness = |row: &Row| mean(row).map_or(f64::INFINITY, |mean| sign * mean.value);
     let mut sorted: Vec<&Row> = rows.iter().collect();
     sorted.sort_by(|a, b| badness(a).total_cmp(&badness(b)));

@@ -71,8 +71,8 @@ pub struct Words {
     pub scored: &'static str,
     /// What a player scored less what it conceded: "tree-score".
     pub margin: &'static str,
-    /// Whether the second side gets what the first does not, so that a verdict gives each one's total.
-    pub is_shared: bool,
+    /// What a game is worth, if the second side gets what the first does not.
+    pub pot: Option<u64>,
     /// The key to [`Played::picture`](super::Played::picture).
     pub legend: &'static str,
 }
@@ -131,6 +131,19 @@ impl Words {
     /// "trees burned".
     pub fn scoring(&self) -> String {
         format!("{}s {}", self.unit, self.scored)
+    }
+
+    /// What to tell of a side, given what the first side scored: with a pot, its own share.
+    pub fn share(&self, side: usize, counted: f64) -> f64 {
+        match self.pot {
+            Some(pot) if side == 1 => pot as f64 - counted,
+            _ => counted,
+        }
+    }
+
+    /// Whether that figure is one that the side wants low.
+    pub fn is_loss(&self, side: usize) -> bool {
+        side == 1 && self.pot.is_none()
     }
 
     /// The margin's name in JSON and CSV.

@@ -89,7 +89,7 @@ impl MatchUp {
     /// A player's figure in a result such as "12 to 9".
     pub fn shown(self, player: usize, words: &Words) -> u64 {
         let [first, second] = Side::BOTH.map(|side| self.game(player, side));
-        first.score + u64::from(words.is_shared) * second.out_of.saturating_sub(second.score)
+        first.score + words.pot.map_or(0, |pot| pot.saturating_sub(second.score))
     }
 
     /// Who won, and why. `beside_one_game` makes it say that it speaks of the whole match-up.

@@ -191,10 +191,14 @@ impl Folder {
         {
             message += &format!("\n{note}");
         }
-        Error::Usage(
-            message
-                + "\nA plugin is a file such as beavisOffense.rs or beavisOffense.so; --dir names another folder.",
-        )
+        let role = if self.games.is_empty() {
+            Role::Offense
+        } else {
+            Role::Player
+        };
+        Error::Usage(format!(
+            "{message}\nA plugin is a file such as beavis{role}.rs or beavis{role}.so; --dir names another folder."
+        ))
     }
 }
 

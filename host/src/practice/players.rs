@@ -129,6 +129,9 @@ impl Named {
             Some(Student { name: user, .. }) => {
                 format!("{name}'s {role} is missing: add {user}{role}.rs or {user}{role}.so.")
             }
+            None if role == Role::Player => {
+                format!("This game has no {name}: its export_game! names none.")
+            }
             None => format!("{name} has no {role}."),
         }
     }

@@ -85,12 +85,15 @@ impl Series {
         let (game, players) = (self.game, self.players.each_ref().map(String::as_str));
         let mut parts = self.forfeits.text(|round, ()| again(round));
         let out_of = self.out_of.mean().value;
-        parts.push(format!(
-            "{} on {}s of {out_of:.1} {}s on average, with 95% confidence intervals:",
-            text::count(self.out_of.count(), "round"),
-            game.place,
-            words.unit
-        ));
+        let size = match words.pot {
+            Some(_) => String::new(),
+            None => format!(
+                " on {}s of {out_of:.1} {}s on average",
+                game.place, words.unit
+            ),
+        };
+        let rounds = text::count(self.out_of.count(), "round");
+        parts.push(format!("{rounds}{size}, with 95% confidence intervals:"));
         let scored = format!(">{} {}", text::capitalised(game.side(0)), words.scored);
         let mut table = Table::new(&["Player", ">Wins", ">Draws", ">Losses", ">Win rate", &scored]);
         for (player, name) in self.players.iter().cloned().enumerate() {

@@ -151,7 +151,10 @@ fn apply(
     for (written, value) in table {
         let key = key_of(written);
         if !known.contains(key.as_str()) {
-            let sections = games.iter().map(|game| game.info().name).chain(COMMANDS);
+            let all = games
+                .iter()
+                .chain(targets.iter().map(|target| &target.game));
+            let sections = all.map(|game| game.info().name).chain(COMMANDS);
             let near = text::suggestion(&key, known.iter().copied().chain(sections));
             return Err(format!(
                 "{written} is not a setting.{near} The settings are {}.",

@@ -28,12 +28,15 @@ pub fn text(game: &Info, round: &[Box<dyn Played>]) -> String {
     let [a, b] = [0, 1].map(|player| format!("{} {:+}", names[player], match_up.margin(player)));
     let mut margins = format!("{}: {a}, {b}.", text::capitalised(words.margin));
     if match_up.scores().contains(&None) {
-        margins += &format!(
-            " (A forfeit counts as the worst case: no {}s for the {}, all for the {}.)",
-            words.unit,
-            game.side(0),
-            game.side(1)
-        );
+        margins += &match words.pot {
+            Some(_) => " (A game that is forfeited counts as lost.)".into(),
+            None => format!(
+                " (A forfeit counts as the worst case: no {}s for the {}, all for the {}.)",
+                words.unit,
+                game.side(0),
+                game.side(1)
+            ),
+        };
     }
     parts.push(format!(
         "{margins}\n{}",

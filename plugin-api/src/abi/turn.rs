@@ -78,7 +78,7 @@ pub(super) fn choose<G: Game>(
     Err(format!(
         "chose {:.200}, which is not a legal move.\n{}The legal moves were {}.",
         format!("{chosen:?}"),
-        G::explain(&view, &chosen).map_or(String::new(), |why| why + " "),
+        G::explain(&view, &chosen).map_or(String::new(), |why| why + "\n"),
         Vec::from_iter(listed.chain(more)).join(", ")
     ))
 }

@@ -30,6 +30,8 @@ macro_rules! export_game {
 #[macro_export]
 macro_rules! game_crate {
     ($name:literal, $path:literal) => {
+        // Students could hold a value of such a type, but not name it.
+        #[deny(private_interfaces)]
         #[path = $path]
         mod rules;
         pub use rules::*;

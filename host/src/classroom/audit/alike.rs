@@ -184,6 +184,7 @@ fn gap(Entrant { name, role, .. }: &Entrant, answers: &Answers) -> Option<String
         Some(ForfeitKind::Missing) => return None,
         Some(ForfeitKind::Load) => "it does not load".into(),
         Some(ForfeitKind::Timeout) | None => "it is slow".into(),
+        Some(ForfeitKind::IllegalMove) => "it stops with an illegal move".into(),
         Some(kind) => format!("it stops with a {kind}"),
     };
     match made {

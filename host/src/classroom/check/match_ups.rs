@@ -239,20 +239,25 @@ impl<'a> Log<'a> {
             }
         }
         let words = self.info.match_ups()?;
+        let share = scores
+            .estimate()?
+            .mapped(|mean| words.share(self.side as usize, mean));
         let mut message = format!(
             "It {} {} of {:.1} {}s on average.",
-            [words.scores, "loses"][self.side],
-            scores.estimate()?.plus_minus(),
+            [words.scores, "loses"][usize::from(words.is_loss(self.side as usize))],
+            share.plus_minus(),
             out_of.mean().value,
             words.unit
         );
         if self.side == Side::Second && !outcomes.is_empty() {
             let count = |wanted| outcomes.iter().filter(|&&one| one == wanted).count();
             let (wins, draws) = (count(Outcome::Win(0)), count(Outcome::Draw));
-            let (first, losses) = (self.info.side(0), outcomes.len() - wins - draws);
-            message += &format!(
-                " With the {first} it won {wins}, drew {draws} and lost {losses} match-ups."
-            );
+            let both = match self.info.competing() {
+                [first, _] => format!("With the {first}"),
+                _ => "Over both sides".into(),
+            };
+            let losses = outcomes.len() - wins - draws;
+            message += &format!(" {both} it won {wins}, drew {draws} and lost {losses} match-ups.");
         }
         Some(self.check(CheckName::Measurement("against house".into()), Ok(message)))
     }

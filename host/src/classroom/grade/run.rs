@@ -262,8 +262,11 @@ fn advice(grades: &Grades, results: &Results, out: &Out, has_gradebook: bool) ->
         let wanted = ratio.map_or(SETTLED, |ratio| {
             ((ratio * 10.0).round() / 10.0).clamp(0.1, SETTLED)
         });
+        let now = results.precision().map_or(String::new(), |now| {
+            format!(", which are known to ± {now:.1}")
+        });
         lines.push(format!(
-            "Warning: {found}. It comes from the game scores. {}",
+            "Warning: {found}. It comes from the game scores{now}. {}",
             results.how_to_settle(wanted, out)
         ));
     }

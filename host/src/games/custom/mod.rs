@@ -14,7 +14,9 @@ use crate::classroom::check::match_ups;
 use crate::error::Result;
 use crate::game::match_up::Tally;
 use crate::game::record::{self, RecordError};
-use crate::game::{self, Check, Checking, Flag, Given, Info, Own, Refusal, SET, Summary, values};
+use crate::game::{
+    self, Check, Checking, Commands, Flag, Given, Info, Own, Refusal, SET, Summary, values,
+};
 use crate::isolation::{Entrant, Referee, Seating};
 use crate::seat::{House, Role};
 use crate::terminal::Prompt;
@@ -40,6 +42,18 @@ struct Custom {
 }
 
 type Settings = BTreeMap<String, i64>;
+
+/// With the settings that are not the usual ones.
+fn commands(info: &Info, settings: &Settings) -> Commands {
+    let all = info.own.iter().flat_map(|own| &own.description.settings);
+    let changed = all.filter_map(|one| {
+        let value = settings
+            .get(&*one.key)
+            .filter(|&&value| value != one.usual)?;
+        Some((one.key.to_string(), value.to_string()))
+    });
+    Commands::new(changed.collect(), None).for_game(info)
+}
 
 impl Custom {
     fn set(&mut self, key: &str, value: &str) -> Result<(), String> {

@@ -4,7 +4,7 @@ use super::frames::{self, Frame};
 use super::{Settings, terminal};
 use crate::error::Result;
 use crate::game::record::{self, RecordError};
-use crate::game::{self, Commands, Info, Player, Redact};
+use crate::game::{self, Info, Player, Redact};
 use crate::seat::{Conduct, Forfeit, Role};
 use crate::terminal::Show;
 use crate::text;
@@ -168,24 +168,9 @@ impl game::Played for Played {
             settings,
             ..
         } = &self.entry;
-        let all = self
-            .info
-            .own
-            .iter()
-            .flat_map(|own| &own.description.settings);
-        let changed = all.filter_map(|one| {
-            let value = settings
-                .get(&*one.key)
-                .filter(|&&value| value != one.usual)?;
-            Some((one.key.to_string(), value.to_string()))
-        });
-        let (commands, names) = (
-            Commands::new(changed.collect(), None),
-            players.each_ref().map(String::as_str),
-        );
-        commands.for_game(self.info).rounds(
+        super::commands(self.info, settings).rounds(
             self.info,
-            names,
+            players.each_ref().map(String::as_str),
             *seed,
             *round..round.saturating_add(1),
         )

@@ -24,7 +24,7 @@ pub struct Rules<'a> {
 
 #[derive(Clone, Copy)]
 struct Place<'a> {
-    name: &'a str,
+    game: &'a Custom,
     seed: u64,
     round: u32,
     /// The move that is being made, from 1; 0 at the start.
@@ -41,11 +41,11 @@ pub struct Turn {
 
 impl<'a> Rules<'a> {
     /// Chance depends on the seed and the round alone, so both games of a match-up are dealt alike.
-    pub fn start(game: &Custom, seating: &'a Seating, seed: u64, round: u32) -> Result<Self> {
+    pub fn start(game: &'a Custom, seating: &'a Seating, seed: u64, round: u32) -> Result<Self> {
         let mut rules = Self {
             session: seating.session(&game.referee)?,
             place: Place {
-                name: game.info.name,
+                game,
                 seed,
                 round,
                 step: 0,
@@ -133,7 +133,7 @@ impl<'a> Rules<'a> {
 impl Place<'_> {
     fn blame(self, what: &str) -> Error {
         let Self {
-            name,
+            game,
             seed,
             round,
             step,
@@ -144,8 +144,10 @@ impl Place<'_> {
             .next()
             .unwrap_or_default()
             .trim_end_matches('.');
+        let check = super::commands(game.info, &game.settings).command("check", &[], seed, &[]);
         Error::Failed(format!(
-            "{name}{} {what}.\nThat was at step {step} of seed {seed}, round {round}. It is the game's fault, and nobody forfeits for it. Mend the game, and test it with host check --game {name}.",
+            "{}{} {what}.\nThat was at step {step} of seed {seed}, round {round}. It is the game's fault, and nobody forfeits for it.\nMend the game, and test it: {check}",
+            game.info.name,
             game_file::ENDING
         ))
     }

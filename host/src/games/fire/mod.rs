@@ -46,7 +46,7 @@ static INFO: Info = Info {
         scores: "burns",
         scored: "burned",
         margin: "tree-score",
-        is_shared: false,
+        pot: None,
         legend: "T unburnt  i ignited  B burning  # burnt  D doused  P Pyromaniac  1 2 fighters",
     }),
     roles: &ROLES,
