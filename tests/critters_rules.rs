@@ -1,7 +1,7 @@
 //! The Critters referee, watched through seats that note every question.
 
 use matchbox::games::critters::{self, Game, Rules, Setup, Species, Variety};
-use matchbox::seat::{Fault, ForfeitKind, Role, Seat, Stop};
+use matchbox::seat::{Fault, ForfeitKind, HouseSeat, Role, Seat, Stop};
 use plugin_api::abi::{Answer, Ask};
 use plugin_api::prelude::*;
 
@@ -17,6 +17,8 @@ struct Spy {
     is_remote: bool,
     announced: Option<(u32, Ask)>,
     announcements: usize,
+    /// If it has one, that answers, and nothing is noted.
+    house: Option<HouseSeat>,
 }
 
 fn spy(choose: fn(usize) -> Choice) -> Spy {
@@ -30,6 +32,7 @@ fn spy(choose: fn(usize) -> Choice) -> Spy {
         is_remote: false,
         announced: None,
         announcements: 0,
+        house: None,
     }
 }
 
@@ -43,9 +46,11 @@ impl Spy {
 }
 
 impl Seat for Spy {
-    fn create(&mut self, _: Role, seed: [u8; 32]) -> Result<(), Stop> {
+    fn create(&mut self, role: Role, seed: [u8; 32]) -> Result<(), Stop> {
         self.rng = GameRng::from_seed(seed);
-        Ok(())
+        self.house
+            .as_mut()
+            .map_or(Ok(()), |house| house.create(role, seed))
     }
 
     fn announce(&mut self, instance: u32, ask: &Ask) {
@@ -63,6 +68,9 @@ impl Seat for Spy {
                 .take()
                 .is_none_or(|told| told == (instance, ask.clone()))
         );
+        if let Some(house) = &mut self.house {
+            return house.ask(step, instance, ask);
+        }
         self.asked.push((step, ask.clone()));
         Ok(Answer::number(match ask {
             Ask::Walk(_) => self.rng.below(4),
@@ -271,7 +279,11 @@ fn after_a_forfeit_in_mid_dilemma_the_house_plays_on_and_the_species_scores_noth
 fn asking_ahead_changes_no_species_calls_and_no_result() {
     let owners = ["ann", "bob", "cy", "dee", "eve"];
     let mut species = Vec::from(owners.map(|owner| (owner, Kind::Wolf)));
-    species.push(("ann", Kind::Bird));
+    species.extend([
+        ("ann", Kind::Bird),
+        ("house", Kind::Frog),
+        ("house", Kind::Turtle),
+    ]);
     for seed in 0..60 {
         let mut rng = GameRng::new(seed);
         let rules = Rules {
@@ -284,11 +296,15 @@ fn asking_ahead_changes_no_species_calls_and_no_result() {
             ..Rules::default()
         };
         let [(plain, told), (ahead, early)] = [false, true].map(|is_remote| {
-            let mut seats = [(); 6].map(|()| Spy {
+            let mut seats = [(); 8].map(|()| Spy {
                 is_remote,
                 ..spy(|round| [Choice::Cooperate, Choice::Defect][round % 2])
             });
             (seats[1].fails_at, seats[2].fails_at_an_end) = (Some(5), true);
+            for (seat, (_, kind)) in seats.iter_mut().zip(&species).skip(6) {
+                seat.house = Some(HouseSeat::new(critters::house::MAKERS[*kind as usize]));
+                seat.is_remote = false;
+            }
             let game = play(rules, seed, &species, &mut seats);
             let walks = seats[0].announcements;
             ((game, seats.map(|seat| seat.asked)), walks)

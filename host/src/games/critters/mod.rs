@@ -5,6 +5,7 @@ mod diary;
 mod dilemma;
 mod history;
 pub mod house;
+mod lanes;
 pub mod lineup;
 mod packer;
 mod page;

@@ -1,5 +1,6 @@
 //! Puts the referee's questions to the right seat, and has the house take over after a forfeit.
 
+use super::lanes::{self, Lanes};
 use super::{Setup, Tape, house};
 use crate::error::{Error, Result};
 use crate::seat::{Fault, Forfeit, HouseSeat, Role, Seat, Stop};
@@ -15,7 +16,9 @@ pub(super) struct Players<'a, S> {
     stand_ins: Vec<Option<(Forfeit, HouseSeat)>>,
     /// For each critter: its species, and its number among that species' instances.
     owners: Vec<(usize, u32)>,
-    /// For each species: what it was asked ahead of the referee, by critter, and its answers.
+    /// For each critter.
+    lanes: Vec<usize>,
+    /// For each lane: what it was asked ahead of the referee, by critter, and its answers.
     early: Vec<VecDeque<(u32, Ask, Answer)>>,
     pub step: u32,
     pub tape: Tape,
@@ -30,7 +33,8 @@ impl<'a, S: Seat> Players<'a, S> {
             seats,
             stand_ins,
             owners: Vec::new(),
-            early: vec![VecDeque::new(); setup.species.len()],
+            lanes: Vec::new(),
+            early: vec![VecDeque::new(); lanes::COUNT],
             step: 0,
             tape: Tape::default(),
         };
@@ -43,6 +47,10 @@ impl<'a, S: Seat> Players<'a, S> {
                 players.forfeit(species, stop)?;
             }
         }
+        let owners = players.owners.iter().enumerate();
+        players.lanes = owners
+            .map(|(critter, owner)| lanes::of(setup, owner.0, critter))
+            .collect();
         Ok(players)
     }
 
@@ -77,13 +85,18 @@ impl<'a, S: Seat> Players<'a, S> {
         )
     }
 
-    /// Those that play from other processes, each as the bit of its number.
-    pub fn remote_species(&self) -> u128 {
-        let bit = |(species, seat): (usize, &S)| u128::from(seat.is_remote()) << species;
+    #[inline]
+    pub fn lane(&self, critter: u32) -> Lanes {
+        1 << self.lanes[critter as usize]
+    }
+
+    /// Those that play from other processes.
+    pub fn remote_lanes(&self) -> Lanes {
+        let bit = |(species, seat): (usize, &S)| Lanes::from(seat.is_remote()) << species;
         self.seats.iter().enumerate().map(bit).sum()
     }
 
-    /// For the question that is certain to be its species' next.
+    /// For the question that is certain to be its lane's next.
     #[inline]
     pub fn announce(&mut self, critter: u32, ask: &Ask) {
         let (species, instance) = self.owners[critter as usize];
@@ -101,7 +114,7 @@ impl<'a, S: Seat> Players<'a, S> {
         read: impl Fn(&Answer) -> Option<T>,
     ) -> Result<T> {
         let (answer, value) = self.put(critter, &ask, |answer| Some((*answer, read(answer)?)))?;
-        self.early[self.owners[critter as usize].0].push_back((critter, ask, answer));
+        self.early[self.lanes[critter as usize]].push_back((critter, ask, answer));
         Ok(value)
     }
 
@@ -112,7 +125,7 @@ impl<'a, S: Seat> Players<'a, S> {
         ask: &Ask,
         read: impl Fn(&Answer) -> Option<T>,
     ) -> Result<T> {
-        let Some(early) = self.early[self.owners[critter as usize].0].pop_front() else {
+        let Some(early) = self.early[self.lanes[critter as usize]].pop_front() else {
             return self.put(critter, ask, read);
         };
         let answer = read(&early.2).filter(|_| early.0 == critter && early.1 == *ask);

@@ -25,7 +25,7 @@ pub fn play<S: Seat>(
     let lengths = || generator("dilemma length");
     let mut referee = Referee {
         setup,
-        scout: Scout::new(&setup.rules, &world, lengths(), players.remote_species()),
+        scout: Scout::new(&setup.rules, &world, lengths(), players.remote_lanes()),
         world,
         players,
         order: generator("order"),

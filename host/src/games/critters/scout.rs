@@ -1,10 +1,11 @@
 //! Puts the referee's questions ahead of it, so that one pass of the core serves many plugins.
 //!
-//! A species is asked only the question that is certain to be its next, and only once it has answered
+//! A lane is asked only the question that is certain to be its next, and only once it has answered
 //! the one before. So it gets the same calls in the same order, and learns nothing early. The referee
 //! still plays every move in order, and takes an answer only to the very question that it would put.
 
 use super::dilemma::Dilemma;
+use super::lanes::Lanes;
 use super::players::Players;
 use super::{Rules, Variety, World};
 use crate::error::Result;
@@ -25,20 +26,17 @@ const REACH: i32 = 3;
 /// How many unasked moves are looked past.
 const HORIZON: usize = 64;
 
-/// A bit for each species.
-type Species = u128;
-
 pub(super) struct Scout {
     rules: Rules,
     /// A copy, in which each move is made as soon as it is known.
     world: World,
     /// A copy too, drawn from in the order of the moves.
     lengths: GameRng,
-    remote: Species,
+    remote: Lanes,
     /// The moves of this stretch, in order.
     moves: Vec<Move>,
     /// For each of them: whom it has yet to ask. That is nobody once it is done with.
-    waiting: Vec<Species>,
+    waiting: Vec<Lanes>,
     /// The places among them that can be asked about now.
     ready: Vec<usize>,
     /// The movers that were passed over in looking for those.
@@ -46,15 +44,15 @@ pub(super) struct Scout {
 }
 
 enum Move {
-    /// Once no earlier move can change it, it has the species that it could meet.
-    Unasked(u32, Option<Species>),
+    /// Once no earlier move can change it, it has the lanes that it could meet.
+    Unasked(u32, Option<Lanes>),
     /// With the rounds played and, once every earlier meeting is known, the rounds in all.
     Met(Dilemma, u32, Option<u32>),
 }
 
 impl Scout {
     /// `None` where it would save nothing, and where critters die, which it does not foresee.
-    pub fn new(rules: &Rules, world: &World, lengths: GameRng, remote: Species) -> Option<Self> {
+    pub fn new(rules: &Rules, world: &World, lengths: GameRng, remote: Lanes) -> Option<Self> {
         (rules.variety == Variety::Complex && remote.count_ones() >= FEWEST_REMOTE).then(|| Self {
             rules: *rules,
             world: world.clone(),
@@ -74,15 +72,13 @@ impl Scout {
             .extend(movers.iter().map(|&mover| Move::Unasked(mover, None)));
         self.waiting.clear();
         self.waiting
-            .extend(movers.iter().map(|&mover| bit(&self.world, mover)));
+            .extend(movers.iter().map(|&mover| players.lane(mover)));
         let mut first = 0;
-        while let Some(done) = self.waiting[first..]
-            .iter()
-            .position(|&species| species != 0)
-        {
+        while let Some(done) = self.waiting[first..].iter().position(|&lanes| lanes != 0) {
             first += done;
-            self.find_ready(first);
-            let (ready, mut has_changed) = (std::mem::take(&mut self.ready), false);
+            self.find_ready(first, players)?;
+            let ready = std::mem::take(&mut self.ready);
+            let mut has_changed = ready.is_empty();
             while !has_changed {
                 ready
                     .iter()
@@ -96,52 +92,70 @@ impl Scout {
         Ok(())
     }
 
-    /// Fills `ready` with places that share no species.
-    fn find_ready(&mut self, first: usize) {
-        // The species that may be due some other call first, and whether a meeting may be unknown.
+    /// Fills `ready` with places that share no lane. What needs no other process is done on the way,
+    /// so that it holds up nothing behind it.
+    fn find_ready<S: Seat>(&mut self, first: usize, players: &mut Players<S>) -> Result<()> {
+        // The lanes that may be due some other call first, and whether a meeting may be unknown.
         let (mut held, mut may_meet) = (0, false);
         self.ready.clear();
         self.unasked.clear();
-        let (world, open) = (
-            &self.world,
-            self.waiting.iter().copied().enumerate().skip(first),
-        );
-        for (place, own) in open.filter(|one| one.1 != 0) {
-            let is_certain = match &mut self.moves[place] {
-                Move::Unasked(mover, settled) => {
-                    let beside = || {
-                        world
-                            .beside(*mover)
-                            .fold(0, |all, other| all | bit(world, other))
-                    };
-                    let is_near = |&earlier: &u32| world.distance([earlier, *mover]) <= REACH;
-                    if settled.is_none() && !self.unasked.iter().any(is_near) {
-                        *settled = Some(beside());
-                    }
-                    self.unasked.push(*mover);
-                    let is_certain = settled.is_some() && held & own == 0;
-                    held |= settled.unwrap_or_else(beside);
-                    may_meet |= *settled != Some(0);
-                    is_certain
+        for place in first..self.moves.len() {
+            while self.waiting[place] != 0
+                && self.is_certain(place, may_meet, players)
+                && held & self.waiting[place] == 0
+            {
+                if self.waiting[place] & self.remote != 0 {
+                    self.ready.push(place);
+                    break;
                 }
-                Move::Met(_, played, length) => {
-                    if length.is_none() && !may_meet {
-                        *length = Some(Dilemma::length(&self.rules, &mut self.lengths));
-                    }
-                    held & own == 0 && (length.is_some() || *played < self.rules.dilemma_rounds[0])
-                }
-            };
-            self.ready.extend(is_certain.then_some(place));
-            held |= own;
+                self.advance(place, players)?;
+            }
+            if self.waiting[place] == 0 {
+                continue;
+            }
+            held |= self.waiting[place];
+            if let Move::Unasked(mover, settled) = self.moves[place] {
+                self.unasked.push(mover);
+                held |= settled.unwrap_or_else(|| self.beside(mover, players));
+                may_meet |= settled != Some(0);
+            }
             if held & self.remote == self.remote || self.unasked.len() == HORIZON {
                 break;
             }
         }
+        Ok(())
+    }
+
+    /// Whether no earlier move can change this one's next question.
+    #[inline]
+    fn is_certain<S: Seat>(&mut self, place: usize, may_meet: bool, players: &Players<S>) -> bool {
+        match &mut self.moves[place] {
+            Move::Unasked(_, Some(_)) => true,
+            &mut Move::Unasked(mover, None) => {
+                let is_near = |&earlier: &u32| self.world.distance([earlier, mover]) <= REACH;
+                let is_settled = !self.unasked.iter().any(is_near);
+                if is_settled {
+                    self.moves[place] = Move::Unasked(mover, Some(self.beside(mover, players)));
+                }
+                is_settled
+            }
+            Move::Met(_, played, length) => {
+                if length.is_none() && !may_meet {
+                    *length = Some(Dilemma::length(&self.rules, &mut self.lengths));
+                }
+                length.is_some() || *played < self.rules.dilemma_rounds[0]
+            }
+        }
+    }
+
+    fn beside<S: Seat>(&self, mover: u32, players: &Players<S>) -> Lanes {
+        let others = self.world.beside(mover);
+        others.fold(0, |all, other| all | players.lane(other))
     }
 
     fn announce<S: Seat>(&self, place: usize, players: &mut Players<S>) {
         match &self.moves[place] {
-            Move::Unasked(mover, _) if self.waiting[place] & self.remote != 0 => {
+            Move::Unasked(mover, _) => {
                 players.announce(*mover, &Ask::Walk(self.world.view(*mover)));
             }
             Move::Met(dilemma, played, length) => {
@@ -151,7 +165,6 @@ impl Scout {
                     ask.inspect(|ask| players.announce(dilemma.pair[me], ask));
                 }
             }
-            _ => {}
         }
     }
 
@@ -164,7 +177,7 @@ impl Scout {
                 world.walk(mover, players.ask_early(mover, ask, Answer::as_direction)?);
                 world.met_by(mover, &self.rules).map_or(0, |other| {
                     self.moves[place] = Move::Met(Dilemma::new([mover, other], world), 0, None);
-                    bit(world, mover) | bit(world, other)
+                    players.lane(mover) | players.lane(other)
                 })
             }
             Move::Met(dilemma, played, length) if Some(*played) != *length => {
@@ -184,11 +197,6 @@ impl Scout {
         };
         Ok(true)
     }
-}
-
-#[inline]
-fn bit(world: &World, critter: u32) -> Species {
-    1 << world.critter(critter).species
 }
 
 fn next_question(dilemma: &Dilemma, me: usize, is_over: bool) -> Option<Ask> {
