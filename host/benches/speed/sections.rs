@@ -12,6 +12,7 @@ const WANDERER: &str = include_str!("wanderer.rs");
 const BEAVIS: &str = include_str!("../../src/games/critters/assets/examples/beavisWolf.rs");
 const HUNTER: &str = include_str!("hunter.rs");
 const CONNECT_FOUR: &str = include_str!("../../../example-games/connect-four/connect-four.game.rs");
+const REMATCHES: &str = include_str!("rematches.rs");
 const GRADED: &str = include_str!("graded.rs");
 
 /// Comparisons alternate their sides this many times, and report the median.
@@ -234,45 +235,31 @@ fn heats(bench: &Bench) {
     }
 }
 
-/// Connect Four between random players, on its usual board and on one that takes as many moves as
-/// forest fire does, so that starting the players is shared among as many.
+/// Connect Four between random players. One game of it is so short that starting the players is most
+/// of its cost, so it is also played on for as many moves as forest fire has.
 fn own(bench: &Bench) {
-    let folder = bench.folder.path().join("own");
-    fs::create_dir_all(&folder).expect("a scratch folder");
-    let player = "use connect_four::*; use plugin_api::game::*;
-        #[derive(Default)] struct Any;
-        impl Player<ConnectFour> for Any {
-            fn next_move(&mut self, game: &ConnectFour, rng: &mut GameRng) -> Column { Player::<ConnectFour>::next_move(&mut Random, game, rng) }
-        }
-        export! { player: Any }";
-    fs::write(folder.join("connect-four.game.rs"), CONNECT_FOUR).expect("a scratch folder");
-    fs::write(folder.join("anyPlayer.rs"), player).expect("a scratch folder");
-    bench.host("build any --dir own --to built");
-    fs::remove_file(folder.join("anyPlayer.rs")).expect("a scratch folder");
-    let library = fs::read(bench.folder.path().join("built/anyPlayer.so")).expect("a library");
-    for name in (0..40).map(|student| format!("s{student}Player.so")) {
-        fs::write(folder.join(&name), [&library, name.as_bytes()].concat())
-            .expect("a scratch folder");
-    }
-    let [long, usual, usual_game] = medians(|| {
+    let rules = CONNECT_FOUR.split("export_game!").next().expect("a source");
+    bench.own_class("once", CONNECT_FOUR, "ConnectFour");
+    bench.own_class("long", &format!("{rules}{REMATCHES}"), "Rematches");
+    let [long, large, once, game] = medians(|| {
         let fire = bench.compete(40, "");
-        let [long, usual] = ["--set width=20,height=15,line=30", ""].map(|flags| {
-            let _ = fs::remove_dir_all(bench.folder.path().join("own-results"));
-            bench.host(&format!(
-                "compete --seed 1 --dir own --out own-results {flags}"
-            ))
-        });
+        let [long, large, once] =
+            ["long", "long --set width=20,height=15,line=30", "once"].map(|dir| {
+                let _ = fs::remove_dir_all(bench.folder.path().join("own-results"));
+                bench.host(&format!("compete --seed 1 --out own-results --dir {dir}"))
+            });
+        assert_eq!(long.number("moves"), fire.number("moves"));
         let a_move = |run: &Run| run.cpu / run.number("moves");
         [
             a_move(&long) / a_move(&fire),
-            a_move(&usual) / a_move(&fire),
-            usual.cpu_per_game() / fire.cpu_per_game(),
+            a_move(&large) / a_move(&fire),
+            a_move(&once) / a_move(&fire),
+            once.cpu_per_game() / fire.cpu_per_game(),
         ]
     });
-    println!("  games of 300 moves: {long:.2} x the CPU a move of forest fire (target 2)");
-    println!(
-        "  the usual board: {usual:.1} x the CPU a move, and {usual_game:.2} x the CPU a game"
-    );
+    println!("  300 moves: {long:.2} x the CPU a move of forest fire (target 2)");
+    println!("  the same on a board of 20 by 15: {large:.2} x");
+    println!("  one game: {once:.1} x the CPU a move, and {game:.2} x the CPU a game");
 }
 
 fn deadline(bench: &Bench) {
@@ -343,6 +330,29 @@ impl Bench {
                 fs::write(folder.join(&name), [&library, name.as_bytes()].concat())
                     .expect("a scratch folder");
             }
+        }
+    }
+
+    /// Forty random players of a game whose type has this name.
+    fn own_class(&self, dir: &str, source: &str, game: &str) {
+        let folder = self.folder.path().join(dir);
+        let player = format!(
+            "use connect_four::*; use plugin_api::game::*;
+             #[derive(Default)] struct Any;
+             impl Player<{game}> for Any {{
+                 fn next_move(&mut self, view: &ConnectFour, rng: &mut GameRng) -> Column {{ Player::<{game}>::next_move(&mut Random, view, rng) }}
+             }}
+             export! {{ player: Any }}"
+        );
+        fs::create_dir_all(&folder).expect("a scratch folder");
+        fs::write(folder.join("connect-four.game.rs"), source).expect("a scratch folder");
+        fs::write(folder.join("anyPlayer.rs"), player).expect("a scratch folder");
+        self.host(&format!("build any --dir {dir} --to built"));
+        fs::remove_file(folder.join("anyPlayer.rs")).expect("a scratch folder");
+        let library = fs::read(self.folder.path().join("built/anyPlayer.so")).expect("a library");
+        for name in (0..40).map(|student| format!("s{student}Player.so")) {
+            fs::write(folder.join(&name), [&library, name.as_bytes()].concat())
+                .expect("a scratch folder");
         }
     }
 

@@ -203,6 +203,11 @@ pub fn raw(value: &impl Serialize) -> Box<RawValue> {
     serde_json::value::to_raw_value(value).expect("games hold only strings, numbers and lists")
 }
 
+/// Cheaper than [`raw`], which reads what it has written.
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("games hold only strings, numbers and lists")
+}
+
 pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T, RecordError> {
     serde_json::from_str(json).map_err(damaged)
 }

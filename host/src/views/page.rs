@@ -191,7 +191,7 @@ impl<'a> Notes<'a> {
 
 /// JSON that is also safe inside a `<script>` element, where `</script>` or `<!--` would end it.
 pub(super) fn script_json(value: &impl Serialize) -> String {
-    record::raw(value).get().replace('<', "\\u003c")
+    record::json(value).replace('<', "\\u003c")
 }
 
 pub(super) fn render(page: &impl Template) -> String {

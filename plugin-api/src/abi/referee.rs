@@ -6,7 +6,7 @@
 
 use super::{Answer, Exports, Maker};
 use crate::GameRng;
-use crate::game::{Game, Picture, Setting, Settings, Side};
+use crate::game::{Colour, Game, Picture, Setting, Settings, Side};
 use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 use std::marker::PhantomData;
@@ -49,6 +49,36 @@ pub enum Call {
     Score,
     /// A [`Picture`].
     Draw(Option<Side>),
+    /// The [`Changes`] to a spectator's picture since the last such call.
+    Redraw,
+}
+
+/// How a picture differs from another. Sending whole ones would be a third of a move's cost.
+#[derive(Serialize, Deserialize)]
+pub struct Changes {
+    /// Each with its column and row.
+    pub cells: Vec<(u8, u8, char, Colour)>,
+    /// If they have changed.
+    pub captions: Option<Vec<String>>,
+}
+
+impl Changes {
+    pub fn between(before: &Picture, after: &Picture) -> Self {
+        let mut cells = Vec::new();
+        for y in 0..before.rows().len().max(after.rows().len()) {
+            let [was, is] =
+                [before, after].map(|one| one.rows().get(y).map_or(&[][..], Vec::as_slice));
+            if was == is {
+                continue;
+            }
+            for x in 0..was.len().max(is.len()) {
+                let [was, is] = [was, is].map(|row| row.get(x).copied().unwrap_or(Picture::BLANK));
+                cells.extend((was != is).then_some((x as u8, y as u8, is.0, is.1)));
+            }
+        }
+        let captions = (before.captions() != after.captions()).then(|| after.captions().into());
+        Self { cells, captions }
+    }
 }
 
 /// One game in progress.
@@ -68,6 +98,7 @@ impl<G: Game + Houses> Exports for Referee<G> {
             game: None,
             view: None,
             moves: Vec::new(),
+            pictures: Default::default(),
             answer: Vec::new(),
         }))
     }
@@ -77,6 +108,8 @@ struct State<G: Game> {
     game: Option<(G, GameRng)>,
     view: Option<G::View>,
     moves: Vec<G::Move>,
+    /// A spectator's latest, and one to draw the next in.
+    pictures: [Picture; 2],
     answer: Vec<u8>,
 }
 
@@ -123,6 +156,13 @@ impl<G: Game + Houses> Session for State<G> {
                 game.draw(viewer, &mut picture);
                 encode(&picture, answer);
             }
+            (Call::Redraw, Some((game, _))) => {
+                let [latest, next] = &mut self.pictures;
+                next.wipe();
+                game.draw(None, next);
+                encode(&Changes::between(latest, next), answer);
+                std::mem::swap(latest, next);
+            }
         }
         Some(answer)
     }
@@ -130,9 +170,18 @@ impl<G: Game + Houses> Session for State<G> {
 
 pub fn encode(value: &impl Serialize, into: &mut Vec<u8>) {
     into.clear();
-    match postcard::to_extend(value, std::mem::take(into)) {
-        Ok(bytes) => *into = bytes,
-        Err(error) => panic!("the View cannot be sent: {error}"),
+    if let Err(error) = postcard::to_extend(value, ByteByByte(into)) {
+        panic!("the View cannot be sent: {error}");
+    }
+}
+
+/// Most pieces are one byte long, for which a `Vec`'s own `extend` calls `memcpy`.
+struct ByteByByte<'a>(&'a mut Vec<u8>);
+
+impl Extend<u8> for ByteByByte<'_> {
+    #[inline]
+    fn extend<T: IntoIterator<Item = u8>>(&mut self, bytes: T) {
+        bytes.into_iter().for_each(|byte| self.0.push(byte));
     }
 }
 

@@ -44,6 +44,14 @@ impl Picture {
     #[track_caller]
     #[inline]
     pub fn put(&mut self, x: usize, y: usize, symbol: char, colour: Colour) {
+        match self.rows.get_mut(y).and_then(|row| row.get_mut(x)) {
+            Some(cell) => *cell = (symbol, colour),
+            None => self.grow_to(x, y)[x] = (symbol, colour),
+        }
+    }
+
+    #[track_caller]
+    fn grow_to(&mut self, x: usize, y: usize) -> &mut [(char, Colour)] {
         assert!(
             x.max(y) < Self::MAX_SIDE,
             "({x}, {y}) is outside the largest picture, which is 64 by 64"
@@ -53,10 +61,8 @@ impl Picture {
             self.rows.resize_with(y + 1, || Vec::with_capacity(width));
         }
         let row = &mut self.rows[y];
-        if row.len() <= x {
-            row.resize(x + 1, Self::BLANK);
-        }
-        row[x] = (symbol, colour);
+        row.resize(x + 1, Self::BLANK);
+        row
     }
 
     /// Puts each character in a cell of its own, rightwards from `(x, y)`.
@@ -80,5 +86,11 @@ impl Picture {
     /// In the order in which they were added.
     pub fn captions(&self) -> &[String] {
         &self.captions
+    }
+
+    /// Makes it blank, and keeps its size.
+    pub(crate) fn wipe(&mut self) {
+        self.rows.iter_mut().for_each(|row| row.fill(Self::BLANK));
+        self.captions.clear();
     }
 }

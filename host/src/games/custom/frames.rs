@@ -3,9 +3,12 @@
 use super::rules::Rules;
 use crate::error::Result;
 use crate::text;
+use compact_str::CompactString;
 use plugin_api::abi::Answer;
+use plugin_api::abi::referee::Changes;
 use plugin_api::game::{Colour, Picture, Side};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 const MAX_CAPTIONS: usize = 16;
 const MAX_CAPTION_CHARS: usize = 200;
@@ -20,36 +23,32 @@ const COLOURS: [Colour; 9] = {
 type Mark = (u8, u8, char, u8);
 
 /// The start, or one move and what a spectator then sees. It is part of records and stores, and
-/// `assets/types.d.ts` is the other side of it.
+/// `assets/types.d.ts` is the other side of it. A run makes millions, so the usual one allocates nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Frame {
+    #[serde(skip_serializing_if = "is_zero")]
     pub side: u8,
     #[serde(rename = "move")]
-    pub chosen: String,
+    pub chosen: CompactString,
+    #[serde(skip_serializing_if = "is_zero")]
     pub score: [i64; 2],
-    cells: Vec<Mark>,
+    cells: SmallVec<[Mark; 2]>,
     /// If they have changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     captions: Option<Vec<String>>,
 }
 
+fn is_zero<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
 impl Frame {
-    fn between(before: &Picture, after: &Picture) -> Self {
-        let mut cells = Vec::new();
-        for y in 0..before.rows().len().max(after.rows().len()) {
-            let [was, is] =
-                [before, after].map(|one| one.rows().get(y).map_or(&[][..], Vec::as_slice));
-            for x in 0..if was == is {
-                0
-            } else {
-                was.len().max(is.len())
-            } {
-                let [was, is] = [was, is].map(|row| row.get(x).copied().unwrap_or(Picture::BLANK));
-                cells.extend((was != is).then_some((x as u8, y as u8, is.0, is.1 as u8)));
-            }
-        }
-        let captions = (before.captions() != after.captions()).then(|| after.captions().into());
+    fn of(Changes { cells, captions }: Changes) -> Self {
+        let cells = cells.into_iter();
+        let cells = cells
+            .map(|(x, y, symbol, colour)| (x, y, symbol, colour as u8))
+            .collect();
         Self {
             cells,
             captions,
@@ -87,7 +86,7 @@ impl Frame {
 
 /// A picture, fit to be shown.
 pub fn cleaned(picture: &Picture) -> Picture {
-    picture_after(&[Frame::between(&Picture::default(), picture)])
+    picture_after(&[Frame::of(Changes::between(&Picture::default(), picture))])
 }
 
 /// The picture of the last of these frames, which are sound.
@@ -123,16 +122,12 @@ pub fn spell(picture: &Picture) -> String {
 /// Makes moves, and keeps a frame of each.
 pub struct Recorder {
     pub frames: Vec<Frame>,
-    latest: Picture,
 }
 
 impl Recorder {
     pub fn start(rules: &mut Rules) -> Result<Self> {
-        let mut recorder = Self {
-            frames: Vec::new(),
-            latest: Picture::default(),
-        };
-        recorder.add(rules, Side::First, String::new())?;
+        let mut recorder = Self { frames: Vec::new() };
+        recorder.add(rules, Side::First, "".into())?;
         Ok(recorder)
     }
 
@@ -144,16 +139,13 @@ impl Recorder {
         self.add(rules, side, chosen).map(|()| true)
     }
 
-    fn add(&mut self, rules: &mut Rules, side: Side, chosen: String) -> Result<()> {
-        let (score, picture) = (rules.score()?, rules.draw(None)?);
-        let difference = Frame::between(&self.latest, &picture);
+    fn add(&mut self, rules: &mut Rules, side: Side, chosen: CompactString) -> Result<()> {
         self.frames.push(Frame {
             side: side as u8,
             chosen,
-            score,
-            ..difference
+            score: rules.score()?,
+            ..Frame::of(rules.redraw()?)
         });
-        self.latest = picture;
         Ok(())
     }
 }

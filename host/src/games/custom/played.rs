@@ -157,7 +157,7 @@ impl game::Played for Played {
     }
 
     fn detail(&self) -> String {
-        Box::<str>::from(self.record()).into()
+        record::json(&self.entry)
     }
 
     fn command(&self) -> String {

@@ -8,8 +8,9 @@ use crate::plugins::game_file;
 use crate::seat::Stop;
 use crate::system::MAX_ATTACHED_BYTES;
 use crate::{seeds, text};
+use compact_str::CompactString;
 use plugin_api::abi::Answer;
-use plugin_api::abi::referee::{Call, decode};
+use plugin_api::abi::referee::{Call, Changes, decode};
 use plugin_api::game::{Picture, Settings, Side};
 use serde::de::DeserializeOwned;
 
@@ -95,8 +96,8 @@ impl<'a> Rules<'a> {
     }
 
     /// Makes a move and returns how it reads; `None`, with nothing done, if it is not among this turn's.
-    pub fn play(&mut self, Answer { value, x, y }: Answer) -> Result<Option<String>> {
-        match self.call::<Option<String>>("play", &Call::Play(value, x, y))? {
+    pub fn play(&mut self, Answer { value, x, y }: Answer) -> Result<Option<CompactString>> {
+        match self.call::<Option<CompactString>>("play", &Call::Play(value, x, y))? {
             Some(text) if text.len() > MAX_MOVE_BYTES => Err(self.blame(&format!(
                 "has a move that {{:?}} shows in more than {MAX_MOVE_BYTES} bytes"
             ))),
@@ -110,6 +111,10 @@ impl<'a> Rules<'a> {
 
     pub fn draw(&mut self, viewer: Option<Side>) -> Result<Picture> {
         self.call("draw", &Call::Draw(viewer))
+    }
+
+    pub fn redraw(&mut self) -> Result<Changes> {
+        self.call("draw", &Call::Redraw)
     }
 
     /// `what` is the rest of a sentence that starts with the game's file.

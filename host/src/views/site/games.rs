@@ -8,11 +8,10 @@ use super::{Site, bracket, save};
 use crate::competition::{Bout, Results};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::game::record::{self, Record};
+use crate::game::record::Record;
 use crate::views::page;
 use serde::Serialize;
 use serde_json::json;
-use serde_json::value::RawValue;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::mpsc;
@@ -32,7 +31,7 @@ struct Replay<'a> {
     id: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     stage: Option<&'a String>,
-    rounds: Box<RawValue>,
+    rounds: Vec<page::Round>,
 }
 
 /// How many of the first rounds can be listed in `room` bytes, judged by a sample. It is at least one.
@@ -62,9 +61,9 @@ fn rows_bytes(public: &Public, bout: &Bout) -> usize {
     bout.players.len() * (ROW_BYTES + 3 * Address::of(bout, public).fragment().len())
 }
 
-fn rounds(public: &Public, bout: &Bout, mut record: Record) -> Result<Box<RawValue>> {
+fn rounds(public: &Public, bout: &Bout, mut record: Record) -> Result<Vec<page::Round>> {
     public.publish(&mut record);
-    Ok(record::raw(&page::rounds(&record, public.command(bout))?))
+    page::rounds(&record, public.command(bout))
 }
 
 /// Writes every listed match-up, or as many heats as fit in `room` beside the lists. Returns their

@@ -34,7 +34,7 @@ function showCustom(game, transport) {
   const stepOf = (/** @type {number} */ picture) => (picture < frames.length ? picture : faults[0].step);
   showSides(players, ["first", "second"]);
 
-  const scores = [0, 1].map((side) => frames.map((frame) => frame.score[side]));
+  const scores = [0, 1].map((side) => frames.map((frame) => frame.score?.[side] ?? 0));
   // In most games the score says nothing until the end.
   const isCharted = scores.flat().every((score) => score >= 0) && scores.some((own) => own.slice(0, -1).some((score) => score !== own[0]));
   byId("chart").toggleAttribute("hidden", !isCharted);
@@ -44,7 +44,8 @@ function showCustom(game, transport) {
   const moves = new MoveList(game, players, transport, (picture) => {
     const frame = frames[picture];
     if (!frame) return ["fault", faultLines(faults)];
-    return picture ? [["first", "second"][frame.side], `${players[frame.side]}: ${frame.move}`] : ["muted", "The start"];
+    const side = frame.side ?? 0;
+    return picture ? [["first", "second"][side], `${players[side]}: ${frame.move}`] : ["muted", "The start"];
   });
 
   transport.load({
@@ -53,7 +54,7 @@ function showCustom(game, transport) {
     stepOf,
     draw(picture) {
       const shown = frames.slice(0, picture + 1);
-      const [first, second] = shown[shown.length - 1].score;
+      const [first, second] = scores.map((own) => own[shown.length - 1]);
       const captions = shown.reduce((latest, frame) => frame.captions ?? latest, /** @type {string[]} */ ([]));
       grid(picture);
       byId("captions").replaceChildren(...captions.map((caption) => make("p", "", caption)));

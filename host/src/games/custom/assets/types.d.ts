@@ -9,9 +9,10 @@ interface CustomGame extends Notes {
 
 /** How a picture differs from the one before. */
 interface CustomFrame {
-  side: 0 | 1;
+  /** This and the score are left out where they are zero. */
+  side?: 0 | 1;
   move: string;
-  score: [first: number, second: number];
+  score?: [first: number, second: number];
   cells: [x: number, y: number, symbol: string, colour: number][];
   captions?: string[];
 }
