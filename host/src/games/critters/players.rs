@@ -100,7 +100,7 @@ impl<'a, S: Seat> Players<'a, S> {
     #[inline]
     pub fn announce(&mut self, critter: u32, ask: &Ask) {
         let (species, instance) = self.owners[critter as usize];
-        if self.stand_ins[species].is_none() {
+        if self.stand_ins[species].is_none() && self.seats[species].is_remote() {
             self.seats[species].announce(instance, ask);
         }
     }
