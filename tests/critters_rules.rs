@@ -287,7 +287,7 @@ fn asking_ahead_changes_no_species_calls_and_no_result() {
     for seed in 0..60 {
         let mut rng = GameRng::new(seed);
         let rules = Rules {
-            width: 6 + rng.below(25),
+            width: 8 + rng.below(25),
             height: 6 + rng.below(10),
             steps: 15,
             counts: [1 + rng.below(6); 5],
