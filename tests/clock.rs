@@ -30,11 +30,7 @@ fn on_a_busy_machine_sixty_percent_never_forfeits_and_a_hundred_and_ten_always_d
     ] {
         class.add(&format!("{name}.so"), &rogue(&[("in a move", code)]));
     }
-    class.add("twins.so", &rogue(&[("a fighter's move", "compute(16);")]));
     let _load = load();
-    // Fighter 2 may be thinking before the host has read fighter 1's answer.
-    let twins = class.json("play twins house --steps 5 --move-time 20ms");
-    assert!(forfeits(&twins).is_empty(), "{twins}");
     for (name, expected) in [("thrifty", 0), ("spinner", 4), ("sleeper", 4), ("both", 4)] {
         let document = class
             .json(&format!(
@@ -51,6 +47,30 @@ fn on_a_busy_machine_sixty_percent_never_forfeits_and_a_hundred_and_ten_always_d
             "fighter 1 is the first to be late: {document}"
         );
     }
+}
+
+#[test]
+fn each_fighter_is_charged_its_own_time_when_the_host_is_slow_to_read_the_first_answer() {
+    let class = Class::new();
+    let think = "println!(\"thinking\"); compute(300);";
+    class.add("annDefense.so", &rogue(&[("a fighter's move", think)]));
+    let play = "play house ann --steps 1 --record game.json";
+    let mut host = started(&mut class.command(play), "thinking");
+    // As on a contended core: fighter 1 is kept waiting, and then the host is, long enough for
+    // fighter 2 to have thought as well.
+    signal(host.0.id(), libc::SIGSTOP);
+    let children = descendants(host.0.id());
+    for (sent, millis) in [(libc::SIGSTOP, 400), (libc::SIGCONT, 1500)] {
+        children.iter().for_each(|child| signal(child.0, sent));
+        std::thread::sleep(Duration::from_millis(millis));
+    }
+    signal(host.0.id(), libc::SIGCONT);
+    assert!(host.0.wait().unwrap().success());
+    let record: serde_json::Value = serde_json::from_str(&class.read("game.json")).unwrap();
+    let slowest = record["games"][0]["conduct"][1]["slowest_us"]
+        .as_u64()
+        .unwrap();
+    assert!((290_000..450_000).contains(&slowest), "{slowest} µs");
 }
 
 #[test]
