@@ -30,7 +30,11 @@ fn on_a_busy_machine_sixty_percent_never_forfeits_and_a_hundred_and_ten_always_d
     ] {
         class.add(&format!("{name}.so"), &rogue(&[("in a move", code)]));
     }
+    class.add("twins.so", &rogue(&[("a fighter's move", "compute(16);")]));
     let _load = load();
+    // Fighter 2 may be thinking before the host has read fighter 1's answer.
+    let twins = class.json("play twins house --steps 5 --move-time 20ms");
+    assert!(forfeits(&twins).is_empty(), "{twins}");
     for (name, expected) in [("thrifty", 0), ("spinner", 4), ("sleeper", 4), ("both", 4)] {
         let document = class
             .json(&format!(
