@@ -1,22 +1,16 @@
-//! The measurements. Each runs the real program, and counts the CPU time of all its children too.
+//! The measurements, each with its target.
 
 use crate::baseline;
-use serde_json::Value;
+use crate::harness::{Bench, Busy, Run, WANDERER, measure, medians};
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::time::Instant;
+use std::process::Command;
 
-const WANDERER: &str = include_str!("wanderer.rs");
 const BEAVIS: &str = include_str!("../../src/games/critters/assets/examples/beavisWolf.rs");
 const HUNTER: &str = include_str!("hunter.rs");
 const CONNECT_FOUR: &str = include_str!("../../../example-games/connect-four/connect-four.game.rs");
 const REMATCHES: &str = include_str!("rematches.rs");
 const GRADED: &str = include_str!("graded.rs");
-
-/// Comparisons alternate their sides this many times, and report the median.
-const REPEATS: usize = 5;
 
 type Section = fn(&Bench);
 
@@ -278,185 +272,4 @@ fn deadline(bench: &Bench) {
         "  a whole run with one hung move: {:.3} s (target 3.2)",
         run.wall
     );
-}
-
-fn medians<const N: usize>(mut trial: impl FnMut() -> [f64; N]) -> [f64; N] {
-    let trials = [(); REPEATS].map(|()| trial());
-    std::array::from_fn(|figure| {
-        let mut values = trials.map(|trial| trial[figure]);
-        values.sort_by(f64::total_cmp);
-        values[REPEATS / 2]
-    })
-}
-
-struct Bench {
-    folder: tempfile::TempDir,
-    /// The wanderer, as the host builds it.
-    library: PathBuf,
-}
-
-impl Bench {
-    fn new() -> Self {
-        let limit = libc::rlimit {
-            rlim_cur: 1024,
-            rlim_max: 1024,
-        };
-        // SAFETY: `limit` outlives the call.
-        assert_eq!(unsafe { libc::setrlimit(libc::RLIMIT_NOFILE, &limit) }, 0);
-        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).expect("a scratch folder");
-        let bench = Self {
-            library: folder.path().join("wanderer.bin"),
-            folder,
-        };
-        fs::write(bench.folder.path().join("wandererOffense.rs"), WANDERER)
-            .expect("a scratch folder");
-        bench.host("compete --with house");
-        bench.host("build wanderer");
-        let built = bench.folder.path().join("wandererOffense.so");
-        fs::rename(built, &bench.library).expect("a scratch folder");
-        bench
-    }
-
-    /// Each student's library is a different file, as in a real class.
-    fn class(&self, students: usize) {
-        let (folder, library) = (
-            self.folder.path().join(format!("class-{students}")),
-            fs::read(&self.library).expect("a library"),
-        );
-        fs::create_dir_all(&folder).expect("a scratch folder");
-        for student in 0..students {
-            for role in ["Offense", "Defense", "Wolf"] {
-                let name = format!("s{student}{role}.so");
-                fs::write(folder.join(&name), [&library, name.as_bytes()].concat())
-                    .expect("a scratch folder");
-            }
-        }
-    }
-
-    /// Forty random players of a game whose type has this name.
-    fn own_class(&self, dir: &str, source: &str, game: &str) {
-        let folder = self.folder.path().join(dir);
-        let player = format!(
-            "use connect_four::*; use plugin_api::game::*;
-             #[derive(Default)] struct Any;
-             impl Player<{game}> for Any {{
-                 fn next_move(&mut self, view: &ConnectFour, rng: &mut GameRng) -> Column {{ Player::<{game}>::next_move(&mut Random, view, rng) }}
-             }}
-             export! {{ player: Any }}"
-        );
-        fs::create_dir_all(&folder).expect("a scratch folder");
-        fs::write(folder.join("connect-four.game.rs"), source).expect("a scratch folder");
-        fs::write(folder.join("anyPlayer.rs"), player).expect("a scratch folder");
-        self.host(&format!("build any --dir {dir} --to built"));
-        fs::remove_file(folder.join("anyPlayer.rs")).expect("a scratch folder");
-        let library = fs::read(self.folder.path().join("built/anyPlayer.so")).expect("a library");
-        for name in (0..40).map(|student| format!("s{student}Player.so")) {
-            fs::write(folder.join(&name), [&library, name.as_bytes()].concat())
-                .expect("a scratch folder");
-        }
-    }
-
-    /// A whole competition from nothing, its store and site included.
-    fn compete(&self, students: usize, flags: &str) -> Run {
-        self.class(students);
-        fs::remove_dir_all(self.folder.path().join("results")).expect("the last run's results");
-        let run = self.host(&format!("compete --seed 1 --dir class-{students} {flags}"));
-        assert_eq!(run.number("moves"), 300.0 * run.number("games_played"));
-        run
-    }
-
-    fn host(&self, arguments: &str) -> Run {
-        self.run(env!("CARGO_BIN_EXE_host").as_ref(), arguments)
-    }
-
-    fn run(&self, host: &Path, arguments: &str) -> Run {
-        let mut host = Command::new(host);
-        host.args(arguments.split_whitespace())
-            .arg("--json")
-            .current_dir(self.folder.path());
-        measure(host.env(
-            "MATCHBOX_CACHE",
-            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
-        ))
-    }
-}
-
-/// Times are in seconds.
-struct Run {
-    wall: f64,
-    cpu: f64,
-    peak_bytes: f64,
-    json: Value,
-}
-
-impl Run {
-    fn number(&self, field: &str) -> f64 {
-        self.json[field].as_f64().expect("a number")
-    }
-
-    fn cpu_per_game(&self) -> f64 {
-        self.cpu / self.number("games_played")
-    }
-
-    fn moves_per_second(&self) -> f64 {
-        self.number("moves") / self.wall
-    }
-}
-
-#[expect(
-    clippy::zombie_processes,
-    reason = "wait4 waits for it, and also gives its usage"
-)]
-fn measure(command: &mut Command) -> Run {
-    let began = Instant::now();
-    let mut child = command
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .expect("the program starts");
-    let mut printed = String::new();
-    child
-        .stdout
-        .take()
-        .expect("a pipe")
-        .read_to_string(&mut printed)
-        .expect("its output");
-    let mut status = 0;
-    // SAFETY: all zeroes is a valid `rusage`, and both places outlive the call.
-    let usage = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        libc::wait4(child.id() as i32, &mut status, 0, &mut usage);
-        usage
-    };
-    assert_eq!(status, 0, "{command:?} failed");
-    let cpu = [usage.ru_utime, usage.ru_stime]
-        .map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6)
-        .iter()
-        .sum();
-    Run {
-        wall: began.elapsed().as_secs_f64(),
-        cpu,
-        peak_bytes: usage.ru_maxrss as f64 * 1024.0,
-        json: serde_json::from_str(&printed).unwrap_or_default(),
-    }
-}
-
-struct Busy(Child);
-
-impl Busy {
-    fn start() -> Self {
-        Self(
-            Command::new("sh")
-                .args(["-c", "ulimit -t 120; while :; do :; done"])
-                .spawn()
-                .expect("a shell"),
-        )
-    }
-}
-
-impl Drop for Busy {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
 }
