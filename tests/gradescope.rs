@@ -27,7 +27,7 @@ fn the_autograder_in_the_docs_grades_a_submission_by_the_courses_rules() {
         )
         .write("autograder/submission/matchbox.toml", "steps = 1")
         .write("autograder/source/matchbox.toml", "steps = 30");
-    let scripts = blocks("grading", "bash");
+    let scripts = blocks("gradescope", "bash");
     let [setup, run] = &scripts[..] else {
         panic!("{scripts:?}")
     };

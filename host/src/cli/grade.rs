@@ -1,21 +1,17 @@
 //! `host grade`: from a competition to the gradebook, or one submission for Gradescope.
 
+use super::autograde;
 use super::flags::{self, Common, Jobs, RuleFlags};
 use super::grade_report;
-use super::output::{self, Terminal};
+use super::output::Terminal;
 use super::table_flags::TableFlags;
-use crate::classroom::check::Checker;
-use crate::classroom::grade::gradescope::{Autograder, Document, FIXED_SEED};
-use crate::classroom::grade::{self, Request, USUAL_POINTS, Weights};
+use crate::classroom::grade::{self, Request, Weights};
 use crate::classroom::numbers::flag as number;
 use crate::competition::Out;
 use crate::error::{Error, Result};
-use crate::game::values;
-use crate::plugins::{Builder, Folder};
-use crate::seat::House;
-use crate::{games, isolation};
+use crate::games;
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const POINTS: RangeInclusive<f64> = 0.01..=1e6;
 
@@ -79,15 +75,8 @@ pub struct Args {
     /// A list of the class, to name those who submitted nothing [default: the gradebook]
     #[arg(long, value_name = "FILE", help_heading = "Gradebook")]
     roster: Option<PathBuf>,
-    /// Grade the one submission in --dir against the house, and write Gradescope's results to this file
-    #[arg(long, value_name = "FILE", help_heading = "Gradescope", conflicts_with_all = ["gradebook", "roster", "marks", "by_role", "late_penalty", "waive_late", "comments", "grades"])]
-    gradescope: Option<PathBuf>,
-    /// The opponent: house, house-medium or house-hard [default: house]
-    #[arg(long, value_name = "NAME", requires = "gradescope", help_heading = "Gradescope", value_parser = |value: &str| values::choice(value, House::ALL.map(|house| (house.name(), house))))]
-    against: Option<House>,
-    /// How many match-ups [default: 50], or heats [default: 5]
-    #[arg(long, value_name = "N", requires = "gradescope", help_heading = "Gradescope", value_parser = |value: &str| values::whole(value, 1..=10_000u32))]
-    rounds: Option<u32>,
+    #[command(flatten)]
+    autograde: autograde::Flags,
     /// Check submissions even though this system cannot confine them. They can then do all that you can
     #[arg(long)]
     allow_unconfined: bool,
@@ -105,13 +94,22 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    match &args.gradescope {
-        Some(path) => autograde(args, path).inspect_err(|error| {
-            // Without the file, Gradescope tells the student nothing.
-            let _ = Document::of_failure(error).write(path);
-        }),
-        None => grade_class(args),
-    }
+    let Some(results) = &args.autograde.gradescope else {
+        return grade_class(args);
+    };
+    let call = autograde::Call {
+        results,
+        flags: &args.autograde,
+        game: args.game.as_deref(),
+        weights: args.weights(),
+        draw: Some(args.draw),
+        points: args.points,
+        jobs: args.jobs.count(),
+        allow_unconfined: args.allow_unconfined,
+        common: &args.common,
+        rules: &args.rules,
+    };
+    autograde::run(&call)
 }
 
 impl Args {
@@ -152,37 +150,5 @@ fn grade_class(args: &Args) -> Result<()> {
     };
     let graded = grade::run(&request, games::all(), &Terminal)?;
     grade_report::print(&graded, args.common.json);
-    Ok(())
-}
-
-fn autograde(args: &Args, path: &Path) -> Result<()> {
-    // The course's matchbox.toml is the one here: one in the submission would be the student's.
-    let mut common = args.common.clone();
-    let submission = common.dir.replace(".".into());
-    let context = args.rules.context(args.game.as_deref(), &common)?;
-    isolation::require_protection(&context.settings.limits, args.allow_unconfined, &Terminal)?;
-    let seed = common.seed.unwrap_or(FIXED_SEED);
-    let builder = Builder::for_class(&Terminal, args.allow_unconfined);
-    let autograder = Autograder {
-        checker: &Checker::for_grading(context, seed, args.jobs.count(), builder),
-        against: args.against.unwrap_or(House::Plain),
-        rounds: args.rounds,
-        weights: &args.weights(),
-        draw: args.draw,
-        points: args.points.unwrap_or(USUAL_POINTS),
-    };
-    let document = autograder.grade(&submission.unwrap_or_else(Folder::default_path))?;
-    document.write(path)?;
-    if common.json {
-        output::json(&document);
-    } else {
-        output::result(format!(
-            "{}\nScore: {} out of {}. Wrote {}.",
-            document.output,
-            document.score,
-            autograder.points,
-            path.display()
-        ));
-    }
     Ok(())
 }

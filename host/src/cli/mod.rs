@@ -1,6 +1,7 @@
 //! The commands. Each file parses, calls and prints; this is the only code that prints.
 
 mod audit;
+mod autograde;
 mod build;
 mod check;
 mod compare;
