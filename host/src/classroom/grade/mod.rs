@@ -6,6 +6,7 @@ mod game;
 pub mod gradescope;
 mod history;
 mod load_failures;
+mod people;
 mod report;
 mod run;
 mod tables;
