@@ -1,7 +1,8 @@
 //! Freezing a run: from then on, late entrants play its field and move nobody in it.
 
 use super::{
-    Entry, Environment, Lock, Manifest, Out, Request, Results, Selection, Status, enrol::enrol,
+    Entry, Environment, Manifest, Out, Request, Results, Selection, Status, enrol::enrol,
+    out::lock_store,
 };
 use crate::console::Console;
 use crate::error::{Error, Result};
@@ -23,7 +24,7 @@ pub fn freeze(
     let _lock = out
         .store()
         .exists()
-        .then(|| Lock::take(&out.store(), console))
+        .then(|| lock_store(&out.store(), console))
         .transpose()?;
     let mut results = Results::open(out, game, games)?;
     let mut manifest = results.contest.manifest.clone();

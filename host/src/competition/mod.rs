@@ -36,7 +36,7 @@ pub use enrol::check_house;
 pub use entrants::entrants;
 pub use freeze::freeze;
 pub use manifest::{Conditions, Entry, File, Manifest, Selection, Status};
-pub use out::{Lock, Out};
+pub use out::Out;
 pub use playoff::{Playoff, TIE_BREAKS, Tie};
 pub use request::{Environment, MAX_HEAT_SIZE, Publishing, Request, Split};
 pub use results::{ForfeitGroup, Results};

@@ -2,20 +2,16 @@
 
 use super::Shard;
 use crate::console::Console;
-use crate::error::{Error, OrFile, Result};
-use crate::{files, system};
+use crate::error::{OrFile, Result};
+use crate::lock::{self, Lock};
+use crate::system;
 use std::env::consts::DLL_EXTENSION;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
 pub struct Out(PathBuf);
-
-/// Held until it is dropped, or the process ends in any way.
-pub struct Lock {
-    _file: File,
-}
 
 impl Out {
     pub const USUAL: &str = "results";
@@ -100,42 +96,21 @@ impl Out {
     }
 }
 
-impl Lock {
-    /// Takes the right to write a store, waiting for any other run that has it. Makes its folder.
-    pub fn take(store: &Path, console: &dyn Console) -> Result<Self> {
-        let folder = store.parent().unwrap_or(Path::new("."));
-        files::create_folder(folder)?;
-        let path = Self::path(store);
-        let file = File::create(&path).map_err(|cause| Error::file("write in", folder, &cause))?;
-        let refusal = |cause| {
-            Error::Failed(format!(
-                "files in {} cannot be locked ({cause}), so two runs could damage the results. Choose an --out on a local disk and copy it afterwards, or ask for this file system's lock service to be turned on.",
-                folder.display()
-            ))
-        };
-        Self::try_sqlites(store).map_err(refusal)?;
-        match file.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::Error(cause)) => return Err(refusal(cause)),
-            Err(TryLockError::WouldBlock) => {
-                console.note(&format!(
-                    "Waiting for another run that is using {}.",
-                    folder.display()
-                ));
-                file.lock().or_file("lock", &path)?;
-            }
-        }
-        Ok(Self { _file: file })
-    }
+/// Takes the right to write a store, waiting for any other command that has it. Makes its folder.
+pub(super) fn lock_store(store: &Path, console: &dyn Console) -> Result<Lock> {
+    let lock = Lock::on_file(&lock_file(store), console)?;
+    let folder = store.parent().unwrap_or(Path::new("."));
+    try_sqlites_lock(store).map_err(|cause| lock::unavailable(folder, &cause))?;
+    Ok(lock)
+}
 
-    /// Fails where SQLite could not lock this store. It would take that for a busy one, and wait.
-    pub(super) fn try_sqlites(store: &Path) -> std::io::Result<()> {
-        // Trying the store itself would release this process's locks on it, if it had any.
-        let file = File::open(Self::path(store)).or_else(|_| File::open(store));
-        file.map_or(Ok(()), |file| system::try_record_lock(&file))
-    }
+/// Fails where SQLite could not lock this store. It would take that for a busy one, and wait.
+pub(super) fn try_sqlites_lock(store: &Path) -> std::io::Result<()> {
+    // Trying the store itself would release this process's locks on it, if it had any.
+    let file = File::open(lock_file(store)).or_else(|_| File::open(store));
+    file.map_or(Ok(()), |file| system::try_record_lock(&file))
+}
 
-    fn path(store: &Path) -> PathBuf {
-        store.with_extension("lock")
-    }
+fn lock_file(store: &Path) -> PathBuf {
+    store.with_extension("lock")
 }

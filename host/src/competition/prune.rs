@@ -1,7 +1,8 @@
 //! Drops what only earlier runs need, so that a folder which is played every night stops growing.
 
 use super::identity::KeyMap;
-use super::{Environment, Lock, Results, Store};
+use super::out::lock_store;
+use super::{Environment, Results, Store};
 use crate::error::{OrFile, Result};
 use crate::{plugins, text};
 use std::collections::BTreeSet;
@@ -11,7 +12,7 @@ use std::fs;
 pub fn drop_old_runs(store: &mut Store, env: &Environment) -> Result<()> {
     // A shard's file would bring its games back.
     for path in env.out.shard_stores()? {
-        let _lock = Lock::take(&path, env.console)?;
+        let _lock = lock_store(&path, env.console)?;
         Store::open(&path)?.map_or(Ok(()), |shard| store.absorb(&shard))?;
         fs::remove_file(&path).or_file("delete", &path)?;
     }

@@ -1,8 +1,9 @@
 //! A run's life: plan, lock, play, merge and publish.
 
+use super::out::lock_store;
 use super::runner::{Runner, Work};
 use super::{
-    Contest, Environment, Lock, Out, Publishing, Request, Results, Shard, Split, Store, Summaries,
+    Contest, Environment, Out, Publishing, Request, Results, Shard, Split, Store, Summaries,
     export, plan, prune, rounds, shards, slurm,
 };
 use crate::error::{Error, Result};
@@ -34,7 +35,7 @@ pub fn compete(request: &Request, env: &Environment) -> Result<Finished> {
     env.require_protection(&request.context.settings.limits)?;
     let folder = Folder::open(&request.context.dir)?;
 
-    let lock = Lock::take(&env.out.store(), env.console)?;
+    let lock = lock_store(&env.out.store(), env.console)?;
     let mut store = Store::create(&env.out.store())?;
     env.note_anonymity(&[])?;
     let is_whole = matches!(request.split, Split::Whole);
@@ -87,7 +88,7 @@ fn explain_failed_jobs(
     store: &mut Store,
     env: &Environment,
 ) -> Result<Error> {
-    let _lock = Lock::take(&env.out.store(), env.console)?;
+    let _lock = lock_store(&env.out.store(), env.console)?;
     shards::gather(&env.out, store)?;
     let (what, log) = match &shards::unfinished(contest, store)?[..] {
         [] if merge.has_failed => ("the merge".into(), format!("merge-{}.log", merge.number)),
@@ -161,7 +162,7 @@ pub fn merge(folders: &[Out], game: Option<&str>, env: &Environment) -> Result<F
     if contest.manifest.playoff.is_some() {
         env.require_protection(&contest.settings.limits)?;
     }
-    let _lock = Lock::take(&env.out.store(), env.console)?;
+    let _lock = lock_store(&env.out.store(), env.console)?;
     let mut store = Store::create(&env.out.store())?;
     shards::merge(folders, &contest, &env.out, &mut store)?;
     env.note_anonymity(folders)?;

@@ -1,7 +1,8 @@
 //! Splitting a run into shards that need no coordinator, and joining them again.
 
+use super::out::lock_store;
 use super::runner::Runner;
-use super::{Bout, Contest, Lock, Out, Shard, Store, Summaries, identity};
+use super::{Bout, Contest, Out, Shard, Store, Summaries, identity};
 use crate::error::{Error, Result};
 use crate::game::Games;
 use crate::text;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 pub fn play(shard: Shard, contest: Contest, runner: &mut Runner) -> Result<usize> {
     let (out, mut summaries) = (&runner.env.out, Summaries::default());
     let path = out.shard_store(shard);
-    let _lock = Lock::take(&path, runner.env.console)?;
+    let _lock = lock_store(&path, runner.env.console)?;
     let bouts: Vec<Bout> = shard.share(&contest.bouts).cloned().collect();
     let keys = contest.keys(&bouts);
     if let Some(main) = Store::open(&out.store())? {

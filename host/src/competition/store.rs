@@ -1,8 +1,9 @@
 //! Results on disk, in SQLite. Games are only ever added, until old runs are dropped.
 
 use super::identity::{self, Key, KeyMap};
+use super::out::try_sqlites_lock;
 use super::summaries::Stored;
-use super::{Lock, Manifest, Summaries};
+use super::{Manifest, Summaries};
 use crate::error::{Error, Result};
 use crate::game::{Info, Summary};
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior, params};
@@ -80,7 +81,7 @@ impl Store {
         };
         // A name that starts with `file:` would be taken for a URI.
         let (name, existed) = (Path::new(".").join(path), path.exists());
-        let connection = match Lock::try_sqlites(path) {
+        let connection = match try_sqlites_lock(path) {
             Ok(()) => Connection::open_with_flags(&name, flags),
             // Nobody gets a `Lock` there, so nobody writes.
             Err(_) => Connection::open_with_flags_and_vfs(&name, flags, "unix-none"),
