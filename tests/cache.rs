@@ -1,6 +1,6 @@
 //! The build cache: shared between machines, damaged, interrupted and old.
 
-use crate::processes::{eventually, preload, started};
+use crate::processes::preload;
 use crate::support::{Class, Ran, assert_has, example, rogue, scratch};
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -112,24 +112,6 @@ fn a_damaged_plugin_api_is_built_again() {
         &plays(play(&class).env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")),
         "plugin-api is damaged",
     );
-}
-
-#[test]
-fn an_interrupted_builds_folder_goes_and_a_running_ones_stays() {
-    let class = student();
-    class.write("bobOffense.rs", "#![allow(long_running_const_eval)] const _: () = { let mut n = 0; while n < 40_000_000 { n += 1 } };");
-    let mut slow = class.command("play bob house");
-    let slow = started(
-        slow.env("MATCHBOX_CACHE", class.path("cache")),
-        "Building bobOffense.rs",
-    );
-    eventually(|| cached(&class, "work").len() == 1);
-    plays(&mut play(&class));
-    assert_eq!(cached(&class, "work").len(), 1);
-    drop(slow);
-    class.write("annOffense.rs", rogue(&[]));
-    plays(&mut play(&class));
-    assert_eq!(cached(&class, "work"), Vec::<PathBuf>::new());
 }
 
 #[test]

@@ -38,6 +38,7 @@ mod portable;
 mod processes;
 mod records;
 mod released;
+mod scratch;
 mod season;
 mod semester;
 mod settings;

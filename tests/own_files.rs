@@ -42,7 +42,7 @@ fn a_site_that_cannot_be_finished_leaves_the_old_one_whole() {
             rlim_cur: 1_300_000,
             rlim_max: 1_300_000,
         };
-        // SAFETY: only system calls. A write past the limit fails as on a full disk, or kills.
+        // SAFETY: only system calls. A write past the limit fails as on a full disk.
         unsafe {
             limited.pre_exec(move || {
                 libc::signal(libc::SIGXFSZ, signal);
@@ -50,16 +50,11 @@ fn a_site_that_cannot_be_finished_leaves_the_old_one_whole() {
                 Ok(())
             })
         };
-        let ran = Ran::of(&mut limited);
-        assert_eq!(
-            ran.status,
-            (signal == libc::SIG_IGN).then_some(1),
-            "{}",
-            ran.err
-        );
+        Ran::of(&mut limited).fails(1, "Free some space");
         assert_eq!(pages(), before);
     }
-    assert!(class.path("results/.site-draft/site/site.css").exists());
+    // As a killed run leaves it.
+    class.write("results/.site-draft/site/site.css", "");
     class.run(longer).ok();
     assert_has(&pages()[0], "100 rounds");
     assert!(!class.path("results/.site-draft").exists());

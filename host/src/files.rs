@@ -1,9 +1,10 @@
 //! Reading users' files within a limit, and writing files whole or not at all.
 
 use crate::error::{Error, OrFile, Result};
+use crate::scratch::{self, Scratch};
 use crate::{system, text};
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
 /// The bytes of a file, refused if there are more than `limit`.
@@ -46,12 +47,9 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         .parent()
         .filter(|parent| !parent.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
-    // Opened by hand so that the file gets the usual permissions, not a temporary file's.
-    let mut file = tempfile::Builder::new()
-        .make_in(folder, |temporary| File::create_new(temporary))
-        .or_file("write", path)?;
-    file.as_file_mut().write_all(bytes).or_file("write", path)?;
-    let written = file.into_temp_path();
+    let scratch = Scratch::within(folder).or_file("write", path)?;
+    let written = scratch.path().join("new");
+    fs::write(&written, bytes).or_file("write", path)?;
     // Windows cannot replace a file that is in use, as it is when another thread has just written the same.
     let unless_same = |cause| {
         if holds(path, bytes) {
@@ -76,7 +74,7 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 pub fn create_folder(path: &Path) -> Result<()> {
-    fs::create_dir_all(path).or_file("create the folder", path)
+    scratch::unless_ending(|| fs::create_dir_all(path)).or_file("create the folder", path)
 }
 
 /// Whether Windows takes a file of this name for a device, whatever its ending.

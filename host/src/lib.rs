@@ -12,6 +12,7 @@ pub mod isolation;
 pub mod lock;
 pub mod plugins;
 pub mod practice;
+pub mod scratch;
 pub mod seat;
 pub mod seeds;
 pub mod settings;

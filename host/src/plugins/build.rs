@@ -11,6 +11,7 @@ use crate::error::{Error, OrFile, Result};
 use crate::system::{self, Compiled};
 use crate::text;
 use std::collections::HashMap;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -254,9 +255,10 @@ impl Builder {
         drop(shared);
         let _alone = failure.was_crowded().then(|| self.turn.write());
         if !failure.is_plain_error() {
-            let mut probe =
-                tempfile::tempfile_in(work.path()).or_file("write in", cache.folder())?;
-            io::copy(&mut io::repeat(1).take(ROOM_BYTES), &mut probe)
+            let probe = work.path().join("room");
+            File::create(&probe)
+                .and_then(|mut probe| io::copy(&mut io::repeat(1).take(ROOM_BYTES), &mut probe))
+                .and_then(|_| fs::remove_file(&probe))
                 .or_file("write in", cache.folder())?;
         }
         if !(failure.is_plain_error() && self.has_built_canary.load(Relaxed)) {

@@ -5,24 +5,22 @@
 
 use super::inspect::MAX_LIBRARY_BYTES;
 use crate::error::{Error, OrFile, Result};
+use crate::scratch::{self, Scratch};
 use crate::{files, system};
 use blake3::Hash;
 use std::collections::HashSet;
 use std::env::consts::DLL_EXTENSION;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
-use tempfile::TempDir;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 const DAYS_KEPT: u32 = 30;
-const WORK_PREFIX: &str = "matchbox-work-";
 
 pub(super) struct Cache {
     folder: PathBuf,
-    /// Every host shares this lock from its first build on. `None` where there are no locks.
-    building: OnceLock<Option<File>>,
+    has_built: AtomicBool,
 }
 
 impl Cache {
@@ -40,9 +38,10 @@ impl Cache {
         if system::forbids_running(&folder) {
             return Err(unusable(&folder, "its file system is mounted noexec"));
         }
+        scratch::clear_abandoned(&folder);
         Ok(Self {
             folder,
-            building: OnceLock::new(),
+            has_built: AtomicBool::new(false),
         })
     }
 
@@ -81,22 +80,13 @@ impl Cache {
         self.folder.join(format!("{}.note", &key.to_hex()[..32]))
     }
 
-    /// Removed when dropped, or by a later host if this one is killed.
-    pub fn work_folder(&self) -> Result<TempDir> {
-        self.building.get_or_init(|| {
-            let mut options = File::options();
-            let lock = options
-                .read(true)
-                .write(true)
-                .create(true)
-                .open(self.folder.join("building.lock"));
-            lock.ok().filter(|lock| lock.lock_shared().is_ok())
-        });
-        TempDir::with_prefix_in(WORK_PREFIX, &self.folder).or_file("write in", &self.folder)
+    pub fn work_folder(&self) -> Result<Scratch> {
+        self.has_built.store(true, Relaxed);
+        Scratch::within(&self.folder).or_file("write in", &self.folder)
     }
 
     /// Touches only names of its own making, since the user may have chosen a folder that holds more.
-    fn prune(&self, nobody_is_building: bool) {
+    fn prune(&self) {
         let names = names_in(&self.folder);
         let is_stale = |path: &Path| is_older(path, DAY * DAYS_KEPT);
         let notes = names
@@ -113,7 +103,6 @@ impl Cache {
                 Some((stem, "note" | DLL_EXTENSION)) => {
                     is_hex(stem, 32) && !used.contains(name) && is_stale(&path)
                 }
-                None if name.starts_with(WORK_PREFIX) => nobody_is_building || is_stale(&path),
                 None => {
                     name.strip_prefix("sdk-").is_some_and(|id| is_hex(id, 16))
                         && is_stale(&path.join("lock"))
@@ -127,14 +116,11 @@ impl Cache {
     }
 }
 
-/// A host that has added to the cache prunes it, once it has marked all that it uses.
+/// A host that has built something prunes the cache, once it has marked all that it uses.
 impl Drop for Cache {
     fn drop(&mut self) {
-        if let Some(lock) = self.building.get() {
-            self.prune(
-                lock.as_ref()
-                    .is_some_and(|lock| lock.unlock().is_ok() && lock.try_lock().is_ok()),
-            );
+        if self.has_built.load(Relaxed) {
+            self.prune();
         }
     }
 }

@@ -23,13 +23,15 @@ mod native;
 mod os;
 
 mod blocked;
+mod ending;
 mod portable;
 mod process;
 mod swap;
 
 pub use blocked::{advice, load_advice, policy_advice, retry_while_busy};
+pub use ending::before_ending;
 pub use native::{c_library, deprioritise, forbids_running, repeat_randomness, this_thread};
-pub use os::{create_private_folder, divert_stdout, try_record_lock, write_text};
+pub use os::{divert_stdout, is_own, private_folders, try_record_lock, write_text};
 pub use process::run_tool;
 pub use swap::swap_in;
 
@@ -156,6 +158,8 @@ pub unsafe fn start(serve: Serve) {
         (mode, argument) => unsafe { native::start(mode, argument, serve) },
     }
     os::allow_more_open_files();
+    #[cfg(unix)]
+    os::survive_oversized_files();
 }
 
 /// Starts children for one thread, which they do not outlive.
@@ -188,6 +192,11 @@ impl Launcher {
             portable::launch(library, self.memory, output_cap)
         }
     }
+}
+
+/// Creates a folder and its parents, for this user's eyes only.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    private_folders().recursive(true).create(path)
 }
 
 /// `MATCHBOX_PORTABLE=1` makes Linux behave as macOS and Windows do, which is how that path is tested.

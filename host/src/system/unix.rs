@@ -1,12 +1,12 @@
 //! Processes and streams as Linux and macOS spell them. `windows.rs` has the same items.
 
 use super::{Ending, Kind};
-use std::fs::{DirBuilder, File};
+use signal_hook::iterator::Signals;
+use std::fs::{DirBuilder, File, Metadata};
 use std::io::{self, Write};
 use std::os::fd::{AsFd, AsRawFd};
-use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 
 /// A child's process group. Outside the host's own, Ctrl-C cannot end it before the host, which
@@ -127,9 +127,59 @@ pub fn write_text(mut stream: &File, text: &str) -> io::Result<()> {
     stream.write_all(text.as_bytes())
 }
 
-/// Creates a folder and its parents, for this user's eyes only.
-pub fn create_private_folder(path: &Path) -> io::Result<()> {
-    DirBuilder::new().mode(0o700).recursive(true).create(path)
+/// Makes folders that are for this user's eyes only.
+pub fn private_folders() -> DirBuilder {
+    let mut builder = DirBuilder::new();
+    builder.mode(0o700);
+    builder
+}
+
+/// Whether the file belongs to this user.
+pub fn is_own(file: &Metadata) -> bool {
+    // SAFETY: the call has no preconditions.
+    file.uid() == unsafe { libc::geteuid() }
+}
+
+/// From now on, a signal that would end the process has the chores done first. Where no thread can be
+/// had for that, it ends the process at once, as before.
+pub fn catch_endings() {
+    use libc::{SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
+    let Ok(mut signals) = Signals::new::<_, i32>([]) else {
+        return;
+    };
+    let handle = signals.handle();
+    let watcher = std::thread::Builder::new().spawn(move || {
+        if let Some(signal) = signals.forever().next() {
+            super::ending::do_chores();
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    });
+    let endings = [
+        SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU,
+    ];
+    for signal in endings {
+        // One that is ignored, as under nohup, stays so.
+        if watcher.is_ok() && has_default_action(signal) {
+            let _ = handle.add_signal(signal);
+        }
+    }
+}
+
+/// A write past `ulimit -f` then fails as on a full disk. Unlike an ignored signal, a handler is not
+/// passed on to the compiler, whose own limit must still end it.
+pub fn survive_oversized_files() {
+    if has_default_action(libc::SIGXFSZ) {
+        let _ = signal_hook::flag::register(libc::SIGXFSZ, Default::default());
+    }
+}
+
+fn has_default_action(signal: i32) -> bool {
+    // SAFETY: all zeroes is a valid `sigaction`, and with no new action the call only fills it.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action) == 0
+            && action.sa_sigaction == libc::SIG_DFL
+    }
 }
 
 /// Fails if the file's system grants none of the locks that SQLite takes. Closing the file gives up

@@ -1,17 +1,16 @@
 //! Processes and streams as Windows spells them. `unix.rs` has the same items.
 
 use super::{Ending, Kind};
-use std::fs::File;
+use std::fs::{DirBuilder, File, Metadata};
 use std::io::{self, Write};
 use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, OwnedHandle, RawHandle};
 use std::os::windows::process::CommandExt;
-use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::ptr::{null, null_mut};
 use std::sync::OnceLock;
 use windows_sys::Win32::Foundation as status;
 use windows_sys::Win32::System::Console::{
-    GetConsoleMode, STD_OUTPUT_HANDLE, SetStdHandle, WriteConsoleW,
+    GetConsoleMode, STD_OUTPUT_HANDLE, SetConsoleCtrlHandler, SetStdHandle, WriteConsoleW,
 };
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
@@ -205,9 +204,25 @@ pub fn write_text(mut stream: &File, text: &str) -> io::Result<()> {
     Ok(())
 }
 
-/// Creates a folder and its parents. Under a user's profile they are private already.
-pub fn create_private_folder(path: &Path) -> io::Result<()> {
-    std::fs::create_dir_all(path)
+/// Under a user's profile, folders are private already.
+pub fn private_folders() -> DirBuilder {
+    DirBuilder::new()
+}
+
+/// Each user has a folder of their own for temporary files.
+pub fn is_own(_: &Metadata) -> bool {
+    true
+}
+
+/// From now on, Ctrl-C and the closing of the window have the chores done first.
+pub fn catch_endings() {
+    unsafe extern "system" fn on_event(_: u32) -> i32 {
+        super::ending::do_chores();
+        // Not handled, so that Windows goes on to end the process.
+        0
+    }
+    // SAFETY: Windows calls the function on a new thread, where it may do anything.
+    unsafe { SetConsoleCtrlHandler(Some(on_event), 1) };
 }
 
 fn check(succeeded: i32) -> io::Result<()> {

@@ -1,6 +1,7 @@
 //! Takes over the terminal, and gives it back however the program ends.
 
 use crate::error::{Error, Result};
+use crate::system;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
@@ -9,7 +10,7 @@ use ratatui::style::Color;
 use ratatui::widgets::{Paragraph, Wrap};
 use ratatui::{Frame, Terminal};
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::sync::OnceLock;
+use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -48,18 +49,15 @@ pub enum Input {
 
 impl Screen {
     pub fn open() -> Result<Self> {
-        static GUARDS: OnceLock<Result<()>> = OnceLock::new();
-        let guarded = GUARDS.get_or_init(|| {
+        static GUARDS: Once = Once::new();
+        GUARDS.call_once(|| {
             let report = std::panic::take_hook();
             std::panic::set_hook(Box::new(move |panic| {
                 restore();
                 report(panic);
             }));
-            #[cfg(unix)]
-            restore_on_signals().map_err(failed)?;
-            Ok(())
+            system::before_ending(restore_for_good);
         });
-        guarded.clone()?;
         let screen = Self {
             terminal: Terminal::new(CrosstermBackend::new(BufWriter::new(display())))
                 .map_err(failed)?,
@@ -123,20 +121,12 @@ fn restore() {
     }
 }
 
-/// A signal runs no destructor. This thread tidies up, and then lets the signal do what it would have.
-#[cfg(unix)]
-fn restore_on_signals() -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
-    let tidy = move || {
-        for signal in &mut signals {
-            // Held to the end, so that no frame is drawn on the restored screen.
-            let _held = (io::stdout().lock(), io::stderr().lock());
-            restore();
-            let _ = signal_hook::low_level::emulate_default_handler(signal);
-        }
-    };
-    std::thread::Builder::new().spawn(tidy).map(drop)
+fn restore_for_good() {
+    if TAKEN.load(Ordering::SeqCst) {
+        // Held to the end, so that no frame is drawn on the restored screen.
+        std::mem::forget((io::stdout().lock(), io::stderr().lock()));
+        restore();
+    }
 }
 
 fn failed(cause: io::Error) -> Error {

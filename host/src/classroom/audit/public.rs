@@ -3,11 +3,12 @@
 use super::likeness::Origin;
 use crate::classroom::starter;
 use crate::console::Console;
-use crate::error::{Error, OrFile, Result};
+use crate::error::{Error, Result};
 use crate::files;
 use crate::game::Game;
 use crate::isolation::Entrant;
 use crate::plugins::{self, Builder, Submission, names::Form};
+use crate::scratch::Scratch;
 use crate::seat::{House, Role};
 use std::collections::BTreeMap;
 use std::time::SystemTime;
@@ -53,7 +54,7 @@ pub fn strategies(
 }
 
 fn build(name: &str, role: Role, source: &str, builder: &Builder) -> Result<Entrant> {
-    let folder = tempfile::tempdir().or_file("write in", &std::env::temp_dir())?;
+    let folder = Scratch::new()?;
     let file = format!("{}{role}.rs", name.rsplit(' ').next().unwrap_or(name));
     let submission = Submission {
         path: folder.path().join(&file),

@@ -4,11 +4,12 @@ use super::{CORRECTNESS, Findings, GAME, HOMEPAGE, Weights, rounded};
 use crate::classroom::check::Checker;
 use crate::classroom::homepage::Homepage;
 use crate::classroom::import;
-use crate::error::{Error, OrFile, Result};
+use crate::error::{Error, Result};
 use crate::game::{Game, Played, Player, Words};
 use crate::isolation::{self, Entrant, Seating};
 use crate::plugins::{Folder, Student};
 use crate::practice::Series;
+use crate::scratch::Scratch;
 use crate::seat::House;
 use crate::{competition, files, seeds, text};
 use serde::Serialize;
@@ -88,7 +89,7 @@ impl Autograder<'_> {
         let shares = self
             .weights
             .shares(&[CORRECTNESS, GAME, HOMEPAGE].map(String::from), 0)?;
-        let dir = tempfile::tempdir().or_file("write in", &std::env::temp_dir())?;
+        let dir = Scratch::new()?;
         let options = import::Options {
             single: true,
             ..Default::default()
