@@ -36,7 +36,7 @@ pub fn site(results: &Results, out: &Out, shows: Publishing, console: &dyn Conso
         Some(html)
     };
     let stamp = homepage::stamp(dir);
-    let teams = Ledger::teams_in(dir, console);
+    let teams = Ledger::teams_in(dir, results.contest.game.roles, console);
     let (homepages, note) = (Homepages { stamp, html }, |text: &str| console.note(text));
     site::write(results, out, shows, &homepages, &teams, &note)?;
     console.note(&format!(

@@ -48,7 +48,11 @@ pub fn run(args: &Args) -> Result<()> {
     let out = Out::new(&args.out);
     let results = Results::open(&out, args.game.as_deref(), games::all())?;
     let played_from = PathBuf::from(&results.contest.manifest.dir);
-    let teams = Ledger::teams_in(args.dir.as_ref().unwrap_or(&played_from), &Terminal);
+    let teams = Ledger::teams_in(
+        args.dir.as_ref().unwrap_or(&played_from),
+        results.contest.game.roles,
+        &Terminal,
+    );
     if args.dir.is_some() && teams.is_empty() {
         output::note(
             "Note: --dir is not used, since it has no teams and all else was stored with the results. --out names their folder.",

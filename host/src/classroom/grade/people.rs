@@ -21,11 +21,13 @@ impl Class<'_> {
             .iter()
             .filter(|entry| !entry.house && entry.status != Status::Gone);
         let played: Vec<String> = entries.map(|entry| entry.name.clone()).collect();
+        let roles = self.results.contest.game.roles;
         let in_folder = self
             .folder
             .everyone()
             .0
             .into_iter()
+            .filter(|student| roles.iter().any(|role| student.roles.contains_key(role)))
             .map(|student| student.name);
         let mut others: BTreeSet<String> =
             in_folder.chain(self.ledger.entries().cloned()).collect();

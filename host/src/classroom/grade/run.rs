@@ -102,7 +102,7 @@ pub fn run(request: &Request, games: &Games, console: &'static dyn Console) -> R
         .dir
         .or(Some(Path::new(&manifest.dir)).filter(|dir| dir.is_dir()));
     let dir = dir.map_or_else(Folder::default_path, Path::to_owned);
-    let ledger = Ledger::read(&dir)?;
+    let ledger = Ledger::read(&dir, contest.game.roles)?;
     let students = || {
         manifest
             .entries

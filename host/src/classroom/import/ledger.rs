@@ -6,13 +6,14 @@ use crate::classroom::systems::Uploader;
 use crate::console::Console;
 use crate::error::{Error, Result};
 use crate::plugins::names;
-use crate::{files, text};
+use crate::seat::Role;
+use crate::stored::{self, Stored};
+use crate::text;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
 
 const FILE_NAME: &str = "submissions.json";
-const MAX_BYTES: u64 = 64 << 20;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Ledger {
@@ -148,9 +149,13 @@ impl Ledger {
     }
 
     /// The usernames in each of a plugin folder's teams, for commands that can do without them.
-    pub fn teams_in(dir: &Path, console: &dyn Console) -> BTreeMap<String, Vec<String>> {
+    pub fn teams_in(
+        dir: &Path,
+        roles: &[Role],
+        console: &dyn Console,
+    ) -> BTreeMap<String, Vec<String>> {
         let say = |error: &Error| console.note(&format!("Teams' members are not named: {error}"));
-        let teams = Self::read(dir)
+        let teams = Self::read(dir, roles)
             .inspect_err(say)
             .unwrap_or_default()
             .teams
@@ -192,20 +197,21 @@ impl Ledger {
         })
     }
 
-    /// Empty for a folder that nothing was imported into.
-    pub fn read(dir: &Path) -> Result<Self> {
+    /// What was imported for the game with these roles. Empty if nothing was.
+    pub fn read(dir: &Path, roles: &[Role]) -> Result<Self> {
+        let mut ledger = Self::read_whole(dir)?;
+        let is_its_own = |name: &String| roles.iter().any(|role| role.name() == name);
+        ledger.students.retain(|_, receipt| {
+            let is_only_a_page = receipt.roles.is_empty();
+            receipt.roles.retain(|role, _| is_its_own(role));
+            is_only_a_page || !receipt.roles.is_empty()
+        });
+        Ok(ledger)
+    }
+
+    pub(super) fn read_whole(dir: &Path) -> Result<Self> {
         let path = dir.join(FILE_NAME);
-        if !path.exists() {
-            return Ok(Self::default());
-        }
-        let damaged = |problem: String| {
-            Error::Failed(format!(
-                "{} is damaged: {problem}. Delete it and import the download again.",
-                path.display()
-            ))
-        };
-        let ledger: Self = serde_json::from_str(&files::read_text(&path, MAX_BYTES)?)
-            .map_err(|error| damaged(error.to_string()))?;
+        let ledger: Self = stored::load(&path)?.unwrap_or_default();
         // Each of these becomes part of a file's name.
         let members = ledger.teams.values().flat_map(|team| team.members.keys());
         let users = ledger
@@ -214,13 +220,17 @@ impl Ledger {
             .chain(ledger.teams.keys())
             .chain(members);
         match users.filter_map(|user| names::objection(user)).min() {
-            Some(objection) => Err(damaged(objection)),
+            Some(objection) => Err(stored::damaged::<Self>(&path, &objection)),
             None => Ok(ledger),
         }
     }
 
     pub(super) fn write(&self, dir: &Path) -> Result<()> {
-        let json = serde_json::to_vec_pretty(self).expect("a ledger holds only strings and flags");
-        files::write(&dir.join(FILE_NAME), &json)
+        stored::save(&dir.join(FILE_NAME), self)
     }
+}
+
+impl Stored for Ledger {
+    const VERSION: u64 = 0;
+    const REMEDY: &'static str = "delete it and import the download again";
 }

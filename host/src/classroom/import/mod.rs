@@ -119,7 +119,7 @@ pub fn import(download: &Path, dir: &Path, options: &Options) -> Result<Report> 
         )));
     }
     source.leave_out(dir);
-    let mut ledger = Ledger::read(dir)?;
+    let mut ledger = Ledger::read_whole(dir)?;
     let mut report = Report::default();
     let staging = tempfile::tempdir().or_file("write in", &std::env::temp_dir())?;
     let sorted = sort::sort(source, staging.path(), options.single)?;
@@ -229,6 +229,11 @@ fn identical(ledger: &Ledger, games: &[Arc<dyn Game>]) -> Vec<Identical> {
     groups
         .filter(|group| group.starter || group.users.len() > 1)
         .collect()
+}
+
+/// Whether a source is still what `host new` wrote for this role, but for spacing and `//` comments.
+pub fn is_unchanged_starter(source: &[u8], game: &dyn Game, role: Role) -> bool {
+    source_likeness(source) == source_likeness(starter::source(game, "", role).as_bytes())
 }
 
 /// The same for sources that differ only in spacing and `//` comments.
