@@ -23,6 +23,7 @@ mod guides;
 mod homepage;
 mod import;
 mod improving;
+mod inherited_limits;
 mod lacking;
 mod libraries;
 mod lifetimes;

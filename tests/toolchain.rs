@@ -1,9 +1,10 @@
-//! A Rust that cannot build strategies gives one message, with the remedy, and no forfeit.
+//! A Rust that cannot build strategies gives one message, with the remedy, and no forfeit. A newer one builds them.
 
+use crate::cache::plays;
 use crate::support::{Class, Ran, assert_has, example};
 use std::fs;
 use std::os::unix::fs::symlink;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// A student with an empty cache, and only these of the real tools in `bin`.
@@ -105,5 +106,43 @@ fn a_rust_that_is_too_old_for_another_cpu_or_not_there() {
         ]);
         Ran::of(write.current_dir(class.path("bin"))).ok();
         assert_one_message(&mut play(&class), cause, remedy);
+    }
+}
+
+#[test]
+fn a_cargo_that_keeps_metadata_in_files_of_its_own_builds_strategies_and_games() {
+    let class = student_with(&[]);
+    class.run("new-game stones").ok();
+    class.run("new ann --game stones/stones.game.rs").ok();
+    fs::copy(
+        class.path("ann/annPlayer.rs"),
+        class.path("stones/annPlayer.rs"),
+    )
+    .unwrap();
+    for folder in ["", "stones"] {
+        let mut play = class.command("play ann house --json");
+        play.current_dir(class.path(folder))
+            .env("MATCHBOX_CACHE", class.path("cache"))
+            .env("RUSTC_BOOTSTRAP", "1")
+            // The flag's name in Rust 1.95, and later.
+            .env("CARGO_UNSTABLE_NO_EMBED_METADATA", "true")
+            .env("CARGO_UNSTABLE_EMBED_METADATA", "false")
+            // Unoptimised only to be quick.
+            .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
+        plays(&mut play);
+    }
+    let is_sdk = |path: &PathBuf| path.join("libraries").exists();
+    let cached = fs::read_dir(class.path("cache")).unwrap();
+    let sdks = Vec::from_iter(cached.map(|one| one.unwrap().path()).filter(is_sdk));
+    assert_eq!(sdks.len(), 2);
+    class.write("alone.rs", "pub use plugin_api::Board;");
+    for sdk in sdks {
+        let mut rustc = Command::new("rustc");
+        rustc
+            .arg(class.path("alone.rs"))
+            .args(["--edition=2024", "--crate-type=lib", "-Ldependency=."])
+            .arg("--extern=plugin_api=libplugin_api.rlib");
+        // So the flag was on.
+        Ran::of(rustc.current_dir(sdk.join("libraries"))).fails(1, "only metadata stub found");
     }
 }

@@ -3,6 +3,7 @@
 use super::clock::{Clock, TICK};
 use super::entrant::Library;
 use super::explain::{self, Doing};
+use super::protection::require_room;
 use super::protocol::{Outcome, QUICK, Reply, Request, runs_on};
 use super::transcript::Transcript;
 use super::{Entrant, LOAD_TIME, RunOptions, Spending};
@@ -95,6 +96,7 @@ impl<'a> ProcessSeat<'a> {
     }
 
     fn try_loading(&self) -> Result<Option<(Fault, Option<Refused>)>> {
+        require_room(&self.options.limits)?;
         let quiet = RunOptions {
             echo: None,
             overseer: None,

@@ -38,6 +38,17 @@ pub fn warn_if_unprotected(console: &dyn Console) {
     }
 }
 
+/// Fails if the host's own limits would stop a plugin that keeps within the rules.
+pub(super) fn require_room(limits: &Limits) -> Result<()> {
+    match system::withheld_from_plugins(limits.memory) {
+        None => Ok(()),
+        Some(shortfall) => Err(Error::Failed(format!(
+            "a plugin may use {} of memory and a full stack, which cannot be granted here, so nobody forfeits: {shortfall}",
+            text::bytes(limits.memory)
+        ))),
+    }
+}
+
 /// Fails unless an Offense that is known to be good loads here. Until it does, a student's failure
 /// to load is not the student's.
 pub fn require_loading(options: &RunOptions, known_good: PathBuf) -> Result<()> {

@@ -3,7 +3,7 @@
 
 use super::GameFile;
 use super::cache::Cache;
-use super::compile::{FLAGS, Failure, Target, compile};
+use super::compile::{FLAGS, Failure, LIMITS, Target, compile};
 use super::sdk::{self, Sdk};
 use super::toolchain;
 use crate::console::Console;
@@ -172,8 +172,9 @@ impl Builder {
         let sdk = self.sdks[usize::from(game.is_some())]
             .get_or_init(|| Sdk::obtain(cache.folder(), features, &self.say));
         let sdk = sdk.as_ref().map_err(Error::clone)?;
-        // Another compiler may accept what this one refused.
-        let refusal_key = blake3::keyed_hash(sdk.id.as_bytes(), library_key.as_bytes());
+        // Another compiler, or other limits, may accept what was refused.
+        let refusal = format!("{library_key} {LIMITS:?}");
+        let refusal_key = blake3::keyed_hash(sdk.id.as_bytes(), refusal.as_bytes());
         if let Some(objection) = cache.note(refusal_key) {
             return Ok(Err(objection));
         }
@@ -253,6 +254,13 @@ impl Builder {
             Err(failure) => failure,
         };
         drop(shared);
+        if failure.may_be_for_want_of_room()
+            && let Some(shortfall) = system::withheld_from_builds(&LIMITS)
+        {
+            return Err(Error::Failed(format!(
+                "cannot build {file} with all that a build may use, so nobody forfeits: {shortfall}"
+            )));
+        }
         let _alone = failure.was_crowded().then(|| self.turn.write());
         if !failure.is_plain_error() {
             let probe = work.path().join("room");

@@ -14,7 +14,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-const LIMITS: BuildLimits = BuildLimits {
+pub(super) const LIMITS: BuildLimits = BuildLimits {
     time: Duration::from_secs(60),
     memory: 2 << 30,
     file_size: MAX_LIBRARY_BYTES,
@@ -80,10 +80,11 @@ pub(super) fn compile(
         .args(FLAGS)
         .arg(with_path("--sysroot=", &sdk.sysroot))
         .arg(with_path("-Ldependency=", &sdk.libraries))
-        .arg(with_path(
-            "--extern=plugin_api=",
-            &sdk.libraries.join("libplugin_api.rlib"),
-        ))
+        .args(
+            sdk.api_files()?
+                .iter()
+                .map(|file| with_path("--extern=plugin_api=", file)),
+        )
         .arg("-o")
         .arg(&library)
         .args(["--", file])
@@ -153,6 +154,11 @@ impl Failure {
     /// Whether it is an error at some line of the source, and nothing else.
     pub fn is_plain_error(&self) -> bool {
         self.is_refusal() && self.said.contains("-->") && !self.said.contains("os error")
+    }
+
+    /// Whether tighter limits than those stated could explain it.
+    pub fn may_be_for_want_of_room(&self) -> bool {
+        !self.is_plain_error() || self.said.contains("more memory than available")
     }
 
     /// Whether the compiler seems to have been denied a thread or a process.

@@ -115,6 +115,19 @@ impl Sdk {
         Ok(blake3::hash(&sum))
     }
 
+    /// The library of `plugin-api`, and its metadata, which a newer Cargo keeps only in a file of its own.
+    pub fn api_files(&self) -> Result<Vec<PathBuf>> {
+        let mut files = vec![self.libraries.join("libplugin_api.rlib")];
+        for entry in fs::read_dir(&self.libraries).or_file("read", &self.libraries)? {
+            let name = entry.or_file("read", &self.libraries)?.file_name();
+            let name = name.to_string_lossy();
+            if name.starts_with("libplugin_api") && name.ends_with(".rmeta") {
+                files.push(self.libraries.join(&*name));
+            }
+        }
+        Ok(files)
+    }
+
     fn is_whole(&self) -> bool {
         checksum(&self.libraries)
             .is_ok_and(|sum| files::holds(&self.folder.join("checksum"), sum.as_bytes()))

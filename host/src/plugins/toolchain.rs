@@ -1,5 +1,6 @@
 //! What can be missing from a student's Rust, and how to get it on each system.
 
+use super::compile::LIMITS;
 use crate::error::Error;
 use crate::system;
 use std::env::consts::{ARCH, OS};
@@ -142,7 +143,18 @@ impl Problem {
 /// The error for a tool that failed on good code: the problem if it is a known one, and otherwise
 /// `what` happened, with all that the tool `said`.
 pub(super) fn failure(what: &str, said: &str) -> Error {
-    match (system::policy_advice(said), Problem::in_failure(said)) {
+    let problem = Problem::in_failure(said);
+    // A tool that has no room for its libraries says that it cannot load them.
+    if matches!(problem, None | Some(Problem::Scattered(_)))
+        && let Some(shortfall) = system::withheld_from_builds(&LIMITS)
+    {
+        return Error::Failed(format!(
+            "{what}, and {shortfall}
+It said: {}",
+            said.trim()
+        ));
+    }
+    match (system::policy_advice(said), problem) {
         (Some(advice), _) => Error::Failed(format!("{what}. {advice}")),
         (None, Some(problem)) => problem.error(),
         (None, None) => Error::Failed(format!("{what}:\n{}", said.trim())),

@@ -45,7 +45,11 @@ pub fn advice(cause: &io::Error) -> Option<&'static str> {
         Some(libc::EMFILE) => {
             return Some("Lower --jobs, or raise the limit that ulimit -Hn shows.");
         }
-        Some(libc::ENFILE | libc::ENOMEM) => return Some("Lower --jobs."),
+        Some(libc::EFBIG) => {
+            return Some("Free some space, or raise the limit that ulimit -f shows.");
+        }
+        Some(libc::ENFILE) => return Some("Lower --jobs."),
+        Some(libc::ENOMEM) => return Some("Lower --jobs or --memory."),
         _ => {}
     }
     if is_busy(cause) {

@@ -24,12 +24,14 @@ mod os;
 
 mod blocked;
 mod ending;
+mod limits;
 mod portable;
 mod process;
 mod swap;
 
 pub use blocked::{advice, load_advice, policy_advice, retry_while_busy};
 pub use ending::before_ending;
+pub use limits::{withheld_from_builds, withheld_from_plugins};
 pub use native::{c_library, deprioritise, forbids_running, repeat_randomness, this_thread};
 pub use os::{divert_stdout, is_own, private_folders, try_record_lock, write_text};
 pub use process::run_tool;
@@ -46,6 +48,8 @@ pub const REQUEST_BYTES: usize = 64;
 pub const MAX_ATTACHED_BYTES: usize = 64 << 10;
 pub const MAX_REPLY_BYTES: usize = 1024;
 pub const MAX_OUTPUT_BYTES: usize = 1 << 20;
+/// Of a plugin, and of the main thread of a compiler.
+const STACK_BYTES: u64 = 8 << 20;
 /// How much of the end of a child's output is kept, past any cap, to explain its death.
 const LAST_WORDS_BYTES: usize = 256;
 
@@ -157,7 +161,7 @@ pub unsafe fn start(serve: Serve) {
         // SAFETY: the caller's promise.
         (mode, argument) => unsafe { native::start(mode, argument, serve) },
     }
-    os::allow_more_open_files();
+    os::raise_soft_limits();
     #[cfg(unix)]
     os::survive_oversized_files();
 }
@@ -252,10 +256,26 @@ pub fn missing_protections() -> Vec<(&'static str, &'static str)> {
         .collect()
 }
 
+#[derive(Debug)]
 pub struct BuildLimits {
     pub time: Duration,
     pub memory: u64,
     pub file_size: u64,
+}
+
+impl BuildLimits {
+    /// The linker starts a thread for each core, and their stacks count as data.
+    fn data(&self) -> u64 {
+        let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
+        self.memory + cores * 2 * STACK_BYTES
+    }
+}
+
+/// For a process that ended by no doing of its own.
+fn killed_from_outside(process: &str) -> io::Error {
+    io::Error::other(format!(
+        "{process} was killed from outside. If the machine ran out of memory, lower --jobs. If ulimit -t or -u is low, raise it"
+    ))
 }
 
 /// How a compiler's run ended.
@@ -294,9 +314,9 @@ pub fn run_compiler(
     let idleness =
         |compiler| kernel_limits_builds().then(|| native::ticks_if_all_asleep(compiler))?;
     match process::run_for(compiler, patience, limits.memory, idleness)? {
-        Compiled::Ended(status) if os::was_ended_from_outside(status) => Err(io::Error::other(
-            "the compiler was killed from outside. If the machine ran out of memory, lower --jobs",
-        )),
+        Compiled::Ended(status) if os::was_ended_from_outside(status) => {
+            Err(killed_from_outside("the compiler"))
+        }
         status => Ok(status),
     }
 }

@@ -4,8 +4,8 @@
 //! UTF-8. That keeps the two in order, and needs nothing but standard streams.
 
 use super::{
-    Child, Ending, Event, Kind, LAST_WORDS_BYTES, Line, MAX_REPLY_BYTES, REQUEST_BYTES, Serve,
-    blocked, os, process,
+    Child, Ending, Event, Kind, LAST_WORDS_BYTES, Line, MAX_REPLY_BYTES, REQUEST_BYTES,
+    STACK_BYTES, Serve, blocked, killed_from_outside, os, process,
 };
 use std::collections::VecDeque;
 use std::fs::File;
@@ -22,10 +22,8 @@ pub const MODE: &str = "--run-plugin";
 /// Its first byte occurs nowhere else in it.
 const MARKER: &[u8] = b"\xff\xfe\xc0reply\xc1";
 
-const STACK_BYTES: usize = 8 << 20;
-
 /// What a child needs before a plugin has allocated anything. As on Linux, the plugin does not pay for it.
-const OWN_BYTES: u64 = STACK_BYTES as u64 + (8 << 20);
+const OWN_BYTES: u64 = STACK_BYTES + (8 << 20);
 
 struct PipeChild {
     process: std::process::Child,
@@ -100,6 +98,9 @@ impl Child for PipeChild {
                 for _ in 0..250 {
                     if let Some(status) = self.process.try_wait()? {
                         self.reaped = true;
+                        if os::was_ended_from_outside(status) {
+                            return Err(killed_from_outside("its process"));
+                        }
                         return Ok(Event::Ended(os::ending(status)));
                     }
                     thread::sleep(Duration::from_millis(2));
@@ -193,7 +194,7 @@ struct PipeLine {
 
 pub fn run_child(serve: Serve, library: &Path) -> ! {
     let Ok((mut input, replies)) = os::duplicate_standard_streams() else {
-        os::exit_now()
+        os::give_up()
     };
     let (sender, requests) = mpsc::channel();
     // This thread sees the pipe close however the host ends, even while the plugin is stuck.
@@ -202,13 +203,13 @@ pub fn run_child(serve: Serve, library: &Path) -> ! {
         os::exit_now()
     });
     if listener.is_err() {
-        os::exit_now()
+        os::give_up()
     }
     // A thread, because the main one's stack is only 1 MiB on Windows.
     let library = library.to_owned();
     let player = thread::Builder::new()
         .name("main".into())
-        .stack_size(STACK_BYTES);
+        .stack_size(STACK_BYTES as usize);
     // Joining panics if the system has ended that thread, as Wine does when its stack overflows.
     let (joiner, report) = (thread::current().id(), std::panic::take_hook());
     std::panic::set_hook(Box::new(move |panic| {
@@ -217,9 +218,8 @@ pub fn run_child(serve: Serve, library: &Path) -> ! {
         }
         std::process::abort()
     }));
-    let _ = player
-        .spawn(move || -> () { serve(&mut PipeLine { requests, replies }, &library) })
-        .map(thread::JoinHandle::join);
+    let play = move || -> () { serve(&mut PipeLine { requests, replies }, &library) };
+    let _ = player.spawn(play).unwrap_or_else(|_| os::give_up()).join();
     os::exit_now()
 }
 

@@ -1,5 +1,6 @@
 //! Processes and streams as Linux and macOS spell them. `windows.rs` has the same items.
 
+use super::limits::Limit;
 use super::{Ending, Kind};
 use signal_hook::iterator::Signals;
 use std::fs::{DirBuilder, File, Metadata};
@@ -56,21 +57,43 @@ pub fn can_cap_memory() -> bool {
     false
 }
 
-/// A heat holds a few files for each wolf, and the usual limits are 256 and 1,024.
-pub fn allow_more_open_files() {
+/// Takes all that the hard limits allow, for this process and its children. A heat holds a few files
+/// for each wolf, and the usual limits on those are 256 and 1,024.
+pub fn raise_soft_limits() {
     /// What macOS grants when it refuses its own hard limit, which is "unlimited".
     const OPEN_MAX: libc::rlim_t = 10_240;
-    let mut limit = libc::rlimit {
-        rlim_cur: 0,
-        rlim_max: 0,
-    };
-    // SAFETY: each call only reads or writes the struct, which outlives it.
-    unsafe {
-        if libc::getrlimit(libc::RLIMIT_NOFILE, &raw mut limit) == 0 {
-            for rlim_cur in [OPEN_MAX.max(limit.rlim_cur), limit.rlim_max] {
-                libc::setrlimit(libc::RLIMIT_NOFILE, &libc::rlimit { rlim_cur, ..limit });
+    for (resource, wanted) in [
+        (libc::RLIMIT_NOFILE, OPEN_MAX),
+        (libc::RLIMIT_NOFILE, libc::RLIM_INFINITY),
+        (libc::RLIMIT_AS, libc::RLIM_INFINITY),
+        (libc::RLIMIT_DATA, libc::RLIM_INFINITY),
+        (libc::RLIMIT_CPU, libc::RLIM_INFINITY),
+    ] {
+        // SAFETY: all zeroes is a valid `rlimit`, which each call only reads or writes.
+        unsafe {
+            let mut limit: libc::rlimit = std::mem::zeroed();
+            if libc::getrlimit(resource, &raw mut limit) == 0 && limit.rlim_cur < wanted {
+                limit.rlim_cur = wanted.min(limit.rlim_max);
+                libc::setrlimit(resource, &raw const limit);
             }
         }
+    }
+}
+
+/// `None` if there is none.
+pub fn hard_limit(limit: Limit) -> Option<u64> {
+    let resource = match limit {
+        Limit::AddressSpace => libc::RLIMIT_AS,
+        Limit::Data => libc::RLIMIT_DATA,
+        Limit::Stack => libc::RLIMIT_STACK,
+        Limit::FileSize => libc::RLIMIT_FSIZE,
+        Limit::Seconds => libc::RLIMIT_CPU,
+    };
+    // SAFETY: all zeroes is a valid `rlimit`, which the call only fills.
+    unsafe {
+        let mut limit: libc::rlimit = std::mem::zeroed();
+        let is_known = libc::getrlimit(resource, &raw mut limit) == 0;
+        (is_known && limit.rlim_max != libc::RLIM_INFINITY).then_some(limit.rlim_max as _)
     }
 }
 
@@ -101,6 +124,13 @@ pub fn ending_by(signal: i32) -> Ending {
 pub fn exit_now() -> ! {
     // SAFETY: `_exit` is always safe to call.
     unsafe { libc::_exit(0) }
+}
+
+/// Ends a child that could not be set up, in a way that is not taken for its plugin's doing.
+pub fn give_up() -> ! {
+    // SAFETY: a process may always end itself.
+    unsafe { libc::raise(libc::SIGKILL) };
+    std::process::abort()
 }
 
 /// Second handles on standard input and output, which stay open if a plugin closes the first.

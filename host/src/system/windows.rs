@@ -1,5 +1,6 @@
 //! Processes and streams as Windows spells them. `unix.rs` has the same items.
 
+use super::limits::Limit;
 use super::{Ending, Kind};
 use std::fs::{DirBuilder, File, Metadata};
 use std::io::{self, Write};
@@ -137,8 +138,12 @@ pub fn can_cap_memory() -> bool {
     })
 }
 
-/// Windows allows millions already.
-pub fn allow_more_open_files() {}
+/// Windows has no such limits.
+pub fn raise_soft_limits() {}
+
+pub fn hard_limit(_: Limit) -> Option<u64> {
+    None
+}
 
 /// By Ctrl-Break, or by the closing of its window.
 pub fn was_ended_from_outside(exit: ExitStatus) -> bool {
@@ -163,6 +168,13 @@ pub fn ending(exit: ExitStatus) -> Ending {
 pub fn exit_now() -> ! {
     // SAFETY: a process may always end itself.
     unsafe { TerminateProcess(GetCurrentProcess(), 0) };
+    std::process::abort()
+}
+
+/// Ends a child that could not be set up, in a way that is not taken for its plugin's doing.
+pub fn give_up() -> ! {
+    // SAFETY: a process may always end itself.
+    unsafe { TerminateProcess(GetCurrentProcess(), status::STATUS_CONTROL_C_EXIT as u32) };
     std::process::abort()
 }
 

@@ -3,7 +3,9 @@
 use super::launcher::{Launcher, Template};
 use super::usage::Gauge;
 use super::{mailbox, turns};
-use crate::system::{Child, Ending, Event, REQUEST_BYTES, Refused, Usage, os::ending_by};
+use crate::system::{
+    Child, Ending, Event, REQUEST_BYTES, Refused, Usage, killed_from_outside, os::ending_by,
+};
 use rustix::process::{self, Pid, Signal, WaitOptions};
 use std::io;
 use std::path::Path;
@@ -70,11 +72,7 @@ impl ConfinedChild<'_> {
         let raised = self.template.mailbox.raised.load(Relaxed) as i32;
         Ok(Some(match status.terminating_signal() {
             // A confined plugin cannot bring this about, so it must not be blamed for it.
-            Some(libc::SIGKILL) => {
-                return Err(io::Error::other(
-                    "its process was killed from outside. If the machine ran out of memory, lower --jobs or --memory",
-                ));
-            }
+            Some(libc::SIGKILL) => return Err(killed_from_outside("its process")),
             Some(signal) => ending_by(signal),
             None if raised != 0 => ending_by(raised),
             None => Ending::Exited(status.exit_status().unwrap_or(0)),

@@ -1,6 +1,6 @@
 //! Confines rustc and its linker, which read whatever a source tells them to.
 
-use crate::system::BuildLimits;
+use crate::system::{BuildLimits, STACK_BYTES};
 use landlock::{
     ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules,
 };
@@ -57,12 +57,12 @@ pub fn confine_compiler(
     } else {
         None
     };
-    // The linker starts a thread for each core, and their stacks count as data.
-    let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
     let seconds = limits.time.as_secs();
     let caps = [
         (Resource::Cpu, seconds + 10),
-        (Resource::Data, limits.memory + cores * (16 << 20)),
+        (Resource::Data, limits.data()),
+        // A larger one would be the size of every thread's stack, and use up the data.
+        (Resource::Stack, STACK_BYTES),
         (Resource::Fsize, limits.file_size),
     ];
     let confine = move || {

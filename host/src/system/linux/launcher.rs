@@ -2,8 +2,9 @@
 
 use super::cores::Core;
 use super::mailbox::Mapping;
-use super::template::{CANNOT_CONFINE, MODE, OLD_LIBC_MODE, READY, STACK_BYTES};
+use super::template::{CANNOT_CONFINE, MODE, OLD_LIBC_MODE, READY};
 use super::turns::Ration;
+use crate::system::STACK_BYTES;
 use rustix::net::{
     self, AddressFamily, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
     SocketFlags, SocketType, sockopt,
@@ -99,7 +100,7 @@ impl Launcher {
 /// Tries it. Any failure but the kernel's refusal is left to be reported by the first real launch,
 /// so that a passing shortage of memory cannot turn confinement off.
 pub fn can_confine_plugins() -> bool {
-    !Template::start(1 << 30, false).is_err_and(|error| error.kind() == io::ErrorKind::Unsupported)
+    !Template::start(1 << 20, false).is_err_and(|error| error.kind() == io::ErrorKind::Unsupported)
 }
 
 pub(super) struct Template {

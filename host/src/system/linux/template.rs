@@ -6,8 +6,9 @@
 use super::fork::{self, Side};
 use super::mailbox::{self, Mailbox, Mapping};
 use super::{filter, trap, turns};
-use crate::system::{Line, REQUEST_BYTES, Serve};
+use crate::system::{Line, REQUEST_BYTES, STACK_BYTES, Serve};
 use landlock::{ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, Scope};
+use rustix::mm::{self, MapFlags, ProtFlags};
 use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendFlags};
 use rustix::process::{self, Pid, Resource};
 use rustix::thread::{CapabilitySet, CapabilitySets};
@@ -23,8 +24,6 @@ pub const OLD_LIBC_MODE: &str = "--old-libc-plugin-template";
 /// The first report when the template is ready, and when the kernel cannot confine it.
 pub const READY: i32 = 0;
 pub const CANNOT_CONFINE: i32 = i32::MIN;
-
-pub const STACK_BYTES: u64 = 8 << 20;
 
 /// What the loader is told to open. `trap` answers with the descriptor, whatever the path.
 pub const LIBRARY_PATH: &str = "/plugin";
@@ -74,10 +73,22 @@ fn prepare(memory: u64, old_libc: bool) -> io::Result<&'static Mailbox> {
         Resource::As,
         memory.saturating_add(own_size() + STACK_BYTES),
     )?;
+    try_reserving(memory)?;
 
     // The filter alone keeps a plugin in. This stands behind it, where the system has it.
     let _ = deny_everything_with_landlock();
     Ok(mailbox)
+}
+
+/// Fails if any limit, or a kernel that promises no more memory than it has, would deny a plugin this much.
+fn try_reserving(memory: u64) -> io::Result<()> {
+    let access = ProtFlags::READ | ProtFlags::WRITE;
+    let flags = MapFlags::PRIVATE | MapFlags::NORESERVE;
+    // SAFETY: the kernel chooses the address, and nothing refers to it.
+    unsafe {
+        let start = mm::mmap_anonymous(std::ptr::null_mut(), memory as usize, access, flags)?;
+        Ok(mm::munmap(start, memory as usize)?)
+    }
 }
 
 fn drop_capabilities() -> io::Result<()> {
