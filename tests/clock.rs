@@ -54,6 +54,27 @@ fn on_a_busy_machine_sixty_percent_never_forfeits_and_a_hundred_and_ten_always_d
 }
 
 #[test]
+fn on_a_busy_machine_a_sleep_is_charged_what_it_lasted() {
+    let class = Class::new();
+    // Fighter 2's call follows a quick one unasked, so it begins before the host knows of it.
+    for (role, call) in [("Offense", 3), ("Defense", 4)] {
+        let code = format!("if self.calls == {call} {{ nap(60); }}");
+        class.add(&format!("ann{role}.so"), &rogue(&[("in a move", &code)]));
+    }
+    let _load = load();
+    class.json("play ann ann --steps 4 --rounds 10 --forest jungle --seed 3 --record games.json");
+    let record: serde_json::Value = serde_json::from_str(&class.read("games.json")).unwrap();
+    let games = record["games"].as_array().unwrap();
+    for side in 0..2 {
+        let charge = |game: &serde_json::Value| game["conduct"][side]["slowest_us"].as_u64();
+        let charges = Vec::from_iter(games.iter().filter_map(charge));
+        let exact = charges.iter().filter(|&us| (55_000..65_000).contains(us));
+        // A hypervisor may take the core at the moment of waking, which no counter shows.
+        assert!(exact.count() >= 19 && charges.len() == 20, "{charges:?}");
+    }
+}
+
+#[test]
 fn each_fighter_is_charged_its_own_time_when_the_host_is_slow_to_read_the_first_answer() {
     let class = Class::new();
     let think = "println!(\"thinking\"); compute(300);";

@@ -1,8 +1,9 @@
 //! What a call costs a plugin: the time it computed or slept, and nothing else.
 //!
 //! Computing is counted by the kernel, and is charged whether it was done in turn or not. Sleep is
-//! what is left of the wall clock after computing, waiting for a core and any suspension, and is
-//! always taken at its lowest possible value. Asking the kernel costs more than a quick call, so
+//! what is left of the wall clock after computing, waiting for a core and any suspension. The child's
+//! own time stamps say where a call began and ended. They can only add to the least sleep that the
+//! host saw for itself, so a lie gains little. Asking the kernel costs more than a quick call, so
 //! it is asked only every few milliseconds; in between, the child's own word is taken, and checked
 //! at the next reading.
 
@@ -12,7 +13,8 @@ use std::time::{Duration, Instant};
 /// How often a running call is looked at.
 pub const TICK: Duration = Duration::from_millis(10);
 
-/// A longer silence between two looks means that the host itself was not running.
+/// A longer silence between two looks means that the run was suspended, unless the host spent it
+/// waiting for a core.
 pub const SUSPENSION: Duration = Duration::from_millis(150);
 
 /// The longest that goes unchecked by the kernel's counters.
@@ -32,9 +34,16 @@ pub struct Clock {
 
 /// One call that has not been answered yet.
 pub struct Call {
+    /// The child cannot have started on it before this.
     began: Instant,
+    /// How long it had run when the host started to wait, by when the child certainly had the question.
+    unwatched: Duration,
     looked: Instant,
+    /// The host's own waiting, at the last look.
+    host_waited: Duration,
     suspended: Duration,
+    /// The child was paused at some point in it, which its own clock does not show.
+    was_paused: bool,
     looks: u32,
     /// The reading at the last look, and how long the call had run by then.
     previous: Option<(Usage, Duration)>,
@@ -73,22 +82,12 @@ impl Clock {
             }
             self.rebase(now, usage);
         }
-        let zero = Duration::ZERO;
-        Call {
-            began: now,
-            looked: now,
-            suspended: zero,
-            looks: 0,
-            previous: None,
-            napped: false,
-            slept: zero,
-            used: zero,
-        }
+        Call::new(now, self.base.host_waited)
     }
 
     /// The charge so far for a call that was still unanswered after `usage` was read.
     pub fn look(&self, call: &mut Call, now: Instant, usage: Option<Usage>) -> Duration {
-        let elapsed = call.advance(now, usage);
+        let elapsed = call.advance(now, usage).saturating_sub(call.unwatched);
         call.looks += 1;
         call.used = usage.map_or(elapsed, |usage| {
             let (computed, waited) = self.since_base(&usage);
@@ -110,51 +109,73 @@ impl Clock {
         self.carried + call.used
     }
 
-    /// The charge for an answered call. `claim` is how long the child says it took, and `runs_on`
-    /// says that the child has gone straight on to its next call.
+    /// The charge for an answered call. `claim` is how long the child says it took.
     pub fn end(
         &mut self,
         mut call: Call,
         now: Instant,
         claim: Duration,
         limit: Option<Duration>,
-        runs_on: bool,
         read: impl FnOnce() -> Option<Usage>,
     ) -> Duration {
-        let carried = std::mem::take(&mut self.carried);
         let trusted = limit.map_or(TRUST, |limit| TRUST.min(limit / 2));
-        let own = if call.looks == 0 && now - call.began < trusted {
-            // Claims are later set against computing, so they must not add up to more than has passed.
-            let claim = claim.min((now - self.read_at).saturating_sub(self.claimed));
-            self.claimed += claim;
-            claim
-        } else {
-            let claim = claim.min(call.advance(now, None));
-            let usage = read();
-            let used = usage.map_or(claim, |usage| {
-                let (computed, waited) = self.since_base(&usage);
-                // Time that a hypervisor took is in no counter, and must not pass for sleep.
-                let seen_awake = call.looks > 1 && !call.napped;
-                let slept = if seen_awake {
-                    Duration::ZERO
-                } else {
-                    claim.saturating_sub(computed + waited)
-                };
-                computed.saturating_sub(self.claimed) + slept.max(call.slept)
-            });
-            self.rebase(now, usage);
-            let used = used.max(call.used);
-            // The counters may then hold some or all of the next call too.
-            let own = if runs_on {
-                used.min(claim.max(call.used))
-            } else {
-                used
-            };
-            self.carried = used - own;
-            own
+        if call.looks == 0 && now - call.looked < trusted && claim < trusted {
+            let claim = self.believe(claim, now);
+            return self.charge(claim);
+        }
+        let usage = read();
+        // The child's last state says nothing of the time before it answered.
+        let awake = usage.map(|usage| Usage {
+            state: State::Awake,
+            ..usage
+        });
+        let claim = claim.min(call.advance(now, awake));
+        let used = usage.map_or(claim, |usage| {
+            let computed = self.since_base(&usage).0;
+            let slept = self.sleep_within(claim, &call, &usage).max(call.slept);
+            computed.saturating_sub(self.claimed) + slept
+        });
+        self.rebase(now, usage);
+        self.charge(used.max(call.used))
+    }
+
+    /// The charge for a quick call from which the child has gone straight on to the next, and that call.
+    /// The counters may hold some of it by now, so they are not read until it ends.
+    pub fn run_on(&mut self, call: Call, now: Instant, claim: Duration) -> (Duration, Call) {
+        let computed = self.believe(claim.max(call.used - call.slept), now);
+        let next = Call {
+            looked: call.looked,
+            suspended: call.suspended,
+            ..Call::new(call.began, call.host_waited)
         };
-        self.total += carried + own;
-        carried + own
+        (self.charge(computed + call.slept), next)
+    }
+
+    /// Claims are later set against computing, so they must not add up to more than has passed.
+    fn believe(&mut self, claim: Duration, now: Instant) -> Duration {
+        let claim = claim.min((now - self.read_at).saturating_sub(self.claimed));
+        self.claimed += claim;
+        claim
+    }
+
+    fn charge(&mut self, own: Duration) -> Duration {
+        let charge = std::mem::take(&mut self.carried) + own;
+        self.total += charge;
+        charge
+    }
+
+    /// How much of the time that an answered call took was sleep.
+    fn sleep_within(&self, took: Duration, call: &Call, usage: &Usage) -> Duration {
+        let (idle, idle_before) = (usage.between_calls, self.base.between_calls);
+        let naps = usage.naps.saturating_sub(self.base.naps);
+        let napped = call.napped || naps > idle.naps.saturating_sub(idle_before.naps);
+        // Time that a hypervisor took is in no counter, and must not pass for sleep. Nor must a pause.
+        if !napped || call.was_paused {
+            return Duration::ZERO;
+        }
+        let (computed, waited) = self.since_base(usage);
+        let waited_within = waited.saturating_sub(idle.waited.saturating_sub(idle_before.waited));
+        took.saturating_sub(computed + waited_within)
     }
 
     fn since_base(&self, usage: &Usage) -> (Duration, Duration) {
@@ -172,10 +193,43 @@ impl Clock {
 }
 
 impl Call {
+    fn new(began: Instant, host_waited: Duration) -> Self {
+        let zero = Duration::ZERO;
+        Self {
+            began,
+            unwatched: zero,
+            looked: began,
+            host_waited,
+            suspended: zero,
+            was_paused: false,
+            looks: 0,
+            previous: None,
+            napped: false,
+            slept: zero,
+            used: zero,
+        }
+    }
+
+    /// The child was paused after it had been sent the question.
+    pub fn note_pause(&mut self) {
+        self.was_paused = true;
+    }
+
+    /// The child has the question and may run, and the host starts to wait. It may have waited for a
+    /// core since the call began, or have been busy with other children.
+    pub fn watch(&mut self, now: Instant, read: impl FnOnce() -> Option<Usage>) {
+        let is_late = now - self.looked > SUSPENSION;
+        self.unwatched = self.advance(now, is_late.then(read).flatten());
+    }
+
     /// How long the call has run by `now`, suspensions left out.
     fn advance(&mut self, now: Instant, usage: Option<Usage>) -> Duration {
         let silence = now - std::mem::replace(&mut self.looked, now);
-        if silence > SUSPENSION || usage.is_some_and(|usage| usage.state == State::Stopped) {
+        let host_waited = usage.map_or(self.host_waited, |usage| usage.host_waited);
+        let crowded = host_waited.saturating_sub(self.host_waited);
+        self.host_waited = host_waited;
+        let is_stopped = usage.is_some_and(|usage| usage.state == State::Stopped);
+        if silence.saturating_sub(crowded) > SUSPENSION || is_stopped {
             self.suspended += silence;
         }
         now - self.began - self.suspended
@@ -185,6 +239,7 @@ impl Call {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::system::BetweenCalls;
     use State::{Asleep, Awake, Stopped};
 
     fn ms(count: u64) -> Duration {
@@ -197,6 +252,20 @@ mod tests {
             waited: ms(waited),
             naps,
             state,
+            ..Usage::default()
+        })
+    }
+
+    /// A child that has answered and is asleep until the next question, and that spent `idle` ms of
+    /// its waiting outside the call.
+    fn resting(computed: u64, waited: u64, naps: u64, idle: u64) -> Option<Usage> {
+        let between_calls = BetweenCalls {
+            waited: ms(idle),
+            naps: 1,
+        };
+        usage(computed, waited, naps + 1, Asleep).map(|usage| Usage {
+            between_calls,
+            ..usage
         })
     }
 
@@ -214,20 +283,20 @@ mod tests {
             clock.look(&mut call, start + ms(time), usage);
         }
         clock
-            .end(call, start + ms(at), ms(claim), None, false, || last)
+            .end(call, start + ms(at), ms(claim), None, || last)
             .as_millis()
     }
 
     #[test]
     fn waiting_for_a_core_is_free() {
         let looks = (1..100).map(|n| (10 * n, usage(2 * n, 8 * n - 7, 0, Awake)));
-        assert_eq!(charge(looks, 1000, 1000, usage(200, 800, 1, Asleep)), 200);
+        assert_eq!(charge(looks, 1000, 1000, resting(200, 800, 0, 0)), 200);
     }
 
     #[test]
     fn time_in_no_counter_is_free_for_a_child_that_never_slept() {
         let looks = (1..100).map(|n| (10 * n, usage(5 * n, 0, 0, Awake)));
-        assert_eq!(charge(looks, 1000, 1000, usage(500, 0, 1, Asleep)), 500);
+        assert_eq!(charge(looks, 1000, 1000, resting(500, 0, 0, 0)), 500);
     }
 
     #[test]
@@ -263,15 +332,56 @@ mod tests {
     }
 
     #[test]
+    fn a_wait_before_or_after_a_call_does_not_shorten_its_sleep() {
+        // It waited for 30 ms, slept for 60, waited for 20, answered, and waited for 25.
+        assert_eq!(charge([], 140, 80, resting(0, 75, 1, 55)), 60);
+    }
+
+    #[test]
+    fn a_sleep_between_two_looks_is_charged() {
+        let looks = [10, 20].map(|time| (time, usage(0, 0, 0, Awake)));
+        assert_eq!(charge(looks, 100, 60, resting(0, 25, 1, 25)), 60);
+    }
+
+    #[test]
+    fn a_host_that_waited_for_a_core_was_not_suspended() {
+        let host_waited = ms(390);
+        let last = resting(0, 0, 1, 0).map(|usage| Usage {
+            host_waited,
+            ..usage
+        });
+        assert_eq!(charge([], 400, 300, last), 300);
+    }
+
+    #[test]
+    fn the_hosts_lateness_in_asking_is_free() {
+        let start = Instant::now();
+        let mut clock = Clock::new(start);
+        let mut call = clock.begin(start, || None);
+        call.watch(start + ms(31), || None);
+        clock.look(&mut call, start + ms(90), usage(0, 0, 1, Asleep));
+        let last = || resting(0, 0, 1, 0);
+        assert_eq!(clock.end(call, start + ms(91), ms(60), None, last), ms(60));
+    }
+
+    #[test]
+    fn a_pause_in_a_call_is_free() {
+        let start = Instant::now();
+        let mut clock = Clock::new(start);
+        let mut call = clock.begin(start, || None);
+        call.note_pause();
+        call.watch(start + ms(100), || None);
+        let last = || resting(1, 0, 1, 0);
+        assert_eq!(clock.end(call, start + ms(130), ms(101), None, last), ms(1));
+    }
+
+    #[test]
     fn computing_out_of_turn_is_charged_to_the_next_call() {
         let start = Instant::now();
         let mut clock = Clock::new(start);
         let later = start + ms(2000);
         let call = clock.begin(later, || usage(1005, 0, 0, Awake));
-        assert_eq!(
-            clock.end(call, later, ms(0), None, false, || None),
-            ms(1000)
-        );
+        assert_eq!(clock.end(call, later, ms(0), None, || None), ms(1000));
         assert_eq!(clock.total(), ms(1005));
     }
 
@@ -281,7 +391,7 @@ mod tests {
         let mut clock = Clock::new(start);
         for _ in 0..500 {
             let call = clock.begin(start + ms(4), || None);
-            clock.end(call, start + ms(4), ms(4), None, false, || None);
+            clock.end(call, start + ms(4), ms(4), None, || None);
         }
         let mut call = clock.begin(start + ms(4), || None);
         assert_eq!(
@@ -292,17 +402,14 @@ mod tests {
 
     #[test]
     fn each_fighter_pays_for_its_own_time_when_both_answers_are_read_at_once() {
-        let start = Instant::now();
-        let mut clock = Clock::new(start);
-        let (first, late) = (clock.begin(start, || None), start + ms(140));
-        assert_eq!(
-            clock.end(first, late, ms(0), None, true, || usage(130, 0, 1, Asleep)),
-            ms(0)
-        );
-        let second = clock.begin(late, || None);
-        assert_eq!(
-            clock.end(second, late, ms(130), None, false, || None),
-            ms(130)
-        );
+        for last in [resting(130, 0, 0, 0), resting(0, 0, 1, 0)] {
+            let start = Instant::now();
+            let mut clock = Clock::new(start);
+            let (first, late) = (clock.begin(start, || None), start + ms(140));
+            let (charge, mut second) = clock.run_on(first, late, ms(0));
+            assert_eq!(charge, ms(0));
+            second.watch(late, || None);
+            assert_eq!(clock.end(second, late, ms(130), None, || last), ms(130));
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! A plugin in a child process, with a deadline on every call.
 
-use super::clock::{Clock, TICK};
+use super::clock::{Call, Clock, TICK};
 use super::entrant::Library;
 use super::explain::{self, Doing};
 use super::protection::require_room;
@@ -22,8 +22,8 @@ pub struct ProcessSeat<'a> {
     game_time: Option<Duration>,
     /// From the first `create` until a forfeit.
     running: Option<Running<'a>>,
-    /// The child has the next question already, from [`runs_on`] or [`Seat::announce`].
-    is_ahead: bool,
+    /// The next call, if the child has its question already, from [`runs_on`] or [`Seat::announce`].
+    ahead: Option<Call>,
     /// Whether its last call was quick. One that thinks for longer gets the core to itself.
     is_quick: bool,
     conduct: Conduct,
@@ -57,7 +57,7 @@ impl<'a> ProcessSeat<'a> {
             library,
             game_time,
             running,
-            is_ahead: false,
+            ahead: None,
             is_quick: false,
             conduct,
             long_calls: Duration::ZERO,
@@ -168,10 +168,16 @@ impl<'a> ProcessSeat<'a> {
             _ => Ok(()),
         };
         let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
-        let mut call = clock.begin(Instant::now(), || child.usage());
-        if !std::mem::take(&mut self.is_ahead) {
-            child.send(&request.encode(), doing.attached());
+        if let Some(call) = self.ahead.as_mut().filter(|_| child.is_paused()) {
+            call.note_pause();
         }
+        let mut call = self.ahead.take().unwrap_or_else(|| {
+            let call = clock.begin(Instant::now(), || child.usage());
+            child.send(&request.encode(), doing.attached());
+            call
+        });
+        child.resume();
+        call.watch(Instant::now(), || child.usage());
         loop {
             let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
             let mut event = child.receive(TICK, &mut self.buffer);
@@ -197,15 +203,15 @@ impl<'a> ProcessSeat<'a> {
                         _ => return Err(Fault::garbled().into()),
                     };
                     self.is_quick = reply.took < QUICK;
-                    self.is_ahead = matches!(doing, Doing::Answering(ask) if runs_on(ask, &answer, reply.took).is_some());
-                    let charge = clock.end(
-                        call,
-                        Instant::now(),
-                        reply.took,
-                        limit,
-                        self.is_ahead,
-                        || child.usage(),
-                    );
+                    let now = Instant::now();
+                    let charge = match doing {
+                        Doing::Answering(ask) if runs_on(ask, &answer, reply.took).is_some() => {
+                            let (charge, next) = clock.run_on(call, now, reply.took);
+                            self.ahead = Some(next);
+                            charge
+                        }
+                        _ => clock.end(call, now, reply.took, limit, || child.usage()),
+                    };
                     let total = clock.total();
                     self.note_time(step, doing, charge, total);
                     within_limits(charge, total)?;
@@ -332,12 +338,13 @@ impl Seat for ProcessSeat<'_> {
         if let Some(running) = self
             .running
             .as_mut()
-            .filter(|_| self.is_quick && !self.is_ahead)
+            .filter(|_| self.is_quick && self.ahead.is_none())
         {
             let question = ask.encode();
             let request = Request::Ask { instance, question }.encode();
-            running.child.send(&request, ask.attached());
-            self.is_ahead = true;
+            let Running { child, clock } = running;
+            self.ahead = Some(clock.begin(Instant::now(), || child.usage()));
+            child.send(&request, ask.attached());
         }
     }
 }

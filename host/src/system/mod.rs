@@ -75,8 +75,14 @@ pub trait Child {
         None
     }
 
-    /// Stops this thread's other children until each is next awaited.
+    /// Stops this thread's other children, until each is resumed.
     fn pause_others(&self) {}
+
+    fn is_paused(&self) -> bool {
+        false
+    }
+
+    fn resume(&self) {}
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,6 +112,17 @@ pub struct Usage {
     /// How often it gave up its core by choice.
     pub naps: u64,
     pub state: State,
+    pub between_calls: BetweenCalls,
+    /// How long the host's own thread has waited for a core, since the first reading.
+    pub host_waited: Duration,
+}
+
+/// The part of a child's waits and naps that lay outside its calls, by its own time stamps. The kernel
+/// cannot tell them apart, and on a busy machine a wait is tens of milliseconds long.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BetweenCalls {
+    pub waited: Duration,
+    pub naps: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

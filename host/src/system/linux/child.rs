@@ -90,13 +90,10 @@ impl Child for ConfinedChild<'_> {
     }
 
     fn receive(&mut self, wait: Duration, reply: &mut Vec<u8>) -> io::Result<Event> {
-        if self.template.child_is_paused.replace(false) && self.template.child.get().is_some() {
-            let _ = process::kill_process(self.pid, Signal::CONT);
-        }
         if std::mem::take(&mut self.may_yield) && !self.has_reply() {
             self.launcher.let_the_idle_sleep();
             let since = Instant::now();
-            turns::yield_until(|| self.has_reply());
+            turns::yield_until(|| self.has_reply(), rustix::thread::sched_yield);
             self.launcher.ration.spend(since);
         }
         if !self.has_reply() {
@@ -139,7 +136,18 @@ impl Child for ConfinedChild<'_> {
         if self.gauge.is_none() {
             self.gauge = Gauge::open(self.template.child.get()?);
         }
-        self.gauge.as_ref()?.read()
+        let (gauge, mailbox) = (self.gauge.as_ref()?, &self.template.mailbox);
+        let read = || {
+            let between_calls = mailbox.between_calls();
+            gauge.read().map(|usage| Usage {
+                between_calls,
+                ..usage
+            })
+        };
+        // If the child ran in the middle of a reading, its count and the kernel's may disagree.
+        read()
+            .filter(|usage| usage.between_calls == mailbox.between_calls())
+            .or_else(read)
     }
 
     fn refused(&self) -> Option<Refused> {
@@ -155,6 +163,17 @@ impl Child for ConfinedChild<'_> {
 
     fn pause_others(&self) {
         self.launcher.pause_all_but(self.pid);
+    }
+
+    fn is_paused(&self) -> bool {
+        self.template.child_is_paused.get()
+    }
+
+    fn resume(&self) {
+        if self.template.child_is_paused.replace(false) && self.template.child.get().is_some() {
+            self.template.mailbox.note_rousing();
+            let _ = process::kill_process(self.pid, Signal::CONT);
+        }
     }
 }
 

@@ -4,11 +4,13 @@
 //! reads before it looks at it, and no value read here is used as a length without a bound.
 
 use crate::system::{
-    LAST_WORDS_BYTES, MAX_ATTACHED_BYTES, MAX_OUTPUT_BYTES, MAX_REPLY_BYTES, REQUEST_BYTES,
+    BetweenCalls, LAST_WORDS_BYTES, MAX_ATTACHED_BYTES, MAX_OUTPUT_BYTES, MAX_REPLY_BYTES,
+    REQUEST_BYTES,
 };
 use rustix::fs::{self, FallocateFlags, MemfdFlags};
 use rustix::mm::{self, MapFlags, ProtFlags};
 use rustix::thread::futex;
+use rustix::time::{self, ClockId};
 use std::io;
 use std::ops::Deref;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -40,6 +42,11 @@ pub struct Mailbox {
     replies: [Reply; 2],
     /// A ring, indexed by `printed`.
     last_words: [AtomicU8; LAST_WORDS_BYTES],
+    /// The [`stamp`] at which the host last woke or resumed the child.
+    roused_at: AtomicU64,
+    /// The child's [`BetweenCalls`], in nanoseconds and in naps.
+    idle_wait: AtomicU64,
+    idle_naps: AtomicU64,
     attached_length: AtomicUsize,
     attached: [AtomicU8; MAX_ATTACHED_BYTES],
     output: [AtomicU8; MAX_OUTPUT_BYTES],
@@ -74,7 +81,31 @@ impl Mailbox {
         }
         self.asked.fetch_add(1, SeqCst);
         if self.child_is_asleep.get() {
+            self.note_rousing();
             wake(&self.asked);
+        }
+    }
+
+    /// The host is about to let the child run again.
+    pub fn note_rousing(&self) {
+        self.roused_at.store(stamp(), SeqCst);
+    }
+
+    /// The child has its core again, having been between calls since this [`stamp`]. The kernel has
+    /// just counted the same wait, so the two counts agree whenever the host reads them.
+    pub fn note_idle_wait(&self, since: u64) {
+        let waited = stamp().saturating_sub(since.max(self.roused_at.load(SeqCst)));
+        self.idle_wait.fetch_add(waited, Relaxed);
+    }
+
+    pub fn note_idle_nap(&self) {
+        self.idle_naps.fetch_add(1, Relaxed);
+    }
+
+    pub fn between_calls(&self) -> BetweenCalls {
+        BetweenCalls {
+            waited: Duration::from_nanos(self.idle_wait.load(SeqCst)),
+            naps: self.idle_naps.load(SeqCst),
         }
     }
 
@@ -148,6 +179,12 @@ fn store(cells: &[AtomicU8], bytes: &[u8]) {
 
 fn load(cells: &[AtomicU8]) -> impl Iterator<Item = u8> {
     cells.iter().map(|cell| cell.load(Relaxed))
+}
+
+/// The time in nanoseconds, which unlike an `Instant` can be passed to another process.
+pub fn stamp() -> u64 {
+    let now = time::clock_gettime(ClockId::Monotonic);
+    now.tv_sec as u64 * 1_000_000_000 + now.tv_nsec as u64
 }
 
 pub fn wake(word: &AtomicU32) {

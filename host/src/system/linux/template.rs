@@ -50,9 +50,10 @@ pub unsafe fn run(memory: u64, old_libc: bool, serve: Serve) -> ! {
     unsafe { libc::malloc_trim(0) };
     report(READY);
     while let Some(library) = receive_file() {
+        let forked_at = mailbox::stamp();
         // SAFETY: there is still one thread, and the filter lets nothing start another.
         match unsafe { fork::fork() } {
-            Ok(Side::Child) => become_child(host, library, mailbox, serve),
+            Ok(Side::Child) => become_child(host, library, mailbox, forked_at, serve),
             Ok(Side::Template) => {}
             Err(error) => report_error(&error),
         }
@@ -67,6 +68,8 @@ fn prepare(memory: u64, old_libc: bool) -> io::Result<&'static Mailbox> {
     load_system_libraries(old_libc);
     set_signal_mask();
     turns::set_slice(turns::CHILD_SLICE);
+    // The first reading may look things up, which the filter would refuse.
+    mailbox::stamp();
     trap::install(mailbox)?;
     super::forbid_core_dumps()?;
     super::limit(
@@ -175,12 +178,19 @@ fn deny_everything_with_landlock() -> Result<(), landlock::RulesetError> {
     rules.create()?.restrict_self().map(drop)
 }
 
-fn become_child(host: Pid, library: OwnedFd, mailbox: &'static Mailbox, serve: Serve) -> ! {
+fn become_child(
+    host: Pid,
+    library: OwnedFd,
+    mailbox: &'static Mailbox,
+    forked_at: u64,
+    serve: Serve,
+) -> ! {
     if let Err(error) = super::die_with(host).and_then(|()| fork::forbid()) {
         fail(&error);
     }
     // No student's code has run yet, so the host can believe this.
     report(process::getpid().as_raw_nonzero().get());
+    mailbox.note_idle_wait(forked_at);
     // SAFETY: `HOST` is not used again.
     unsafe { libc::close(0) };
     trap::LIBRARY.store(library.into_raw_fd(), Relaxed);
@@ -200,15 +210,28 @@ struct MailboxLine {
     replies: u32,
 }
 
+impl MailboxLine {
+    /// Makes a system call between two calls of the plugin, in which the core may pass to another.
+    fn idle(&self, call: impl FnOnce()) {
+        let since = mailbox::stamp();
+        call();
+        self.mailbox.note_idle_wait(since);
+    }
+}
+
 impl Line for MailboxLine {
     fn request(&mut self, attached: &mut Vec<u8>) -> [u8; REQUEST_BYTES] {
         let mailbox = self.mailbox;
         let is_asked = || mailbox.asked.load(SeqCst) != self.requests;
-        turns::yield_until(|| is_asked() || !mailbox.child_may_yield.get());
+        turns::yield_until(
+            || is_asked() || !mailbox.child_may_yield.get(),
+            || self.idle(rustix::thread::sched_yield),
+        );
         if !is_asked() {
             mailbox.child_is_asleep.set(true);
             while !is_asked() {
-                mailbox::sleep_while(&mailbox.asked, self.requests, None);
+                mailbox.note_idle_nap();
+                self.idle(|| mailbox::sleep_while(&mailbox.asked, self.requests, None));
             }
             mailbox.child_is_asleep.set(false);
         }
@@ -220,7 +243,7 @@ impl Line for MailboxLine {
         self.mailbox.post_reply(self.replies, bytes);
         self.replies = self.replies.wrapping_add(1);
         if !more && self.mailbox.host_is_asleep.get() {
-            mailbox::wake(&self.mailbox.answered);
+            self.idle(|| mailbox::wake(&self.mailbox.answered));
         }
     }
 }

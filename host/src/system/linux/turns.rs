@@ -31,11 +31,11 @@ pub fn set_slice(slice: Duration) {
     }
 }
 
-/// Yields a few times at most.
+/// Calls `give_way` a few times at most.
 #[inline]
-pub fn yield_until(done: impl Fn() -> bool) {
+pub fn yield_until(done: impl Fn() -> bool, give_way: impl Fn()) {
     for _ in (0..4).take_while(|_| !done()) {
-        rustix::thread::sched_yield();
+        give_way();
     }
 }
 

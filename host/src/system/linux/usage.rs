@@ -17,6 +17,8 @@ pub fn can_measure_usage() -> bool {
 pub(super) struct Gauge {
     schedstat: File,
     status: File,
+    /// What [`own_wait`] was when it was opened.
+    host_waited: Duration,
 }
 
 impl Gauge {
@@ -25,6 +27,7 @@ impl Gauge {
         Some(Self {
             schedstat: open("schedstat")?,
             status: open("status")?,
+            host_waited: own_wait(),
         })
     }
 
@@ -40,16 +43,34 @@ impl Gauge {
             "T" | "t" => State::Stopped,
             _ => State::Awake,
         };
-        let mut times = read(&self.schedstat, &mut buffer)?
-            .split(' ')
-            .map(|nanos| nanos.parse().ok().map(Duration::from_nanos));
+        let (computed, waited) = times(&self.schedstat)?;
         Some(Usage {
-            computed: times.next()??,
-            waited: times.next()??,
+            computed,
+            waited,
             naps,
             state,
+            host_waited: own_wait().saturating_sub(self.host_waited),
+            ..Usage::default()
         })
     }
+}
+
+/// How long a task has computed, and waited for a core.
+fn times(schedstat: &File) -> Option<(Duration, Duration)> {
+    let mut buffer = [0; 128];
+    let mut times = read(schedstat, &mut buffer)?
+        .split(' ')
+        .map(|nanos| nanos.parse().ok().map(Duration::from_nanos));
+    Some((times.next()??, times.next()??))
+}
+
+/// How long this thread has waited for a core.
+fn own_wait() -> Duration {
+    thread_local! {
+        static OWN: Option<File> = File::open("/proc/thread-self/schedstat").ok();
+    }
+    OWN.with(|own| times(own.as_ref()?))
+        .map_or(Duration::ZERO, |(_, waited)| waited)
 }
 
 /// The CPU time that a process's group has used, if each of its threads is waiting for an event.
