@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             assert!(path.split('/').all(|part| !matches!(part, "" | "." | "..")));
         }
     }
-    let page = sanitise(&html, &|_| Some(bytes.to_vec()), 8000);
+    let page = sanitise(&html, &|_| Some(bytes.to_vec()), 8000, None);
     let page = page.html.to_lowercase();
     for tag in ["<script", "<iframe", "<object", "<link", "<base", "<svg"] {
         assert!(!page.contains(tag));

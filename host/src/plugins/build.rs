@@ -69,9 +69,7 @@ impl Builder {
     pub fn new(say: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Self {
             say: Box::new(say),
-            folder: std::env::var_os("MATCHBOX_CACHE")
-                .filter(|path| !path.is_empty())
-                .map(PathBuf::from),
+            folder: None,
             api: sdk::api_hash(),
             allow_unconfined: true,
             cache: OnceLock::new(),

@@ -1,6 +1,6 @@
-//! The folder where builds are remembered: checked when read, and pruned of what is no longer used.
+//! The folder where builds and scaled pictures are remembered: checked when read, and pruned of what is no longer used.
 //!
-//! A library is named by its own hash. A *note* is named by a key, and holds the name of the library
+//! A library or a picture is named by its own hash. A *note* is named by a key, and holds the name of the library
 //! that a source gave, or the reason it gave none.
 
 use super::inspect::MAX_LIBRARY_BYTES;
@@ -17,8 +17,9 @@ use std::time::{Duration, SystemTime};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 const DAYS_KEPT: u32 = 30;
+const PICTURE_EXTENSION: &str = "jpg";
 
-pub(super) struct Cache {
+pub struct Cache {
     folder: PathBuf,
     has_built: AtomicBool,
 }
@@ -26,7 +27,10 @@ pub(super) struct Cache {
 impl Cache {
     /// It may hold a whole class's work, so it is private.
     pub fn open(chosen: Option<&Path>) -> Result<Self> {
-        let usual = || Some(dirs::cache_dir()?.join("matchbox"));
+        let usual = || match std::env::var_os("MATCHBOX_CACHE") {
+            Some(named) if !named.is_empty() => Some(named.into()),
+            _ => Some(dirs::cache_dir()?.join("matchbox")),
+        };
         let folder = chosen.map(Path::to_owned).or_else(usual).ok_or_else(|| {
             Error::Failed(
                 "there is no home folder to keep builds in. Set MATCHBOX_CACHE to a folder.".into(),
@@ -54,7 +58,21 @@ impl Cache {
         let name = self.note(key)?;
         let path = self.folder.join(&name);
         let bytes = files::read(&path, MAX_LIBRARY_BYTES).ok()?;
-        (library_name(&bytes) == name).then_some((path, bytes))
+        name.starts_with(&stem(&bytes)).then_some((path, bytes))
+    }
+
+    /// The JPEG that was kept under this key, or else the one that `make` gives. That it gave none is
+    /// kept too. A cache that cannot be written costs only time.
+    pub fn picture(&self, key: Hash, make: impl FnOnce() -> Option<Vec<u8>>) -> Option<Vec<u8>> {
+        if let Some((_, kept)) = self.library(key) {
+            return (!kept.is_empty()).then_some(kept);
+        }
+        let made = make();
+        let bytes = made.as_deref().unwrap_or_default();
+        let name = format!("{}.{PICTURE_EXTENSION}", stem(bytes));
+        let _ =
+            files::write(&self.folder.join(&name), bytes).and_then(|()| self.add_note(key, &name));
+        made
     }
 
     pub fn add_library(&self, key: Hash, bytes: &[u8]) -> Result<PathBuf> {
@@ -100,7 +118,7 @@ impl Cache {
         for name in &names {
             let path = self.folder.join(name);
             let is_unwanted = match name.split_once('.') {
-                Some((stem, "note" | DLL_EXTENSION)) => {
+                Some((stem, "note" | DLL_EXTENSION | PICTURE_EXTENSION)) => {
                     is_hex(stem, 32) && !used.contains(name) && is_stale(&path)
                 }
                 None => {
@@ -173,7 +191,11 @@ pub(super) fn mark_used(path: &Path) {
 }
 
 fn library_name(bytes: &[u8]) -> String {
-    format!("{}.{DLL_EXTENSION}", &blake3::hash(bytes).to_hex()[..32])
+    format!("{}.{DLL_EXTENSION}", stem(bytes))
+}
+
+fn stem(bytes: &[u8]) -> String {
+    blake3::hash(bytes).to_hex()[..32].into()
 }
 
 /// A note's first line is the hash of the rest.

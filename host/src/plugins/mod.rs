@@ -13,7 +13,7 @@ pub mod source;
 mod toolchain;
 
 pub use build::{Builder, MAX_SOURCE_BYTES};
-pub use cache::drop_copies;
+pub use cache::{Cache, drop_copies};
 pub use folder::{Folder, Student, Submission};
 pub use game_file::GameFile;
 pub use prepare::{Plugin, hash, prepare, prepare_all};

@@ -10,6 +10,7 @@ pub use links::{Link, Target, links};
 pub use sanitise::{Sanitised, sanitise};
 
 use crate::error::Result;
+use crate::plugins::Cache;
 use crate::{files, text};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -133,7 +134,8 @@ impl Homepage {
     /// most `room` bytes of it.
     pub fn sanitised(&self, room: usize) -> Result<Sanitised> {
         let read = |path: &str| files::read(&self.locate(path).ok()?, MAX_ASSET_BYTES).ok();
-        Ok(sanitise(&self.html()?, &read, room))
+        let cache = Cache::open(None).ok();
+        Ok(sanitise(&self.html()?, &read, room, cache.as_ref()))
     }
 
     fn html(&self) -> Result<String> {

@@ -1,38 +1,135 @@
 //! Scales a homepage's pictures down until they fit the room that the site has for them.
 
-use jpeg_decoder::PixelFormat;
+use crate::plugins::Cache;
+use blake3::Hash;
+use image::codecs::jpeg::JpegEncoder;
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageReader, Rgba, RgbaImage, imageops};
+use std::collections::HashMap;
 use std::io::Cursor;
-use std::ops::Range;
 
 /// No picture is worth looking at in fewer bytes.
 const LEAST_BYTES: usize = 4000;
 /// A small file can claim any size, so one that claims more than this is not decoded.
-const MAX_PIXELS: usize = 52_000_000;
+const MAX_PIXELS: u64 = 52_000_000;
+/// The same for all the different pictures of one page: twenty photographs from a phone.
+const MAX_PAGE_PIXELS: u64 = 250_000_000;
 /// Each scan of a JPEG is a pass over all its pixels. A real one has about ten.
 const MAX_SCANS: usize = 100;
-const MAX_SIDE: usize = 1600;
+/// Of the *master*: the copy from which every smaller one is made.
+const MAX_SIDE: u32 = 1600;
+const MASTER_QUALITY: u8 = 90;
 const QUALITY: u8 = 75;
 
-/// The bytes, or a smaller JPEG of the same picture if there are more than `limit`. Only JPEG and
-/// PNG can be scaled.
-pub fn fit(bytes: Vec<u8>, limit: usize) -> Option<Vec<u8>> {
-    if bytes.len() <= limit {
-        return Some(bytes);
+/// Fits the pictures of one page.
+pub struct Scaler<'a> {
+    cache: Option<&'a Cache>,
+    pixels_left: u64,
+    /// What became of each picture that was too large, by its hash.
+    scaled: HashMap<Hash, Option<Vec<u8>>>,
+}
+
+impl<'a> Scaler<'a> {
+    pub fn new(cache: Option<&'a Cache>) -> Self {
+        Self {
+            cache,
+            pixels_left: MAX_PAGE_PIXELS,
+            scaled: HashMap::new(),
+        }
     }
-    if limit < LEAST_BYTES {
-        return None;
+
+    /// The bytes, or a smaller JPEG of the same picture if there are more than `limit`. Only JPEG and
+    /// PNG can be scaled.
+    pub fn fit(&mut self, bytes: Vec<u8>, limit: usize) -> Option<Vec<u8>> {
+        if bytes.len() <= limit {
+            return Some(bytes);
+        }
+        if limit < LEAST_BYTES {
+            return None;
+        }
+        let hash = blake3::hash(&bytes);
+        if !self.scaled.contains_key(&hash) {
+            let scaled = self.scale(&bytes, hash, limit);
+            self.scaled.insert(hash, scaled);
+        }
+        let scaled = self.scaled[&hash].as_ref();
+        scaled.filter(|jpeg| jpeg.len() <= limit).cloned()
     }
+
+    fn scale(&mut self, bytes: &[u8], hash: Hash, limit: usize) -> Option<Vec<u8>> {
+        // Counted even if the cache has it, so that a page looks the same with and without one.
+        let (width, height) = decoder(bytes)?.dimensions();
+        let pixels = u64::from(width) * u64::from(height);
+        let scans = memchr::memmem::find_iter(bytes, b"\xff\xda").count();
+        if pixels > MAX_PIXELS || (is_jpeg(bytes) && scans > MAX_SCANS) {
+            return None;
+        }
+        self.pixels_left = self.pixels_left.checked_sub(pixels)?;
+        // In steps, so that one more page in the class seldom changes it.
+        let step = limit.next_power_of_two() / 32;
+        let limit = limit - limit % step;
+        let master = || self.kept(hash, &format!("side {MAX_SIDE}"), || master(bytes));
+        self.kept(hash, &format!("bytes {limit}"), || {
+            shrink(&master()?, limit)
+        })
+    }
+
+    fn kept(
+        &self,
+        picture: Hash,
+        size: &str,
+        make: impl FnOnce() -> Option<Vec<u8>>,
+    ) -> Option<Vec<u8>> {
+        match self.cache {
+            Some(cache) => cache.picture(
+                blake3::keyed_hash(picture.as_bytes(), size.as_bytes()),
+                make,
+            ),
+            None => make(),
+        }
+    }
+}
+
+fn decoder(bytes: &[u8]) -> Option<impl ImageDecoder> {
+    let reader = ImageReader::new(Cursor::new(bytes));
+    reader.with_guessed_format().ok()?.into_decoder().ok()
+}
+
+/// Upright and on white.
+fn master(bytes: &[u8]) -> Option<Vec<u8>> {
+    let mut decoder = decoder(bytes)?;
+    // A phone stores a photograph as its sensor saw it, with a tag that says which way is up.
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let mut picture = within(&DynamicImage::from_decoder(decoder).ok()?, MAX_SIDE);
+    picture.apply_orientation(orientation);
+    if picture.has_alpha() {
+        let mut white = RgbaImage::from_pixel(picture.width(), picture.height(), Rgba([255; 4]));
+        imageops::overlay(&mut white, &picture.into_rgba8(), 0, 0);
+        picture = white.into();
+    }
+    to_jpeg(picture, MASTER_QUALITY)
+}
+
+fn shrink(master: &[u8], limit: usize) -> Option<Vec<u8>> {
+    let picture = image::load_from_memory(master).ok()?;
     // A photograph seldom takes less than a byte for eight pixels.
-    let side = (limit * 10).isqrt().min(MAX_SIDE);
-    let picture = if is_jpeg(&bytes) {
-        Picture::of_jpeg(&bytes, side)?
-    } else {
-        Picture::of_png(&bytes)?
-    };
-    let first = side.min(picture.width.max(picture.height));
+    let likely = u32::try_from((limit * 10).isqrt()).unwrap_or(MAX_SIDE);
+    let first = likely.min(picture.width().max(picture.height()));
     let sides = std::iter::successors(Some(first), |side| Some(side * 4 / 5).filter(|&s| s > 0));
-    let mut tries = sides.map_while(|side| picture.to_jpeg(side));
+    let mut tries = sides.map_while(|side| to_jpeg(within(&picture, side), QUALITY));
     tries.find(|jpeg| jpeg.len() <= limit)
+}
+
+/// With neither side longer than `side`, and never enlarged.
+fn within(picture: &DynamicImage, side: u32) -> DynamicImage {
+    picture.thumbnail(side.min(picture.width()), side.min(picture.height()))
+}
+
+fn to_jpeg(picture: DynamicImage, quality: u8) -> Option<Vec<u8>> {
+    let mut jpeg = Vec::new();
+    let mut encoder = JpegEncoder::new_with_quality(&mut jpeg, quality);
+    encoder.encode_image(&picture.into_rgb8()).ok()?;
+    Some(jpeg)
 }
 
 /// The most that one of these pictures may take, so that the small ones stay as they are and the
@@ -65,137 +162,18 @@ pub fn is_jpeg(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\xff\xd8")
 }
 
-struct Picture {
-    width: usize,
-    height: usize,
-    /// Grey or red, green and blue, and then perhaps opacity.
-    channels: usize,
-    samples: Vec<u8>,
-    /// As Exif numbers them: 1 is upright.
-    orientation: u8,
-}
-
-impl Picture {
-    /// It may come smaller than it is, but not under `side`.
-    fn of_jpeg(bytes: &[u8], side: usize) -> Option<Self> {
-        let mut decoder = jpeg_decoder::Decoder::new(bytes);
-        decoder.read_info().ok()?;
-        let info = decoder.info()?;
-        let scans = memchr::memmem::find_iter(bytes, b"\xff\xda").count();
-        if usize::from(info.width) * usize::from(info.height) > MAX_PIXELS
-            || scans > MAX_SCANS
-            || info.coding_process == jpeg_decoder::CodingProcess::Lossless
-        {
-            return None;
-        }
-        let channels = match info.pixel_format {
-            PixelFormat::L8 => 1,
-            PixelFormat::RGB24 => 3,
-            _ => return None,
-        };
-        let (width, height) = decoder.scale(side as u16, side as u16).ok()?;
-        Some(Self {
-            width: width.into(),
-            height: height.into(),
-            channels,
-            samples: decoder.decode().ok()?,
-            orientation: decoder.exif_data().and_then(orientation).unwrap_or(1),
-        })
-    }
-
-    fn of_png(bytes: &[u8]) -> Option<Self> {
-        let mut decoder = png::Decoder::new(Cursor::new(bytes));
-        decoder.set_transformations(png::Transformations::normalize_to_color8());
-        let (width, height) = decoder.read_header_info().ok()?.size();
-        if u64::from(width) * u64::from(height) > MAX_PIXELS as u64 {
-            return None;
-        }
-        let mut reader = decoder.read_info().ok()?;
-        let mut samples = vec![0; reader.output_buffer_size()?];
-        let frame = reader.next_frame(&mut samples).ok()?;
-        let exif = reader.info().exif_metadata.as_deref();
-        Some(Self {
-            width: frame.width as usize,
-            height: frame.height as usize,
-            channels: frame.color_type.samples(),
-            samples,
-            orientation: exif.and_then(orientation).unwrap_or(1),
-        })
-    }
-
-    /// Upright and on white, with its longer side this long.
-    fn to_jpeg(&self, side: usize) -> Option<Vec<u8>> {
-        let longer = self.width.max(self.height);
-        let [across, down] = [self.width, self.height].map(|own| (own * side / longer).max(1));
-        let (turned, mirrored, flipped) = (
-            matches!(self.orientation, 5..=8),
-            matches!(self.orientation, 2 | 3 | 7 | 8),
-            matches!(self.orientation, 3 | 4 | 6 | 7),
-        );
-        let (width, height) = if turned {
-            (down, across)
-        } else {
-            (across, down)
-        };
-        let span = |at: usize, of: usize, own: usize, backwards: bool| {
-            let at = if backwards { of - 1 - at } else { at };
-            at * own / of..(at + 1) * own / of
-        };
-        let mut colours = Vec::with_capacity(3 * width * height);
-        for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
-            let (x, y) = if turned { (y, x) } else { (x, y) };
-            colours.extend(self.mean(
-                span(x, across, self.width, mirrored),
-                span(y, down, self.height, flipped),
-            )?);
-        }
-        let mut jpeg = Vec::new();
-        let (encoder, rgb) = (
-            jpeg_encoder::Encoder::new(&mut jpeg, QUALITY),
-            jpeg_encoder::ColorType::Rgb,
-        );
-        encoder
-            .encode(&colours, width as u16, height as u16, rgb)
-            .ok()?;
-        Some(jpeg)
-    }
-
-    fn mean(&self, columns: Range<usize>, rows: Range<usize>) -> Option<[u8; 3]> {
-        let (mut sums, count) = ([0; 3], (columns.len() * rows.len()) as u64);
-        for row in rows {
-            let at = |column| (row * self.width + column) * self.channels;
-            let samples = self.samples.get(at(columns.start)..at(columns.end))?;
-            for pixel in samples.chunks_exact(self.channels) {
-                let (colour, opacity) = match *pixel {
-                    [grey] => ([grey; 3], 255),
-                    [grey, opacity] => ([grey; 3], opacity),
-                    [red, green, blue] => ([red, green, blue], 255),
-                    _ => ([pixel[0], pixel[1], pixel[2]], pixel[3]),
-                };
-                for (sum, level) in sums.iter_mut().zip(colour) {
-                    *sum += 255 - u64::from(255 - level) * u64::from(opacity) / 255;
-                }
-            }
-        }
-        Some(sums.map(|sum| (sum / count) as u8))
-    }
-}
-
-/// A phone stores a photograph as its sensor saw it, with a tag that says which way is up.
-fn orientation(exif: &[u8]) -> Option<u8> {
-    exif.windows(10).find_map(|entry| match *entry {
-        [0x01, 0x12, 0, 3, 0, 0, 0, 1, 0, way] | [0x12, 0x01, 3, 0, 1, 0, 0, 0, way, 0] => {
-            Some(way)
-        }
-        _ => None,
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::scratch::Scratch;
+    use image::codecs::png::PngEncoder;
+    use image::{ExtendedColorType, ImageEncoder};
 
-    const SIZE: (u16, u16) = (400, 200);
+    const SIZE: (u32, u32) = (400, 200);
+
+    fn fit(bytes: Vec<u8>, limit: usize) -> Option<Vec<u8>> {
+        Scaler::new(None).fit(bytes, limit)
+    }
 
     /// Grain, so that it is large, which is dark only in its top left quarter.
     fn grain() -> Vec<u8> {
@@ -212,13 +190,12 @@ mod tests {
 
     fn photograph(orientation: u8) -> Vec<u8> {
         let mut jpeg = Vec::new();
-        let mut encoder = jpeg_encoder::Encoder::new(&mut jpeg, 95);
-        let tag = b"Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0";
+        let mut encoder = JpegEncoder::new_with_quality(&mut jpeg, 95);
+        let tag = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0";
+        let exif = [tag, &[orientation, 0, 0][..]].concat();
+        encoder.set_exif_metadata(exif).unwrap();
         encoder
-            .add_app_segment(1, &[tag, &[orientation, 0, 0][..]].concat())
-            .unwrap();
-        encoder
-            .encode(&grain(), SIZE.0, SIZE.1, jpeg_encoder::ColorType::Luma)
+            .write_image(&grain(), SIZE.0, SIZE.1, ExtendedColorType::L8)
             .unwrap();
         jpeg
     }
@@ -228,14 +205,10 @@ mod tests {
         assert!(bytes.len() > LEAST_BYTES);
         let small = fit(bytes, LEAST_BYTES).unwrap();
         assert!(small.len() <= LEAST_BYTES);
-        let Picture {
-            width,
-            height,
-            samples,
-            ..
-        } = Picture::of_jpeg(&small, MAX_SIDE).unwrap();
-        let corners = [0, width - 1, (height - 1) * width, height * width - 1];
-        (width > height, corners.map(|at| samples[3 * at] < 128))
+        let picture = image::load_from_memory(&small).unwrap().into_luma8();
+        let (right, bottom) = (picture.width() - 1, picture.height() - 1);
+        let corners = [(0, 0), (right, 0), (0, bottom), (right, bottom)];
+        (right > bottom, corners.map(|at| picture[at][0] < 128))
     }
 
     #[test]
@@ -249,36 +222,72 @@ mod tests {
     #[test]
     fn what_is_clear_in_a_png_becomes_white() {
         let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, SIZE.0.into(), SIZE.1.into());
-        encoder.set_color(png::ColorType::GrayscaleAlpha);
         let black = Vec::from_iter(grain().into_iter().flat_map(|opacity| [0, opacity]));
-        encoder
-            .write_header()
-            .unwrap()
-            .write_image_data(&black)
+        PngEncoder::new(&mut bytes)
+            .write_image(&black, SIZE.0, SIZE.1, ExtendedColorType::La8)
             .unwrap();
         assert_eq!(fitted(bytes), (true, [false, true, true, true]));
     }
 
     #[test]
     fn a_picture_that_is_damaged_or_asks_for_too_much_is_left_out() {
-        let whole = photograph(1);
+        let mut whole = Vec::new();
+        PngEncoder::new(&mut whole)
+            .write_image(&grain(), SIZE.0, SIZE.1, ExtendedColorType::L8)
+            .unwrap();
         assert_eq!(fit(whole[..whole.len() / 2].into(), LEAST_BYTES), None);
-        let scans = [whole.clone(), b"\xff\xda".repeat(MAX_SCANS)].concat();
+        let scans = [photograph(1), b"\xff\xda".repeat(MAX_SCANS)].concat();
         assert_eq!(fit(scans, LEAST_BYTES), None);
 
-        // It is whole and blank, so only the limit refuses it.
-        let mut bomb = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bomb, 8000, 7000);
-        encoder.set_depth(png::BitDepth::One);
-        encoder.set_filter(png::Filter::NoFilter);
-        encoder.set_deflate_compression(png::DeflateCompression::NoCompression);
-        encoder
-            .write_header()
-            .unwrap()
-            .write_image_data(&vec![0; 7_000_000])
-            .unwrap();
-        assert_eq!(fit(bomb, LEAST_BYTES), None);
+        // Its header is changed to claim 8,000 by 7,000 pixels. What is missing would be filled in.
+        let mut bomb = photograph(1);
+        let at = memchr::memmem::find(&bomb, b"\xff\xc0").unwrap() + 5;
+        bomb[at..at + 4].copy_from_slice([7000, 8000].map(u16::to_be_bytes).as_flattened());
+        assert_eq!(decoder(&bomb).unwrap().dimensions(), (8000, 7000));
+        let mut scaler = Scaler::new(None);
+        assert_eq!(scaler.fit(bomb, LEAST_BYTES), None);
+        assert_eq!(scaler.pixels_left, MAX_PAGE_PIXELS);
+    }
+
+    #[test]
+    fn half_a_photograph_is_shown_as_far_as_it_goes_as_in_a_browser() {
+        let whole = photograph(1);
+        let (_, corners) = fitted(whole[..whole.len() / 2].into());
+        assert_eq!(corners[..2], [true, false]);
+    }
+
+    #[test]
+    fn a_page_has_only_so_many_pixels_decoded_and_a_repeated_picture_counts_once() {
+        let mut scaler = Scaler {
+            pixels_left: 2 * u64::from(SIZE.0 * SIZE.1),
+            ..Scaler::new(None)
+        };
+        let shown =
+            [1, 1, 1, 2, 3, 1].map(|way| scaler.fit(photograph(way), LEAST_BYTES).is_some());
+        assert_eq!(shown, [true, true, true, true, false, true]);
+    }
+
+    #[test]
+    fn a_picture_is_decoded_once_whatever_room_later_runs_have() {
+        let folder = Scratch::new().unwrap();
+        let cache = Cache::open(Some(folder.path())).unwrap();
+        let (first, other) = (photograph(1), photograph(3));
+        let scale = |bytes: &[u8], limit| {
+            Scaler::new(Some(&cache)).scale(bytes, blake3::hash(&first), limit)
+        };
+        assert_eq!(scale(&first, 5000), fit(first.clone(), 5000));
+        // Under the first one's hash, the other shows only if it is decoded.
+        assert_ne!(fit(other.clone(), 9000), fit(first.clone(), 9000));
+        for limit in [5000, 9000] {
+            assert_eq!(scale(&other, limit), fit(first.clone(), limit));
+        }
+        for file in std::fs::read_dir(folder.path()).unwrap() {
+            let path = file.unwrap().path();
+            if path.extension().is_some_and(|ending| ending == "jpg") {
+                std::fs::write(path, &other).unwrap();
+            }
+        }
+        assert_eq!(scale(&first, 5000), fit(first.clone(), 5000));
     }
 
     #[test]

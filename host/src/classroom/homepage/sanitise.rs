@@ -5,6 +5,7 @@
 
 use super::links::{self, Target, attributes, lossy};
 use super::picture;
+use crate::plugins::Cache;
 use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD, Engine};
 use html5gum::Token;
 use percent_encoding::percent_decode_str;
@@ -40,8 +41,14 @@ pub struct Sanitised {
     pub left_out: usize,
 }
 
-/// `read` gives the bytes of a file below the page's folder. The pictures add at most `room` bytes.
-pub fn sanitise(html: &str, read: &dyn Fn(&str) -> Option<Vec<u8>>, room: usize) -> Sanitised {
+/// `read` gives the bytes of a file below the page's folder. The pictures add at most `room` bytes,
+/// and those that have to be scaled are kept in `cache`.
+pub fn sanitise(
+    html: &str,
+    read: &dyn Fn(&str) -> Option<Vec<u8>>,
+    room: usize,
+    cache: Option<&Cache>,
+) -> Sanitised {
     // Base64 spells three bytes in four.
     let (mut room, mut sizes, mut left_out) = (room / 4 * 3, Vec::new(), 0);
     write(html, read, &mut |bytes| {
@@ -49,8 +56,9 @@ pub fn sanitise(html: &str, read: &dyn Fn(&str) -> Option<Vec<u8>>, room: usize)
         None
     });
     let limit = picture::limit(sizes, room);
+    let mut scaler = picture::Scaler::new(cache);
     let html = write(html, read, &mut |bytes| {
-        let fitted = picture::fit(bytes, limit.min(room));
+        let fitted = scaler.fit(bytes, limit.min(room));
         room -= fitted.as_ref().map_or(0, Vec::len);
         left_out += usize::from(fitted.is_none());
         fitted
@@ -211,7 +219,7 @@ mod tests {
             "big.png" => Some(vec![0; 2000]),
             _ => None,
         };
-        let page = sanitise(html, &read, 4000).html;
+        let page = sanitise(html, &read, 4000, None).html;
         page.strip_prefix(HEAD).unwrap().to_owned()
     }
 
