@@ -16,6 +16,10 @@ pub fn blocks(page: &str, language: &str) -> Vec<String> {
 /// Runs a script with `host` on the path. Any command that fails, fails the test.
 #[track_caller]
 pub fn shell(class: &Class, script: &str) -> Ran {
+    Ran::of(&mut shell_command(class, script)).ok()
+}
+
+pub fn shell_command(class: &Class, script: &str) -> Command {
     let bin = Path::new(env!("CARGO_BIN_EXE_host")).parent().unwrap();
     let mut bash = Command::new("bash");
     bash.args(["-exc", script])
@@ -27,7 +31,7 @@ pub fn shell(class: &Class, script: &str) -> Ran {
         .env("MATCHBOX_CACHE", scratch().join("cache"))
         .env("CARGO_TARGET_DIR", scratch().join("guide-target"))
         .stdin(Stdio::null());
-    Ran::of(&mut bash).ok()
+    bash
 }
 
 #[test]

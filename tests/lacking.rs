@@ -9,16 +9,22 @@ use seccompiler::{
 use serde_json::json;
 use std::fs;
 use std::os::unix::process::CommandExt;
+use std::process::Command;
 
 /// A system call, and the second arguments with which it fails: any, if there are none.
 type Call = (i64, &'static [i32]);
 
-const LANDLOCK: Call = (libc::SYS_landlock_create_ruleset, &[]);
+pub const LANDLOCK: Call = (libc::SYS_landlock_create_ruleset, &[]);
+pub const SECCOMP: Call = (libc::SYS_seccomp, &[]);
 const FLOCK: Call = (libc::SYS_flock, &[]);
 const RECORD_LOCKS: Call = (libc::SYS_fcntl, &[libc::F_GETLK, libc::F_SETLK]);
 
 /// Runs `host` where the kernel answers this call with this error.
-fn run_without(class: &Class, (call, arguments): Call, error: i32, command: &str) -> Ran {
+fn run_without(class: &Class, call: Call, error: i32, command: &str) -> Ran {
+    Ran::of(deny(&mut class.command(command), call, error))
+}
+
+pub fn deny(command: &mut Command, (call, arguments): Call, error: i32) -> &mut Command {
     let rule = |&value: &i32| {
         let second =
             SeccompCondition::new(1, SeccompCmpArgLen::Dword, SeccompCmpOp::Eq, value as u64);
@@ -31,12 +37,10 @@ fn run_without(class: &Class, (call, arguments): Call, error: i32, command: &str
         std::env::consts::ARCH.try_into().unwrap(),
     );
     let program: BpfProgram = filter.unwrap().try_into().unwrap();
-    let mut command = class.command(command);
     // SAFETY: the closure only makes system calls.
     unsafe {
         command.pre_exec(move || seccompiler::apply_filter(&program).map_err(std::io::Error::other))
-    };
-    Ran::of(&mut command)
+    }
 }
 
 /// The command with which a Slurm task plays the second of two shards.

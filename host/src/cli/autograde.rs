@@ -3,11 +3,11 @@
 use super::flags::{Common, RuleFlags};
 use super::output::{self, Terminal};
 use crate::classroom::check::Checker;
-use crate::classroom::grade::gradescope::{Autograder, Document, FIXED_SEED};
+use crate::classroom::grade::gradescope::{self, Autograder};
 use crate::classroom::grade::{USUAL_POINTS, Weights};
-use crate::error::Result;
+use crate::error::{Error, OrFile, Result};
 use crate::game::values;
-use crate::isolation;
+use crate::isolation::{self, Isolation};
 use crate::plugins::{Builder, Folder};
 use crate::seat::House;
 use std::path::{Path, PathBuf};
@@ -42,8 +42,8 @@ pub struct Call<'a> {
 
 pub fn run(call: &Call) -> Result<()> {
     grade(call).inspect_err(|error| {
-        // Without the file, Gradescope tells the student nothing.
-        let _ = Document::of_failure(error).write(call.results);
+        // It also takes the place of any earlier score.
+        let _ = gradescope::write_failure(error, call.results);
     })
 }
 
@@ -52,12 +52,16 @@ fn grade(call: &Call) -> Result<()> {
     let mut common = call.common.clone();
     let submission = common.dir.replace(".".into());
     let context = call.rules.context(call.game, &common)?;
+    if context.settings.limits.isolation == Isolation::Thread && !call.allow_unconfined {
+        return Err(Error::Usage("with --isolation thread a submission runs inside the host, and could write its own score. Leave that out, or add --allow-unconfined.".into()));
+    }
     isolation::require_protection(&context.settings.limits, call.allow_unconfined, &Terminal)?;
-    let seed = common.seed.unwrap_or(FIXED_SEED);
-    let builder = Builder::for_class(&Terminal, call.allow_unconfined);
+    let course = std::env::current_dir().or_file("read", Path::new("."))?;
+    let builder = Builder::for_class(&Terminal, call.allow_unconfined).in_container(&course);
     let autograder = Autograder {
-        checker: &Checker::for_grading(context, seed, call.jobs, builder),
+        checker: &Checker::for_grading(context, 1, call.jobs, builder),
         against: call.flags.against.unwrap_or(House::Plain),
+        seed: common.seed,
         rounds: call.flags.rounds,
         weights: &call.weights,
         draw: call.draw.unwrap_or(0.5),

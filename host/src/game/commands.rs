@@ -74,7 +74,13 @@ impl Commands {
     }
 
     /// One match-up or heat. `alone` says that a student is alone in it, and brings only what competes.
-    pub fn bout(&self, game: &Info, names: &[&str], alone: bool, seed: u64) -> String {
+    pub fn bout(
+        &self,
+        game: &Info,
+        names: &[&str],
+        alone: bool,
+        seed: impl Into<Option<u64>>,
+    ) -> String {
         let flags: &[&str] = match game.format {
             Format::Heats { seats_only } if alone => &[seats_only],
             _ => &[],
@@ -83,7 +89,13 @@ impl Commands {
     }
 
     /// One round of match-ups, or a run of them from the first.
-    pub fn rounds(&self, game: &Info, names: [&str; 2], seed: u64, rounds: Range<u32>) -> String {
+    pub fn rounds(
+        &self,
+        game: &Info,
+        names: [&str; 2],
+        seed: impl Into<Option<u64>>,
+        rounds: Range<u32>,
+    ) -> String {
         let flags: &[&str] = match (rounds.start, rounds.len()) {
             (1, 1) => &[],
             (round, 1) => &["--round", &round.to_string()],
@@ -92,11 +104,18 @@ impl Commands {
         self.command(game.command, &names, seed, flags)
     }
 
-    /// Any command. Each of `flags` is one word, not yet quoted.
-    pub fn command(&self, verb: &str, names: &[&str], seed: u64, flags: &[&str]) -> String {
-        let seed = ["--seed", &seed.to_string()].map(String::from);
+    /// Any command. Each of `flags` is one word, not yet quoted. With no seed, it plays new games.
+    pub fn command(
+        &self,
+        verb: &str,
+        names: &[&str],
+        seed: impl Into<Option<u64>>,
+        flags: &[&str],
+    ) -> String {
+        let seed = seed.into().map(|seed| ["--seed".into(), seed.to_string()]);
         let mut flags = Vec::from_iter(
             seed.into_iter()
+                .flatten()
                 .chain(flags.iter().map(|&flag| flag.into())),
         );
         let names_the_game = flags

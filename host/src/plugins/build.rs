@@ -3,7 +3,7 @@
 
 use super::GameFile;
 use super::cache::Cache;
-use super::compile::{FLAGS, Failure, LIMITS, Target, compile};
+use super::compile::{Bench, FLAGS, Failure, LIMITS, Target, compile};
 use super::sdk::{self, Sdk};
 use super::toolchain;
 use crate::console::Console;
@@ -52,6 +52,9 @@ pub struct Builder {
     api: blake3::Hash,
     /// Whether to build even where the compiler cannot be confined.
     allow_unconfined: bool,
+    /// The one folder that holds anything secret, if the compiler is to be kept out of it by running as
+    /// another user.
+    course: Option<PathBuf>,
     cache: OnceLock<Result<Cache>>,
     /// Without the part for a course's own game, and with it.
     sdks: [OnceLock<Result<Sdk>>; 2],
@@ -72,6 +75,7 @@ impl Builder {
             folder: None,
             api: sdk::api_hash(),
             allow_unconfined: true,
+            course: None,
             cache: OnceLock::new(),
             sdks: Default::default(),
             game: None,
@@ -87,6 +91,15 @@ impl Builder {
             allow_unconfined,
             ..Self::new(|line| console.note(line))
         }
+    }
+
+    /// For a container that holds one submission, and nothing secret outside `course`. Root can build
+    /// safely there without Landlock.
+    #[must_use]
+    pub fn in_container(self, course: &Path) -> Self {
+        let is_needed = !self.allow_unconfined && !system::builds_are_confined();
+        let course = (is_needed && system::can_run_as_stranger()).then(|| course.to_owned());
+        Self { course, ..self }
     }
 
     #[must_use]
@@ -227,6 +240,15 @@ impl Builder {
         if system::builds_are_confined() || !system::plugins_are_confined() {
             return Ok(());
         }
+        if let Some(course) = &self.course {
+            if !system::is_open_to_strangers(course).or_file("read", course)? {
+                return Ok(());
+            }
+            let course = course.display();
+            return Err(Error::Failed(format!(
+                "cannot build {file}: {LACK}. So a source could copy in any file that every user can read, and {course} is open to them.\nRun this in a folder that holds only the course's files, and close it with chmod 700."
+            )));
+        }
         if !self.allow_unconfined {
             return Err(Error::Failed(format!(
                 "cannot build {file}: {LACK}. So a source could copy in any file that you can read, such as a classmate's.\nBuild on Linux 5.13 or RHEL 9.6 or later, since libraries and Slurm's shards need no Landlock, or add --allow-unconfined."
@@ -246,8 +268,14 @@ impl Builder {
         target: Target,
     ) -> Result<Result<Vec<u8>, Failure>> {
         let work = cache.work_folder()?;
+        let bench = &Bench {
+            sdk,
+            cache: cache.folder(),
+            work: work.path(),
+            as_stranger: self.course.is_some(),
+        };
         let shared = self.turn.read();
-        let failure = match compile(sdk, work.path(), file, source, target)? {
+        let failure = match compile(bench, file, source, target)? {
             Ok(bytes) => return Ok(Ok(bytes)),
             Err(failure) => failure,
         };
@@ -274,7 +302,7 @@ impl Builder {
                 }
                 _ => (CANARY.into(), Target::Plugin),
             };
-            compile(sdk, work.path(), CANARY_FILE, &canary, target)?.map_err(|failure| {
+            compile(bench, CANARY_FILE, &canary, target)?.map_err(|failure| {
                 let what = "this machine cannot build even a trivial plugin, so nobody forfeits";
                 toolchain::failure(
                     what,
@@ -285,7 +313,7 @@ impl Builder {
         }
         // Other builds, or a file server that stalled, may have been the cause.
         if failure.was_crowded() || failure.ending == Compiled::Stuck {
-            return compile(sdk, work.path(), file, source, target);
+            return compile(bench, file, source, target);
         }
         Ok(Err(failure))
     }

@@ -43,14 +43,24 @@ pub(super) enum Target<'a> {
     PluginFor(&'a GameFile, &'a [u8]),
 }
 
-/// Runs rustc on a copy of the source that is alone in `work`, and returns the library's bytes.
+/// Where, and as whom, the compiler runs.
+pub(super) struct Bench<'a> {
+    pub sdk: &'a Sdk,
+    pub cache: &'a Path,
+    /// An empty folder in the cache.
+    pub work: &'a Path,
+    /// See [`system::run_as_stranger`].
+    pub as_stranger: bool,
+}
+
+/// Runs rustc on a copy of the source that is alone in its folder, and returns the library's bytes.
 pub(super) fn compile(
-    sdk: &Sdk,
-    work: &Path,
+    bench: &Bench,
     file: &str,
     source: &str,
     target: Target,
 ) -> Result<Result<Vec<u8>, Failure>> {
+    let Bench { sdk, work, .. } = *bench;
     files::write(&work.join(file), source.as_bytes())?;
     let (library, log) = (
         work.join(format!("plugin.{DLL_EXTENSION}")),
@@ -92,6 +102,12 @@ pub(super) fn compile(
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(File::create(&log).or_file("write", &log)?);
+    if bench.as_stranger {
+        require_open(&sdk.sysroot, "Install Rust with RUSTUP_HOME=/opt/rust")?;
+        let around = bench.cache.parent().unwrap_or(bench.cache);
+        require_open(around, "Set MATCHBOX_CACHE=/var/cache/matchbox")?;
+        system::run_as_stranger(&mut rustc, bench.cache, work).or_file("hand over", work)?;
+    }
     let ending = system::run_compiler(rustc, &[&sdk.sysroot, &sdk.libraries], work, &LIMITS)
         .map_err(|cause| {
             let advice = system::advice(&cause).unwrap_or("Run the command again.");
@@ -111,6 +127,16 @@ pub(super) fn compile(
     let mut said = String::from_utf8_lossy(&said).trim_end().to_owned();
     said.extend(is_cut.then_some("\n(The rest is left out.)"));
     Ok(Err(Failure { ending, said }))
+}
+
+fn require_open(folder: &Path, remedy: &str) -> Result<()> {
+    if system::is_open_to_strangers(folder).or_file("read", folder)? {
+        return Ok(());
+    }
+    Err(Error::Failed(format!(
+        "this system lacks Landlock, so sources are built as a user who owns nothing, and {} is closed to that user. {remedy}.",
+        folder.display()
+    )))
 }
 
 pub(super) struct Failure {

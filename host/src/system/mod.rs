@@ -32,7 +32,10 @@ mod swap;
 pub use blocked::{advice, load_advice, policy_advice, retry_while_busy};
 pub use ending::before_ending;
 pub use limits::{withheld_from_builds, withheld_from_plugins};
-pub use native::{c_library, deprioritise, forbids_running, repeat_randomness, this_thread};
+pub use native::{
+    c_library, can_run_as_stranger, deprioritise, forbids_running, is_open_to_strangers,
+    repeat_randomness, run_as_stranger, this_thread,
+};
 pub use os::{divert_stdout, is_own, private_folders, try_record_lock, write_text};
 pub use process::run_tool;
 pub use swap::swap_in;

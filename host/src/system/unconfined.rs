@@ -38,6 +38,18 @@ pub fn confine_compiler(_: &mut Command, _: &[&Path], _: &Path, _: &BuildLimits)
     Err(io::ErrorKind::Unsupported.into())
 }
 
+pub fn can_run_as_stranger() -> bool {
+    false
+}
+
+pub fn is_open_to_strangers(_: &Path) -> io::Result<bool> {
+    Ok(true)
+}
+
+pub fn run_as_stranger(_: &mut Command, _: &Path, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 pub fn repeat_randomness(_key: [u8; 32]) {}
 
 pub fn ticks_if_all_asleep(_pid: u32) -> Option<u64> {

@@ -13,16 +13,16 @@ use crate::scratch::Scratch;
 use crate::seat::House;
 use crate::{competition, files, seeds, text};
 use serde::Serialize;
+use serde_json::{Value, json};
 use std::path::Path;
 use std::sync::Arc;
-
-/// The seed of the games, unless another is given.
-pub const FIXED_SEED: u64 = 1;
 
 pub struct Autograder<'a> {
     /// For one game, which is the one that is graded.
     pub checker: &'a Checker,
     pub against: House,
+    /// The instructor's, which students are then shown. Otherwise each grading draws one, and keeps it to itself.
+    pub seed: Option<u64>,
     /// Match-ups, or heats; `None` for the usual number.
     pub rounds: Option<u32>,
     pub weights: &'a Weights,
@@ -43,18 +43,23 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn of_failure(error: &Error) -> Self {
-        let lines = [
-            "The autograder failed, so this score says nothing of your work. Submit again, and tell your instructor if this comes back.".into(),
-            format!("The cause: {error}"),
-        ];
-        document(&lines, Vec::new(), Vec::new())
-    }
-
     pub fn write(&self, path: &Path) -> Result<()> {
-        path.parent().map_or(Ok(()), files::create_folder)?;
-        files::write(path, format!("{:#}\n", serde_json::json!(self)).as_bytes())
+        write(&json!(self), path)
     }
+}
+
+/// Results with no score, since a failure of the host's says nothing of the student's work.
+pub fn write_failure(error: &Error, path: &Path) -> Result<()> {
+    let output = format!(
+        "The autograder failed, so this submission has no score yet. Submit again, and tell your instructor if this comes back.\nThe cause: {error}"
+    );
+    let output = text::harmless(&output);
+    write(&json!({"output": output, "output_format": "text"}), path)
+}
+
+fn write(results: &Value, path: &Path) -> Result<()> {
+    path.parent().map_or(Ok(()), files::create_folder)?;
+    files::write(path, format!("{results:#}\n").as_bytes())
 }
 
 #[derive(Serialize)]
@@ -143,9 +148,10 @@ impl Autograder<'_> {
                 &role.text,
             );
         }
+        let seed = self.seed.unwrap_or_else(seeds::draw);
         let showing = match game.match_ups() {
-            Some(words) => self.match_ups(student, words)?,
-            None => self.heats(student)?,
+            Some(words) => self.match_ups(student, words, seed)?,
+            None => self.heats(student, seed)?,
         };
         test(
             "Game score".into(),
@@ -208,8 +214,8 @@ impl Autograder<'_> {
         )
     }
 
-    fn match_ups(&self, student: &Student, words: &Words) -> Result<Showing> {
-        let (game, seed) = (self.game().info(), self.checker.seed);
+    fn match_ups(&self, student: &Student, words: &Words, seed: u64) -> Result<Showing> {
+        let game = self.game().info();
         let rounds = self.play(student, move |index| (seed, index + 1))?;
         let players = [&student.name, self.against.name()];
         let mut series = Series::new(game, players);
@@ -224,14 +230,11 @@ impl Autograder<'_> {
             .iter()
             .flatten()
             .find_map(|game| first_forfeit(&**game));
-        let again =
-            self.checker.games[0]
-                .commands
-                .rounds(game, players, seed, 1..self.rounds() + 1);
-        text += &format!(
-            "{}\nTo play these again: {again}",
-            forfeit.as_deref().unwrap_or("")
-        );
+        text.extend(forfeit.as_deref());
+        let commands = &self.checker.games[0].commands;
+        text += &self.invitation("these", seed, |seed| {
+            commands.rounds(game, players, seed, 1..self.rounds() + 1)
+        });
         Ok(Showing {
             share: (wins as f64 + self.draw * draws as f64) / f64::from(self.rounds()),
             forfeited: forfeit.is_some(),
@@ -244,8 +247,8 @@ impl Autograder<'_> {
     }
 
     /// The student and the house share each heat.
-    fn heats(&self, student: &Student) -> Result<Showing> {
-        let (game, seed) = (self.game().info(), self.checker.seed);
+    fn heats(&self, student: &Student, seed: u64) -> Result<Showing> {
+        let game = self.game().info();
         let seed_of =
             move |index: u32| seeds::derive(seed, "autograder", &[&u64::from(index).to_le_bytes()]);
         let rounds = self.play(student, move |index| (seed_of(index), 1))?;
@@ -264,26 +267,43 @@ impl Autograder<'_> {
             .zip(&rounds)
             .find_map(|(at, round)| Some((at, first_forfeit(&*round[0])?)));
         let (at, words) = forfeit.clone().unwrap_or_default();
-        let again = self.checker.games[0]
-            .commands
-            .bout(game, &players, true, seed_of(at));
+        let commands = &self.checker.games[0].commands;
+        let invitation = self.invitation(&format!("{place} {}", at + 1), seed_of(at), |seed| {
+            commands.bout(game, &players, true, seed)
+        });
         Ok(Showing {
             share: (own / house.max(f64::MIN_POSITIVE)).min(1.0),
             forfeited: forfeit.is_some(),
             text: format!(
-                "In {}, your {role}'s mean score was {own:.1} and the house {role}'s {house:.1}.{words}\nTo run {place} {} again: {again}",
+                "In {}, your {role}'s mean score was {own:.1} and the house {role}'s {house:.1}.{words}{invitation}",
                 text::count(self.rounds(), place),
-                at + 1
             ),
             figures: vec![("Mean score".into(), own)],
         })
     }
+
+    /// A line with the `command` that plays `what` again if the seed may be shown, and otherwise its like.
+    fn invitation(&self, what: &str, seed: u64, command: impl Fn(Option<u64>) -> String) -> String {
+        match self.seed {
+            Some(_) => format!("\nTo play {what} again: {}", command(Some(seed))),
+            None => format!(
+                "\nEach submission gets new games. To play others like them: {}",
+                command(None)
+            ),
+        }
+    }
 }
 
-/// A line to add to the output.
+/// Lines to add to the output, with the board, since a student may not be able to play the game again.
 fn first_forfeit(game: &dyn Played) -> Option<String> {
     let explanation = game.players().iter().find_map(Player::explanation)?;
-    Some(format!("\nThe first forfeit: {explanation}"))
+    let board = game
+        .picture()
+        .map(|board| format!("\n{}", board.trim_end()));
+    Some(format!(
+        "\nThe first forfeit: {explanation}{}",
+        board.unwrap_or_default()
+    ))
 }
 
 fn document(lines: &[String], mut tests: Vec<Test>, figures: Vec<(String, f64)>) -> Document {

@@ -12,6 +12,7 @@ mod filter;
 mod fork;
 mod launcher;
 mod mailbox;
+mod stranger;
 mod template;
 mod trap;
 mod turns;
@@ -21,6 +22,7 @@ pub use child::launch;
 pub use compiler::{LIMITS_BUILDS, can_confine_builds, confine_compiler};
 pub use entropy::repeat_randomness;
 pub use launcher::{Launcher, can_confine_plugins};
+pub use stranger::{can_run_as_stranger, is_open_to_strangers, run_as_stranger};
 pub use usage::{can_measure_usage, ticks_if_all_asleep};
 
 use super::Serve;
