@@ -27,6 +27,30 @@ pub fn zip(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<u8> {
     writer.finish().unwrap().into_inner()
 }
 
+pub fn tar_gz(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<u8> {
+    let packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    let mut builder = tar::Builder::new(packed);
+    for (name, contents) in files {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(contents.len() as u64);
+        builder
+            .append_data(&mut header, name, &contents[..])
+            .unwrap();
+    }
+    builder.into_inner().unwrap().finish().unwrap()
+}
+
+pub fn seven_zip(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<u8> {
+    let mut writer = sevenz_rust2::ArchiveWriter::new(Cursor::new(Vec::new())).unwrap();
+    for (name, contents) in files {
+        let entry = sevenz_rust2::ArchiveEntry::new_file(&name);
+        writer
+            .push_archive_entry(entry, Some(&contents[..]))
+            .unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
 /// Every file below `folder`, by its path from there, in order.
 pub fn files_in(folder: &Path) -> Files {
     let mut files = Files::new();

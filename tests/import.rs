@@ -13,7 +13,9 @@ fn imported(class: &Class) -> Vec<String> {
     let names = files_in(&class.path("plugins"))
         .into_iter()
         .map(|file| file.0);
-    names.filter(|name| name != "submissions.json").collect()
+    names
+        .filter(|name| name != "submissions.json" && name != ".lock")
+        .collect()
 }
 
 fn reasons(report: &Value) -> String {
@@ -276,7 +278,7 @@ fn paths_and_links_lead_nowhere() {
         .into_iter()
         .map(|file| file.0)
         .collect();
-    let expected = "d.zip secret.rs work/keep work/plugins/annOffense.rs work/plugins/homepages/ann/mypage.html work/plugins/submissions.json";
+    let expected = "d.zip secret.rs work/keep work/plugins/.lock work/plugins/annOffense.rs work/plugins/homepages/ann/mypage.html work/plugins/submissions.json";
     assert_eq!(names.join(" "), expected);
 
     class.write("in/boOffense.rs", "b");

@@ -2,6 +2,7 @@
 //!
 //! Tests that need more than Rust are `#[ignore]`d, with what they need as the reason.
 
+mod archives;
 mod audit;
 mod browser;
 mod cache;
@@ -25,6 +26,7 @@ mod import;
 mod improving;
 mod inherited_limits;
 mod lacking;
+mod ledger;
 mod libraries;
 mod lifetimes;
 mod machine_faults;
@@ -33,6 +35,7 @@ mod one_source;
 mod own_files;
 mod own_game;
 mod own_game_faults;
+mod owners;
 mod pace;
 mod play;
 mod portable;
@@ -55,3 +58,4 @@ mod systems;
 mod teams;
 mod terminal;
 mod toolchain;
+mod workbooks;

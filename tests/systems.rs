@@ -8,7 +8,7 @@ use std::process::Command;
 const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,Fire (501)\nPoints Possible,,,,,20.00\n\"Ash, Ann\",11,S1,ann,A,\n\"Birch, Bo\",12,S2,bo,A,\n\"Cedar, Cy\",13,S3,cy,A,\n";
 
 fn encoded(text: &str, label: &str) -> Vec<u8> {
-    matchbox::classroom::code_page::named(label)
+    matchbox::text::encoding_named(label)
         .unwrap()
         .encode(text)
         .0
@@ -154,7 +154,7 @@ fn anonymous_grading_in_moodle_goes_by_the_worksheets_numbers() {
 }
 
 #[test]
-fn legacy_encodings_are_detected_or_named() {
+fn a_legacy_encoding_is_asked_for_and_then_used() {
     for (label, name) in [
         ("windows-1250", "Łucja Żółwik"),
         ("windows-1251", "Ян Ким"),
@@ -178,15 +178,15 @@ fn legacy_encodings_are_detected_or_named() {
                 encoded(&format!("Osoba;Poczta\n{name};ann@example.edu"), label),
             );
         assert_has(
-            &class.run("import d.zip --roster roster.csv").ok().out,
-            "is not UTF-8",
+            &class.run("import d.zip --roster roster.csv").out,
+            "give --encoding",
         );
-        assert!(class.path("plugins/annOffense.rs").exists(), "{label}");
         class
             .run(&format!(
                 "import d.zip --roster roster.csv --encoding {label}"
             ))
             .ok();
+        assert!(class.path("plugins/annOffense.rs").exists(), "{label}");
         assert_eq!(
             class.read("plugins/homepages/ann/mypage.html"),
             format!("\u{feff}{page}")
@@ -204,7 +204,10 @@ fn files_that_cannot_be_used_are_not_nothing() {
         .enrol("plugins/ann", "beavis")
         .enrol("plugins/zed", "beavis");
     let files = [
-        file("ashann_11_1_Wolf.rs", "x"),
+        file(
+            "ashann_11_1_annOffense.rs",
+            crate::support::example("beavisOffense"),
+        ),
         file("birchbo_12_2_Offense.java", "x"),
         file("birchbo_12_3_essay.pdf", "x"),
     ];
@@ -226,7 +229,7 @@ fn files_that_cannot_be_used_are_not_nothing() {
     class
         .write("in/cy/Main.java", "x")
         .write("in/docs/a.pdf", "x")
-        .write("in/diWolf.rs", "x");
+        .write("in/diOffense.rs", "x");
     class.run("import in").ok();
     let table = class.run("grade --roster export.csv").ok().out;
     assert_has(&table, "only cy/Main.java");
@@ -263,8 +266,8 @@ fn every_maximum_is_told_with_its_origin_and_no_match_is_an_error() {
         .out;
     for words in [
         "out of 20, from the row of maximums on line 2 in export.csv",
-        "style (out of 10, from its heading) and report (100 is assumed",
-        "Passed over: \"total\" (a total); \"notes\" (comments).",
+        "Used as marks: style (out of 10, from its heading).",
+        "\"total\" (a total); \"notes\" (comments); \"report\" (no maximum is stated).",
         "Upload grades/upload.csv",
     ] {
         assert_has(&told, words);

@@ -4,7 +4,7 @@ mod shell;
 
 pub use shell::{posix_word, shell_command, shell_word};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use std::borrow::Cow;
 use std::time::Duration;
 use unicode_width::UnicodeWidthChar;
@@ -45,24 +45,38 @@ pub fn narrow(symbol: char) -> char {
     }
 }
 
-/// The text of a file, however an editor saved it. What is not Unicode is taken for Windows-1252.
+/// The text of a file that says nothing of its encoding.
 pub fn decode(bytes: &[u8]) -> String {
-    decode_as(bytes, unicode_encoding(bytes).unwrap_or(WINDOWS_1252))
+    decode_as(bytes, None).0.into_owned()
 }
 
-/// The text without its byte-order mark.
-pub fn decode_as(bytes: &[u8], encoding: &'static Encoding) -> String {
-    let (text, _) = encoding.decode_with_bom_removal(bytes);
-    text.trim_start_matches('\u{feff}').to_owned()
-}
-
-/// UTF-8 or UTF-16, with or without a byte-order mark, if the bytes are either.
-pub fn unicode_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => Some(UTF_16BE),
-        _ => str::from_utf8(bytes).is_ok().then_some(UTF_8),
+/// The text of a file, the encoding that it was read in, and whether some bytes were not in that one.
+/// `stated` is for files that are not UTF-8 and have no byte-order mark.
+pub fn decode_as<'a>(
+    bytes: &'a [u8],
+    stated: Option<&'static Encoding>,
+) -> (Cow<'a, str>, &'static Encoding, bool) {
+    match stated {
+        Some(stated) if str::from_utf8(bytes).is_err() || bytes.contains(&0) => stated,
+        _ => UTF_8,
     }
+    .decode(bytes)
+}
+
+/// The encoding with this name, as `--encoding` or a page's declaration gives it.
+pub fn encoding_named(label: &str) -> Result<&'static Encoding, String> {
+    let label = label.trim().to_lowercase();
+    let label = match label.trim_start_matches("cp").trim_start_matches('-') {
+        "932" => "shift_jis".into(),
+        "936" => "gbk".into(),
+        "949" => "euc-kr".into(),
+        "950" => "big5".into(),
+        "latin-1" => "latin1".into(),
+        page if page == "874" || page.starts_with("125") => format!("windows-{page}"),
+        _ => label,
+    };
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or_else(|| "give a name such as windows-1250, shift_jis or gbk".into())
 }
 
 /// The reverse of decoding. `encoding_rs` reads UTF-16, but does not write it.
@@ -199,11 +213,17 @@ mod tests {
             &b"\xef\xbb\xbfZo\xc3\xab"[..],
             b"\xff\xfeZ\0o\0\xeb\0",
             b"\xfe\xff\0Z\0o\0\xeb",
-            b"Z\0o\0\xeb\0",
-            b"Zo\xeb",
         ] {
             assert_eq!(decode(saved), "Zoë");
         }
+        for (saved, label) in [
+            (&b"Z\0o\0\xeb\0"[..], "utf-16le"),
+            (b"Zo\xeb", "cp1252"),
+            (b"Zo\xc3\xab", "cp1252"),
+        ] {
+            assert_eq!(decode_as(saved, encoding_named(label).ok()).0, "Zoë");
+        }
+        assert_eq!(decode(b"Zo\xeb"), "Zo\u{fffd}");
     }
 
     #[test]

@@ -119,13 +119,23 @@ impl Identity {
                 && who.login != names::normalise(&who.name)
                 && !who.numbers.contains(&number(&who.login))
         };
-        is_real(self) && is_real(other) && username(&self.login) != username(&other.login)
+        is_real(self)
+            && is_real(other)
+            && unpadded(username(&self.login)) != unpadded(username(&other.login))
     }
 }
 
 /// A normalised login or address without its `@…`.
 pub fn username(written: &str) -> &str {
     written.split('@').next().unwrap_or_default()
+}
+
+/// A username that is a number, without the leading zeros that a spreadsheet may have dropped.
+pub fn unpadded(user: &str) -> &str {
+    match is_digits(user, 2..=usize::MAX) {
+        true => user.trim_start_matches('0'),
+        false => user,
+    }
 }
 
 pub fn is_address(text: &str) -> bool {
@@ -152,7 +162,7 @@ pub fn number(id: &str) -> String {
 /// Whether these are one name, in any order and with any punctuation. Canvas and some scripts write
 /// no spaces, so `Jane Doe` is both `Doe, Jane` and `doejane`.
 pub fn is_same_name(one: &str, other: &str) -> bool {
-    let (mut one, mut other) = (words(one), words(other));
+    let (mut one, mut other) = (name_words(one), name_words(other));
     let joins_to = |parts: &[String], whole: &[String]| {
         (0..parts.len()).any(|at| whole == [parts[at..].concat() + &parts[..at].concat()])
     };
@@ -164,7 +174,7 @@ pub fn is_same_name(one: &str, other: &str) -> bool {
 
 /// Whether a word of one name is within the other, as after a marriage and not for a team's name.
 pub fn names_overlap(one: &str, other: &str) -> bool {
-    let (one, other) = (words(one), words(other));
+    let (one, other) = (name_words(one), name_words(other));
     let within = |parts: &[String], whole: &[String]| match whole {
         [joined] => parts
             .iter()
@@ -176,7 +186,7 @@ pub fn names_overlap(one: &str, other: &str) -> bool {
 
 /// The same for any two spellings that [`is_same_name`] accepts, and for few others.
 pub fn letters(name: &str) -> String {
-    let mut letters: Vec<char> = plain(name).chars().collect();
+    let mut letters: Vec<char> = key(name).chars().collect();
     letters.sort_unstable();
     letters.into_iter().collect()
 }
@@ -186,9 +196,16 @@ pub fn words(name: &str) -> Vec<String> {
     words.map(plain).filter(|word| !word.is_empty()).collect()
 }
 
-/// What is left of a team's name in any system's file names: no spaces, punctuation or accents.
-pub fn team_key(name: &str) -> String {
+fn name_words(name: &str) -> Vec<String> {
+    words(name).iter().map(|word| key(word)).collect()
+}
+
+/// What is left of a name in any system's file names: no spaces, punctuation or accents.
+pub fn key(name: &str) -> String {
     let is_accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
+    if name.is_ascii() {
+        return plain(name);
+    }
     plain(&name.nfd().filter(|c| !is_accent(c)).collect::<String>())
 }
 

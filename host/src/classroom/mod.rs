@@ -2,7 +2,6 @@
 
 pub mod audit;
 pub mod check;
-pub mod code_page;
 pub mod grade;
 pub mod gradebook;
 pub mod homepage;

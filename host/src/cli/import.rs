@@ -3,7 +3,7 @@
 use super::output;
 use super::table_flags::TableFlags;
 use crate::classroom::import::{self, Conflict, Options, Report};
-use crate::classroom::systems::Due;
+use crate::classroom::systems::Time;
 use crate::error::{Error, Result};
 use crate::views::table::Table;
 use crate::{games, text};
@@ -31,8 +31,8 @@ pub struct Args {
     #[arg(long, value_name = "UPLOADER=USER", value_parser = import::parse_owner)]
     owner: Vec<(String, String)>,
     /// Flag attempts after this time as late, as in "2026-03-01 23:59"
-    #[arg(long, value_name = "TIME", value_parser = Due::parse)]
-    due: Option<Due>,
+    #[arg(long, value_name = "TIME", value_parser = Time::deadline)]
+    due: Option<Time>,
     #[command(flatten)]
     tables: TableFlags,
     /// Print one JSON document instead of text
@@ -49,6 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
         due: args.due,
         single: false,
         games: &games::all().built_in,
+        console: Some(&output::Terminal),
     };
     let report = import::import(&args.download, &args.dir, &options)?;
     if args.json {
@@ -63,7 +64,12 @@ pub fn run(args: &Args) -> Result<()> {
         let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
         output::result(parts.join("\n\n"));
     }
-    if report.students.is_empty() && report.conflicts.is_empty() {
+    if report.students.is_empty() && report.conflicts.is_empty() && !report.undecided.is_empty() {
+        return Err(Error::Failed(format!(
+            "nothing in {} could be imported, since nothing says whose it is. Give --roster or --owner, as the table says.",
+            args.download.display()
+        )));
+    } else if report.students.is_empty() && report.conflicts.is_empty() {
         return Err(Error::Failed(format!(
             "nothing in {} could be imported. A strategy is a file such as beavisOffense.rs, loose or in a zip.",
             args.download.display()
@@ -152,6 +158,12 @@ fn findings(report: &Report, has_roster: bool) -> String {
         ));
     }
     lines.extend(report.notes.iter().map(|note| text::one_line(note)));
+    if !report.undecided.is_empty() {
+        lines.push(text::one_line(&format!(
+            "For you to decide: nothing settles whose the files of {} are, so they were not imported. Each has its flag in the table above.",
+            text::some_of(&report.undecided)
+        )));
+    }
     lines.extend(report.conflicts.iter().map(|one| conflict(one, has_roster)));
     lines.join("\n")
 }

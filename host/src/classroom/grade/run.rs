@@ -302,7 +302,7 @@ fn write_gradebook(
     let others = history.games.iter().filter_map(|game| game.column.as_ref());
     let report = book.fill(&own.grades, own.points, &Vec::from_iter(others));
     history.games[place].column = Some(own);
-    let export = &book.table.sheet.path;
+    let export = &book.table.sheet.copy_path();
     let (path, upload) = (destination.gradebook(export), destination.upload(export));
     files::write(&path, &report.copy)?;
     match &report.upload {

@@ -34,10 +34,6 @@ impl Tables {
             .teams
             .values()
             .for_each(|team| clues.add_name(&team.name));
-        named
-            .iter()
-            .chain(&request.column)
-            .for_each(|words| clues.add_words(words));
         let read = |path: Option<&Path>, clues: &Clues| {
             path.map(|path| Roster::read(path, &request.reading, clues))
                 .transpose()
@@ -52,8 +48,18 @@ impl Tables {
         request.reading.check(&Vec::from_iter(
             [&roster, &book, &marks].into_iter().flatten(),
         ))?;
-        let gradebook = |table| {
+        let gradebook = |table: Roster| {
             let column = Column::find(&table, request.column, request.add_column)?;
+            if let Some(refusal) = table.system.refusal(&table.sheet) {
+                return Err(table.sheet.error(refusal));
+            } else if request.points.is_none()
+                && column.points.as_ref().is_some_and(|stated| stated.0 == 0.0)
+            {
+                return Err(table.sheet.error(format!(
+                    "\"{}\" is worth 0 points, as extra credit is. Say what a full grade earns with --points.",
+                    column.heading
+                )));
+            }
             Ok(Gradebook { table, column })
         };
         let gradebook = book.map(gradebook).transpose()?;
@@ -122,7 +128,10 @@ impl Tables {
         doubts.sort();
         doubts.dedup();
         if let Some((Gradebook { table, column }, flag)) = book.zip(request.points)
-            && let Some((stated, _)) = column.points.as_ref().filter(|stated| stated.0 != flag)
+            && let Some((stated, _)) = column
+                .points
+                .as_ref()
+                .filter(|stated| ![flag, 0.0].contains(&stated.0))
         {
             let file = table.sheet.path.display();
             doubts.push(format!(
@@ -130,16 +139,7 @@ impl Tables {
                 column.heading
             ));
         }
-        for column in marks
-            .iter()
-            .flat_map(|marks| &marks.columns)
-            .filter(|column| column.scale_in_doubt)
-        {
-            doubts.push(format!(
-                "{0} is read as out of 100, but every mark is far lower. If it is out of 10, head the column {0}/10, or add --marks-out-of 10.",
-                column.name
-            ));
-        }
+        doubts.extend(marks.iter().flat_map(|marks| marks.doubts()));
         doubts.iter().map(|doubt| text::one_line(doubt)).collect()
     }
 }

@@ -15,6 +15,12 @@ pub struct Column {
 }
 
 impl Column {
+    pub fn is_exceeded_by(&self, grade: f64) -> bool {
+        self.points
+            .as_ref()
+            .is_some_and(|(points, _)| grade > *points)
+    }
+
     /// Finds a column by its whole heading, or by the title or the id within it. With `may_add`, a
     /// name that no column has is that of a new one.
     pub fn find(book: &Roster, wanted: Option<&str>, may_add: bool) -> Result<Self> {
@@ -86,9 +92,7 @@ fn points(book: &Roster, column: usize) -> Result<Option<(f64, String)>> {
     else {
         return Ok(None);
     };
-    Ok(maximum
-        .points(&book.sheet)?
-        .map(|points| (points, maximum.origin)))
+    Ok(Some((maximum.points(&book.sheet)?, maximum.origin)))
 }
 
 #[cfg(test)]
@@ -114,7 +118,7 @@ mod tests {
                 "Student,x,Fire (31)\nPoints Possible,5,\"1,000\"",
                 Some(1000.0),
             ),
-            ("Student,x,Fire (31)\nPoints Possible,5,0", None),
+            ("Student,x,Fire (31)\nPoints Possible,5,0", Some(0.0)),
             (
                 "Username\tx\tFire [Total Pts: up to 12,5 Score] |31",
                 Some(12.5),

@@ -5,9 +5,11 @@ mod column;
 
 pub use column::Column;
 
+use super::identity::Field;
 use super::numbers::Number;
 use super::roster::{Roster, Student};
 use super::sheet::{Changes, is_among};
+use super::systems::Upload;
 use crate::error::Result;
 use crate::text;
 use serde::{Deserialize, Serialize};
@@ -56,6 +58,9 @@ pub struct Filled {
     pub ambiguous: Vec<String>,
     /// People whose cell says that they are excused, and stays as it is.
     pub excused: Vec<String>,
+    /// People whose grade the system would skip, since it is locked there or above the maximum.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<String>,
     /// Why the upload may not do what is meant.
     pub warning: Option<String>,
 }
@@ -101,7 +106,7 @@ impl Gradebook {
         points: f64,
         others: &[&EarlierColumn],
     ) -> Filled {
-        let (table, sheet) = (&self.table, &self.table.sheet);
+        let sheet = &self.table.sheet;
         let mut free = sheet.headings.len()..;
         let mut place = |column: &Column| column.index.or_else(|| free.next()).unwrap_or_default();
         let mut all = Changes::new();
@@ -117,13 +122,58 @@ impl Gradebook {
         let index = place(&self.column);
         let (mut report, changes, rows) = self.changes(&self.column, index, grades, points);
         let columns = self.uploaded_columns(index);
-        report.upload = (report.filled > 0).then(|| sheet.excerpt(&rows, &columns, &changes));
+        let spared = self.matched_columns();
+        report.upload =
+            (report.filled > 0).then(|| sheet.excerpt(&rows, &columns, &changes, &spared));
         all.extend(changes);
-        report.copy = sheet.changed(&all);
-        report.warning = table
-            .system
-            .warning(sheet, self.column.index, &report.column);
+        report.copy = sheet.changed(&all, &spared);
+        report.warning = self.warning(&report, grades);
         report
+    }
+
+    fn warning(&self, report: &Filled, grades: &[(Student, Option<f64>)]) -> Option<String> {
+        let mut teams: BTreeMap<&str, Vec<Option<f64>>> = BTreeMap::new();
+        for (student, grade) in grades {
+            if let Some(team) = &student.team {
+                teams.entry(team).or_default().push(*grade);
+            }
+        }
+        teams.retain(|_, grades| grades.iter().any(|grade| *grade != grades[0]));
+        let by_system = self.table.system.warning(&Upload {
+            sheet: &self.table.sheet,
+            column: self.column.index,
+            heading: &report.column,
+            exceeds_maximum: grades
+                .iter()
+                .any(|(_, grade)| grade.is_some_and(|grade| self.column.is_exceeded_by(grade))),
+            uneven_teams: teams.into_keys().collect(),
+        });
+        let left_out = (!report.left_out.is_empty()).then(|| format!(
+            "The upload leaves out {}: the course system skips a grade that is locked there, or above the maximum. Enter those by hand.",
+            text::one_line(&text::list(&report.left_out))
+        ));
+        left_out
+            .into_iter()
+            .chain(by_system)
+            .reduce(|one, other| one + " " + &other)
+    }
+
+    /// Those by which the system finds a student: its own id and the login, or else the next best.
+    fn matched_columns(&self) -> Vec<usize> {
+        let fields = &self.table.fields;
+        let surest = fields
+            .iter()
+            .filter(|(_, field)| matches!(field, Field::Account(_) | Field::Login));
+        let surest: Vec<usize> = surest.map(|(column, _)| *column).collect();
+        let others = [Field::Email, Field::Any, Field::Number, Field::Name];
+        match surest.is_empty() {
+            true => Vec::from_iter(
+                others
+                    .into_iter()
+                    .find_map(|field| self.table.column_of(field)),
+            ),
+            false => surest,
+        }
     }
 
     /// What filling one column, at the place `column`, changes; and the rows that an upload needs.
@@ -139,7 +189,14 @@ impl Gradebook {
             .iter()
             .map(|(student, _)| table.rows_of(student))
             .collect();
-        let claims = |row: usize| matches.iter().filter(|rows| **rows == [row]).count();
+        let mut claims = vec![0; table.people.len()];
+        for rows in matches.iter().filter(|rows| rows.len() == 1) {
+            claims[rows[0]] += 1;
+        }
+        let (locked, skips_excess) = (
+            table.system.locked_rows(sheet),
+            table.system.skips_excess(sheet),
+        );
         let is_excused = |row: usize| is_among(&table.row(row).cell(column), EXCUSED);
         let mark = sheet.decimal_mark.unwrap_or('.').to_string();
         let spell = |number: f64| format!("{number:.2}").replace('.', &mark);
@@ -150,8 +207,14 @@ impl Gradebook {
             let user = student.user.clone();
             match (rows.as_slice(), *grade) {
                 ([], _) => report.not_in_gradebook.push(user),
-                (&[row], Some(grade)) if claims(row) == 1 && !is_excused(row) => {
+                (&[row], Some(grade)) if claims[row] == 1 && !is_excused(row) => {
                     let person = &table.people[row];
+                    if locked.contains(&person.row)
+                        || (skips_excess && target.is_exceeded_by(grade))
+                    {
+                        report.left_out.push(person.label().into());
+                        continue;
+                    }
                     if person.who.username().is_some() && !table.with_login(&user).contains(&row) {
                         report
                             .under_another_name
@@ -169,7 +232,7 @@ impl Gradebook {
                     }
                     changes.insert((person.row, column), spell(grade));
                 }
-                (&[row], _) if claims(row) == 1 => {}
+                (&[row], _) if claims[row] == 1 => {}
                 _ => report.ambiguous.push(user),
             }
         }
@@ -313,8 +376,44 @@ mod tests {
         ] {
             let filled = fill(export, &[student("a")]);
             assert_eq!(String::from_utf8(filled.upload.unwrap()).unwrap(), upload);
-            assert_eq!(filled.warning, None);
+            assert_eq!(filled.warning.is_some(), export.starts_with("Tunniste"));
         }
+    }
+
+    #[test]
+    fn what_moodle_would_skip_is_left_out_and_told() {
+        for header in [
+            "Identifier,Email address,Fire,Maximum grade,Grade can be changed,Last modified (grade)",
+            "ID,E-Mail,Fire,Bestwertung,Kann geändert werden,Zuletzt",
+        ] {
+            let row =
+                |id, user, open| format!("\nParticipant {id},{user}@example.edu,,10.00,{open},-");
+            let worksheet = format!(
+                "{header}{}{}{}",
+                row(1, "a", "Yes"),
+                row(2, "b", "No"),
+                row(3, "c", "Yes")
+            );
+            let grades = [("a", 10.0), ("b", 5.0), ("c", 11.0)]
+                .map(|(user, grade)| (student(user), Some(grade)));
+            let filled = gradebook(&worksheet).fill(&grades, 10.0, &[]);
+            assert_eq!(
+                (filled.filled, filled.left_out),
+                (1, vec!["b".into(), "c".into()])
+            );
+            let warning = filled.warning.unwrap();
+            assert!(warning.contains("leaves out b and c") && warning.contains("Allow updating"));
+        }
+    }
+
+    #[test]
+    fn a_formula_stays_text_in_both_files() {
+        let filled = fill(
+            "Student,ID,SIS Login ID,Section,Fire (8)\n=1+1,1,-a,@x,\n",
+            &[student("-a")],
+        );
+        let expected = b"Student,ID,SIS Login ID,Section,Fire (8)\n'=1+1,1,-a,'@x,7.50\n";
+        assert_eq!([filled.copy, filled.upload.unwrap()], [expected; 2]);
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! The addresses in a page, and where each leads.
 
+use crate::text;
+use encoding_rs::{Encoding, UTF_8};
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use percent_encoding::percent_decode_str;
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,6 +9,8 @@ use unicode_normalization::UnicodeNormalization;
 
 /// Each is looked for on disk, so further ones are passed over.
 const MAX_LINKS: usize = 1000;
+/// How far into a file its declaration is looked for.
+const DECLARED_WITHIN: usize = 16 << 10;
 
 #[derive(Debug)]
 pub struct Link {
@@ -26,6 +30,34 @@ pub enum Target {
     Outside,
     /// Within the page itself.
     Inline,
+}
+
+/// The text of a page or a style sheet.
+pub fn decode(bytes: &[u8]) -> String {
+    text::decode_as(bytes, declared(bytes)).0.into_owned()
+}
+
+/// What `<meta>`, `<?xml?>` or `@charset` declares, unless it is Unicode: templates declare that
+/// whatever an editor then does.
+pub fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
+    let top = lossy(&bytes[..bytes.len().min(DECLARED_WITHIN)]).to_ascii_lowercase();
+    let after = |text: &str, word: &str| {
+        let mut words = text
+            .split_once(word)?
+            .1
+            .split([' ', '=', '"', '\'', ';', '/']);
+        text::encoding_named(words.find(|word| !word.is_empty())?).ok()
+    };
+    let in_meta = tokens(&top).find_map(|token| match token {
+        Token::StartTag(tag) if tag.name.as_slice() == b"meta" => attributes(&tag)
+            .into_iter()
+            .find_map(|(key, value)| after(&format!("{key}={value}"), "charset")),
+        _ => None,
+    });
+    in_meta
+        .or_else(|| after(top.strip_prefix("<?xml")?.split_once("?>")?.0, "encoding"))
+        .or_else(|| after(top.strip_prefix("@charset")?, ""))
+        .filter(|encoding| encoding.output_encoding() != UTF_8)
 }
 
 /// Each distinct address in the page, in order.
@@ -142,4 +174,29 @@ pub fn attributes(tag: &StartTag<()>) -> BTreeMap<String, String> {
 
 pub fn lossy(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_is_read_by_its_declaration() {
+        for (label, page) in [
+            (
+                "koi8-r",
+                "<!-- <meta charset=gbk> --><META CHARSET='KOI8-R'/>Я",
+            ),
+            (
+                "cp1250",
+                "<meta content='text/html; charset=windows-1250' http-equiv=Content-Type>ř",
+            ),
+            ("iso-8859-7", "<?xml version='1.0' encoding='ISO-8859-7'?>Ά"),
+            ("shift_jis", "@charset \"Shift_JIS\";森"),
+            ("utf-8", "<meta charset=windows-1251>Я"),
+        ] {
+            let saved = text::encode(page, text::encoding_named(label).unwrap());
+            assert_eq!(decode(&saved), page);
+        }
+    }
 }

@@ -1,12 +1,10 @@
 //! A student's `mypage.html`: where it is kept, whether it is whole, and a copy that is safe to show.
 
-mod decode;
 mod links;
 mod picture;
 mod sanitise;
 
-pub use decode::{decode, is_undeclared};
-pub use links::{Link, Target, links};
+pub use links::{Link, Target, declared, decode, links};
 pub use sanitise::{Sanitised, sanitise};
 
 use crate::error::Result;

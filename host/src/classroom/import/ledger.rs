@@ -1,5 +1,7 @@
 //! `submissions.json`: what imports put into a plugin folder, for later imports and for grading.
 
+use super::resolve::Evidence;
+use super::unpack::Staged;
 use crate::classroom::identity::Identity;
 use crate::classroom::roster::{Roster, Student};
 use crate::classroom::systems::Uploader;
@@ -15,8 +17,21 @@ use std::path::Path;
 
 const FILE_NAME: &str = "submissions.json";
 
-#[derive(Default, Serialize, Deserialize)]
+/// The whole file. Version 0 had one ledger, with no `roles`, for all games together.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Ledgers {
+    #[serde(flatten)]
+    first: Ledger,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    later_games: Vec<Ledger>,
+}
+
+/// What was imported for one game.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Ledger {
+    /// The names of the game's roles.
+    #[serde(default)]
+    pub(super) roles: Vec<String>,
     /// By the name that they play under, which may be a team's.
     pub students: BTreeMap<String, Receipt>,
     /// Likewise, whether or not they have handed anything in.
@@ -24,9 +39,31 @@ pub struct Ledger {
     pub teams: BTreeMap<String, Team>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unusable: Vec<Unusable>,
+    /// What `--owner` has said.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) stated: Vec<(Uploader, String)>,
+    /// By entry.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) unopened: BTreeMap<String, Unopened>,
 }
 
+/// When an archive that could not be opened was handed in, for the files that are unpacked by hand.
 #[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Unopened {
+    pub attempt: String,
+    pub late: bool,
+}
+
+impl Unopened {
+    pub fn of(file: &Staged) -> Self {
+        Self {
+            attempt: file.attempt.map_or(String::new(), |time| time.to_string()),
+            late: file.late,
+        }
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Team {
     /// As it was written. Empty where a system names only the members.
     pub name: String,
@@ -46,7 +83,7 @@ pub struct Unusable {
     pub files: Vec<String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Receipt {
     pub uploader: Uploader,
     /// Whether the course system or the instructor vouched for the username.
@@ -64,7 +101,7 @@ pub struct Receipt {
     pub roles: BTreeMap<String, Handed>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Handed {
     /// The student's own name for the file.
     pub original: String,
@@ -101,6 +138,7 @@ impl Ledger {
                 user: user.clone(),
                 uploader: None,
                 person: Some(who.clone()),
+                team: Some(entry.into()),
             };
             return team.members.iter().map(member).collect();
         }
@@ -117,6 +155,7 @@ impl Ledger {
             user: entry.into(),
             uploader: uploader.cloned(),
             person: person.cloned().flatten(),
+            team: None,
         }]
     }
 
@@ -184,53 +223,114 @@ impl Ledger {
         ))
     }
 
-    /// Who an earlier import settled this uploader to be.
-    pub(super) fn settled(&self, uploader: &Uploader) -> Option<&String> {
-        self.students.iter().find_map(|(user, receipt)| {
-            let in_team = receipt
+    /// Who earlier imports settled each uploader to be. Of two for one uploader, the later holds.
+    pub(super) fn settled(&self) -> impl Iterator<Item = (&Uploader, &String, Evidence)> {
+        let vouched = self.students.iter().flat_map(|(user, receipt)| {
+            let alone = (receipt.certain && receipt.uploaders.is_empty())
+                .then_some((&receipt.uploader, user));
+            receipt
                 .uploaders
                 .iter()
-                .find(|(theirs, _)| theirs.is(uploader));
-            let alone =
-                receipt.certain && receipt.uploaders.is_empty() && receipt.uploader.is(uploader);
-            in_team.map(|(_, user)| user).or(alone.then_some(user))
-        })
+                .map(|(uploader, user)| (uploader, user))
+                .chain(alone)
+        });
+        let stated = self
+            .stated
+            .iter()
+            .map(|(uploader, user)| (uploader, user, Evidence::Stated));
+        vouched
+            .map(|(uploader, user)| (uploader, user, Evidence::Vouched))
+            .chain(stated)
     }
 
     /// What was imported for the game with these roles. Empty if nothing was.
     pub fn read(dir: &Path, roles: &[Role]) -> Result<Self> {
-        let mut ledger = Self::read_whole(dir)?;
-        let is_its_own = |name: &String| roles.iter().any(|role| role.name() == name);
-        ledger.students.retain(|_, receipt| {
-            let is_only_a_page = receipt.roles.is_empty();
-            receipt.roles.retain(|role, _| is_its_own(role));
-            is_only_a_page || !receipt.roles.is_empty()
-        });
-        Ok(ledger)
-    }
-
-    pub(super) fn read_whole(dir: &Path) -> Result<Self> {
-        let path = dir.join(FILE_NAME);
-        let ledger: Self = stored::load(&path)?.unwrap_or_default();
-        // Each of these becomes part of a file's name.
-        let members = ledger.teams.values().flat_map(|team| team.members.keys());
-        let users = ledger
-            .students
-            .keys()
-            .chain(ledger.teams.keys())
-            .chain(members);
-        match users.filter_map(|user| names::objection(user)).min() {
-            Some(objection) => Err(stored::damaged::<Self>(&path, &objection)),
-            None => Ok(ledger),
-        }
-    }
-
-    pub(super) fn write(&self, dir: &Path) -> Result<()> {
-        stored::save(&dir.join(FILE_NAME), self)
+        Ok(Ledgers::read(dir)?.of_game(roles))
     }
 }
 
-impl Stored for Ledger {
-    const VERSION: u64 = 0;
+impl Ledgers {
+    pub fn read(dir: &Path) -> Result<Self> {
+        let path = dir.join(FILE_NAME);
+        let all: Self = stored::load(&path)?.unwrap_or_default();
+        // Each of these becomes part of a file's name.
+        let users = all.each().flat_map(|ledger| {
+            let members = ledger.teams.values().flat_map(|team| team.members.keys());
+            let stated = ledger.stated.iter().map(|(_, user)| user);
+            ledger
+                .students
+                .keys()
+                .chain(ledger.teams.keys())
+                .chain(members)
+                .chain(stated)
+        });
+        match users.filter_map(|user| names::objection(user)).min() {
+            Some(objection) => Err(stored::damaged::<Self>(&path, &objection)),
+            None => Ok(all),
+        }
+    }
+
+    pub fn write(&self, dir: &Path) -> Result<()> {
+        stored::save(&dir.join(FILE_NAME), self)
+    }
+
+    pub fn each(&self) -> impl Iterator<Item = &Ledger> {
+        [&self.first].into_iter().chain(&self.later_games)
+    }
+
+    pub fn of_game(&self, roles: &[Role]) -> Ledger {
+        let roles: Vec<String> = roles.iter().map(|role| role.name().into()).collect();
+        let found = self
+            .each()
+            .find(|ledger| ledger.roles == roles || ledger.roles.is_empty());
+        let mut ledger = found.cloned().unwrap_or_default();
+        ledger.students.retain(|_, receipt| {
+            let is_only_a_page = receipt.roles.is_empty();
+            receipt.roles.retain(|role, _| roles.contains(role));
+            is_only_a_page || !receipt.roles.is_empty()
+        });
+        Ledger { roles, ..ledger }
+    }
+
+    /// Gives each game that version 0 has files of a ledger of its own, with all that was not any game's.
+    pub fn divided(self, games: &[Vec<Role>]) -> Self {
+        if !self.first.roles.is_empty()
+            || (self.first.students.is_empty() && self.first.teams.is_empty())
+        {
+            return self;
+        }
+        let mut divided = Self::default();
+        let has_files = |ledger: &Ledger| {
+            ledger
+                .students
+                .values()
+                .any(|receipt| !receipt.roles.is_empty())
+        };
+        games
+            .iter()
+            .map(|roles| self.of_game(roles))
+            .filter(has_files)
+            .for_each(|ledger| divided.put(ledger));
+        if divided.first.roles.is_empty() {
+            self
+        } else {
+            divided
+        }
+    }
+
+    pub fn put(&mut self, ledger: Ledger) {
+        let place = self
+            .each()
+            .position(|old| old.roles == ledger.roles || old.roles.is_empty());
+        match place {
+            Some(0) => self.first = ledger,
+            Some(place) => self.later_games[place - 1] = ledger,
+            None => self.later_games.push(ledger),
+        }
+    }
+}
+
+impl Stored for Ledgers {
+    const VERSION: u64 = 1;
     const REMEDY: &'static str = "delete it and import the download again";
 }

@@ -1,33 +1,44 @@
 //! From a course system's bulk download to a plugin folder. Nothing that a student wrote is run.
 
 mod choose;
-mod claims;
+mod entries;
 mod ledger;
 mod notes;
-mod owners;
 mod page;
 mod place;
+mod resolve;
 mod sort;
 mod source;
 mod tables;
 mod teams;
 mod unpack;
+mod words;
 
 pub use ledger::{Ledger, Receipt, Team, Unusable};
 
 use super::roster::Reading;
 use super::starter;
-use super::systems::{Due, Uploader};
-use crate::error::{Error, OrFile, Result};
+use super::systems::{Time, Uploader};
+use crate::console::Console;
+use crate::error::{Error, Result};
 use crate::game::Game;
+use crate::lock::Lock;
 use crate::plugins::{self, names};
+use crate::scratch::Scratch;
 use crate::seat::Role;
-use crate::{files, text};
+use crate::text;
+use ledger::Ledgers;
+use place::Placing;
+use resolve::Resolver;
 use serde::Serialize;
+use sort::Upload;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 use tables::Tables;
+use unpack::Staged;
+
+const MAX_UPLOADS: usize = 5_000;
 
 #[derive(Default)]
 pub struct Options<'a> {
@@ -37,11 +48,13 @@ pub struct Options<'a> {
     /// The instructor's own word on who an uploader is: their id or name, and a username.
     pub owners: &'a [(String, String)],
     /// Attempts after it are late.
-    pub due: Option<Due>,
+    pub due: Option<Time>,
     /// Whether all of it is one student's, as in an autograder.
     pub single: bool,
-    /// For telling an unchanged starter.
+    /// The built-in ones. Any other role is that of a course's own game.
     pub games: &'a [Arc<dyn Game>],
+    /// Told of a wait for the plugin folder's lock. With none, no other command knows the folder.
+    pub console: Option<&'a dyn Console>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -50,6 +63,9 @@ pub struct Report {
     pub students: Vec<Imported>,
     pub skipped: Vec<Skipped>,
     pub conflicts: Vec<Conflict>,
+    /// Uploads whose owner no rule settles. Their files are among the skipped.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub undecided: Vec<Uploader>,
     pub identical: Vec<Identical>,
     /// Those on the roster who have handed nothing in.
     pub missing: Vec<String>,
@@ -73,7 +89,7 @@ pub struct Imported {
     pub notes: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Skipped {
     pub uploader: String,
     pub file: String,
@@ -105,95 +121,282 @@ pub struct Identical {
     pub starter: bool,
 }
 
-/// Imports a zip or a folder into `dir`, adding to what earlier imports put there.
+/// Imports an archive or a folder into `dir`, adding to what earlier imports put there.
 pub fn import(download: &Path, dir: &Path, options: &Options) -> Result<Report> {
-    let mut source = source::Source::open(download)?;
-    let same = |a: &Path, b: &Path| {
-        a.canonicalize()
-            .is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
-    };
-    if same(download, dir) {
+    if download
+        .canonicalize()
+        .is_ok_and(|download| dir.canonicalize().is_ok_and(|dir| dir == download))
+    {
         return Err(Error::Usage(format!(
             "{} cannot be imported into itself. Name another folder with --dir.",
             download.display()
         )));
     }
-    source.leave_out(dir);
-    let mut ledger = Ledger::read_whole(dir)?;
-    let mut report = Report::default();
-    let staging = tempfile::tempdir().or_file("write in", &std::env::temp_dir())?;
-    let sorted = sort::sort(source, staging.path(), options.single)?;
-    let refuse =
-        |problem| Error::Failed(format!("cannot import {}: {problem}.", download.display()));
-    let tables = Tables::read(options, &sorted.clues().map_err(refuse)?)?;
-    let mut uploads = sorted
-        .complete(&|uploader| tables.lists(uploader))
-        .map_err(refuse)?;
-    for upload in &mut uploads {
-        report.skipped.append(&mut upload.skipped);
-    }
-    let teams = teams::gather(&uploads, &tables, &mut ledger)?;
-    let owners = owners::find(&uploads, &teams, &tables, options, &ledger)?;
-    report.notes = notes::about(&uploads, &owners, &tables, options, &ledger);
-    let claims = claims::settle(&uploads, &owners, options, &ledger, &mut report)?;
+    let staging = Scratch::new()?;
+    let files = unpack::unpack(download, dir, staging.path(), options)?;
+    let tables = Tables::read(options, &files)?;
+    let games = roles_by_game(options);
+    let import = Import {
+        download,
+        dir,
+        options,
+        files,
+        tables,
+    };
 
-    if !claims.is_empty() || !ledger.students.is_empty() {
-        files::create_folder(dir)?;
-        let placed = place::retire_renamed(&claims, &teams.dissolved, &mut ledger, dir).and_then(
-            |mut retired| {
-                retired.retain(|user| claims.iter().all(|claim| claim.user != *user));
-                report.notes.extend(notes::retired(&retired));
-                claims.iter().try_for_each(|claim| {
-                    let chosen =
-                        choose::choose(&claim.strategies, &claim.user, &mut report.skipped);
-                    let student = place::place(claim, chosen, options, &mut ledger, dir)?;
-                    report.students.push(student);
-                    Ok(())
-                })
-            },
-        );
-        remember_unusable(&report.unusable, &uploads, &mut ledger);
-        // Written after a failure too, so that it still matches the folder.
-        placed.and(ledger.write(dir))?;
-    } else {
-        remember_unusable(&report.unusable, &uploads, &mut ledger);
+    // Taking the lock makes the folder, which an import that comes to nothing should not.
+    if !dir.exists() {
+        let mut report = Report::default();
+        let plans = import.plan(&games, &Ledgers::default(), &mut report)?;
+        if plans.iter().all(|plan| plan.entries.is_empty()) {
+            return Ok(report);
+        }
     }
-    report.identical = identical(&ledger, options.games);
-    report.skipped.sort_by(|a, b| a.uploader.cmp(&b.uploader));
-    if let Some(roster) = &tables.roster {
-        let students = ledger.entries().flat_map(|entry| ledger.people(entry));
-        let present: BTreeSet<usize> = students
-            .flat_map(|student| roster.rows_of(&student))
-            .collect();
-        let absent = roster
-            .people
+    let _lock = options
+        .console
+        .map(|console| Lock::to_change(dir, console))
+        .transpose()?;
+    let mut ledgers = Ledgers::read(dir)?.divided(&games);
+    let mut report = Report::default();
+    for mut plan in import.plan(&games, &ledgers, &mut report)? {
+        let placed = plan.place_all(&ledgers, &mut report);
+        let Ledger {
+            students, unusable, ..
+        } = &mut plan.ledger;
+        let plays = |user: &String| {
+            students
+                .get(user)
+                .is_some_and(|receipt| !receipt.roles.is_empty())
+        };
+        let playing: BTreeSet<_> = students
             .iter()
-            .enumerate()
-            .filter(|(row, _)| !present.contains(row));
-        report.missing = absent.map(|(_, person)| person.label().into()).collect();
+            .filter(|(user, _)| plays(user))
+            .map(|(_, receipt)| receipt.uploader.lasting_key())
+            .collect();
+        unusable.retain(|upload| {
+            !plays(&upload.user) && !playing.contains(&upload.uploader.lasting_key())
+        });
+        report.unusable.retain(|upload| {
+            !report
+                .students
+                .iter()
+                .any(|student| student.user == upload.user && !student.roles.is_empty())
+        });
+        report.missing = missing(&import.tables, &plan.ledger, &report);
+        ledgers.put(plan.ledger);
+        // Written after a failure too, so that it still matches the folder.
+        placed.and(ledgers.write(dir))?;
     }
+    report.identical = identical(&ledgers, options.games);
+    report.skipped.sort();
+    report.skipped.dedup();
     Ok(report)
 }
 
-/// Keeps them for grading, for as long as their authors have handed in nothing better.
-fn remember_unusable(found: &[Unusable], uploads: &[unpack::Upload], ledger: &mut Ledger) {
-    let mut all = std::mem::take(&mut ledger.unusable);
-    all.retain(|earlier| {
-        !uploads
+struct Import<'a> {
+    download: &'a Path,
+    dir: &'a Path,
+    options: &'a Options<'a>,
+    files: Vec<Staged>,
+    tables: Tables,
+}
+
+impl Import<'_> {
+    /// Settles whose everything is, for each game that the download is for. It writes nothing.
+    fn plan<'a>(
+        &'a self,
+        games: &'a [Vec<Role>],
+        ledgers: &Ledgers,
+        report: &mut Report,
+    ) -> Result<Vec<Placing<'a>>> {
+        let (wanted, mut plans) = (self.games_in_download(games, ledgers), Vec::new());
+        let is_of = |file: &Staged, roles: &[Role]| {
+            file.strategy
+                .iter()
+                .flat_map(|strategy| &strategy.roles)
+                .any(|role| roles.contains(role))
+        };
+        for &roles in &wanted {
+            let mut ledger = ledgers.of_game(roles);
+            let mut resolver = Resolver::new(&self.tables, self.options.owners, &ledger, ledgers)?;
+            let mut uploads = self.uploads(&resolver, ledgers)?;
+            uploads.retain_mut(|upload| {
+                let is_anothers = |file: &Staged| !is_of(file, roles) && wanted.iter().any(|other| is_of(file, other));
+                let had_anothers = upload.files.extract_if(.., |file| is_anothers(file)).count() > 0;
+                for file in &mut upload.files {
+                    file.strategy.iter_mut().for_each(|strategy| strategy.roles.retain(|role| roles.contains(role)));
+                    if file.strategy.take_if(|strategy| strategy.roles.is_empty()).is_some() {
+                        file.refusal = Some("it is for another game than this download is; to enter it, import it by itself".into());
+                    }
+                }
+                upload.files.iter().any(|file| file.strategy.is_some()) || (!had_anothers && plans.is_empty())
+            });
+            let entries = entries::settle(uploads, &mut resolver, &mut ledger, report)?;
+            let (regrouped, teams) = (resolver.teams.regrouped, resolver.teams.all);
+            let dissolved = regrouped
+                .into_keys()
+                .filter(|entry| !teams.contains_key(entry))
+                .collect();
+            ledger.teams = teams;
+            for note in notes::about(&entries, &self.tables, self.options, &ledger) {
+                report
+                    .notes
+                    .extend((!report.notes.contains(&note)).then_some(note));
+            }
+            plans.push(Placing {
+                dir: self.dir,
+                options: self.options,
+                roles,
+                is_one_of_several: wanted.len() > 1,
+                ledger,
+                entries,
+                dissolved,
+            });
+        }
+        Ok(plans)
+    }
+
+    /// At least one. A few students who hand in an earlier assignment's files again do not reopen it.
+    fn games_in_download<'a>(&self, games: &'a [Vec<Role>], ledgers: &Ledgers) -> Vec<&'a [Role]> {
+        let senders = |roles: &[Role]| {
+            let own = self.files.iter().filter(|file| {
+                file.strategy
+                    .iter()
+                    .flat_map(|strategy| &strategy.roles)
+                    .any(|role| roles.contains(role))
+            });
+            BTreeSet::from_iter(own.map(|file| unpack::sender(&file.parts[1..])))
+        };
+        let senders: Vec<_> = games.iter().map(|roles| senders(roles)).collect();
+        let most = senders.iter().map(BTreeSet::len).max().unwrap_or_default();
+        let is_wanted = |(roles, senders): &(&Vec<Role>, &BTreeSet<Option<String>>)| {
+            let is_left_over = !senders.contains(&None)
+                && senders.len() < most
+                && senders.len() * 2 <= most.min(ledgers.of_game(roles).students.len());
+            !senders.is_empty() && !is_left_over
+        };
+        let wanted: Vec<&[Role]> = games
             .iter()
-            .any(|upload| upload.uploader.is(&earlier.uploader))
-    });
-    all.extend_from_slice(found);
-    all.retain(|upload| {
-        let has_better = |receipt: &Receipt| !receipt.roles.is_empty();
-        let entry = ledger.team_of(&upload.user).unwrap_or(&upload.user);
-        let mut theirs = ledger
+            .zip(&senders)
+            .filter(is_wanted)
+            .map(|(roles, _)| &roles[..])
+            .collect();
+        let is_last = |roles: &&Vec<Role>| {
+            ledgers
+                .each()
+                .last()
+                .is_some_and(|last| last.roles.iter().any(|name| name == roles[0].name()))
+        };
+        if wanted.is_empty() {
+            vec![games.iter().find(is_last).unwrap_or(&games[0])]
+        } else {
+            wanted
+        }
+    }
+
+    fn uploads(&self, resolver: &Resolver, ledgers: &Ledgers) -> Result<Vec<Upload>> {
+        if self.options.single {
+            return Ok(sort::sort_one_students(&self.files, resolver));
+        }
+        let refuse = |problem| {
+            Error::Failed(format!(
+                "cannot import {}: {problem}.",
+                self.download.display()
+            ))
+        };
+        let uploads = sort::sort(&self.files, resolver).map_err(refuse)?;
+        if uploads.len() > MAX_UPLOADS {
+            return Err(refuse(format!(
+                "it holds more than the limit of {MAX_UPLOADS} submissions. Check that it is the right one"
+            )));
+        }
+        for (key, _) in self.options.owners {
+            let is_called = |uploader: &&Uploader| {
+                resolve::keys(uploader).any(|own| own == names::normalise(key))
+            };
+            let mut earlier = ledgers
+                .each()
+                .flat_map(|ledger| &ledger.stated)
+                .map(|stated| &stated.0);
+            let called = uploads
+                .iter()
+                .map(|upload| &upload.uploader)
+                .filter(is_called);
+            let problem = match BTreeSet::from_iter(called.map(Uploader::lasting_key)).len() {
+                0 if earlier.any(|uploader| is_called(&uploader)) => continue,
+                0 => "matches no uploader",
+                1 => continue,
+                _ => "matches several uploaders",
+            };
+            return Err(Error::Usage(format!(
+                "--owner {key} {problem}. Give the id, or else the name, that the import's table shows."
+            )));
+        }
+        Ok(uploads)
+    }
+}
+
+impl Report {
+    fn skip(&mut self, uploader: &Uploader, file: String, reason: String) {
+        self.skipped.push(Skipped {
+            uploader: uploader.to_string(),
+            file,
+            reason,
+        });
+    }
+
+    /// Someone who plays two games has one row.
+    fn add(&mut self, student: Imported) {
+        match self
             .students
-            .iter()
-            .filter(|(user, receipt)| *user == entry || receipt.uploader.is(&upload.uploader));
-        !theirs.any(|(_, receipt)| has_better(receipt))
-    });
-    ledger.unusable = all;
+            .binary_search_by(|other| other.user.cmp(&student.user))
+        {
+            Ok(at) => {
+                let row = &mut self.students[at];
+                row.roles.extend(student.roles);
+                row.notes.extend(student.notes);
+                row.late |= student.late;
+            }
+            Err(at) => self.students.insert(at, student),
+        }
+    }
+}
+
+fn roles_by_game(options: &Options) -> Vec<Vec<Role>> {
+    let mut games: Vec<Vec<Role>> = options
+        .games
+        .iter()
+        .map(|game| game.info().roles.to_vec())
+        .collect();
+    games.push(
+        Role::ALL
+            .into_iter()
+            .filter(|role| !games.concat().contains(role))
+            .collect(),
+    );
+    games
+}
+
+/// Those on the roster who have handed in nothing, for this game or in this download.
+fn missing(tables: &Tables, ledger: &Ledger, report: &Report) -> Vec<String> {
+    let Some(roster) = &tables.roster else {
+        return Vec::new();
+    };
+    let entries = BTreeSet::from_iter(
+        ledger
+            .entries()
+            .chain(report.students.iter().map(|student| &student.user)),
+    );
+    let students = entries.into_iter().flat_map(|entry| ledger.people(entry));
+    let present: BTreeSet<usize> = students
+        .flat_map(|student| roster.rows_of(&student))
+        .collect();
+    let absent = roster
+        .people
+        .iter()
+        .enumerate()
+        .filter(|(row, _)| !present.contains(row));
+    absent.map(|(_, person)| person.label().into()).collect()
 }
 
 /// Reads `--owner`'s `UPLOADER=USER`.
@@ -205,9 +408,9 @@ pub fn parse_owner(pair: &str) -> Result<(String, String), String> {
     names::objection(&user).map_or(Ok((uploader.trim().to_owned(), user)), Err)
 }
 
-fn identical(ledger: &Ledger, games: &[Arc<dyn Game>]) -> Vec<Identical> {
+fn identical(ledgers: &Ledgers, games: &[Arc<dyn Game>]) -> Vec<Identical> {
     let mut groups: BTreeMap<(Role, &str), Vec<String>> = BTreeMap::new();
-    for (user, receipt) in &ledger.students {
+    for (user, receipt) in ledgers.each().flat_map(|ledger| &ledger.students) {
         for (role, file) in &receipt.roles {
             if let Some(role) = Role::named(role) {
                 groups
@@ -217,12 +420,16 @@ fn identical(ledger: &Ledger, games: &[Arc<dyn Game>]) -> Vec<Identical> {
             }
         }
     }
+    let starters = games.iter().flat_map(|game| {
+        game.info()
+            .roles
+            .iter()
+            .map(|&role| source_likeness(starter::source(&**game, "", role).as_bytes()))
+    });
+    let starters: Vec<String> = starters.collect();
     let group = |((role, likeness), users): ((Role, &str), Vec<String>)| Identical {
         role: role.name(),
-        starter: games.iter().any(|game| {
-            let own = game.info().roles.contains(&role);
-            own && likeness == source_likeness(starter::source(&**game, "", role).as_bytes())
-        }),
+        starter: starters.iter().any(|starter| starter == likeness),
         users,
     };
     let groups = groups.into_iter().map(group);

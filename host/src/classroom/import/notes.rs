@@ -1,16 +1,16 @@
 //! What the instructor is told about an import as a whole.
 
-use super::owners::Owner;
+use super::entries::Entries;
 use super::tables::Tables;
-use super::unpack::Upload;
-use super::{Ledger, Options};
+use super::unpack::Staged;
+use super::{Ledger, Options, page};
+use crate::classroom::homepage;
 use crate::classroom::identity::Field;
 use crate::classroom::sheet::is_among;
 use crate::text;
 
 pub fn about(
-    uploads: &[Upload],
-    owners: &[Owner],
+    entries: &Entries,
     tables: &Tables,
     options: &Options,
     ledger: &Ledger,
@@ -19,20 +19,29 @@ pub fn about(
         .each()
         .flat_map(|table| table.guesses(&options.reading))
         .collect();
-    let uploaders = |wanted: &dyn Fn(&Upload, &Owner) -> bool| -> Vec<_> {
-        let all = uploads
-            .iter()
-            .zip(owners)
-            .filter(|(upload, owner)| wanted(upload, owner));
-        all.map(|(upload, _)| &upload.uploader).collect()
+    let uploaders = |wanted: &dyn Fn(&Staged) -> bool| -> Vec<_> {
+        let uploads = entries.values().flatten().map(|claim| &claim.upload);
+        uploads
+            .filter(|upload| upload.files.iter().any(wanted))
+            .map(|upload| &upload.uploader)
+            .collect()
     };
 
-    let strangers = uploaders(&|_, owner| owner.may_be_team);
-    if let Some(first) = strangers.first() {
+    let is_undeclared = |bytes: Vec<u8>| {
+        text::decode_as(
+            &bytes,
+            homepage::declared(&bytes).or(options.reading.encoding),
+        )
+        .2
+    };
+    let garbled = uploaders(&|file| {
+        file.shown().contains(char::REPLACEMENT_CHARACTER)
+            || (page::is_page(file) && file.contents().is_ok_and(is_undeclared))
+    });
+    if !garbled.is_empty() {
         notes.push(format!(
-            "Some uploads are not named for a known student: {}. If these are teams, their members are unknown and would not all get the grade. {}",
-            text::some_of(&strangers),
-            first.system().how_to_give_teams()
+            "Some letters cannot be read in the homepage or the file names of {}, which are not UTF-8. Import again with --encoding, as in --encoding windows-1252.",
+            text::some_of(&garbled)
         ));
     }
     if let Some(roster) = &tables.roster {
@@ -45,32 +54,35 @@ pub fn about(
             ));
         }
         let members = ledger.teams.values().flat_map(|team| &team.members);
-        let unknown: Vec<_> = members
+        let in_teams = members
             .filter(|(_, who)| roster.find(who).is_empty())
-            .map(|(user, _)| user)
-            .collect();
+            .map(|(user, _)| user);
+        let is_stranger = |entry: &&String| {
+            !ledger.teams.contains_key(*entry)
+                && entries[*entry]
+                    .iter()
+                    .all(|claim| claim.owner.person.is_none())
+        };
+        let unknown: Vec<_> = in_teams.chain(entries.keys().filter(is_stranger)).collect();
         if !unknown.is_empty() {
             notes.push(format!(
-                "In a team, but not on the roster: {}. Check the spelling.",
+                "Not on the roster: {}. Check the spelling.",
                 text::list(unknown)
             ));
         }
     }
 
     if let Some(due) = options.due {
-        let untimed =
-            uploaders(&|upload, _| upload.files.iter().any(|file| file.attempt.is_empty()));
+        let untimed = uploaders(&|file| file.attempt.is_none());
         if !untimed.is_empty() {
             notes.push(format!(
-                "--due is not applied where the download gives no time: {}.",
+                "--due is not applied where the download gives no time: {}. Moodle's times are in the grading worksheet, given as --roster.",
                 text::some_of(&untimed)
             ));
         }
-        let near = uploaders(&|upload, _| {
-            upload
-                .files
-                .iter()
-                .any(|file| due.needs_zone_for(&file.attempt))
+        let near = uploaders(&|file| {
+            file.attempt
+                .is_some_and(|attempt| due.needs_zone_for(attempt))
         });
         if !near.is_empty() {
             notes.push(format!(
@@ -80,14 +92,4 @@ pub fn about(
         }
     }
     notes
-}
-
-/// About entries that were taken out of the folder, and have not come back under the same name.
-pub fn retired(entries: &[String]) -> Option<String> {
-    (!entries.is_empty()).then(|| {
-        format!(
-            "Moved to replaced/, since their authors now play under other names: {}.",
-            text::list(entries)
-        )
-    })
 }

@@ -1,12 +1,14 @@
 //! Picks a student's homepage, and the files that go with it, out of their upload.
 
-use super::source::is_plain_name;
-use super::unpack::{self, Staged, Upload, split_copy};
+use super::choose::{precedence, split_copy};
+use super::unpack::Staged;
 use crate::classroom::homepage::{self, Target};
 use crate::error::Result;
+use crate::files;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+const MAX_NAME_BYTES: usize = 200;
 /// Kept even if the page does not name them, since its style sheets and other pages may.
 const WEB_FILES: [&str; 13] = [
     "png", "jpg", "jpeg", "jfif", "gif", "webp", "avif", "bmp", "svg", "ico", "css", "html", "htm",
@@ -37,9 +39,10 @@ fn is_copy_of(copy: &str, name: &str) -> bool {
 
 /// The latest page and its files, by their paths in the homepage's folder. Each path is made of
 /// plain names, and none lies inside another.
-pub fn gather(upload: &Upload) -> Result<BTreeMap<String, &Staged>> {
-    let mut latest_first: Vec<&Staged> = upload.files.iter().collect();
-    latest_first.sort_by_key(|file| Reverse((&file.attempt, file.precedence())));
+pub fn gather(files: &[Staged]) -> Result<BTreeMap<String, &Staged>> {
+    let mut latest_first: Vec<&Staged> =
+        files.iter().filter(|file| file.refusal.is_none()).collect();
+    latest_first.sort_by_key(|file| Reverse((file.attempt, precedence(file))));
     let mut kept = BTreeMap::new();
     let Some(&page) = latest_first.iter().find(|file| is_page(file)) else {
         return Ok(kept);
@@ -50,7 +53,7 @@ pub fn gather(upload: &Upload) -> Result<BTreeMap<String, &Staged>> {
 
     // An upload form flattens images/me.png to me.png, and Canvas renames a second one me-1.png.
     // The student did nothing wrong, so such a file is put where the page looks for it.
-    for link in homepage::links(&homepage::decode(&unpack::contents(page)?)) {
+    for link in homepage::links(&homepage::decode(&page.contents()?)) {
         let Target::Local(path) = link.target else {
             continue;
         };
@@ -85,4 +88,14 @@ pub fn gather(upload: &Upload) -> Result<BTreeMap<String, &Staged>> {
         }
     }
     Ok(kept)
+}
+
+/// Whether one part of a path can be a file's name on every system, and nothing more than that.
+fn is_plain_name(part: &str) -> bool {
+    let is_reserved = files::is_device_name(part) || part.contains(['<', '>', '"', '|', '?', '*']);
+    !(part.is_empty()
+        || part.starts_with('.')
+        || (cfg!(windows) && is_reserved)
+        || part.len() > MAX_NAME_BYTES
+        || part.contains(|c: char| c.is_control() || matches!(c, '/' | '\\' | ':')))
 }

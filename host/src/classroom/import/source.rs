@@ -1,219 +1,307 @@
-//! The files in a zip or a folder. Their names are only ever read, never used to write.
+//! The files in a folder, a zip, a `.tar.gz` or a `.7z`. Their names are only ever read, never used to write.
 
-use crate::error::{Error, OrFile, Result};
-use crate::{files, text};
-use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
-use std::path::{Path, PathBuf};
-use zip::ZipArchive;
+use crate::error::{Error, OrFile};
+use crate::text;
+use encoding_rs::Encoding;
+use std::cell::Cell;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
 
-pub const MAX_ENTRIES: usize = 200_000;
-const MAX_DOWNLOAD_BYTES: u64 = 32 << 30;
+pub const MAX_DOWNLOAD_BYTES: u64 = 32 << 30;
 const MAX_FOLDER_DEPTH: usize = 32;
-const MAX_NAME_BYTES: usize = 200;
-
-pub struct Source {
-    /// That of the folder or the zip, without `.zip`. Empty for a zip within another.
-    pub name: String,
-    store: Store,
-    entries: Vec<SourceFile>,
-}
-
-enum Store {
-    Zip(ZipArchive<BufReader<File>>),
-    /// The path of each entry.
-    Folder(Vec<PathBuf>),
-}
-
-#[derive(Clone)]
-pub struct SourceFile {
-    index: usize,
-    /// The parts of its path; at least one.
-    pub parts: Vec<String>,
-    /// As stated. No more than this is ever read.
-    pub size: u64,
-    /// Why it must not be read, if it must not.
-    pub refusal: Option<&'static str>,
-}
-
-impl Source {
-    pub fn open(path: &Path) -> Result<Self> {
-        let metadata = fs::metadata(path).or_file("read", path)?;
-        let opened = if metadata.is_dir() {
-            Self::folder(path)
-        } else if metadata.is_file() {
-            Self::zip(File::open(path).or_file("read", path)?, MAX_ENTRIES)
-        } else {
-            Err("it is neither a zip nor a folder".into())
-        };
-        let source = opened.and_then(|source| {
-            let sizes = source.entries.iter().map(|entry| entry.size);
-            if metadata.is_file() && sizes.fold(0, u64::saturating_add) > MAX_DOWNLOAD_BYTES {
-                let limit = text::bytes(MAX_DOWNLOAD_BYTES);
-                return Err(format!("it unpacks to more than the limit of {limit}"));
-            }
-            let whole = path.canonicalize().unwrap_or_default();
-            let name = whole.file_name().unwrap_or_default().to_string_lossy();
-            Ok(Self {
-                name: name.trim_end_matches(".zip").into(),
-                ..source
-            })
-        });
-        source.map_err(|problem| {
-            Error::Failed(format!(
-                "cannot import {}: {problem}. Give the zip of submissions as it was downloaded, or a folder of them.",
-                path.display()
-            ))
-        })
-    }
-
-    pub fn zip(file: File, max_entries: usize) -> Result<Self, String> {
-        let damaged = |error| format!("it is not a zip, or is damaged ({error})");
-        let archive = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
-        if archive.len() > max_entries {
-            return Err(format!(
-                "it holds more than the limit of {max_entries} files"
-            ));
-        }
-        let mut entries = Vec::new();
-        for index in 0..archive.len() {
-            let file = archive.by_index_data(index).map_err(damaged)?;
-            // Many tools write UTF-8 without saying so, and Windows's may write backslashes.
-            let name = match str::from_utf8(file.name_raw()) {
-                Ok(name) => name.replace('\\', "/"),
-                Err(_) => file.name().map_err(damaged)?.replace('\\', "/"),
-            };
-            let parts = name.split('/').filter(|part| !matches!(*part, "" | "."));
-            let parts: Vec<String> = parts.map(str::to_owned).collect();
-            if name.ends_with('/') || parts.is_empty() {
-                continue;
-            }
-            let absolute = name.starts_with('/') || name.get(1..3) == Some(":/");
-            let refusal = if absolute || parts.iter().any(|part| part == "..") {
-                Some(ESCAPES)
-            } else if file.is_symlink() {
-                Some(LINK)
-            } else if file.encrypted() {
-                Some("it needs a password")
-            } else if parts.len() > MAX_FOLDER_DEPTH {
-                Some(TOO_DEEP)
-            } else {
-                None
-            };
-            entries.push(SourceFile {
-                index,
-                parts,
-                size: file.size(),
-                refusal,
-            });
-        }
-        entries.sort_by(|a, b| a.parts.cmp(&b.parts));
-        Ok(Self {
-            name: String::new(),
-            store: Store::Zip(archive),
-            entries,
-        })
-    }
-
-    fn folder(root: &Path) -> Result<Self, String> {
-        let (mut paths, mut entries) = (Vec::new(), Vec::new());
-        let mut pending = vec![(root.to_owned(), Vec::new())];
-        let mut seen = 0;
-        while let Some((path, parts)) = pending.pop() {
-            let is_root = parts.is_empty();
-            let metadata = if is_root {
-                path.metadata()
-            } else {
-                path.symlink_metadata()
-            };
-            let (size, refusal) = match metadata {
-                Ok(file) if file.is_file() => (file.len(), None),
-                Ok(file) if !file.is_dir() => (0, Some(LINK)),
-                Ok(_) if parts.len() >= MAX_FOLDER_DEPTH => (0, Some(TOO_DEEP)),
-                // Too large to list, in a class of 200.
-                Ok(_) if !is_root && path.join("CACHEDIR.TAG").exists() => (0, Some(BUILD_OUTPUT)),
-                _ => match fs::read_dir(&path) {
-                    Ok(listing) => {
-                        for child in listing.flatten() {
-                            seen += 1;
-                            if seen > MAX_ENTRIES {
-                                return Err(format!(
-                                    "it holds more than the limit of {MAX_ENTRIES} files"
-                                ));
-                            }
-                            let name = child.file_name().to_string_lossy().into_owned();
-                            pending.push((child.path(), [parts.clone(), vec![name]].concat()));
-                        }
-                        continue;
-                    }
-                    Err(error) if is_root => return Err(error.to_string()),
-                    Err(_) => (0, Some("it cannot be read")),
-                },
-            };
-            entries.push(SourceFile {
-                index: paths.len(),
-                parts,
-                size,
-                refusal,
-            });
-            paths.push(path);
-        }
-        entries.sort_by(|a, b| a.parts.cmp(&b.parts));
-        Ok(Self {
-            name: String::new(),
-            store: Store::Folder(paths),
-            entries,
-        })
-    }
-
-    /// Forgets the plugin folder, where it lies inside the folder that is imported.
-    pub fn leave_out(&mut self, dir: &Path) {
-        if let (Store::Folder(paths), Ok(dir)) = (&self.store, dir.canonicalize()) {
-            self.entries.retain(|entry| {
-                let above = paths[entry.index]
-                    .ancestors()
-                    .skip(1)
-                    .take(entry.parts.len() - 1);
-                !above
-                    .flat_map(Path::canonicalize)
-                    .any(|folder| folder == dir)
-            });
-        }
-    }
-
-    /// Hands over the entries, without what operating systems, editors and Git leave behind.
-    pub fn take_entries(&mut self) -> Vec<SourceFile> {
-        let is_litter = |part: &String| {
-            part.starts_with('.')
-                || matches!(part.as_str(), "__MACOSX" | "Thumbs.db" | "desktop.ini")
-        };
-        let mut entries = std::mem::take(&mut self.entries);
-        entries
-            .retain(|entry| entry.refusal == Some(ESCAPES) || !entry.parts.iter().any(is_litter));
-        entries
-    }
-
-    /// Yields at most one byte more than the entry's stated size.
-    pub fn read(&mut self, entry: &SourceFile) -> io::Result<impl Read> {
-        let reader: Box<dyn Read> = match &mut self.store {
-            Store::Zip(archive) => Box::new(archive.by_index(entry.index)?),
-            Store::Folder(paths) => Box::new(File::open(&paths[entry.index])?),
-        };
-        Ok(reader.take(entry.size.saturating_add(1)))
-    }
-}
+/// For all that a tar says about one file.
+const MAX_HEADER_BYTES: u64 = 1 << 20;
+const MAX_DICTIONARY_KIB: usize = 512 << 10;
 
 pub const BUILD_OUTPUT: &str = "it is Cargo's build output";
-const ESCAPES: &str = "its path leads outside the archive";
+pub const ESCAPES: &str = "its path leads outside the archive";
 const LINK: &str = "it is a link, not a file";
-const TOO_DEEP: &str = "it is more than 32 folders deep";
 
-/// Whether one part of a path can be a file's name on every system, and nothing more than that.
-pub fn is_plain_name(part: &str) -> bool {
-    let is_reserved = files::is_device_name(part) || part.contains(['<', '>', '"', '|', '?', '*']);
-    !(part.is_empty()
-        || part.starts_with('.')
-        || (cfg!(windows) && is_reserved)
-        || part.len() > MAX_NAME_BYTES
-        || part.contains(|c: char| c.is_control() || matches!(c, '/' | '\\' | ':')))
+pub struct Entry<'a> {
+    /// The parts of its path; at least one.
+    pub parts: Vec<String>,
+    /// As stated.
+    pub size: u64,
+    /// In seconds since 1970.
+    pub modified: i64,
+    pub body: Body<'a>,
+}
+
+pub enum Body<'a> {
+    OnDisk(&'a Path),
+    Packed(&'a mut dyn Read),
+    /// With why it must not be read.
+    Refused(&'a str),
+}
+
+pub enum Failure {
+    /// This machine's, as when its disk is full.
+    Machine(Error),
+    /// What is wrong with the archive or the folder.
+    Source(String),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Machine(error)
+    }
+}
+
+/// One pass over a source.
+pub struct Walk<'a> {
+    pub max_entries: usize,
+    /// How many more bytes may be unpacked, wanted or not, to reach the files behind them.
+    pub room: &'a Cell<u64>,
+    /// For names that are not UTF-8.
+    pub encoding: Option<&'static Encoding>,
+    pub visit: &'a mut dyn FnMut(Entry) -> Result<(), Failure>,
+}
+
+impl Walk<'_> {
+    /// Passes over `left_out`, which is a canonical path.
+    pub fn folder(self, root: &Path, left_out: Option<&Path>) -> Result<(), Failure> {
+        let root = root.canonicalize().or_file("read", root)?;
+        let mut walk = walkdir::WalkDir::new(&root)
+            .min_depth(1)
+            .sort_by_file_name()
+            .into_iter();
+        let mut count = 0;
+        while let Some(found) = walk.next() {
+            count += 1;
+            self.count(count)?;
+            let (path, metadata) = match &found {
+                Ok(entry) => (entry.path(), entry.metadata().ok()),
+                Err(error) => (error.path().unwrap_or(&root), None),
+            };
+            let below = path.strip_prefix(&root).unwrap_or(path).iter();
+            let parts: Vec<String> = below.map(|part| part.to_string_lossy().into()).collect();
+            let body = match &metadata {
+                None if parts.is_empty() => {
+                    return Err(Failure::Source("it cannot be read".into()));
+                }
+                None => Body::Refused("it cannot be read"),
+                Some(file) if file.is_file() => Body::OnDisk(path),
+                Some(file) if !file.is_dir() => Body::Refused(LINK),
+                Some(_)
+                    if Some(path) == left_out
+                        || parts.last().is_some_and(|name| name.starts_with('.')) =>
+                {
+                    walk.skip_current_dir();
+                    continue;
+                }
+                // Too large to list, in a class of 200.
+                Some(_) if path.join("CACHEDIR.TAG").exists() => {
+                    walk.skip_current_dir();
+                    Body::Refused(BUILD_OUTPUT)
+                }
+                Some(_) => continue,
+            };
+            let size = metadata.as_ref().map_or(0, |file| file.len());
+            let modified = metadata
+                .and_then(|file| file.modified().ok())
+                .map_or(0, seconds);
+            (self.visit)(Entry {
+                body: within_depth(&parts, body),
+                parts,
+                size,
+                modified,
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Its first bytes tell which kind it is.
+    pub fn archive(self, path: &Path) -> Result<(), Failure> {
+        let mut file = BufReader::new(File::open(path).or_file("read", path)?);
+        match file.fill_buf().or_file("read", path)? {
+            [0x1f, 0x8b, ..] => self.tar(flate2::bufread::MultiGzDecoder::new(file)),
+            [b'7', b'z', 0xbc, 0xaf, ..] => self.seven_zip(file),
+            start if start.get(257..262) == Some(b"ustar") && !start.starts_with(b"PK\x03") => {
+                self.tar(file)
+            }
+            _ => self.zip(file),
+        }
+    }
+
+    fn zip(mut self, file: BufReader<File>) -> Result<(), Failure> {
+        let mut archive = zip::ZipArchive::new(file).map_err(damaged)?;
+        self.count(archive.len())?;
+        if archive.decompressed_size() > Some(MAX_DOWNLOAD_BYTES.into()) {
+            return Err(too_large());
+        }
+        for index in 0..archive.len() {
+            let file = archive.by_index_data(index).map_err(damaged)?;
+            let (name, size, modified) =
+                (file.name_raw().to_vec(), file.size(), file.last_modified());
+            let modified = modified.and_then(|time| jiff::civil::DateTime::try_from(time).ok());
+            let modified = modified.and_then(|time| jiff::tz::Offset::UTC.to_timestamp(time).ok());
+            let modified = modified.map_or(0, |time| time.as_second());
+            if file.is_symlink() || file.encrypted() {
+                let refusal = if file.encrypted() {
+                    "it needs a password"
+                } else {
+                    LINK
+                };
+                self.entry(&name, size, modified, Body::Refused(refusal))?;
+                continue;
+            }
+            match archive.by_index(index) {
+                Ok(mut reader) => self.entry(&name, size, modified, Body::Packed(&mut reader))?,
+                Err(error) => self.entry(
+                    &name,
+                    size,
+                    modified,
+                    Body::Refused(&format!("it cannot be unpacked ({error})")),
+                )?,
+            }
+        }
+        Ok(())
+    }
+
+    fn tar(mut self, reader: impl Read) -> Result<(), Failure> {
+        // The library reads a name of any length into memory, so it is let read no further than it needs.
+        let allowed = Cell::new(MAX_HEADER_BYTES);
+        let mut archive = tar::Archive::new(Metered(reader, &allowed));
+        for (count, file) in (1..).zip(archive.entries().map_err(damaged)?) {
+            let mut file = file.map_err(damaged)?;
+            let (name, size, kind) = (
+                file.path_bytes().to_vec(),
+                file.size(),
+                file.header().entry_type(),
+            );
+            self.count(count)?;
+            self.pass(size.saturating_add(MAX_HEADER_BYTES - allowed.get().min(MAX_HEADER_BYTES)))?;
+            allowed.set(size + MAX_HEADER_BYTES);
+            let modified = file.header().mtime().map_or(0, |time| time as i64);
+            if kind.is_file() {
+                self.entry(&name, size, modified, Body::Packed(&mut file))?;
+            } else if !kind.is_dir() && !kind.is_pax_global_extensions() {
+                self.entry(&name, size, modified, Body::Refused(LINK))?;
+            }
+        }
+        // The checksum is at the very end.
+        io::copy(&mut archive.into_inner(), &mut io::sink()).map_err(damaged)?;
+        Ok(())
+    }
+
+    fn seven_zip(mut self, file: BufReader<File>) -> Result<(), Failure> {
+        use sevenz_rust2::{ArchiveReader, EntryDecision, Password};
+        let mut archive =
+            ArchiveReader::new_with_memory_limit(file, Password::empty(), MAX_DICTIONARY_KIB)
+                .map_err(damaged)?;
+        archive.set_thread_count(1);
+        let files = &archive.archive().files;
+        self.count(files.len())?;
+        self.pass(
+            files
+                .iter()
+                .map(|file| file.size)
+                .fold(0, u64::saturating_add),
+        )?;
+        let mut visited = Ok(());
+        let walked = archive.for_each_entries_with_decision(|file, reader| {
+            // The upper half holds a Unix mode.
+            let is_link = file.windows_attributes >> 28 == 0xa;
+            let body = if is_link {
+                Body::Refused(LINK)
+            } else {
+                Body::Packed(reader)
+            };
+            if !file.is_directory {
+                visited = self.entry(
+                    file.name.as_bytes(),
+                    file.size,
+                    seconds(file.last_modified_date.into()),
+                    body,
+                );
+            }
+            Ok(if visited.is_ok() {
+                EntryDecision::Continue
+            } else {
+                EntryDecision::Stop
+            })
+        });
+        visited.and(walked.map_err(damaged))
+    }
+
+    fn entry(
+        &mut self,
+        name: &[u8],
+        size: u64,
+        modified: i64,
+        mut body: Body,
+    ) -> Result<(), Failure> {
+        // Windows's tools may write backslashes.
+        let name = text::decode_as(name, self.encoding).0.replace('\\', "/");
+        let parts = name.split('/').filter(|part| !matches!(*part, "" | "."));
+        let parts: Vec<String> = parts
+            .take(MAX_FOLDER_DEPTH + 1)
+            .map(str::to_owned)
+            .collect();
+        if name.ends_with('/') || parts.is_empty() {
+            return Ok(());
+        } else if name.starts_with('/')
+            || name.get(1..3) == Some(":/")
+            || parts.iter().any(|part| part == "..")
+        {
+            body = Body::Refused(ESCAPES);
+        }
+        (self.visit)(Entry {
+            body: within_depth(&parts, body),
+            parts,
+            size,
+            modified,
+        })
+    }
+
+    fn count(&self, entries: usize) -> Result<(), Failure> {
+        if entries > self.max_entries {
+            return Err(Failure::Source(format!(
+                "it holds more than the limit of {} files",
+                self.max_entries
+            )));
+        }
+        Ok(())
+    }
+
+    fn pass(&self, size: u64) -> Result<(), Failure> {
+        self.room
+            .set(self.room.get().checked_sub(size).ok_or_else(too_large)?);
+        Ok(())
+    }
+}
+
+/// Ends once it has yielded as many bytes as the cell allows.
+struct Metered<'a, R>(R, &'a Cell<u64>);
+
+impl<R: Read> Read for Metered<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.by_ref().take(self.1.get()).read(buffer)?;
+        self.1.set(self.1.get() - count as u64);
+        Ok(count)
+    }
+}
+
+fn within_depth<'a>(parts: &[String], body: Body<'a>) -> Body<'a> {
+    if parts.len() > MAX_FOLDER_DEPTH {
+        return Body::Refused("it is more than 32 folders deep");
+    }
+    body
+}
+
+fn seconds(time: SystemTime) -> i64 {
+    time.duration_since(UNIX_EPOCH)
+        .map_or(0, |since| since.as_secs() as i64)
+}
+
+fn damaged(error: impl std::fmt::Display) -> Failure {
+    Failure::Source(format!(
+        "it is not a zip, .tar.gz or .7z, or is damaged or needs a password ({error})"
+    ))
+}
+
+fn too_large() -> Failure {
+    Failure::Source("it unpacks to more than the limit".into())
 }

@@ -1,57 +1,50 @@
-//! Copies one uploader's files, inner zips opened, to a staging folder, within limits.
+//! Lists every file in a download, archives opened, and copies the packed ones out, within limits.
 
-use super::Skipped;
-use super::source::{BUILD_OUTPUT, Source, SourceFile};
+use super::Options;
+use super::choose::{self, Strategy};
+use super::source::{BUILD_OUTPUT, Body, ESCAPES, Entry, Failure, MAX_DOWNLOAD_BYTES, Walk};
 use crate::classroom::homepage::MAX_ASSET_BYTES;
-use crate::classroom::identity::Identity;
-use crate::classroom::systems::Uploader;
+use crate::classroom::systems::{self, Time};
 use crate::error::{Error, OrFile, Result};
 use crate::plugins::inspect::MAX_LIBRARY_BYTES;
-use crate::plugins::names::{self, Form};
 use crate::{files, text};
-use std::cmp::Reverse;
+use std::cell::Cell;
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-/// For one uploader: inner zips, and what is taken out of them.
+const MAX_ENTRIES: usize = 200_000;
+/// For everyone's files together, archives aside.
+const MAX_STAGED_BYTES: u64 = 16 << 30;
+/// For one uploader: their archives, and what is taken out of those.
 const MAX_UPLOAD_BYTES: u64 = 1 << 30;
-const MAX_UPLOAD_FILES: usize = 500;
+/// Likewise, with the `target/` that has to be read past in a `.tar.gz` or a `.7z`.
+const MAX_PASSED_BYTES: u64 = 4 << 30;
+pub const MAX_UPLOAD_FILES: usize = 500;
+/// For an archive that no system has named, which may be a whole class's.
+const MAX_ARCHIVE_FILES: usize = 10_000;
 const MAX_INNER_ENTRIES: usize = 50_000;
 const MAX_NESTING: usize = 3;
-/// For everyone's files together, inner zips aside.
-const MAX_STAGED_BYTES: u64 = 16 << 30;
-
-/// All that one uploader handed in.
-pub struct Upload {
-    pub uploader: Uploader,
-    /// What its name alone said, before the rest of the download was known.
-    pub by_name: Uploader,
-    /// Whose work it is, where the download lists them.
-    pub people: Vec<Identity>,
-    pub files: Vec<Staged>,
-    pub skipped: Vec<Skipped>,
-}
+const OPENED: [&str; 5] = ["zip", "7z", "tar", "gz", "tgz"];
+const NOT_OPENED: [&str; 8] = ["rar", "xz", "txz", "bz2", "tbz2", "zst", "zipx", "dmg"];
+pub const STARTER_API: &str = "it is the starter's copy of the API";
 
 #[derive(Clone, Default)]
 pub struct Staged {
-    /// The path that the student gave it, an inner zip counting as a folder.
+    /// Its path, an archive counting as a folder: from the download's own name, and once it is
+    /// sorted, as the student gave it.
     pub parts: Vec<String>,
     /// Where its bytes are.
     pub path: PathBuf,
-    pub attempt: String,
+    /// In seconds since 1970.
+    pub modified: i64,
+    /// Why it is not read, if it is not.
+    pub refusal: Option<String>,
+    pub strategy: Option<Strategy>,
+    pub attempt: Option<Time>,
     pub number: u64,
     pub late: bool,
-}
-
-impl Upload {
-    /// What the download says of who handed it in.
-    pub fn identity(&self) -> Identity {
-        self.people
-            .first()
-            .cloned()
-            .unwrap_or_else(|| self.uploader.identity())
-    }
 }
 
 impl Staged {
@@ -63,227 +56,291 @@ impl Staged {
         self.parts.join("/")
     }
 
-    /// Which of two files of one attempt to prefer: the later upload, the less buried, the later copy.
-    pub fn precedence(&self) -> impl Ord + use<> {
-        let copy = split_copy(self.name()).1;
-        (self.number, Reverse(self.parts.len()), copy)
+    pub fn extension(&self) -> String {
+        extension(self.name())
     }
 
-    pub fn extension(&self) -> String {
-        self.name()
-            .rsplit_once('.')
-            .unwrap_or_default()
-            .1
-            .to_lowercase()
+    pub fn contents(&self) -> Result<Vec<u8>> {
+        files::read(&self.path, MAX_LIBRARY_BYTES)
     }
 }
 
-/// Files are staged under numbers, so that no name from a download reaches the file system here.
-pub struct Stage<'a> {
-    folder: &'a Path,
+/// What one uploader, or one archive in a plain folder, may still use.
+#[derive(Clone)]
+struct Budget {
+    /// Sources are counted apart, so that a heap of pictures cannot crowd them out.
+    taken: [usize; 2],
+    max_files: usize,
+    bytes: u64,
+}
+
+struct Unpacker<'a> {
+    options: &'a Options<'a>,
+    /// Files are staged in it under numbers, so that no name from a download reaches the file system.
+    staging: &'a Path,
     count: usize,
     bytes: u64,
+    files: Vec<Staged>,
 }
 
-impl<'a> Stage<'a> {
-    pub fn new(folder: &'a Path) -> Self {
-        Self {
-            folder,
-            count: 0,
-            bytes: 0,
-        }
-    }
+/// Every file, in order of path. `dir` is passed over, if it lies inside the download.
+pub fn unpack(
+    download: &Path,
+    dir: &Path,
+    staging: &Path,
+    options: &Options,
+) -> Result<Vec<Staged>> {
+    let whole = download.canonicalize().or_file("read", download)?;
+    let root = [whole
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()];
+    let mut unpacker = Unpacker {
+        options,
+        staging,
+        count: 0,
+        bytes: 0,
+        files: Vec::new(),
+    };
+    let mut budgets = HashMap::new();
+    let walk = Walk {
+        max_entries: MAX_ENTRIES,
+        room: &Cell::new(MAX_DOWNLOAD_BYTES),
+        encoding: options.reading.encoding,
+        visit: &mut |entry| {
+            let sender = if options.single {
+                Some(String::new())
+            } else {
+                sender(&entry.parts)
+            };
+            let max_files = sender
+                .as_ref()
+                .map_or(MAX_ARCHIVE_FILES, |_| MAX_UPLOAD_FILES);
+            let fresh = (
+                Budget {
+                    taken: [0; 2],
+                    max_files,
+                    bytes: 0,
+                },
+                Cell::new(MAX_PASSED_BYTES),
+            );
+            let (budget, room) = budgets
+                .entry(sender.unwrap_or_else(|| entry.parts.join("/")))
+                .or_insert(fresh);
+            unpacker.take(&root, entry, budget, room, 0)
+        },
+    };
+    let walked = match (whole.is_dir(), whole.is_file()) {
+        (true, _) => walk.folder(&whole, dir.canonicalize().ok().as_deref()),
+        (_, true) => walk.archive(&whole),
+        _ => Err(Failure::Source(
+            "it is neither an archive nor a folder".into(),
+        )),
+    };
+    walked.map_err(|failure| match failure {
+        Failure::Machine(error) => error,
+        Failure::Source(problem) => Error::Failed(format!(
+            "cannot import {}: {problem}. Give the zip of submissions as it was downloaded, or a folder of them.",
+            download.display()
+        )),
+    })?;
+    let mut files = unpacker.files;
+    files.sort_by(|a, b| a.parts.cmp(&b.parts));
+    files.dedup_by(|a, b| a.parts == b.parts && a.refusal.is_some());
+    Ok(files)
 }
 
-pub struct Unpacker<'a, 'b> {
-    stage: &'a mut Stage<'b>,
-    pub upload: Upload,
-    taken: usize,
-    bytes: u64,
-}
-
-impl<'a, 'b> Unpacker<'a, 'b> {
-    pub fn new(stage: &'a mut Stage<'b>, uploader: Uploader) -> Self {
-        let upload = Upload {
-            by_name: uploader.clone(),
-            uploader,
-            people: Vec::new(),
-            files: Vec::new(),
-            skipped: Vec::new(),
-        };
-        Self {
-            stage,
-            upload,
-            taken: 0,
-            bytes: 0,
-        }
-    }
-
-    /// `nesting` counts the student's zips around the entry.
-    pub fn take(
-        &mut self,
-        source: &mut Source,
-        entry: &SourceFile,
-        mut file: Staged,
-        nesting: usize,
-    ) -> Result<()> {
-        if let Some((folder, reason)) = not_theirs(&file.parts) {
-            self.skip(folder, reason.into());
-            return Ok(());
-        }
-        let is_zip = file.extension() == "zip";
-        if let Some(reason) = self.objection(entry, &file, nesting) {
-            self.skip(file.shown(), reason);
-            return Ok(());
-        }
-        self.taken += 1;
-        if self.taken > MAX_UPLOAD_FILES {
-            let reason = format!("there are more than the limit of {MAX_UPLOAD_FILES} files");
-            self.skip("the remaining files".into(), reason);
-            return Ok(());
-        }
-        self.bytes += entry.size;
-        self.stage.bytes += if is_zip { 0 } else { entry.size };
-        if self.stage.bytes > MAX_STAGED_BYTES {
-            return Err(Error::Failed(format!(
-                "the submissions unpack to more than the limit of {}. Import them in parts.",
-                text::bytes(MAX_STAGED_BYTES)
-            )));
-        }
-        self.stage.count += 1;
-        file.path = self.stage.folder.join(self.stage.count.to_string());
-        match copy(source, entry, &file.path)? {
-            Err(reason) => self.skip(file.shown(), reason),
-            Ok(()) if is_zip => self.open_zip(&file, nesting + 1)?,
-            Ok(()) => self.upload.files.push(file),
-        }
-        Ok(())
-    }
-
-    fn objection(&self, entry: &SourceFile, file: &Staged, nesting: usize) -> Option<String> {
-        let extension = file.extension();
-        let limit = match names::parse(file.name(), None) {
-            _ if extension == "zip" => MAX_UPLOAD_BYTES,
-            Some(name) if name.form == Form::Library => MAX_LIBRARY_BYTES,
-            _ => MAX_ASSET_BYTES,
-        };
-        if let Some(refusal) = entry.refusal {
-            Some(refusal.into())
-        } else if matches!(
-            &*extension,
-            "rar" | "7z" | "tar" | "gz" | "tgz" | "xz" | "bz2"
-        ) {
-            Some("only .zip archives are opened; unpack it and import the folder".into())
-        } else if extension == "zip" && nesting >= MAX_NESTING {
-            Some(format!("zips are nested more than {MAX_NESTING} deep"))
-        } else if entry.size > limit {
-            Some(format!(
-                "it is larger than the limit of {}",
-                text::bytes(limit)
-            ))
-        } else if self.bytes + entry.size > MAX_UPLOAD_BYTES {
-            Some(format!(
-                "the submission unpacks to more than the limit of {}",
-                text::bytes(MAX_UPLOAD_BYTES)
-            ))
-        } else {
-            None
-        }
-    }
-
-    fn open_zip(&mut self, zip: &Staged, nesting: usize) -> Result<()> {
-        match Source::zip(
-            File::open(&zip.path).or_file("read", &zip.path)?,
-            MAX_INNER_ENTRIES,
-        ) {
-            Err(reason) => self.skip(zip.shown(), reason),
-            Ok(mut inner) => {
-                let mut entries = inner.take_entries();
-                // Sources first, so that a heap of pictures cannot use up the limits before them.
-                entries.sort_by_key(|entry| !entry.parts[entry.parts.len() - 1].ends_with(".rs"));
-                for entry in entries {
-                    let mut file = zip.clone();
-                    file.parts.extend_from_slice(&entry.parts);
-                    self.take(&mut inner, &entry, file, nesting)?;
-                }
-            }
-        }
-        fs::remove_file(&zip.path).or_file("remove", &zip.path)
-    }
-
-    fn skip(&mut self, file: String, reason: String) {
-        let skipped = &mut self.upload.skipped;
-        let file = if skipped.len() < MAX_UPLOAD_FILES {
-            file
-        } else {
-            "the remaining files".into()
-        };
-        if !skipped.iter().any(|earlier| earlier.file == file) {
-            skipped.push(Skipped {
-                uploader: String::new(),
-                file,
-                reason,
-            });
-        }
-    }
-}
-
-/// The folder that this path lies in, if that is one which a student does not write.
-fn not_theirs(parts: &[String]) -> Option<(String, &'static str)> {
-    parts[..parts.len() - 1]
+/// Who a course system says handed in the file at this path, as far as limits need to know.
+pub fn sender(parts: &[String]) -> Option<String> {
+    parts
         .iter()
         .enumerate()
-        .find_map(|(at, part)| {
-            let reason = match part.as_str() {
-                "target" => BUILD_OUTPUT,
-                "plugin-api" => STARTER_API,
-                _ => return None,
-            };
-            Some((parts[..=at].join("/"), reason))
+        .find_map(|(at, part)| match systems::stamp(part) {
+            // Canvas makes no folders, and the name of any dated one looks like its own.
+            Some(stamp) if stamp.number == 0 || at + 1 == parts.len() || is_archive(part) => {
+                Some(stamp.uploader.to_string())
+            }
+            _ => part.strip_prefix("submission_").map(str::to_owned),
         })
 }
 
-pub const STARTER_API: &str = "it is the starter's copy of the API";
+impl Unpacker<'_> {
+    /// `nesting` counts the student's archives around the entry.
+    fn take(
+        &mut self,
+        above: &[String],
+        entry: Entry,
+        budget: &mut Budget,
+        room: &Cell<u64>,
+        nesting: usize,
+    ) -> Result<(), Failure> {
+        let is_litter = |part: &String| {
+            part.starts_with('.')
+                || matches!(part.as_str(), "__MACOSX" | "Thumbs.db" | "desktop.ini")
+        };
+        if entry.parts.iter().any(is_litter) && !matches!(entry.body, Body::Refused(ESCAPES)) {
+            return Ok(());
+        }
+        let mut file = Staged {
+            parts: [above, &entry.parts].concat(),
+            modified: entry.modified,
+            ..Staged::default()
+        };
+        let folders = &entry.parts[..entry.parts.len() - 1];
+        if let Some(at) = folders
+            .iter()
+            .position(|part| part == "target" || part == "plugin-api")
+        {
+            file.parts.truncate(above.len() + at + 1);
+            let reason = if folders[at] == "target" {
+                BUILD_OUTPUT
+            } else {
+                STARTER_API
+            };
+            return self.refuse(file, reason.into());
+        }
+        let (is_archive, is_source) = (is_archive(file.name()), file.extension() == "rs");
+        let taken = &mut budget.taken[usize::from(is_source)];
+        *taken += 1;
+        if *taken > budget.max_files + 1 {
+            return Ok(());
+        } else if *taken > budget.max_files {
+            return self.refuse(file, too_many(budget.max_files));
+        } else if let Some(reason) = objection(&file, entry.size, budget, nesting) {
+            return self.refuse(file, reason);
+        }
+        budget.bytes += entry.size;
+        match entry.body {
+            Body::Refused(reason) => return self.refuse(file, reason.into()),
+            Body::OnDisk(path) if File::open(path).is_err() => {
+                return self.refuse(file, "it cannot be read".into());
+            }
+            Body::OnDisk(path) => file.path = path.into(),
+            Body::Packed(reader) => {
+                self.bytes += if is_archive { 0 } else { entry.size };
+                if self.bytes > MAX_STAGED_BYTES {
+                    let limit = text::bytes(MAX_STAGED_BYTES);
+                    return Err(Error::Failed(format!("the submissions unpack to more than the limit of {limit}. Import them in parts.")).into());
+                }
+                self.count += 1;
+                file.path = self.staging.join(self.count.to_string());
+                if let Err(reason) = copy(reader, entry.size, &file.path)? {
+                    return self.refuse(file, reason);
+                }
+            }
+        }
+        if is_archive {
+            return self.open(file, budget, room, nesting + 1);
+        }
+        file.strategy = choose::strategy(&file)?;
+        self.files.push(file);
+        Ok(())
+    }
+
+    fn open(
+        &mut self,
+        archive: Staged,
+        budget: &mut Budget,
+        room: &Cell<u64>,
+        nesting: usize,
+    ) -> Result<(), Failure> {
+        let before = self.files.len();
+        let walk = Walk {
+            max_entries: MAX_INNER_ENTRIES,
+            room,
+            encoding: self.options.reading.encoding,
+            visit: &mut |entry| self.take(&archive.parts, entry, budget, room, nesting),
+        };
+        let walked = walk.archive(&archive.path);
+        if archive.path.starts_with(self.staging) {
+            fs::remove_file(&archive.path).or_file("remove", &archive.path)?;
+        }
+        if let Err(Failure::Source(reason)) = walked {
+            self.files.truncate(before);
+            return self.refuse(archive, reason);
+        }
+        walked
+    }
+
+    fn refuse(&mut self, mut file: Staged, reason: String) -> Result<(), Failure> {
+        if self
+            .files
+            .last()
+            .is_none_or(|last| last.parts != file.parts)
+        {
+            file.refusal = Some(reason);
+            self.files.push(file);
+        }
+        Ok(())
+    }
+}
+
+pub fn too_many(limit: usize) -> String {
+    format!("there are more than the limit of {limit} files, so later ones are skipped too")
+}
+
+fn objection(file: &Staged, size: u64, budget: &Budget, nesting: usize) -> Option<String> {
+    let extension = file.extension();
+    let limit = match &*extension {
+        _ if is_archive(file.name()) => MAX_UPLOAD_BYTES,
+        _ if file.name() == systems::METADATA => systems::MAX_METADATA_BYTES,
+        "so" | "dylib" | "dll" => MAX_LIBRARY_BYTES,
+        _ => MAX_ASSET_BYTES,
+    };
+    if NOT_OPENED.contains(&&*extension) {
+        Some(format!(
+            "only .zip, .tar.gz and .7z are opened; unpack it into a folder named {} in its place, and import again",
+            without_endings(file.name())
+        ))
+    } else if is_archive(file.name()) && nesting >= MAX_NESTING {
+        Some(format!("archives are nested more than {MAX_NESTING} deep"))
+    } else if size > limit {
+        Some(format!(
+            "it is larger than the limit of {}",
+            text::bytes(limit)
+        ))
+    } else if budget.bytes + size > MAX_UPLOAD_BYTES {
+        Some(format!(
+            "the submission unpacks to more than the limit of {}",
+            text::bytes(MAX_UPLOAD_BYTES)
+        ))
+    } else {
+        None
+    }
+}
 
 /// The outer error is this machine's, as when its disk is full; the inner one is the file's own.
-fn copy(source: &mut Source, entry: &SourceFile, to: &Path) -> Result<Result<(), String>> {
-    let damaged = |error| Ok(Err(format!("it cannot be unpacked ({error})")));
-    let mut reader = match source.read(entry) {
-        Ok(reader) => reader,
-        Err(error) => return damaged(error),
-    };
+fn copy(reader: &mut dyn Read, size: u64, to: &Path) -> Result<Result<(), String>> {
+    let mut reader = reader.take(size + 1);
     let mut staged = File::create(to).or_file("write", to)?;
-    let (mut buffer, mut copied) = (vec![0; 64 << 10], 0);
+    let mut buffer = vec![0; 64 << 10];
     loop {
         match reader.read(&mut buffer) {
-            Ok(0) if copied == entry.size => return Ok(Ok(())),
+            Ok(0) if reader.limit() == 1 => return Ok(Ok(())),
             Ok(0) => return Ok(Err("it is not of the size that its archive states".into())),
-            Ok(count) => {
-                staged.write_all(&buffer[..count]).or_file("write", to)?;
-                copied += count as u64;
-            }
-            Err(error) => return damaged(error),
+            Ok(count) => staged.write_all(&buffer[..count]).or_file("write", to)?,
+            Err(error) => return Ok(Err(format!("it cannot be unpacked ({error})"))),
         }
     }
 }
 
-/// The bytes of a staged file.
-pub fn contents(file: &Staged) -> Result<Vec<u8>> {
-    files::read(&file.path, MAX_LIBRARY_BYTES)
+fn extension(name: &str) -> String {
+    name.rsplit_once('.').unwrap_or_default().1.to_lowercase()
 }
 
-/// A file's name without its copy number, and that number: the 2 of `a-2.rs` or `a (2).rs`, or 0.
-pub fn split_copy(name: &str) -> (String, u64) {
-    let split = || {
-        let (stem, extension) = name.rsplit_once('.')?;
-        let (stem, number) = match stem.strip_suffix(')') {
-            Some(stem) => stem.rsplit_once('(')?,
-            None => stem.rsplit_once('-')?,
-        };
-        Some((
-            format!("{}.{extension}", stem.trim_end()),
-            number.parse().ok()?,
-        ))
-    };
-    split().unwrap_or((name.into(), 0))
+pub fn is_archive(name: &str) -> bool {
+    let extension = extension(name);
+    OPENED
+        .iter()
+        .chain(&NOT_OPENED)
+        .any(|known| *known == extension)
+}
+
+/// The name of a folder, or of an archive without `.zip` or `.tar.gz`.
+pub fn without_endings(name: &str) -> &str {
+    match name.rsplit_once('.') {
+        Some((stem, _)) if is_archive(name) => without_endings(stem),
+        _ => name,
+    }
 }

@@ -7,6 +7,8 @@ use crate::classroom::systems::split_maximum;
 use crate::error::Result;
 
 const USUAL_MAXIMUM: f64 = 100.0;
+/// A mark of more than this many times its maximum is a slip, and no bonus.
+const MOST_WITH_BONUS: f64 = 2.0;
 
 pub struct Column {
     /// The heading without its maximum, in lower case.
@@ -46,11 +48,10 @@ impl Column {
             .or(in_heading)
             .unzip();
         let mut stated = match maximum {
-            Some(maximum) => maximum
-                .points(sheet)?
-                .map(|points| (points, maximum.origin)),
+            Some(maximum) => Some((maximum.points(sheet)?, maximum.origin)),
             None => None,
         };
+        stated.take_if(|(points, _)| *points == 0.0);
         let doubted =
             stated.take_if(|(points, _)| is_bare == Some(true) && may_be_an_id(*points, highest));
         if let (Some((points, _)), None) = (doubted, usual) {
@@ -74,6 +75,20 @@ impl Column {
             scale_in_doubt: out_of.is_none() && highest > 0.0 && highest <= 30.0,
             index,
         };
+        let is_xlsx = sheet
+            .path
+            .extension()
+            .is_some_and(|ending| ending == "xlsx");
+        if sheet.is_workbook
+            && !is_xlsx
+            && highest > 0.0
+            && highest * 4.0 < column.out_of
+            && highest <= MOST_WITH_BONUS
+        {
+            return Err(sheet.error(format!(
+                "no mark under \"{heading}\" is above {highest}, so they could be percentages. Save the file as .xlsx or CSV, which tell."
+            )));
+        }
         for person in people {
             column.share(roster, person).map_err(|problem| {
                 let (line, who) = (roster.row(person).line(), roster.people[person].label());
@@ -114,8 +129,11 @@ impl Column {
                 mark.if_grouped.unwrap_or_default()
             )
         })?;
+        // Above a maximum that was only assumed, it is more likely the maximum that is wrong.
+        let is_assumed = self.out_of_from.is_none() && !signs.contains(['%', '/']);
+        let limit = if is_assumed { 1.0 } else { MOST_WITH_BONUS };
         Some(value / most)
-            .filter(|share| (0.0..=1.0).contains(share))
+            .filter(|share| (0.0..=limit).contains(share))
             .map(Some)
             .ok_or_else(wrong)
     }

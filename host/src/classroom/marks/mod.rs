@@ -48,7 +48,9 @@ impl Marks {
         let named: BTreeMap<usize, &str> = wanted.named.iter().filter_map(named).collect();
         let (mut columns, mut passed_over) = (Vec::new(), Vec::new());
         let (mut names, is_export) = (BTreeSet::new(), choose::is_export(&roster));
-        for (index, objection) in choose::objections(&roster, wanted) {
+        for (index, objection) in
+            choose::objections(&roster, wanted, &Vec::from_iter(named.keys().copied()))?
+        {
             let heading = roster.sheet.headings[index].clone();
             let own_name = named.get(&index);
             // An export holds the whole course, which has no place in this assignment's feedback.
@@ -103,6 +105,36 @@ impl Marks {
     /// One of the roster's people's marks, as a share of the column's maximum.
     pub fn share(&self, column: &Column, person: usize) -> Option<f64> {
         column.share(&self.roster, person).ok().flatten()
+    }
+
+    /// Each thing about them that may make a grade wrong.
+    pub fn doubts(&self) -> Vec<String> {
+        let mut doubts = Vec::new();
+        for column in &self.columns {
+            let name = &column.name;
+            if column.scale_in_doubt {
+                doubts.push(format!(
+                    "{name} is read as out of 100, but every mark is far lower. If it is out of 10, head the column {name}/10, or add --marks-out-of 10."
+                ));
+            }
+            let people = self.roster.people.iter().enumerate();
+            let above = people.filter(|(at, _)| self.share(column, *at) > Some(1.0));
+            let above: Vec<&str> = above.map(|(_, person)| person.label()).collect();
+            if !above.is_empty() {
+                doubts.push(format!(
+                    "{name} is above its maximum for {}, which counts as a bonus.",
+                    text::some_of(&above)
+                ));
+            }
+        }
+        let unstated = self
+            .passed_over
+            .iter()
+            .filter(|column| column.reason == choose::NO_MAXIMUM);
+        doubts.extend(unstated.map(|PassedOver { heading, .. }| {
+            format!("\"{heading}\" states no maximum, so it does not count. If it is a mark, head it as in {heading}/10, or name it in --weights.")
+        }));
+        doubts
     }
 
     /// A sentence, if any column was.
@@ -197,6 +229,10 @@ mod tests {
             "user,style/4,total/4,section,Gruppe,notes,Bemerkung,handed in\na,3,3,1,2,tidy,gut,2026-03-01\nb,,,1,2,,,",
             "user,style/4,Current Score,Final Grade\na,3,75,C\nb,,,",
             "user,style/4,final grade,Kurs gesamt (Punkte)\na,3,75,75\nb,,,",
+            "S.No,user,style\n1,a,75\n2,b,",
+            "Place,user,style\n1,a,75\n2,b,\n3,c,",
+            "user,year,style/4,seat\na,2,3,14\nb,1,,7",
+            "user,style,points_available\na,15,20\nb,,20",
             "user,Nummer,style/4\na,9001,3\nb,9002,",
             "SIS Login ID,Aktuelle Punktzahl,style (7),Fire (8)\nPoints Possible,(schreibgeschützt),4,20\na,75,3,\nb,,,",
             "SIS Login ID,style (501),Unposted Current Score,Homework Final Points\na,75,30,3\nb,,,",
@@ -212,12 +248,12 @@ mod tests {
 
     #[test]
     fn a_heading_that_only_begins_like_a_comments_is_a_marks() {
-        let text = "user,notebook,group project,Note,comments/5,section 2 quiz,feedback for student\na,1,1,1,1,1,";
+        let text = "user,notebook/5,group project/5,Note/5,comments/5,section 2 quiz/5,feedback for student\na,1,1,1,1,1,";
         let marks = marks(text).unwrap();
         assert_eq!(marks.columns.len(), 5);
         assert_eq!(
             marks.passed_over_in_words().unwrap(),
-            "Passed over: \"feedback for student\" (comments)."
+            "Passed over: \"feedback for student\" (empty)."
         );
     }
 
@@ -250,11 +286,28 @@ mod tests {
     }
 
     #[test]
+    fn a_bonus_counts_and_is_told() {
+        let marks = marks("user,style/10\na,11\nb,10").unwrap();
+        assert_eq!(marks.share(&marks.columns[0], 0), Some(1.1));
+        assert_eq!(
+            marks.doubts(),
+            ["style is above its maximum for a, which counts as a bonus."]
+        );
+    }
+
+    #[test]
     fn mistakes_are_named_by_line() {
         for (text, expected) in [
-            ("user,style/10\na,11", "line 2: a's style is \"11\""),
+            ("user,style/10\na,21", "line 2: a's style is \"21\""),
+            ("user,style\na,101", "from 0 to 100"),
+            (
+                "user,year,style\na,2,75",
+                "\"year\" and \"style\" state no maximum",
+            ),
+            ("user,year,total\na,2,75", "state no maximum"),
+            ("user,max,style\na,20,15", "--marks-out-of"),
             ("user,style\na,1\nb,good", "line 3: b's style is \"good\""),
-            ("user,x,style\na,1,B+", "line 2: a's style is \"B+\""),
+            ("user,x/5,style/5\na,1,B+", "line 2: a's style is \"B+\""),
             ("user,style\na,NaN", "from 0 to 100"),
             ("user,style\na,0/0", "from 0 to 100"),
             ("user,style\na,1\nA,2", "both line 2 and line 3"),

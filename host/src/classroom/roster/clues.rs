@@ -3,10 +3,8 @@
 use crate::classroom::identity::{self, Field, Identity};
 use crate::classroom::systems;
 use encoding_rs::Encoding;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
-/// Enough to tell one encoding from another.
-const MAX_WORDS: usize = 200;
 const FIELDS: [(&str, Field); 7] = [
     ("username", Field::Login),
     ("email", Field::Email),
@@ -20,7 +18,7 @@ const FIELDS: [(&str, Field); 7] = [
 /// The instructor's own word on how to read their tables.
 #[derive(Clone, Default)]
 pub struct Reading {
-    /// For those that are not Unicode.
+    /// For those that are not UTF-8.
     pub encoding: Option<&'static Encoding>,
     /// Headings, and what their columns hold.
     pub columns: Vec<(Field, String)>,
@@ -35,8 +33,6 @@ pub struct Clues {
     pub(super) numbers: HashSet<String>,
     /// By the system's key.
     pub(super) accounts: BTreeMap<&'static str, HashSet<String>>,
-    /// In lower case, and none in ASCII.
-    pub(super) words: BTreeSet<String>,
 }
 
 impl Reading {
@@ -72,22 +68,11 @@ impl Clues {
                 .insert(system.account(id));
         }
         self.add_name(&who.name);
-        self.add_words(&who.login);
     }
 
     /// A person's or a team's.
     pub fn add_name(&mut self, name: &str) {
         self.names
             .extend(Some(identity::letters(name)).filter(|letters| !letters.is_empty()));
-        self.add_words(name);
-    }
-
-    /// Any text that the table may hold, such as a heading.
-    pub fn add_words(&mut self, text: &str) {
-        let words = identity::words(text)
-            .into_iter()
-            .filter(|word| !word.is_ascii());
-        self.words
-            .extend(words.take(MAX_WORDS.saturating_sub(self.words.len())));
     }
 }

@@ -1,8 +1,9 @@
 //! Finds a person's rows in a table, by whatever is known of them.
 
 use super::{Person, Roster, Student};
-use crate::classroom::identity::{self, Identity, is_same_name, letters, team_key};
+use crate::classroom::identity::{self, Identity, is_same_name, letters, unpadded};
 use crate::classroom::systems;
+use crate::plugins::names;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 #[derive(Hash, PartialEq)]
@@ -50,11 +51,11 @@ impl Person {
     fn keys(&self) -> impl Iterator<Item = Key<'_>> {
         let who = &self.who;
         addresses(who)
-            .chain(who.usernames().map(Key::Username))
+            .chain(who.usernames().map(|user| Key::Username(unpadded(user))))
             .chain(who.numbers.iter().map(|number| Key::Number(number)))
             .chain(who.accounts.iter().map(account))
             .chain((!who.name.is_empty()).then(|| Key::Name(letters(&who.name))))
-            .chain((!self.team.is_empty()).then(|| Key::Team(team_key(&self.team))))
+            .chain((!self.team.is_empty()).then(|| Key::Team(identity::key(&self.team))))
     }
 }
 
@@ -62,7 +63,7 @@ impl Person {
 impl Roster {
     /// Those with this normalised username. A login beats an address that only looks the same.
     pub fn with_login(&self, user: &str) -> Vec<usize> {
-        let all = self.with(Key::Username(user), |_| true);
+        let all = self.with(Key::Username(unpadded(user)), |_| true);
         let first = all
             .iter()
             .copied()
@@ -72,7 +73,31 @@ impl Roster {
 
     /// Those in a team of this name, however it is spaced and punctuated.
     pub fn in_team(&self, name: &str) -> Vec<usize> {
-        self.with(Key::Team(team_key(name)), |_| true)
+        self.with(Key::Team(identity::key(name)), |_| true)
+    }
+
+    /// Those whose login, address, number or full name this is.
+    pub fn called(&self, text: &str) -> Vec<usize> {
+        let login = names::normalise(text);
+        let mut ways = vec![
+            self.with(Key::Address(&login), |_| true),
+            self.with_login(&login),
+            self.with(Key::Account(systems::GITHUB, login.clone()), |_| true),
+            self.with(Key::Name(letters(text)), |who| {
+                is_same_name(text, &who.name)
+            }),
+        ];
+        // A short number is more likely a folder's or a row's.
+        let number = identity::number(text);
+        if number.len() > 2 && text.chars().all(char::is_alphanumeric) {
+            ways.push(self.with(Key::Number(&number), |_| true));
+            ways.extend(systems::ALL.map(|system| {
+                self.with(Key::Account(system.key(), number.clone()), |_| {
+                    system.has_lasting_ids()
+                })
+            }));
+        }
+        ways.into_iter().fold(Vec::new(), narrowed)
     }
 
     /// Those who could be this person. The surest thing known decides, and the rest break ties.
@@ -88,21 +113,8 @@ impl Roster {
                 may_be(other) && systems::with_key(&id.0).confirms(who, other)
             })
         });
-        // A namesake has another id, or another address.
         let is_namesake = |other: &Identity| {
-            let differs = |id: &String| {
-                other.accounts.iter().any(|theirs| {
-                    theirs.0 == *id
-                        && !who
-                            .accounts
-                            .iter()
-                            .any(|ours| account(ours) == account(theirs))
-                })
-            };
-            who.accounts
-                .iter()
-                .any(|(system, _)| systems::with_key(system).has_lasting_ids() && differs(system))
-                || (!who.email.is_empty() && !other.email.is_empty())
+            has_other_id(who, other) || (!who.email.is_empty() && !other.email.is_empty())
         };
         let by_name = self.with(Key::Name(letters(&who.name)), |other| {
             may_be(other) && !is_namesake(other) && is_same_name(&who.name, &other.name)
@@ -120,16 +132,24 @@ impl Roster {
 
     /// Those who could be this student. Who uploaded the work counts for more than what they called it.
     pub fn rows_of(&self, student: &Student) -> Vec<usize> {
-        let uploader = student
-            .uploader
-            .as_ref()
-            .filter(|uploader| !uploader.is_plain());
-        let known = uploader
-            .map(|uploader| uploader.identity())
-            .into_iter()
-            .chain(student.person.clone());
-        let by_upload = known.map(|who| self.find(&who)).fold(Vec::new(), narrowed);
-        narrowed(by_upload, self.with_login(&student.user))
+        let known = student.known();
+        let by_upload = known
+            .iter()
+            .map(|who| self.find(who))
+            .fold(Vec::new(), narrowed);
+        let mut by_name = self.with_login(&student.user);
+        if by_name.is_empty() && by_upload.is_empty() {
+            by_name = self.called(&student.user);
+        }
+        // In a table made by hand, an ID need not be the system's.
+        let is_export = self.is_export();
+        by_name.retain(|&at| {
+            !known
+                .iter()
+                .any(|who| is_export && has_other_id(who, &self.people[at].who))
+        });
+
+        narrowed(by_upload, by_name)
     }
 
     fn with(&self, key: Key, wanted: impl Fn(&Identity) -> bool) -> Vec<usize> {
@@ -142,6 +162,20 @@ impl Roster {
         let fits = |person: &Person| person.keys().any(|own| own == key) && wanted(&person.who);
         places.filter(|&at| fits(&self.people[at])).collect()
     }
+}
+
+/// Whether a system that gives each person one id for good gave these two different ones.
+pub fn has_other_id(who: &Identity, other: &Identity) -> bool {
+    who.accounts.iter().any(|ours| {
+        let mut theirs = other
+            .accounts
+            .iter()
+            .filter(|theirs| theirs.0 == ours.0)
+            .peekable();
+        systems::with_key(&ours.0).has_lasting_ids()
+            && theirs.peek().is_some()
+            && theirs.all(|theirs| account(theirs) != account(ours))
+    })
 }
 
 /// Those of `found` that are also in `next`, if any are. With none found, `next`.

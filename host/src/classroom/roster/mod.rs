@@ -7,8 +7,8 @@ mod lookup;
 mod tests;
 
 pub use clues::{Clues, Reading};
+pub use lookup::has_other_id;
 
-use super::code_page;
 use super::identity::{self, Field, Identity};
 use super::sheet::{self, CellKind, Row, Sheet, plain};
 use super::systems::{
@@ -36,8 +36,6 @@ pub struct Roster {
     /// The columns that are about people.
     pub fields: Vec<(usize, Field)>,
     pub people: Vec<Person>,
-    /// Whether the file is not Unicode, and nobody said what it is.
-    pub is_encoding_guessed: bool,
     index: lookup::Index,
 }
 
@@ -57,16 +55,21 @@ pub struct Student {
     pub uploader: Option<Uploader>,
     /// What a roster or the download said of them.
     pub person: Option<Identity>,
+    /// The name that their team plays under.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team: Option<String>,
 }
 
 impl Student {
     pub fn add_to(&self, clues: &mut Clues) {
         clues.add(&Identity::of_login(&self.user));
-        let uploader = self.uploader.iter().filter(|uploader| !uploader.is_plain());
-        uploader
-            .map(Uploader::identity)
-            .chain(self.person.clone())
-            .for_each(|who| clues.add(&who));
+        self.known().iter().for_each(|who| clues.add(who));
+    }
+
+    /// What the instructor or the roster said of them, and what the course system did.
+    fn known(&self) -> Vec<Identity> {
+        let uploader = self.uploader.iter().map(Uploader::identity);
+        self.person.iter().cloned().chain(uploader).collect()
     }
 }
 
@@ -76,9 +79,6 @@ impl Roster {
     }
 
     pub fn parse(path: &Path, bytes: &[u8], reading: &Reading, clues: &Clues) -> Result<Self> {
-        let unicode = text::unicode_encoding(bytes);
-        let stated = unicode.or(reading.encoding);
-        let encoding = stated.unwrap_or_else(|| code_page::guess(bytes, &clues.words));
         let kind = |cell: &str| {
             if fields::is_identity(cell, reading) {
                 CellKind::Heading
@@ -92,23 +92,7 @@ impl Roster {
                 CellKind::Other
             }
         };
-        let sheet = Sheet::parse(path, bytes, encoding, &kind)?;
-        let is_unreadable = |row: &Row| {
-            row.cells()
-                .any(|cell| cell.contains(char::REPLACEMENT_CHARACTER))
-        };
-        if unicode.is_none()
-            && let Some(row) = [sheet.row(0)]
-                .into_iter()
-                .chain(sheet.rows())
-                .find(is_unreadable)
-        {
-            return Err(sheet.error(format!(
-                "line {} is not in {}. Give another --encoding, or save the file as UTF-8.",
-                row.line(),
-                encoding.name()
-            )));
-        }
+        let sheet = Sheet::parse(path, bytes, reading.encoding, &kind)?;
         let system = systems::author_of(&sheet);
         let about = system.describe(&sheet);
         let fields = fields::find(&sheet, system, &about, reading, clues);
@@ -133,7 +117,6 @@ impl Roster {
         let people: Vec<Person> = people.filter(is_student).collect();
         Ok(Self {
             index: lookup::Index::of(&people),
-            is_encoding_guessed: stated.is_none(),
             sheet,
             system,
             about,
@@ -144,6 +127,13 @@ impl Roster {
 
     pub fn row(&self, person: usize) -> Row<'_> {
         self.sheet.row(self.people[person].row)
+    }
+
+    /// Whether a course system wrote it.
+    pub fn is_export(&self) -> bool {
+        systems::ALL
+            .iter()
+            .any(|system| system.key() == self.system.key())
     }
 
     /// The first column that holds this.
@@ -209,12 +199,7 @@ impl Roster {
     /// What an instructor should know of how the file was read: only that which was a guess.
     pub fn guesses(&self, reading: &Reading) -> Vec<String> {
         let (file, headings) = (self.sheet.path.display(), &self.sheet.headings);
-        let encoding = self.is_encoding_guessed.then(|| {
-            format!(
-                "{file} is not UTF-8, and is read as {}. If names look wrong, give --encoding.",
-                self.sheet.encoding.name()
-            )
-        });
+        let encoding = self.sheet.doubt().map(|doubt| format!("{file}: {doubt}"));
         let mut columns = self
             .sheet
             .columns()

@@ -1,6 +1,7 @@
-//! A table saved as text, read however it was saved and changed without touching its other bytes.
+//! A table, read however it was saved and changed without touching its other bytes.
 
 mod split;
+mod workbook;
 mod write;
 
 pub use write::Changes;
@@ -8,7 +9,7 @@ pub use write::Changes;
 use super::numbers::Number;
 use crate::error::{Error, Result};
 use crate::text;
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, WINDOWS_1252};
 use split::{SplitRow, Splitter};
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -24,16 +25,22 @@ const HEADER_WITHIN: usize = 20;
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// Only one cell in so many has its place kept, since a place is larger than most cells.
 const STRIDE: usize = 8;
+const NOT_UTF_8: &str = "It is not UTF-8, so some of its letters cannot be read. If a name does not match, that may be why: give --encoding, as in --encoding windows-1252.";
 
 pub struct Sheet {
     pub path: PathBuf,
     pub headings: Vec<String>,
-    pub encoding: &'static Encoding,
+    /// Whether it is a workbook's sheet, which is held and written as CSV.
+    pub is_workbook: bool,
     /// The one that the table's own numbers have more often, if they show it.
     pub decimal_mark: Option<char>,
     text: String,
+    /// Where some bytes could not be read, a character for each byte, so that none is lost in a copy.
+    byte_for_byte: Option<String>,
+    /// That in which it is written.
+    encoding: &'static Encoding,
     /// The byte-order mark, if it has one.
-    mark: &'static str,
+    mark: Vec<u8>,
     delimiter: u8,
     /// The header, then the rows below it that are not blank.
     places: Vec<Place>,
@@ -65,36 +72,77 @@ impl Sheet {
     pub fn parse(
         path: &Path,
         bytes: &[u8],
-        encoding: &'static Encoding,
+        stated: Option<&'static Encoding>,
         kind: &dyn Fn(&str) -> CellKind,
     ) -> Result<Self> {
-        let refuse = |problem: String| Error::Failed(format!("{}: {problem}", path.display()));
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err(refuse(
-                "this is a workbook or an archive, not text. Export it, or save it, as CSV.".into(),
-            ));
+        let refuse = |problem: String| {
+            Error::Failed(format!("{}: {}", path.display(), text::one_line(&problem)))
+        };
+        if workbook::is_workbook(bytes) {
+            let csv = only_sheet(bytes, kind).map_err(refuse)?;
+            let sheet = Self::split(path, csv, &DELIMITERS[..1], kind).map_err(refuse)?;
+            return Ok(Self {
+                is_workbook: true,
+                ..sheet
+            });
         }
-        let text = text::decode_as(bytes, encoding);
-        let (delimiter, above) = find_header(&text, kind).map_err(refuse)?;
+        let (text, encoding, has_losses) = text::decode_as(bytes, stated);
+        if text.trim_end_matches('\0').contains('\0') {
+            return Err(refuse("it is neither text nor an .xlsx, .xls or .ods workbook. Save it as CSV, or if it is UTF-16, give --encoding utf-16.".into()));
+        } else if has_losses && stated.is_some() {
+            let before = text
+                .split(char::REPLACEMENT_CHARACTER)
+                .next()
+                .unwrap_or_default();
+            return Err(refuse(format!(
+                "line {} is not in {}. Give another --encoding, or save the file as UTF-8.",
+                before.split('\n').count(),
+                encoding.name()
+            )));
+        }
+        let text = text.trim_start_matches('\u{feff}').to_owned();
+        let mut sheet = Self::split(path, text, &DELIMITERS, kind).map_err(|problem| {
+            refuse(if has_losses {
+                format!("{problem} {NOT_UTF_8}")
+            } else {
+                problem
+            })
+        })?;
+        let (mark, rest) = bytes.split_at(Encoding::for_bom(bytes).map_or(0, |mark| mark.1));
+        (sheet.encoding, sheet.mark) = (encoding, mark.into());
+        if has_losses && encoding.is_ascii_compatible() {
+            sheet.encoding = WINDOWS_1252;
+            sheet.byte_for_byte = Some(WINDOWS_1252.decode_without_bom_handling(rest).0.into());
+        }
+        Ok(sheet)
+    }
+
+    fn split(
+        path: &Path,
+        text: String,
+        delimiters: &[u8],
+        kind: &dyn Fn(&str) -> CellKind,
+    ) -> Result<Self, String> {
+        let (delimiter, above) = find_header(&text, delimiters, kind)?;
         let (mut headings, mut places) = (Vec::new(), Vec::new());
         let mut commas_lead = 0;
         for (count, row) in Splitter::new(&text, delimiter).skip(above).enumerate() {
-            let row = row.map_err(refuse)?;
+            let row = row?;
             let cells = || row.cells(&text);
             if count == 0 {
                 headings = cells().map(Cow::into_owned).collect();
             } else if count > MAX_ROWS {
-                return Err(refuse(format!(
+                return Err(format!(
                     "there are more than {MAX_ROWS} rows. Check that it is the right file."
-                )));
+                ));
             } else if row.spans.len() > headings.len()
                 && cells().skip(headings.len()).any(|cell| !cell.is_empty())
             {
-                return Err(refuse(format!(
+                return Err(format!(
                     "line {} has more cells than the header. Put quotes around a cell that holds {:?}, or give every column a heading.",
                     row.line,
                     char::from(delimiter)
-                )));
+                ));
             } else if cells().eq(headings.iter().map(String::as_str)) {
                 // Pasting two exports together repeats the header.
                 continue;
@@ -112,24 +160,24 @@ impl Sheet {
             .iter()
             .any(|heading| heading.len() > MAX_HEADING_BYTES)
         {
-            return Err(refuse(format!(
+            return Err(format!(
                 "a heading on line {} is longer than {MAX_HEADING_BYTES} bytes. Check that it is the right file.",
                 places[0].line
-            )));
+            ));
         }
         Ok(Self {
             path: path.to_owned(),
             headings,
-            encoding,
+            is_workbook: false,
+            byte_for_byte: None,
+            encoding: encoding_rs::UTF_8,
             decimal_mark: match commas_lead.cmp(&0) {
                 Ordering::Greater => Some(','),
                 Ordering::Less => Some('.'),
                 Ordering::Equal => None,
             },
             text,
-            mark: Encoding::for_bom(bytes)
-                .filter(|bom| bom.0 == encoding)
-                .map_or("", |_| "\u{feff}"),
+            mark: Vec::new(),
             delimiter,
             places,
         })
@@ -137,11 +185,24 @@ impl Sheet {
 
     /// An error about this file.
     pub fn error(&self, problem: impl AsRef<str>) -> Error {
-        Error::Failed(format!(
-            "{}: {}",
-            self.path.display(),
-            text::one_line(problem.as_ref())
-        ))
+        let doubt = self
+            .doubt()
+            .map_or(String::new(), |doubt| format!(" {doubt}"));
+        let problem = text::one_line(problem.as_ref());
+        Error::Failed(format!("{}: {problem}{doubt}", self.path.display()))
+    }
+
+    /// Two sentences, if some of its letters could not be read.
+    pub fn doubt(&self) -> Option<&'static str> {
+        self.byte_for_byte.as_ref().and(Some(NOT_UTF_8))
+    }
+
+    /// Its path, with the ending that a copy of it should have.
+    pub fn copy_path(&self) -> PathBuf {
+        match self.is_workbook {
+            true => self.path.with_extension("csv"),
+            false => self.path.clone(),
+        }
     }
 
     pub fn row(&self, index: usize) -> Row<'_> {
@@ -194,7 +255,8 @@ impl<'a> Row<'a> {
 
     /// Empty beyond the end of the row.
     pub fn cell(self, column: usize) -> Cow<'a, str> {
-        split::value(self.raw(column))
+        let span = self.spans_from(column / STRIDE).nth(column % STRIDE);
+        split::value(span.map_or("", |span| &self.sheet.text[span]))
     }
 
     pub fn cells(self) -> impl Iterator<Item = Cow<'a, str>> {
@@ -202,22 +264,10 @@ impl<'a> Row<'a> {
             .map(|span| split::value(&self.sheet.text[span]))
     }
 
-    fn width(self) -> usize {
-        self.sheet.places[self.index].width
-    }
-
-    fn raw(self, column: usize) -> &'a str {
-        self.span(column).map_or("", |span| &self.sheet.text[span])
-    }
-
-    fn span(self, column: usize) -> Option<Range<usize>> {
-        self.spans_from(column / STRIDE).nth(column % STRIDE)
-    }
-
     fn spans_from(self, stride: usize) -> impl Iterator<Item = Range<usize>> {
-        let starts = &self.sheet.places[self.index].starts;
+        let Place { starts, width, .. } = &self.sheet.places[self.index];
         let mut at = starts.get(stride).map_or(0, |&start| start as usize);
-        (stride * STRIDE..self.width()).map_while(move |_| {
+        (stride * STRIDE..*width).map_while(move |_| {
             let span = at..split::cell_end(&self.sheet.text, at, self.sheet.delimiter)?;
             at = span.end + 1;
             Some(span)
@@ -225,12 +275,38 @@ impl<'a> Row<'a> {
     }
 }
 
+/// The CSV of a workbook's one sheet, or of the one that is about people.
+fn only_sheet(bytes: &[u8], kind: &dyn Fn(&str) -> CellKind) -> Result<String, String> {
+    let mut sheets = workbook::sheets(bytes).map_err(|problem| {
+        format!("it cannot be read as a workbook ({problem}). Export it, or save it, as CSV.")
+    })?;
+    let names = text::list(sheets.iter().map(|(name, _)| format!("\"{name}\"")));
+    if sheets.len() > 1 {
+        sheets.retain(|(_, csv)| {
+            let mut top = Splitter::new(csv, b',')
+                .map_while(Result::ok)
+                .take(HEADER_WITHIN);
+            top.any(|row| row.cells(csv).any(|cell| kind(&cell) != CellKind::Other))
+        });
+        if sheets.len() != 1 {
+            return Err(format!(
+                "it has the sheets {names}. Save the one that you mean by itself, as CSV."
+            ));
+        }
+    }
+    Ok(sheets.pop().unwrap_or_default().1)
+}
+
 /// The delimiter, and how many rows lie above the header. That is the row near the top with the most
 /// known headings or, in another language, the fullest row of words above the students.
-fn find_header(text: &str, kind: &dyn Fn(&str) -> CellKind) -> Result<(u8, usize), String> {
+fn find_header(
+    text: &str,
+    delimiters: &[u8],
+    kind: &dyn Fn(&str) -> CellKind,
+) -> Result<(u8, usize), String> {
     let mut best = None;
     let mut has_students = false;
-    for delimiter in DELIMITERS {
+    for &delimiter in delimiters {
         let top = Splitter::new(text, delimiter).map_while(Result::ok);
         let top: Vec<SplitRow> = top.take(HEADER_WITHIN).collect();
         let mut below_students = false;
@@ -312,12 +388,7 @@ mod tests {
             "ann" => CellKind::Student,
             _ => CellKind::Other,
         };
-        Sheet::parse(
-            Path::new("f"),
-            bytes,
-            text::unicode_encoding(bytes).unwrap_or(encoding_rs::WINDOWS_1252),
-            &kind,
-        )
+        Sheet::parse(Path::new("f"), bytes, None, &kind)
     }
 
     fn utf16(text: &str) -> Vec<u8> {
@@ -343,8 +414,21 @@ mod tests {
         for (before, after) in cases {
             let sheet = sheet(&before).unwrap();
             assert_eq!(sheet.rows().len(), 1);
-            assert_eq!(sheet.changed(&[((1, 1), "7,5".into())].into()), after);
+            assert_eq!(sheet.changed(&[((1, 1), "7,5".into())].into(), &[]), after);
         }
+    }
+
+    #[test]
+    fn a_formula_is_written_as_text_except_where_a_system_matches_by_it() {
+        let sheet = sheet(b"=title\nuser,@x,y,z\n-a,\"=1,2\",-,-1.5\nb, +c,+3,-2+3\n").unwrap();
+        assert_eq!(
+            sheet.changed(&Changes::new(), &[0]),
+            b"'=title\nuser,'@x,y,z\n-a,\"'=1,2\",-,-1.5\nb,'+c,+3,'-2+3\n"
+        );
+        assert_eq!(
+            sheet.excerpt(&[0, 1], &[0, 1], &Changes::new(), &[0]),
+            b"user,'@x\n-a,\"'=1,2\"\n"
+        );
     }
 
     #[test]
@@ -382,12 +466,12 @@ mod tests {
             sheet(format!("\u{feff}Title\r\nuser{wide}\r\na{wide}\r\nb\r\n").as_bytes()).unwrap();
         let changes = [((2, 40), "x".into()), ((2, 41), "y".into())].into();
         assert_eq!(
-            sheet.excerpt(&[0, 2], &[0, 33, 40], &changes),
+            sheet.excerpt(&[0, 2], &[0, 33, 40], &changes, &[]),
             "\u{feff}user;\"33;\";\r\nb;;x\r\n".as_bytes()
         );
         assert!(
             sheet
-                .changed(&changes)
+                .changed(&changes, &[])
                 .ends_with(format!("b{}x;y\r\n", ";".repeat(40)).as_bytes())
         );
     }
@@ -399,7 +483,7 @@ mod tests {
         fn a_filled_cell_reads_back_beside_the_old_ones(body in "[aé ,\"\r\n]{0,40}") {
             if let Ok(before) = sheet(format!("user,x,y\n{body}").as_bytes()) {
                 let changes = before.rows().map(|row| ((row.index, 1), "1,5".into())).collect();
-                let after = sheet(&before.changed(&changes)).unwrap();
+                let after = sheet(&before.changed(&changes, &[])).unwrap();
                 prop_assert_eq!(after.rows().len(), before.rows().len());
                 for (old, new) in before.rows().zip(after.rows()) {
                     prop_assert_eq!([0, 1, 2].map(|c| new.cell(c)), [old.cell(0), "1,5".into(), old.cell(2)]);

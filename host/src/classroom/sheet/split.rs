@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-const MAX_COLUMNS: usize = 5_000;
+pub const MAX_COLUMNS: usize = 5_000;
 
 /// Yields the rows that are not blank.
 pub struct Splitter<'a> {

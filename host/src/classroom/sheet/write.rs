@@ -1,73 +1,106 @@
 //! Writes a table again, whole or in part, as it was saved but for some cells.
 
-use super::{Row, Sheet};
+use super::Sheet;
+use super::split::{self, SplitRow, Splitter};
+use crate::classroom::numbers::Number;
 use crate::text;
-use csv::QuoteStyle::{Always, Necessary};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-/// New cells, by the row's [`Row::index`] and the column.
+/// New cells, by the row's [`super::Row::index`] and the column.
 pub type Changes = BTreeMap<(usize, usize), String>;
 
+/// In all but the `spared` columns, a cell that a spreadsheet would take for a formula becomes text.
 impl Sheet {
     /// The whole file. A row that is too short for a change is lengthened.
-    pub fn changed(&self, changes: &Changes) -> Vec<u8> {
-        let mut changed = self.mark.to_owned();
-        let mut copied = 0;
-        // The row that was changed last, and how many cells it now has.
-        let mut lengthened = (0, 0);
-        for (&(index, column), value) in changes {
-            let row = self.row(index);
-            let end = row.span(row.width() - 1).map_or(0, |last| last.end);
-            let span = row.span(column).unwrap_or(end..end);
-            let width = if lengthened.0 == index {
-                lengthened.1
-            } else {
-                0
+    pub fn changed(&self, changes: &Changes, spared: &[usize]) -> Vec<u8> {
+        let (saved, between) = (self.as_saved(), char::from(self.delimiter).to_string());
+        let (mut changed, mut copied) = (String::new(), 0);
+        for row in Splitter::new(saved, self.delimiter).map_while(Result::ok) {
+            changed += &saved[copied..row.spans[0].start];
+            changed += &self.rewritten(&row, changes, spared).join(&*between);
+            copied = row.spans[row.spans.len() - 1].end;
+        }
+        self.encoded(&(changed + &saved[copied..]))
+    }
+
+    /// Only these rows, which are in order, and these columns.
+    pub fn excerpt(
+        &self,
+        rows: &[usize],
+        columns: &[usize],
+        changes: &Changes,
+        spared: &[usize],
+    ) -> Vec<u8> {
+        let (saved, between) = (self.as_saved(), char::from(self.delimiter).to_string());
+        let line_end = if saved.contains("\r\n") { "\r\n" } else { "\n" };
+        let mut excerpt = String::new();
+        for row in Splitter::new(saved, self.delimiter).map_while(Result::ok) {
+            if self
+                .index_of(&row)
+                .is_some_and(|index| rows.binary_search(&index).is_ok())
+            {
+                let cells = self.rewritten(&row, changes, spared);
+                let cell = |&column: &usize| cells.get(column).map_or("", |cell| cell);
+                excerpt += &Vec::from_iter(columns.iter().map(cell)).join(&*between);
+                excerpt += line_end;
             }
-            .max(row.width());
-            changed += &self.text[copied..span.start];
-            changed.extend((width..=column).map(|_| char::from(self.delimiter)));
-            changed += &self.written(row, column, value);
-            (copied, lengthened) = (span.end, (index, column + 1));
         }
-        changed += &self.text[copied..];
-        text::encode(&changed, self.encoding)
+        self.encoded(&excerpt)
     }
 
-    /// Only these rows and columns, in the order given.
-    pub fn excerpt(&self, rows: &[usize], columns: &[usize], changes: &Changes) -> Vec<u8> {
-        let line_end = if self.text.contains("\r\n") {
-            "\r\n"
-        } else {
-            "\n"
+    fn as_saved(&self) -> &str {
+        self.byte_for_byte.as_ref().unwrap_or(&self.text)
+    }
+
+    fn encoded(&self, text: &str) -> Vec<u8> {
+        [self.mark.clone(), text::encode(text, self.encoding)].concat()
+    }
+
+    /// `None` for a title, or a repeated header.
+    fn index_of(&self, row: &SplitRow) -> Option<usize> {
+        self.places
+            .binary_search_by_key(&row.line, |place| place.line)
+            .ok()
+    }
+
+    /// The row's cells, with their quotes.
+    fn rewritten(&self, row: &SplitRow, changes: &Changes, spared: &[usize]) -> Vec<Cow<'_, str>> {
+        let index = self.index_of(row);
+        let raw =
+            |column: usize| &self.as_saved()[row.spans[column.min(row.spans.len() - 1)].clone()];
+        let written =
+            |column, value: &str| cell(value, self.delimiter, raw(column).starts_with('"')).into();
+        let kept = |column| match split::value(raw(column)) {
+            value if is_formula(&value) && !(index > Some(0) && spared.contains(&column)) => {
+                written(column, &text::spreadsheet_cell(&value))
+            }
+            _ => Cow::Borrowed(raw(column)),
         };
-        let mut excerpt = self.mark.to_owned();
-        for &index in rows {
-            let row = self.row(index);
-            let cell = |&column: &usize| match changes.get(&(index, column)) {
-                Some(value) => self.written(row, column, value),
-                None => row.raw(column).to_owned(),
-            };
-            let cells: Vec<String> = columns.iter().map(cell).collect();
-            excerpt += &cells.join(&char::from(self.delimiter).to_string());
-            excerpt += line_end;
+        let mut cells: Vec<Cow<str>> = (0..row.spans.len()).map(kept).collect();
+        for (&(_, column), value) in index
+            .into_iter()
+            .flat_map(|at| changes.range((at, 0)..(at + 1, 0)))
+        {
+            cells.resize(cells.len().max(column + 1), Cow::Borrowed(""));
+            cells[column] = written(column, &text::spreadsheet_cell(value));
         }
-        text::encode(&excerpt, self.encoding)
+        cells
     }
+}
 
-    /// A cell as CSV writes it: in quotes if it needs them, or if the one that it replaces had them.
-    fn written(&self, row: Row, column: usize, value: &str) -> String {
-        let quoted = row.raw(column.min(row.width() - 1)).starts_with('"');
-        // Alone on a line, as it is to this writer, an empty cell would always get quotes.
-        if value.is_empty() && !quoted {
-            return String::new();
-        }
-        let mut writer = csv::WriterBuilder::new()
-            .delimiter(self.delimiter)
-            .quote_style(if quoted { Always } else { Necessary })
-            .from_writer(Vec::new());
-        writer.write_record([value]).expect("it is in memory");
-        let line = writer.into_inner().expect("it is in memory");
-        String::from_utf8_lossy(line.trim_ascii_end()).into_owned()
+fn is_formula(value: &str) -> bool {
+    match value.strip_prefix(['+', '-']) {
+        Some(rest) => value != "-" && Number::read(rest.trim_end_matches('%')).is_none(),
+        None => value.starts_with(['=', '@']),
+    }
+}
+
+/// A cell as CSV has it: in quotes if it needs them, or if they are wanted.
+pub fn cell(value: &str, delimiter: u8, wants_quotes: bool) -> String {
+    if wants_quotes || value.contains([char::from(delimiter), '"', '\r', '\n']) {
+        format!("\"{}\"", value.replace('"', "\"\""))
+    } else {
+        value.into()
     }
 }

@@ -1,15 +1,13 @@
 //! Blackboard: its download with its receipts, and the Grade Center's export.
 
-use super::{About, Context, Holds, Maximum, Sender, Stamp, System, Uploader, is_total};
-use crate::classroom::identity::{self, Field, Identity};
+use super::{About, Holds, Listing, Maximum, Stamp, System, Time, Upload, Uploader, is_total};
+use crate::classroom::identity::{Field, Identity};
 use crate::classroom::numbers::{ascii_signs, is_digits};
 use crate::classroom::sheet::Sheet;
 use crate::plugins::names;
 use std::collections::BTreeSet;
 
 const KEY: &str = "blackboard";
-/// Only a receipt's first line is wanted.
-const RECEIPT_BYTES: u64 = 512;
 
 pub struct Blackboard;
 
@@ -18,71 +16,61 @@ impl System for Blackboard {
         KEY
     }
 
-    fn name(&self) -> &'static str {
-        "Blackboard"
-    }
-
-    /// `<assignment>_<username>_attempt_<time>_<file>`, with `attempt` in the site's language. The
-    /// assignment stays in front of the username until [`System::complete`].
-    fn stamp(&self, name: &str) -> Option<Stamp> {
-        name.match_indices('_').find_map(|(at, _)| {
-            let (attempt, rest) = name[at + 1..].split_at_checked(19)?;
-            let is_time = attempt
-                .split('-')
-                .filter(|part| is_digits(part, 2..=4))
-                .count()
-                == 6;
-            let (prefix, word) = name[..at].rsplit_once('_').filter(|_| is_time)?;
-            let is_word = word.contains(char::is_alphabetic) && !word.contains(char::is_numeric);
-            (word == "attempt" || (is_word && prefix.contains('_'))).then(|| Stamp {
-                uploader: uploader(prefix),
-                attempt: attempt.into(),
-                original: rest.strip_prefix('_').unwrap_or_default().into(),
-                ..Stamp::default()
-            })
-        })
-    }
-
-    fn own_file(&self, name: &str, _: &BTreeSet<&str>) -> Option<u64> {
-        self.stamp(name)?
-            .original
-            .is_empty()
-            .then_some(RECEIPT_BYTES)
-    }
-
-    fn complete(&self, senders: &mut [Sender], context: &Context) -> Result<(), String> {
-        let mut ours: Vec<_> = senders
-            .iter_mut()
-            .filter(|sender| sender.uploader.system == KEY)
-            .collect();
-        let prefixes: Vec<String> = ours
-            .iter()
-            .map(|sender| sender.uploader.username.clone())
-            .collect();
-        let prefixes: Vec<&str> = prefixes.iter().map(String::as_str).collect();
-        let guessed = usernames(&prefixes, |index, name| {
-            let login = names::normalise(identity::username(name));
-            let mut named = ours[index]
-                .files
-                .iter()
-                .filter_map(|file| names::parse(file, None));
-            named.any(|file| file.user == login) || (context.is_listed)(&uploader(name))
-        });
-        // One receipt that names its student settles the assignment's title for everyone.
-        let title = |(name, receipt): (&String, &String)| {
-            let prefix = self.stamp(name)?.uploader.username;
-            let title = prefix.strip_suffix(username_in_receipt(receipt)?)?;
-            title.ends_with('_').then(|| title.to_owned())
+    /// Both the assignment and the username may hold `_`. A reading's merit is its title's length.
+    fn stamps(&self, name: &str) -> Vec<Stamp> {
+        let Some((prefix, attempt, rest)) = split(name) else {
+            return Vec::new();
         };
-        let titles: BTreeSet<String> = context.own_files.iter().filter_map(title).collect();
-        for ((sender, prefix), guessed) in ours.iter_mut().zip(&prefixes).zip(guessed) {
-            let stated = titles
-                .iter()
-                .rev()
-                .find_map(|title| prefix.strip_prefix(title));
-            sender.uploader = uploader(stated.unwrap_or(guessed));
+        let stamp = |(at, _): (usize, _)| Stamp {
+            attempt: Some(attempt),
+            is_own_file: rest == ".txt",
+            merit: at + 1,
+            ..Stamp::new(
+                uploader(&prefix[at + 1..]),
+                rest.strip_prefix('_').unwrap_or_default(),
+            )
+        };
+        prefix.match_indices('_').map(stamp).collect()
+    }
+
+    /// A receipt that names its student settles the title for everyone. Failing that, the title is no
+    /// longer than what all names begin with, nor than it is where a file is named for its uploader.
+    fn read(&self, listing: &Listing) -> Result<Vec<Vec<Stamp>>, String> {
+        let mut all: Vec<_> = listing.names.iter().map(|name| self.stamps(name)).collect();
+        let (mut stated, mut longest) = (BTreeSet::new(), None);
+        let mut shared: Option<BTreeSet<&str>> = None;
+        for (at, stamps) in all
+            .iter()
+            .enumerate()
+            .filter(|(_, stamps)| !stamps.is_empty())
+        {
+            let title = |stamp: &Stamp| &listing.names[at][..stamp.merit];
+            let titles: BTreeSet<&str> = stamps.iter().map(title).collect();
+            shared = Some(shared.map_or(titles.clone(), |shared| &shared & &titles));
+            let called = |user: &str| {
+                stamps
+                    .iter()
+                    .find(|stamp| stamp.uploader.username.eq_ignore_ascii_case(user))
+            };
+            if stamps[0].is_own_file {
+                let receipt = (listing.text)(at).unwrap_or_default();
+                stated.extend(username_in_receipt(&receipt).and_then(called).map(title));
+            } else if let Some(file) = names::parse(&stamps[0].original, None) {
+                longest = longest.max(called(&file.user).map(|stamp| stamp.merit));
+            }
         }
-        Ok(())
+        let shared = shared.and_then(|titles| titles.last().map(|title| title.len()));
+        for (stamps, name) in all.iter_mut().zip(listing.names) {
+            if let Some(known) = stamps
+                .iter()
+                .rfind(|stamp| stated.contains(&name[..stamp.merit]))
+            {
+                *stamps = vec![known.clone()];
+            } else if let Some(shared) = shared {
+                stamps.retain(|stamp| stamp.merit <= shared.min(longest.unwrap_or(shared)));
+            }
+        }
+        Ok(all)
     }
 
     fn identity(&self, uploader: &Uploader) -> Identity {
@@ -130,8 +118,8 @@ impl System for Blackboard {
         columns
     }
 
-    fn warning(&self, _: &Sheet, column: Option<usize>, _: &str) -> Option<String> {
-        column.is_none().then(|| {
+    fn warning(&self, upload: &Upload) -> Option<String> {
+        upload.column.is_none().then(|| {
             "Blackboard makes a new column one of text, which counts towards no total. Edit the column there after the upload.".into()
         })
     }
@@ -172,28 +160,18 @@ fn split_heading(heading: &str) -> Option<Heading> {
     })
 }
 
-/// `<assignment>_<username>` prefixes without the assignment. Either may hold `_`, so
-/// the title is what all prefixes begin with, cut back until it spares each `hint`: a name that is
-/// known to be a username, as one on the roster is.
-fn usernames<'a>(prefixes: &[&'a str], hint: impl Fn(usize, &str) -> bool) -> Vec<&'a str> {
-    let cuts = |prefix: &'a str| prefix.match_indices('_').map(|(at, _)| at + 1);
-    let shared = prefixes.first().and_then(|first| {
-        let starts_all = |&cut: &usize| {
-            prefixes
-                .iter()
-                .all(|other| other.starts_with(&first[..cut]))
-        };
-        cuts(first).rfind(starts_all)
-    });
-    let username = |(index, prefix): (usize, &&'a str)| {
-        let hinted = cuts(prefix).find(|&cut| hint(index, &prefix[cut..]));
-        let cut = match (hinted, shared) {
-            (Some(hinted), Some(shared)) => Some(hinted.min(shared)),
-            _ => hinted.or(shared).or_else(|| cuts(prefix).next_back()),
-        };
-        &prefix[cut.unwrap_or(0)..]
-    };
-    prefixes.iter().enumerate().map(username).collect()
+/// What stands before and after the time in `<assignment>_<username>_attempt_<time>_<file>`, where
+/// `attempt` is in the site's language.
+fn split(name: &str) -> Option<(&str, Time, &str)> {
+    name.match_indices('_').find_map(|(at, _)| {
+        let (attempt, rest) = name[at + 1..].split_at_checked(19)?;
+        let (prefix, word) = name[..at].rsplit_once('_')?;
+        let is_word = word.contains(char::is_alphabetic) && !word.contains(char::is_numeric);
+        if !is_word || attempt.split('-').count() != 6 {
+            return None;
+        }
+        Some((prefix, Time::read(attempt)?, rest))
+    })
 }
 
 /// The username in a receipt's first line, `Name: Jane Doe (jdoe)`.
@@ -207,21 +185,28 @@ mod tests {
 
     #[test]
     fn a_username_may_hold_underscores() {
-        assert_eq!(
-            usernames(&["HW_1_j_doe", "HW_1_al"], |_, _| false),
-            ["j_doe", "al"]
-        );
-        assert_eq!(
-            usernames(&["HW_1_j_doe", "HW_1_al"], |_, name| name == "doe"),
-            ["j_doe", "al"]
-        );
-        assert_eq!(
-            usernames(&["HW_1_j_doe"], |_, name| name == "j_doe"),
-            ["j_doe"]
-        );
-        assert_eq!(
-            username_in_receipt("Name: J (Jo) Doe (j_doe)\r\n"),
-            Some("j_doe")
-        );
+        for (names, expected) in [
+            (
+                &["HW_1_j_doe@_a.rs", "HW_1_al@_a.rs"][..],
+                &["1_j_doe", "j_doe"][..],
+            ),
+            (&["HW_1_j_doe@_j_doeWolf.rs"], &["1_j_doe", "j_doe"]),
+            (&["HW_1_j_doe@_a.rs", "HW_1_j_doe@.txt"], &["j_doe"]),
+        ] {
+            let names = Vec::from_iter(
+                names
+                    .iter()
+                    .map(|name| name.replace('@', "_attempt_2026-03-01-10-00-00")),
+            );
+            let listing = Listing {
+                names: &Vec::from_iter(names.iter().map(String::as_str)),
+                text: &|_| Ok("Name: J (Jo) Doe (j_doe)\r\n".into()),
+            };
+            let read = Blackboard.read(&listing).unwrap();
+            assert_eq!(
+                Vec::from_iter(read[0].iter().map(|stamp| stamp.uploader.key())),
+                expected
+            );
+        }
     }
 }

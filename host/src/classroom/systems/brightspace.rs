@@ -1,32 +1,14 @@
 //! Brightspace: its download, and the export of its grades.
 
-use super::{About, Context, Holds, Maximum, Sender, Stamp, System, Uploader, time};
+use super::time::{is_year, runs};
+use super::{About, Holds, Listing, Maximum, Stamp, System, Time, Upload, Uploader};
 use crate::classroom::identity::{Field, Identity};
-use crate::classroom::numbers::{ascii_signs, is_digits};
-use crate::classroom::sheet::{Sheet, is_among};
-use std::collections::BTreeSet;
+use crate::classroom::numbers::is_digits;
+use crate::classroom::sheet::Sheet;
+use std::collections::BTreeMap;
 
 const KEY: &str = "brightspace";
 const BETWEEN: &str = " - ";
-/// Stands before a time that cannot be read.
-const UNREAD: char = '?';
-/// How each month begins in English, French, Spanish, Portuguese, Italian, Dutch, German and Swedish.
-const MONTHS: [&str; 12] = [
-    "jan ene gen jän",
-    "feb fév fev",
-    "mar mär mrt mrz maa",
-    "apr avr abr",
-    "may mai mei mag maj",
-    "jun juin giu",
-    "jul juil lug",
-    "aug aoû aou ago",
-    "sep set",
-    "oct okt out ott",
-    "nov",
-    "dec déc dic dez",
-];
-const MORNING: &str = "a am 午前 上午 오전";
-const AFTERNOON: &str = "p pm 午後 下午 오후";
 /// What follows an item's name in its heading.
 const POINTS: &str = " Points Grade";
 
@@ -37,55 +19,32 @@ impl System for Brightspace {
         KEY
     }
 
-    fn name(&self) -> &'static str {
-        "Brightspace"
-    }
-
-    /// `<id>-<id> - <name> - <time>[ - <file>]`. A student's number or group may precede the name.
-    fn stamp(&self, name: &str) -> Option<Stamp> {
-        let (ids, rest) = name.split_once(BETWEEN)?;
-        let (id, folder) = ids.split_once('-')?;
-        (is_digits(id, 1..=20) && is_digits(folder, 1..=20)).then_some(())?;
-        // Some versions leave out the space between the name and its hyphen.
-        rest.match_indices("- ").find_map(|(at, hyphen)| {
-            let after = &rest[at + hyphen.len()..];
-            let (time, original) = after.split_once(BETWEEN).unwrap_or((after, ""));
-            let numbers = runs(time, |c| c.is_ascii_digit());
-            (!time.contains("- ")
-                && numbers.len() >= 3
-                && numbers.iter().any(|number| is_year(number)))
-            .then(|| Stamp {
-                uploader: Uploader::new(KEY, id, rest[..at].trim()),
-                attempt: attempt(time).unwrap_or(format!("{UNREAD}{time}")),
-                original: original.into(),
-                ..Stamp::default()
-            })
-        })
-    }
-
-    fn own_file(&self, name: &str, names: &BTreeSet<&str>) -> Option<u64> {
-        (name == "index.html" && names.iter().any(|name| self.stamp(name).is_some())).then_some(0)
+    fn stamps(&self, name: &str) -> Vec<Stamp> {
+        Vec::from_iter(split(name).map(|(stamp, _)| stamp))
     }
 
     /// A time that cannot be read matters only where there is another to compare it with.
-    fn complete(&self, senders: &mut [Sender], _: &Context) -> Result<(), String> {
-        for sender in senders {
-            let Some(time) = sender
-                .attempts
-                .iter()
-                .find_map(|time| time.strip_prefix(UNREAD))
-            else {
-                continue;
-            };
-            if sender.attempts.len() > 1 {
+    fn read(&self, listing: &Listing) -> Result<Vec<Vec<Stamp>>, String> {
+        let mut first = BTreeMap::new();
+        for (stamp, time) in listing.names.iter().filter_map(|name| split(name)) {
+            let other = *first.entry(stamp.uploader.id.clone()).or_insert(time);
+            let unread = [other, time]
+                .into_iter()
+                .find(|time| Time::in_words(time).is_none());
+            if let Some(unread) = unread
+                && other != time
+            {
                 return Err(format!(
-                    "{} submitted more than once, and the time \"{time}\" cannot be read. Set Brightspace's language to English and download again, or unpack the download and remove the earlier files",
-                    sender.uploader
+                    "{} submitted more than once, and the time \"{unread}\" cannot be read. Set Brightspace's language to English and download again, or unpack the download and remove the earlier files",
+                    stamp.uploader
                 ));
             }
-            sender.attempt = Some(String::new());
         }
-        Ok(())
+        let read = |name: &&str| match *name {
+            "index.html" if !first.is_empty() => vec![Stamp::of_own_file()],
+            name => self.stamps(name),
+        };
+        Ok(listing.names.iter().map(read).collect())
     }
 
     fn identity(&self, uploader: &Uploader) -> Identity {
@@ -186,9 +145,37 @@ impl System for Brightspace {
             .or_else(|| line_end(sheet))
     }
 
+    fn warning(&self, upload: &Upload) -> Option<String> {
+        upload.exceeds_maximum.then(|| {
+            "Brightspace cuts a grade down to the item's maximum, unless the item is set to Can Exceed.".into()
+        })
+    }
+
     fn new_heading(&self, title: &str, points: f64) -> String {
         format!("{title}{POINTS} <Numeric MaxPoints:{points}>")
     }
+}
+
+/// Reads `<id>-<id> - <name> - <time>[ - <file>]`, and gives the time as written too. A student's
+/// number or group may precede the name.
+fn split(name: &str) -> Option<(Stamp, &str)> {
+    let (ids, rest) = name.split_once(BETWEEN)?;
+    let (id, folder) = ids.split_once('-')?;
+    (is_digits(id, 1..=20) && is_digits(folder, 1..=20)).then_some(())?;
+    // Some versions leave out the space between the name and its hyphen.
+    rest.match_indices("- ").find_map(|(at, hyphen)| {
+        let after = &rest[at + hyphen.len()..];
+        let (time, original) = after.split_once(BETWEEN).unwrap_or((after, ""));
+        let numbers = runs(time, |c| c.is_ascii_digit());
+        if time.contains("- ") || numbers.len() < 3 || !numbers.into_iter().any(is_year) {
+            return None;
+        }
+        let stamp = Stamp {
+            attempt: Time::in_words(time),
+            ..Stamp::new(Uploader::new(KEY, id, rest[..at].trim()), original)
+        };
+        Some((stamp, time))
+    })
 }
 
 fn is_student_number(part: &str) -> bool {
@@ -214,83 +201,4 @@ fn item(heading: &str) -> Option<(&str, Maximum)> {
         .starts_with(char::is_numeric)
         .then_some(())?;
     Some((name.trim(), Maximum::in_heading(rest)?))
-}
-
-fn runs(text: &str, belongs: fn(char) -> bool) -> Vec<&str> {
-    text.split(|c| !belongs(c))
-        .filter(|run| !run.is_empty())
-        .collect()
-}
-
-fn is_year(number: &str) -> bool {
-    number.len() == 4 && number.starts_with("20")
-}
-
-/// Reads `Mar 1, 2026 905 AM`, `1 mars 2026 09 h 05` and `2026-03-01 0905`. A date in digits with its
-/// year last could have its day or its month first, so it is not read.
-fn attempt(written: &str) -> Option<String> {
-    let written = ascii_signs(written).to_lowercase();
-    let (numbers, words) = (
-        runs(&written, |c| c.is_ascii_digit()),
-        runs(&written, char::is_alphabetic),
-    );
-    let named = |word: &&str| {
-        MONTHS
-            .iter()
-            .position(|month| month.split(' ').any(|start| word.starts_with(start)))
-    };
-    let (year, month, day, clock) = match (words.iter().rev().find_map(named), &numbers[..]) {
-        (Some(month), [day, year, clock @ ..]) if is_year(year) => (year, month + 1, day, clock),
-        (None, [year, month, day, clock @ ..]) if is_year(year) => {
-            (year, month.parse().ok()?, day, clock)
-        }
-        _ => return None,
-    };
-    let (hour, minute): (u32, &str) = match *clock {
-        [both] if both.len() >= 3 => (
-            both[..both.len() - 2].parse().ok()?,
-            &both[both.len() - 2..],
-        ),
-        [hour, minute, ..] => (hour.parse().ok()?, minute),
-        _ => return None,
-    };
-    // Only the words after the hour's digits, so that the "a" of "a las" is not the morning.
-    let last_words = written
-        .rsplit(|c: char| c.is_ascii_digit())
-        .next()
-        .map(|rest| runs(rest, char::is_alphabetic))?;
-    let says = |half| {
-        words
-            .iter()
-            .any(|word| is_among(word, half) && (!word.is_ascii() || last_words.contains(word)))
-    };
-    let hour = match (says(MORNING), says(AFTERNOON)) {
-        (_, true) => hour % 12 + 12,
-        (true, _) => hour % 12,
-        _ => hour,
-    };
-    time::attempt(&format!("{year}-{month}-{day} {hour}:{minute}:00"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_time_is_read_in_many_languages_or_not_at_all() {
-        for (written, expected) in [
-            ("Mar 1, 2026 1205 AM", "2026-03-01-00-05-00"),
-            ("Mar 1, 2026 1205\u{202f}PM", "2026-03-01-12-05-00"),
-            ("1 March, 2026 9_05 p.m.", "2026-03-01-21-05-00"),
-            ("14 juil. 2026 21 h 05", "2026-07-14-21-05-00"),
-            ("1 de dic de 2026 a las 1205", "2026-12-01-12-05-00"),
-            ("1 mrt 2026 2026", "2026-03-01-20-26-00"),
-            ("2026年3月1日 下午905", "2026-03-01-21-05-00"),
-        ] {
-            assert_eq!(attempt(written).as_deref(), Some(expected), "{written}");
-        }
-        for written in ["01-03-2026 0905", "1 bře 2026 905", "Feb 30, 2026 905 AM"] {
-            assert_eq!(attempt(written), None, "{written}");
-        }
-    }
 }

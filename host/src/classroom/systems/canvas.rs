@@ -1,10 +1,11 @@
 //! Canvas: its download, its gradebook and its export of a group set.
 
-use super::{About, Holds, Stamp, System, Uploader, plain, without_brackets};
+use super::{About, Holds, Stamp, System, Upload, Uploader, plain, without_brackets};
 use crate::classroom::identity::{self, Field, Identity};
 use crate::classroom::numbers::{Number, is_digits};
 use crate::classroom::sheet::{self, Row, Sheet, is_among};
 use crate::plugins::names;
+use crate::text;
 
 const KEY: &str = "canvas";
 /// How an uploader's id begins while grading is anonymous.
@@ -20,43 +21,49 @@ impl System for Canvas {
         KEY
     }
 
-    fn name(&self) -> &'static str {
-        "Canvas"
-    }
-
-    /// `<name>[_LATE]_<user id>_<file id>_<file>`, or `[LATE_]anon_<id>_<file id>_<file>`.
-    fn stamp(&self, name: &str) -> Option<Stamp> {
-        let stamp = |uploader, late, rest: &str| {
+    /// `<name>[_LATE]_<user id>_<file id>_<file>`, or `[LATE_]anon_<id>_<file id>_<file>`, or from a
+    /// quiz `<name><user id>_question_<id>_<file id>_<file>`. A group's name and a file's may hold
+    /// numbers too, but those are shorter than ids.
+    fn stamps(&self, name: &str) -> Vec<Stamp> {
+        let stamp = |id: &str, who: &str, late: bool, rest: &str| {
             let (number, original) = rest.split_once('_')?;
             // The second test keeps a dated folder such as fire_2026_03_01 from being a student.
             (is_number(number) && original.contains(char::is_alphabetic)).then(|| Stamp {
-                uploader,
                 late,
                 number: number.parse().unwrap_or(u64::MAX),
-                original: with_copy_number_last(original),
-                attempt: String::new(),
+                merit: if late {
+                    usize::MAX
+                } else {
+                    id.len() + number.len()
+                },
+                ..Stamp::new(Uploader::new(KEY, id, who), &as_first_uploaded(original))
             })
         };
         let late = name.strip_prefix("LATE_").or(name.strip_prefix("late_"));
         if let Some(rest) = late.unwrap_or(name).strip_prefix(ANONYMOUS)
             && let Some((id, rest)) = rest.split_once('_').filter(|(id, _)| *id != "LATE")
         {
-            let uploader = Uploader::new(KEY, &format!("{ANONYMOUS}{id}"), "anonymous");
-            return stamp(uploader, late.is_some(), rest);
-        }
-        name.match_indices('_').find_map(|(at, _)| {
-            let (id, rest) = name[at + 1..]
-                .split_once('_')
-                .filter(|(id, _)| is_number(id))?;
-            let late = ["_LATE", "_late"]
-                .iter()
-                .find_map(|late| name[..at].strip_suffix(late));
-            stamp(
-                Uploader::new(KEY, id, late.unwrap_or(&name[..at])),
+            return Vec::from_iter(stamp(
+                &format!("{ANONYMOUS}{id}"),
+                "anonymous",
                 late.is_some(),
                 rest,
-            )
-        })
+            ));
+        }
+        let read = |(at, _): (usize, _)| {
+            let (who, (id, rest)) = (&name[..at], name[at + 1..].split_once('_')?);
+            let unnumbered = who.trim_end_matches(|c: char| c.is_ascii_digit());
+            if !is_number(id) || who.ends_with("_question") {
+                let rest = rest
+                    .split_once('_')
+                    .filter(|_| id == "question" && unnumbered != who)?
+                    .1;
+                return stamp(&who[unnumbered.len()..], unnumbered, false, rest);
+            }
+            let late = who.strip_suffix("_LATE").or(who.strip_suffix("_late"));
+            stamp(id, late.unwrap_or(who), late.is_some(), rest)
+        };
+        name.match_indices('_').filter_map(read).collect()
     }
 
     /// A group's upload has the group's name, and the id of one member.
@@ -151,22 +158,29 @@ impl System for Canvas {
         (0..first.unwrap_or(0)).collect()
     }
 
-    fn warning(&self, sheet: &Sheet, column: Option<usize>, heading: &str) -> Option<String> {
+    fn warning(&self, upload: &Upload) -> Option<String> {
         let rename = "Rename the assignment in Canvas, export again, and grade again.";
-        let is_hidden = |column| sheet.filled(column).any(|cell| cell == "N/A");
-        if let Some(words) = reserved_words(heading) {
-            Some(format!(
+        let is_hidden = |column| upload.sheet.filled(column).any(|cell| cell == "N/A");
+        let mut warnings = Vec::new();
+        if let Some(words) = reserved_words(upload.heading) {
+            warnings.push(format!(
                 "Canvas ignores an uploaded column whose heading holds \"{words}\". {rename}"
-            ))
-        } else if heading.contains("Final") {
-            Some(format!(
+            ));
+        } else if upload.heading.contains("Final") {
+            warnings.push(format!(
                 "Canvas has been reported to ignore a column whose heading holds \"Final\", so check its preview. If the column is missing: {rename}"
-            ))
-        } else if column.is_some_and(is_hidden) {
-            Some("Canvas ignores an upload where it exports N/A: for a student who was not given the assignment, and for all until anonymous grades are posted. Post them first.".into())
-        } else {
-            None
+            ));
         }
+        if upload.column.is_some_and(is_hidden) {
+            warnings.push("Canvas ignores an upload where it exports N/A: for a student who was not given the assignment, and for all until anonymous grades are posted. Post them first.".into());
+        }
+        if !upload.uneven_teams.is_empty() {
+            warnings.push(format!(
+                "The members of {} have different grades, and Canvas gives a whole group one. Before you upload, edit the assignment and tick \"Assign grades to each student individually\".",
+                text::some_of(&upload.uneven_teams)
+            ));
+        }
+        (!warnings.is_empty()).then(|| warnings.join(" "))
     }
 }
 
@@ -188,8 +202,15 @@ fn reserved_words(heading: &str) -> Option<String> {
     pairs.find(|pair| heading.contains(&sheet::plain(pair)))
 }
 
-/// Canvas numbers a repeated name before its first dot, which may lie within the username.
-fn with_copy_number_last(file: &str) -> String {
+/// Canvas marks a repeated name before its first dot, which may lie within the username. The mark is
+/// a number, which is moved to the end, or after many uploads a UUID, which is dropped.
+fn as_first_uploaded(file: &str) -> String {
+    let (first, endings) = file.split_at(file.find('.').unwrap_or(file.len()));
+    if let Some((stem, mark)) = first.split_at_checked(first.len().saturating_sub(37))
+        && mark.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12])
+    {
+        return format!("{stem}{endings}");
+    }
     let moved = || {
         let (first, rest) = file.split_once('.')?;
         let (first, copy) = first.rsplit_once('-').filter(|(_, copy)| is_number(copy))?;

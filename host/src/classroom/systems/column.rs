@@ -1,5 +1,6 @@
 //! What a column of a table is, and the ways of heading one that belong to no system.
 
+use super::plain::MAXIMUM;
 use crate::classroom::identity;
 use crate::classroom::numbers::{self, Number, ascii_signs, is_digits};
 use crate::classroom::sheet::{Row, Sheet, is_among};
@@ -48,7 +49,7 @@ pub struct Maximum {
 }
 
 impl About {
-    /// As far as a row of maximums tells.
+    /// As far as a row of maximums tells, or a column of them, which is about the column before it.
     pub fn each(sheet: &Sheet, maximums: Option<Row>) -> Vec<Self> {
         let about = |(column, heading): (usize, &String)| Self {
             title: heading.clone(),
@@ -63,7 +64,18 @@ impl About {
             is_second_choice: false,
             has_suffix: false,
         };
-        sheet.headings.iter().enumerate().map(about).collect()
+        let mut columns: Vec<Self> = sheet.headings.iter().enumerate().map(about).collect();
+        for column in sheet
+            .columns()
+            .filter(|&column| is_among(&sheet.headings[column], MAXIMUM))
+        {
+            let first = sheet.filled(column).next().unwrap_or_default();
+            columns[column].holds = Holds::NoGrades("a maximum");
+            if column > 0 && sheet.holds_only(column, |cell| cell == first) {
+                columns[column - 1].maximum = Maximum::in_column(sheet, column);
+            }
+        }
+        columns
     }
 }
 
@@ -96,8 +108,8 @@ impl Maximum {
         })
     }
 
-    /// `None` for 0, which systems write for an assignment that has no points.
-    pub fn points(&self, sheet: &Sheet) -> Result<Option<f64>> {
+    /// It is 0 for an assignment that has no points.
+    pub fn points(&self, sheet: &Sheet) -> Result<f64> {
         let points = match self.line {
             None => self.number.unpadded(),
             Some(line) => sheet.value_of(self.number).ok_or_else(|| {
@@ -108,7 +120,7 @@ impl Maximum {
                 ))
             })?,
         };
-        Ok((points > 0.0).then_some(points))
+        Ok(points)
     }
 }
 

@@ -1,8 +1,8 @@
 //! What a system's download says about who handed in what.
 
+use super::Time;
 use crate::classroom::identity::Identity;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
 
 pub const PLAIN: &str = "plain";
 
@@ -20,40 +20,54 @@ pub struct Uploader {
     pub username: String,
 }
 
-/// What one name at the top of a download says.
-#[derive(Debug, Default, PartialEq, Eq)]
+/// One way to read a name in a download.
+#[derive(Clone, Debug, Default)]
 pub struct Stamp {
     pub uploader: Uploader,
-    /// `YYYY-MM-DD-HH-MM-SS`, or empty where the system does not say when.
-    pub attempt: String,
+    /// Whose work it is, where the download lists them.
+    pub people: Vec<Identity>,
+    pub attempt: Option<Time>,
     /// A number that rises with each upload, or else 0.
     pub number: u64,
     pub late: bool,
     /// The student's own name for the file. Empty for a folder of their files.
     pub original: String,
+    /// Whether the system wrote this file, and no student did.
+    pub is_own_file: bool,
+    /// Of several readings that no table tells apart, the one with the most is taken.
+    pub merit: usize,
 }
 
-/// An uploader, and what the rest of the download adds.
-#[derive(Clone, Default)]
-pub struct Sender {
-    pub uploader: Uploader,
-    /// The names of their files, inner zips opened.
-    pub files: Vec<String>,
-    /// The attempts that those belong to.
-    pub attempts: BTreeSet<String>,
-    /// The one that all of them belong to, in place of what their names said.
-    pub attempt: Option<String>,
-    /// Whose work it is, where the download lists them.
-    pub people: Vec<Identity>,
+/// The names in one folder of a download.
+pub struct Listing<'a> {
+    pub names: &'a [&'a str],
+    /// The text of the file at this place among them, or why there is none.
+    pub text: &'a dyn Fn(usize) -> Result<String, String>,
 }
 
-pub struct Context<'a> {
-    /// The name of the folder that holds everything.
-    pub folder: &'a str,
-    /// The text of the systems' own files, by name.
-    pub own_files: &'a BTreeMap<String, String>,
-    /// Whether this would be a person or a team in the instructor's tables.
-    pub is_listed: &'a dyn Fn(&Uploader) -> bool,
+/// What an export says of one student's submission.
+#[derive(Clone, Copy)]
+pub struct Status {
+    pub attempt: Option<Time>,
+    pub late: bool,
+    pub is_draft: bool,
+}
+
+impl Stamp {
+    pub fn new(uploader: Uploader, original: &str) -> Self {
+        Self {
+            uploader,
+            original: original.into(),
+            ..Self::default()
+        }
+    }
+
+    pub fn of_own_file() -> Self {
+        Self {
+            is_own_file: true,
+            ..Self::default()
+        }
+    }
 }
 
 impl Uploader {
@@ -81,6 +95,11 @@ impl Uploader {
             .into_iter()
             .find(|part| !part.is_empty());
         known.unwrap_or(&self.name)
+    }
+
+    /// Equal for two that are the same person.
+    pub fn lasting_key(&self) -> (String, String) {
+        (self.system.clone(), self.key().into())
     }
 
     /// Whether both are the same person, who may have changed their name in between.

@@ -1,16 +1,22 @@
 //! Gradescope: its export of submissions, and its files of grades.
 
-use super::{About, Context, Holds, Maximum, Sender, System, Uploader, time};
+use super::{About, Holds, Listing, Maximum, Stamp, System, Time, Upload, Uploader};
 use crate::classroom::identity::{Field, Identity};
 use crate::classroom::sheet::{Sheet, plain};
 use crate::text;
 use saphyr_parser::{Event, Parser};
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 const KEY: &str = "gradescope";
-const METADATA: &str = "submission_metadata.yml";
+pub const METADATA: &str = "submission_metadata.yml";
 /// It holds all that the autograder ever printed.
-const MAX_METADATA_BYTES: u64 = 256 << 20;
+pub const MAX_METADATA_BYTES: u64 = 128 << 20;
+const MAX_DEPTH: usize = 64;
+/// Of submissions, and of the values that later ones refer to.
+const MAX_KEPT: usize = 100_000;
+/// The parser holds a whole `[a, b]` in memory before it yields any of it.
+const MAX_SIGNS_IN_ONE_VALUE: usize = 400_000;
 const MAX_SUBMITTERS: usize = 100;
 const MAX_VALUE_BYTES: usize = 300;
 const MAXIMUM: &str = "maxpoints";
@@ -22,26 +28,19 @@ impl System for Gradescope {
         KEY
     }
 
-    fn name(&self) -> &'static str {
-        "Gradescope"
-    }
-
-    fn own_file(&self, name: &str, _: &BTreeSet<&str>) -> Option<u64> {
-        (name == METADATA).then_some(MAX_METADATA_BYTES)
-    }
-
     /// The folders are numbered, and the metadata says whose each is.
-    fn complete(&self, senders: &mut [Sender], context: &Context) -> Result<(), String> {
-        let Some(metadata) = context.own_files.get(METADATA) else {
-            return Ok(());
+    fn read(&self, listing: &Listing) -> Result<Vec<Vec<Stamp>>, String> {
+        let mut stamps = vec![Vec::new(); listing.names.len()];
+        let Some(at) = listing.names.iter().position(|name| *name == METADATA) else {
+            return Ok(stamps);
         };
-        if metadata.len() as u64 >= MAX_METADATA_BYTES {
-            let limit = text::bytes(MAX_METADATA_BYTES);
-            return Err(format!(
-                "{METADATA} is larger than the limit of {limit}. Unpack the export, and remove the results from that file"
-            ));
-        }
-        let mut submissions = read_metadata(metadata).map_err(|problem| {
+        let yaml = (listing.text)(at).map_err(|problem| {
+            format!("{METADATA} is not read, since {problem}. Unpack the export, and remove the results from that file")
+        })?;
+        // To Ruby's YAML these end a line, and to the parser's they do not.
+        let read =
+            |as_what| read_metadata(&yaml.replace(['\u{85}', '\u{2028}', '\u{2029}'], as_what));
+        let mut submissions = read("\n").or_else(|_| read(" ")).map_err(|problem| {
             format!("{METADATA} is damaged: {problem}. Export the submissions again")
         })?;
         if submissions.is_empty() {
@@ -49,16 +48,11 @@ impl System for Gradescope {
                 "{METADATA} names no submitters. Export the submissions again"
             ));
         }
-        for sender in senders
-            .iter_mut()
-            .filter(|sender| sender.uploader.is_plain())
-        {
-            let Some(mut submission) = submissions.remove(&sender.uploader.name) else {
-                continue;
-            };
-            submission.people.retain(|who| !who.label().is_empty());
-            submission.people.sort_by(|a, b| a.label().cmp(b.label()));
-            let Some(first) = submission.people.first() else {
+        for (stamps, name) in stamps.iter_mut().zip(listing.names) {
+            let mut stamp = submissions.remove(*name).unwrap_or_default();
+            stamp.people.retain(|who| !who.label().is_empty());
+            stamp.people.sort_by(|a, b| a.label().cmp(b.label()));
+            let Some(first) = stamp.people.first() else {
                 continue;
             };
             // The folder's number changes with each resubmission, so it cannot be the id.
@@ -67,21 +61,13 @@ impl System for Gradescope {
             } else {
                 &first.email
             };
-            let names = submission
-                .people
-                .iter()
-                .map(|who| &who.name)
-                .filter(|name| !name.is_empty());
-            sender.uploader = Uploader::new(KEY, id, &text::list(names));
-            sender.attempt = time::attempt(&submission.time);
-            sender.people = submission.people;
+            let names = stamp.people.iter().map(|who| &who.name);
+            stamp.uploader =
+                Uploader::new(KEY, id, &text::list(names.filter(|name| !name.is_empty())));
+            stamps.push(stamp);
         }
-        Ok(())
-    }
-
-    /// The metadata lists the people, so the uploader adds nothing.
-    fn identity(&self, _: &Uploader) -> Identity {
-        Identity::default()
+        stamps[at] = vec![Stamp::of_own_file()];
+        Ok(stamps)
     }
 
     fn team_names<'a>(&self, _: &'a Uploader) -> Vec<&'a str> {
@@ -125,7 +111,7 @@ impl System for Gradescope {
         columns
     }
 
-    fn warning(&self, _: &Sheet, _: Option<usize>, _: &str) -> Option<String> {
+    fn warning(&self, _: &Upload) -> Option<String> {
         Some("Gradescope takes no upload of grades. Give your course system's export as --gradebook.".into())
     }
 }
@@ -149,12 +135,6 @@ fn maximums(sheet: &Sheet) -> Vec<Option<usize>> {
     headings.iter().map(find).collect()
 }
 
-#[derive(Default)]
-struct Submission {
-    people: Vec<Identity>,
-    time: String,
-}
-
 /// A mapping or a list that is open.
 struct Level {
     is_mapping: bool,
@@ -164,15 +144,34 @@ struct Level {
 
 /// Each folder's submission. It is read as a stream, and takes nothing from `:history:` or from
 /// what an autograder printed.
-fn read_metadata(yaml: &str) -> Result<BTreeMap<String, Submission>, String> {
+fn read_metadata(yaml: &str) -> Result<BTreeMap<String, Stamp>, String> {
     // Ruby closes a quoted text that ends in a newline at the margin, which strict YAML forbids.
-    let yaml = yaml
-        .replace("\r\n", "\n")
-        .replace("\n'\n", &format!("\n{:20}'\n", ""));
-    let mut submissions: BTreeMap<String, Submission> = BTreeMap::new();
+    let margin = " ".repeat(20);
+    let lines = yaml
+        .lines()
+        .map(|line| [if line == "'" { &margin } else { "" }, line, "\n"]);
+    let signs = Cell::new(0);
+    let chars = lines.flatten().flat_map(str::chars).take_while(|c| {
+        signs.set(signs.get() + usize::from(",[]{}:?&*!\"'".contains(*c)));
+        signs.get() <= MAX_SIGNS_IN_ONE_VALUE
+    });
+    let mut submissions: BTreeMap<String, Stamp> = BTreeMap::new();
     let mut anchors: BTreeMap<usize, String> = BTreeMap::new();
     let mut open: Vec<Level> = Vec::new();
-    for event in Parser::new_from_str(&yaml) {
+    for event in Parser::new_from_iter(chars) {
+        if signs.take() > MAX_SIGNS_IN_ONE_VALUE {
+            return Err(format!(
+                "one value has more than the limit of {MAX_SIGNS_IN_ONE_VALUE} commas, quotes and brackets"
+            ));
+        } else if open.len() > MAX_DEPTH {
+            return Err(format!(
+                "it is nested more than the limit of {MAX_DEPTH} deep"
+            ));
+        } else if submissions.len().max(anchors.len()) > MAX_KEPT {
+            return Err(format!(
+                "it has more than the limit of {MAX_KEPT} submissions or anchors"
+            ));
+        }
         let (event, span) = event.map_err(|error| error.to_string())?;
         let path: Vec<&str> = open
             .iter()
@@ -180,7 +179,8 @@ fn read_metadata(yaml: &str) -> Result<BTreeMap<String, Submission>, String> {
             .map(|level| level.key.as_deref().unwrap_or_default())
             .collect();
         let value = match event {
-            Event::MappingStart(..) | Event::SequenceStart(..) => {
+            Event::MappingStart(anchor, ..) | Event::SequenceStart(anchor, ..) => {
+                anchors.insert(anchor, String::new());
                 if let [folder, "submitters", ""] = path[..] {
                     let people = &mut submissions.entry(folder.into()).or_default().people;
                     people.push(Identity::default());
@@ -218,11 +218,9 @@ fn read_metadata(yaml: &str) -> Result<BTreeMap<String, Submission>, String> {
             _ => continue,
         };
         match path[..] {
-            [folder, "created_at"] => submissions
-                .entry(folder.into())
-                .or_default()
-                .time
-                .clone_from(&value),
+            [folder, "created_at"] => {
+                submissions.entry(folder.into()).or_default().attempt = Time::read(&value)
+            }
             [folder, "submitters", "", key] => {
                 let who = submissions
                     .get_mut(folder)
@@ -269,7 +267,7 @@ mod tests {
         );
         assert_eq!((&*bo.name, &*bo.numbers[0]), ("Bo", "7"));
         assert_eq!(
-            time::attempt(&submission.time).unwrap(),
+            submission.attempt.unwrap().to_string(),
             "2026-03-01-09-05-00 +00:00"
         );
         assert!(

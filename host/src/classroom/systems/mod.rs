@@ -12,13 +12,15 @@ mod plain;
 mod time;
 
 pub use column::{About, Holds, Maximum, is_time, is_total, split_maximum, without_brackets};
-pub use download::{Context, Sender, Stamp, Uploader};
-pub use plain::{LOOSE, is_labelled};
-pub use time::Due;
+pub use download::{Listing, Stamp, Status, Uploader};
+pub use github::KEY as GITHUB;
+pub use gradescope::{MAX_METADATA_BYTES, METADATA};
+pub use plain::is_labelled;
+pub use time::Time;
 
 use super::identity::{self, Field, Identity};
 use super::sheet::{Row, Sheet};
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 /// Where a name or a table fits several, the earlier has it, so the loosest patterns come last.
 pub const ALL: [&dyn System; 6] = [
@@ -35,26 +37,20 @@ pub trait System {
     /// What `submissions.json` calls it.
     fn key(&self) -> &'static str;
 
-    fn name(&self) -> &'static str;
-
-    /// What it wrote into a name at the top of a download, if it wrote that name.
-    fn stamp(&self, _name: &str) -> Option<Stamp> {
-        None
+    /// Each way in which it could have written this name, from the left. The roster picks among them.
+    fn stamps(&self, _name: &str) -> Vec<Stamp> {
+        Vec::new()
     }
 
-    /// If this is a file of the system's own among those `names`, how many bytes of it
-    /// [`System::complete`] wants.
-    fn own_file(&self, _name: &str, _names: &BTreeSet<&str>) -> Option<u64> {
-        None
-    }
-
-    /// Works out what no name says alone. It sees everyone in any download, and changes its own.
-    fn complete(&self, _senders: &mut [Sender], _context: &Context) -> Result<(), String> {
-        Ok(())
+    /// [`System::stamps`] for each name in a folder, with what the rest of the folder adds.
+    fn read(&self, listing: &Listing) -> Result<Vec<Vec<Stamp>>, String> {
+        Ok(listing.names.iter().map(|name| self.stamps(name)).collect())
     }
 
     /// What an uploader's name and id say of who they are.
-    fn identity(&self, uploader: &Uploader) -> Identity;
+    fn identity(&self, _uploader: &Uploader) -> Identity {
+        Identity::default()
+    }
 
     /// What the team may be called, if this uploader is one.
     fn team_names<'a>(&self, uploader: &'a Uploader) -> Vec<&'a str> {
@@ -129,11 +125,41 @@ pub trait System {
         title.to_owned()
     }
 
-    /// Why an upload of this column may not do what is meant, and what to do. `column` is `None`
-    /// for a new one.
-    fn warning(&self, _sheet: &Sheet, _column: Option<usize>, _heading: &str) -> Option<String> {
+    /// What it says of each submission, by [`Row::index`].
+    fn statuses(&self, _sheet: &Sheet) -> BTreeMap<usize, Status> {
+        BTreeMap::new()
+    }
+
+    /// The rows whose grade an upload cannot change, by [`Row::index`].
+    fn locked_rows(&self, _sheet: &Sheet) -> Vec<usize> {
+        Vec::new()
+    }
+
+    /// Whether it skips an uploaded grade that is above the column's maximum.
+    fn skips_excess(&self, _sheet: &Sheet) -> bool {
+        false
+    }
+
+    /// Why it would take no number at all from an upload, and what to do.
+    fn refusal(&self, _sheet: &Sheet) -> Option<&'static str> {
         None
     }
+
+    /// Why an upload may not do what is meant, and what to do.
+    fn warning(&self, _upload: &Upload) -> Option<String> {
+        None
+    }
+}
+
+/// One column of grades, about to be uploaded.
+pub struct Upload<'a> {
+    pub sheet: &'a Sheet,
+    /// `None` for a new one.
+    pub column: Option<usize>,
+    pub heading: &'a str,
+    pub exceeds_maximum: bool,
+    /// The teams whose members do not all get the same.
+    pub uneven_teams: Vec<&'a str>,
 }
 
 pub fn with_key(key: &str) -> &'static dyn System {
@@ -148,20 +174,32 @@ pub fn author_of(sheet: &Sheet) -> &'static dyn System {
         .unwrap_or(&plain::Plain)
 }
 
+/// The likeliest reading of a name by itself.
 pub fn stamp(name: &str) -> Option<Stamp> {
-    ALL.iter().find_map(|system| system.stamp(name))
+    let likeliest = |system: &&dyn System| {
+        system
+            .stamps(name)
+            .into_iter()
+            .max_by_key(|stamp| stamp.merit)
+    };
+    ALL.iter().find_map(likeliest)
 }
 
-/// Reads names as the system does that most of these fit. Otherwise a student on Canvas could pass
-/// for another on Blackboard, by what they call a file.
-pub fn reader_for(names: &BTreeSet<&str>) -> impl Fn(&str) -> Option<Stamp> + use<> {
-    let fitting = |system: &&dyn System| names.iter().filter_map(|name| system.stamp(name)).count();
-    let usual = ALL.into_iter().rev().max_by_key(fitting);
-    move |name| {
-        usual
-            .and_then(|system| system.stamp(name))
-            .or_else(|| stamp(name))
-    }
+/// The readings of each name in a folder. The system that most of them fit comes first. Otherwise a
+/// student on Canvas could pass for another on Blackboard, by what they call a file.
+pub fn read(listing: &Listing) -> Result<Vec<Vec<Stamp>>, String> {
+    let by_system = ALL.iter().map(|system| system.read(listing));
+    let mut by_system = by_system.collect::<Result<Vec<_>, _>>()?;
+    by_system.sort_by_key(|names| names.iter().filter(|stamps| stamps.is_empty()).count());
+    let first = |at: usize| {
+        let mut readings = by_system
+            .iter_mut()
+            .map(|names| std::mem::take(&mut names[at]));
+        readings
+            .find(|stamps| !stamps.is_empty())
+            .unwrap_or_default()
+    };
+    Ok((0..listing.names.len()).map(first).collect())
 }
 
 impl Uploader {
@@ -186,6 +224,15 @@ mod tests {
                 "doejane_LATE_12_345_a_1_2_b.rs",
                 "canvas|doejane (12)|late||a_1_2_b.rs",
             ),
+            ("team_1_101_9001_a.rs", "canvas|team_1 (101)|||a.rs"),
+            (
+                "vey_ada101_question_555_9001_a.rs",
+                "canvas|vey_ada (101)|||a.rs",
+            ),
+            (
+                "x_1_9_a-3f2b8c1e-9a4d-4e7b-8c55-0d1e2f3a4b5c.tar.gz",
+                "canvas|x (1)|||a.tar.gz",
+            ),
             ("de_la_test_12_345_x.zip", "canvas|de_la_test (12)|||x.zip"),
             (
                 "LATE_anon_3mZx8_9_a.rs",
@@ -197,15 +244,12 @@ mod tests {
                 "canvas|x (1)|||s.o.neOffense-12.rs",
             ),
             ("x_1_9_style-3.6.css", "canvas|x (1)|||style-3.6.css"),
-            (
-                "HW_1_2_j_doe_attempt_@_x.zip",
-                "blackboard|HW_1_2_j_doe||@|x.zip",
-            ),
-            ("HW_jdoe_attempt_@.txt", "blackboard|HW_jdoe||@|"),
-            ("HW_jdoe_försök_@_x.rs", "blackboard|HW_jdoe||@|x.rs"),
+            ("HW_1_2_j_doe_attempt_@_x.zip", "blackboard|doe||@|x.zip"),
+            ("HW_jdoe_attempt_@.txt", "blackboard|jdoe||@|"),
+            ("HW_jdoe_försök_@_x.rs", "blackboard|jdoe||@|x.rs"),
             (
                 "HW_jdoe_尝试_@_y_attempt_2030-01-01-00-00-00",
-                "blackboard|HW_jdoe||@|y_attempt_2030-01-01-00-00-00",
+                "blackboard|jdoe||@|y_attempt_2030-01-01-00-00-00",
             ),
             (
                 "Zoë Test_77_assignsubmission_file_",
@@ -235,6 +279,7 @@ mod tests {
                 original,
                 ..
             } = stamp(&name.replace('@', time)).unwrap();
+            let attempt = attempt.map_or(String::new(), |time| time.to_string());
             let late = if late { "late" } else { "" };
             assert_eq!(
                 format!("{}|{uploader}|{late}|{attempt}|{original}", uploader.system),
@@ -249,7 +294,7 @@ mod tests {
             "ann_backup_2026-03-01-10-00-00",
             "1-2 - notes - draft",
         ] {
-            assert_eq!(stamp(name), None, "{name}");
+            assert!(stamp(name).is_none(), "{name}");
         }
     }
 }

@@ -2,15 +2,22 @@
 //!
 //! Every heading is translated, so its tables are known by their shape.
 
-use super::{About, Holds, Maximum, Stamp, System, Uploader, is_time, is_total, without_brackets};
+use super::{
+    About, Holds, Maximum, Stamp, Status, System, Time, Upload, Uploader, is_time, is_total,
+    without_brackets,
+};
 use crate::classroom::identity::{self, Field, Identity};
 use crate::classroom::numbers::{Number, is_digits};
 use crate::classroom::sheet::{Row, Sheet, is_among, plain};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 const KEY: &str = "moodle";
 const ASSIGNMENT: &str =
     "assignment aufgabe tarefa tarea devoir opdracht compito zadanie задание 課題 作业";
+const NO: &str = "no nein non não nee nie nej nei ne nem ei hayır нет ні いいえ 否 아니오";
+/// Words in the status of a submission.
+const DRAFT: &str = "draft entwurf brouillon borrador rascunho bozza concept utkast черновик";
+const LATE: &str = "late später tard retard tarde retraso atrasado ritardo laat";
 
 pub struct Moodle;
 
@@ -19,22 +26,15 @@ impl System for Moodle {
         KEY
     }
 
-    fn name(&self) -> &'static str {
-        "Moodle"
-    }
-
     /// `<name>_<id>_assignsubmission_file[_<file>]`. The default group has no id.
-    fn stamp(&self, name: &str) -> Option<Stamp> {
-        let (who, rest) = name.split_once("_assignsubmission_")?;
-        let (name, id) = match who.rsplit_once('_') {
-            Some((name, id)) => is_digits(id, 1..=usize::MAX).then_some((name, id))?,
-            None => (who, ""),
+    fn stamps(&self, name: &str) -> Vec<Stamp> {
+        let Some((who, rest)) = name.split_once("_assignsubmission_") else {
+            return Vec::new();
         };
-        Some(Stamp {
-            uploader: Uploader::new(KEY, id, name),
-            original: rest.split_once('_').unwrap_or_default().1.into(),
-            ..Stamp::default()
-        })
+        let (name, id) = who.rsplit_once('_').unwrap_or((who, ""));
+        let original = rest.split_once('_').unwrap_or_default().1;
+        let stamp = Stamp::new(Uploader::new(KEY, id, name), original);
+        Vec::from_iter(is_digits(id, 0..=usize::MAX).then_some(stamp))
     }
 
     fn identity(&self, uploader: &Uploader) -> Identity {
@@ -133,10 +133,65 @@ impl System for Moodle {
         }
     }
 
-    fn warning(&self, sheet: &Sheet, column: Option<usize>, _: &str) -> Option<String> {
-        (column.is_none() && participants(sheet).is_some()).then(|| {
-            "Moodle ignores a new column in a grading worksheet. Name its own column of grades with --column.".into()
-        })
+    /// In another language the submission's time is the last but one, before the grade's.
+    fn statuses(&self, sheet: &Sheet) -> BTreeMap<usize, Status> {
+        let Some(ids) = participants(sheet) else {
+            return BTreeMap::new();
+        };
+        let mut times = sheet
+            .columns()
+            .filter(|&column| holds_times(sheet, ids, column));
+        let time = sheet
+            .column("lastmodifiedsubmission")
+            .or_else(|| times.nth_back(1));
+        let status = sheet.column("status statut estado stato статус");
+        let read = |row: Row| {
+            let words = status.map_or(Vec::new(), |column| identity::words(&row.cell(column)));
+            let status = Status {
+                attempt: time.and_then(|column| Time::in_words(&row.cell(column))),
+                late: words.iter().any(|word| is_among(word, LATE)),
+                is_draft: words.iter().any(|word| is_among(word, DRAFT)),
+            };
+            (row.index, status)
+        };
+        sheet.rows().map(read).collect()
+    }
+
+    /// In another language, whether a grade can be changed follows the maximum.
+    fn locked_rows(&self, sheet: &Sheet) -> Vec<usize> {
+        let after_maximum = || Some(maximum_column(sheet, participants(sheet)?)? + 1);
+        let column = sheet.column("gradecanbechanged").or_else(after_maximum);
+        let is_locked = |row: &Row| column.is_some_and(|column| is_among(&row.cell(column), NO));
+        sheet
+            .rows()
+            .filter(is_locked)
+            .map(|row| row.index)
+            .collect()
+    }
+
+    fn skips_excess(&self, sheet: &Sheet) -> bool {
+        participants(sheet).is_some()
+    }
+
+    /// In place of the maximum, every row then has the scale's steps, one to a line.
+    fn refusal(&self, sheet: &Sheet) -> Option<&'static str> {
+        let rows = numbered_rows(sheet, participants(sheet)?).count();
+        let has_steps = |column| {
+            let first = sheet.filled(column).next().unwrap_or_default();
+            first.contains('\n')
+                && sheet.filled(column).filter(|cell| *cell == first).count() == rows
+        };
+        let is_scale = sheet.column("scale").is_some()
+            || (sheet.column("grade").is_none() && sheet.columns().any(has_steps));
+        is_scale.then_some("the assignment is graded on a scale, and Moodle skips every number that is uploaded to it. Set its grade type to Point, and download the worksheet again.")
+    }
+
+    fn warning(&self, upload: &Upload) -> Option<String> {
+        participants(upload.sheet)?;
+        Some(match upload.column {
+            None => "Moodle ignores a new column in a grading worksheet. Name its own column of grades with --column.",
+            Some(_) => "Moodle skips anyone who was graded since this worksheet was downloaded, as by an earlier upload. To regrade, download it again, or tick \"Allow updating records that have been modified more recently\" as you upload.",
+        }.into())
     }
 }
 
@@ -194,18 +249,22 @@ fn repeated(sheet: &Sheet, participants: usize, column: usize) -> Option<Number>
     Number::read(&first).filter(|_| cells.all(|cell| cell == first))
 }
 
-/// A worksheet has one column of grades, and repeats their maximum in every row of the next.
-fn describe_worksheet(sheet: &Sheet, participants: usize, columns: &mut [About]) {
-    let named = sheet.column("grade");
-    let by_shape = || {
+fn maximum_column(sheet: &Sheet, participants: usize) -> Option<usize> {
+    sheet.column("maximumgrade").or_else(|| {
         // It is written with decimals, unlike a room or a year, and no grade is larger.
         let merit = |number: Number| (number.mark.is_some(), number.unpadded().to_bits());
+        let named = sheet.column("grade");
         let others = sheet.columns().filter(|&column| Some(column) != named);
         let found = others
             .filter_map(|column| Some((merit(repeated(sheet, participants, column)?), column)));
         found.max().map(|(_, column)| column)
-    };
-    let stated = sheet.column("maximumgrade").or_else(by_shape);
+    })
+}
+
+/// A worksheet has one column of grades, and repeats their maximum in every row of the next.
+fn describe_worksheet(sheet: &Sheet, participants: usize, columns: &mut [About]) {
+    let named = sheet.column("grade");
+    let stated = maximum_column(sheet, participants);
     let maximum = stated.and_then(|column| Maximum::in_column(sheet, column));
     let is_id = |cell: &str| is_digits(cell, 5..=usize::MAX);
     let may_be_grades = |column| {

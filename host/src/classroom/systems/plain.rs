@@ -1,13 +1,10 @@
 //! No system: a plain folder of submissions, or a table made by hand.
 
-use super::download::{PLAIN, Uploader};
-use super::{About, Holds, Maximum, System};
-use crate::classroom::identity::Identity;
+use super::System;
+use super::download::PLAIN;
 use crate::classroom::sheet::{Row, Sheet, is_among};
 
-/// How the uploader of files that lie loose in a plain folder begins.
-pub const LOOSE: &str = "./";
-const MAXIMUM_ROW: &str = "pointspossible outof maximum maxpoints maximumpoints maximumgrade";
+pub const MAXIMUM: &str = "pointspossible outof maximum max maxpoints maximumpoints maximumgrade maxgrade maxmarks maximummarks maxscore maximumscore pointsavailable possible possiblepoints";
 
 pub struct Plain;
 
@@ -16,50 +13,15 @@ impl System for Plain {
         PLAIN
     }
 
-    fn name(&self) -> &'static str {
-        "your gradebook"
-    }
-
-    fn identity(&self, uploader: &Uploader) -> Identity {
-        Identity::of_login(uploader.name.trim_end_matches(".zip"))
-    }
-
-    fn team_names<'a>(&self, uploader: &'a Uploader) -> Vec<&'a str> {
-        vec![
-            uploader
-                .name
-                .trim_start_matches(LOOSE)
-                .trim_end_matches(".zip"),
-        ]
-    }
-
     fn wrote(&self, _: &Sheet) -> bool {
         true
-    }
-
-    /// A column headed `Max` that repeats one number is about the column before it.
-    fn describe(&self, sheet: &Sheet) -> Vec<About> {
-        let mut columns = About::each(sheet, maximum_row(sheet));
-        for column in sheet.columns().skip(1) {
-            let heading = &sheet.headings[column];
-            let is_named = is_among(heading, MAXIMUM_ROW) || is_among(heading, "max");
-            let first = || sheet.filled(column).next().unwrap_or_default();
-            if is_named
-                && let first = first()
-                && sheet.holds_only(column, |cell| cell == first)
-            {
-                columns[column].holds = Holds::NoGrades("a maximum");
-                columns[column - 1].maximum = Maximum::in_column(sheet, column);
-            }
-        }
-        columns
     }
 }
 
 pub fn maximum_row(sheet: &Sheet) -> Option<Row<'_>> {
     sheet
         .rows()
-        .find(|&row| is_labelled(row, MAXIMUM_ROW, false))
+        .find(|&row| is_labelled(row, MAXIMUM, false) && !is_labelled(row, "max", false))
 }
 
 /// Whether the row's first words are one of these labels, and if `alone`, its only words.

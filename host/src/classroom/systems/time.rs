@@ -1,101 +1,163 @@
 //! The time of an attempt, and the deadline.
-//!
-//! An attempt is spelled `YYYY-MM-DD-HH-MM-SS`, so that later ones sort later, and then its offset
-//! from UTC if the system states one.
 
-use crate::classroom::numbers::{ascii_signs, is_digits};
-use std::time::UNIX_EPOCH;
+use crate::classroom::numbers::ascii_signs;
+use crate::classroom::sheet::is_among;
+use jiff::civil::DateTime;
+use jiff::fmt::strtime::BrokenDownTime;
+use jiff::tz::Offset;
+use jiff::{SignedDuration, Timestamp};
+use std::fmt;
 
-/// No time zone is further than this from UTC, in seconds.
-const WIDEST_OFFSET: i64 = 14 * 3600;
+/// No time zone is further than this from UTC.
+const WIDEST_OFFSET: SignedDuration = SignedDuration::from_hours(14);
+/// What may follow a date, and what may follow that.
+const CLOCKS: [&str; 4] = ["", " %H:%M", " %H:%M:%S%.f", "-%H-%M-%S"];
+const ZONES: [&str; 3] = ["", " %:z", " %z"];
+/// How each month begins in English, French, Spanish, Portuguese, Italian, Dutch, German and Swedish.
+const MONTHS: [&str; 12] = [
+    "jan ene gen jän",
+    "feb fév fev",
+    "mar mär mrt mrz maa",
+    "apr avr abr",
+    "may mai mei mag maj",
+    "jun juin giu",
+    "jul juil lug",
+    "aug aoû aou ago",
+    "sep set",
+    "oct okt out ott",
+    "nov",
+    "dec déc dic dez",
+];
+const MORNING: &str = "a am 午前 上午 오전";
+const AFTERNOON: &str = "p pm 午後 下午 오후";
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Due(Time);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Time {
-    /// Seconds since 1970, by the clock on the wall.
-    clock: i64,
-    offset: Option<i64>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Time {
+    /// Taken to be in UTC if no zone is stated.
+    instant: Timestamp,
+    clock: DateTime,
+    offset: Option<Offset>,
 }
 
-impl Due {
+impl Time {
+    /// Reads `--due`.
+    pub fn deadline(written: &str) -> Result<Self, String> {
+        Self::read(written)
+            .ok_or_else(|| "give a real date and a 24-hour time, as in \"2026-03-01 23:59\"".into())
+    }
+
     /// Reads `2026-03-01 23:59`, perhaps with `Z` or `-08:00` after it. What is left out runs to its
     /// end, so a date alone means the last second of that day.
-    pub fn parse(written: &str) -> Result<Self, String> {
-        let time = read(written).map(|(_, time)| Self(time));
-        time.ok_or_else(|| "give a real date and a 24-hour time, as in \"2026-03-01 23:59\"".into())
+    pub fn read(written: &str) -> Option<Self> {
+        let written = ascii_signs(written)
+            .replace("UTC", "Z")
+            .replace('Z', "+00:00");
+        let written = written.replace('/', "-").replace('T', " ");
+        let mut formats = ZONES
+            .iter()
+            .flat_map(|zone| CLOCKS.map(|clock| format!("%Y-%m-%d{clock}{zone}")));
+        let time = formats.find_map(|format| BrokenDownTime::parse(format, written.trim()).ok())?;
+        let (hour, minute, second) = (time.hour(), time.minute(), time.second());
+        let date = time.to_date().ok()?;
+        let clock = date.at(
+            hour.unwrap_or(23),
+            minute.unwrap_or(59),
+            second.unwrap_or(59),
+            0,
+        );
+        let zone = time.offset().unwrap_or(Offset::UTC);
+        if date.year() < 1970 || zone.duration_since(Offset::UTC).abs() > WIDEST_OFFSET {
+            return None;
+        }
+        Some(Self {
+            instant: zone.to_timestamp(clock).ok()?,
+            clock,
+            offset: time.offset(),
+        })
+    }
+
+    /// Reads `Mar 1, 2026 905 AM`, `1 mars 2026 09 h 05` and `2026-03-01 0905`. A date in digits with its
+    /// year last could have its day or its month first, so it is not read.
+    pub fn in_words(written: &str) -> Option<Self> {
+        let written = ascii_signs(written).to_lowercase();
+        let (numbers, words) = (
+            runs(&written, |c| c.is_ascii_digit()),
+            runs(&written, char::is_alphabetic),
+        );
+        let named = |word: &&str| {
+            MONTHS
+                .iter()
+                .position(|month| month.split(' ').any(|start| word.starts_with(start)))
+        };
+        let (year, month, day, clock) = match (words.iter().rev().find_map(named), &numbers[..]) {
+            (Some(month), [day, year, clock @ ..]) if is_year(year) => {
+                (year, month + 1, day, clock)
+            }
+            (None, [year, month, day, clock @ ..]) if is_year(year) => {
+                (year, month.parse().ok()?, day, clock)
+            }
+            _ => return None,
+        };
+        let (hour, minute): (u32, &str) = match *clock {
+            [both] if both.len() >= 3 => (
+                both[..both.len() - 2].parse().ok()?,
+                &both[both.len() - 2..],
+            ),
+            [hour, minute, ..] => (hour.parse().ok()?, minute),
+            _ => return None,
+        };
+        // Only the words after the hour's digits, so that the "a" of "a las" is not the morning.
+        let last_words = written
+            .rsplit(|c: char| c.is_ascii_digit())
+            .next()
+            .map(|rest| runs(rest, char::is_alphabetic))?;
+        let says = |half| {
+            words
+                .iter()
+                .any(|word| is_among(word, half) && (!word.is_ascii() || last_words.contains(word)))
+        };
+        let hour = match (says(MORNING), says(AFTERNOON)) {
+            (_, true) => hour % 12 + 12,
+            (true, _) => hour % 12,
+            _ => hour,
+        };
+        Self::read(&format!("{year}-{month}-{day} {hour}:{minute}:00"))
     }
 
     /// Unless both state their zones, the clocks are compared as they are written.
-    pub fn is_before(self, attempt: &str) -> bool {
-        read(attempt).is_some_and(|(_, time)| match (self.0.offset, time.offset) {
-            (Some(ours), Some(theirs)) => self.0.clock - ours < time.clock - theirs,
-            _ => self.0.clock < time.clock,
-        })
+    pub fn is_before(self, other: Self) -> bool {
+        match self.offset.and(other.offset) {
+            Some(_) => self.instant < other.instant,
+            None => self.clock < other.clock,
+        }
     }
 
-    /// Whether the attempt is in UTC, and so near that the deadline's unstated zone decides.
-    pub fn needs_zone_for(self, attempt: &str) -> bool {
-        read(attempt).is_some_and(|(_, time)| {
-            (self.0.offset, time.offset) == (None, Some(0))
-                && (time.clock - self.0.clock).abs() <= WIDEST_OFFSET
-        })
+    /// Whether the attempt is in UTC, and so near that this deadline's unstated zone decides.
+    pub fn needs_zone_for(self, attempt: Self) -> bool {
+        (self.offset, attempt.offset) == (None, Some(Offset::UTC))
+            && self.clock.duration_since(attempt.clock).abs() <= WIDEST_OFFSET
     }
 }
 
-/// A time that begins with its year, spelled as an attempt. `None` if there is no such time.
-pub fn attempt(written: &str) -> Option<String> {
-    read(written).map(|(spelled, _)| spelled)
-}
-
-fn read(written: &str) -> Option<(String, Time)> {
-    let written = ascii_signs(written);
-    let (clock, offset) = split_zone(written.trim());
-    let whole_seconds = clock.split('.').next()?;
-    let mut parts: Vec<&str> = whole_seconds
-        .trim()
-        .split(['-', '/', ' ', 'T', ':'])
-        .collect();
-    parts.extend(match parts.len() {
-        3 => &["23", "59", "59"][..],
-        5 => &["59"],
-        _ => &[],
-    });
-    let is_fraction = |rest: &str| rest.is_empty() || is_digits(&rest[1..], 1..=9);
-    let sound = parts.iter().all(|part| is_digits(part, 1..=4));
-    (sound && parts.len() == 6 && is_fraction(&clock[whole_seconds.len()..])).then_some(())?;
-    let parts: Vec<String> = parts.iter().map(|part| format!("{part:0>2}")).collect();
-    let time = format!("{} {}", parts[..3].join("-"), parts[3..].join(":"));
-    let since = humantime::parse_rfc3339_weak(&time)
-        .ok()?
-        .duration_since(UNIX_EPOCH)
-        .ok()?;
-    let zone = offset.map_or(String::new(), |offset| {
-        let (sign, minutes) = (if offset < 0 { '-' } else { '+' }, offset.abs() / 60);
-        format!(" {sign}{:02}:{:02}", minutes / 60, minutes % 60)
-    });
-    let clock = since.as_secs() as i64;
-    Some((parts.join("-") + &zone, Time { clock, offset }))
-}
-
-/// Takes off a last `Z`, `UTC`, `+01:00` or `-0800`.
-fn split_zone(written: &str) -> (&str, Option<i64>) {
-    if let Some(clock) = written.strip_suffix('Z').or(written.strip_suffix("UTC")) {
-        return (clock.trim_end(), Some(0));
+/// As `submissions.json` has it.
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut time = BrokenDownTime::from(self.clock);
+        time.set_offset(self.offset);
+        let zone = self.offset.map_or("", |_| " %:z");
+        let spelled = time.to_string(format!("%Y-%m-%d-%H-%M-%S{zone}"));
+        f.write_str(&spelled.map_err(|_| fmt::Error)?)
     }
-    let offset = || {
-        let (clock, zone) = written.split_at(written.rfind(['+', '-'])?);
-        let digits = zone[1..].replace(':', "");
-        (is_digits(&digits, 4..=4) && (clock.contains(':') || clock.ends_with(' ')))
-            .then_some(())?;
-        let (hours, minutes): (i64, i64) = (digits[..2].parse().ok()?, digits[2..].parse().ok()?);
-        let seconds = hours * 3600 + minutes * 60;
-        let sign = if zone.starts_with('-') { -1 } else { 1 };
-        (minutes < 60 && seconds <= WIDEST_OFFSET)
-            .then_some((clock.trim_end(), Some(sign * seconds)))
-    };
-    offset().unwrap_or((written, None))
+}
+
+pub fn runs(text: &str, belongs: fn(char) -> bool) -> Vec<&str> {
+    text.split(|c| !belongs(c))
+        .filter(|run| !run.is_empty())
+        .collect()
+}
+
+pub fn is_year(number: &str) -> bool {
+    number.len() == 4 && number.starts_with("20")
 }
 
 #[cfg(test)]
@@ -122,8 +184,8 @@ mod tests {
                 "2026-03-02T09:00:00+01:00",
             ),
         ] {
-            let due = Due::parse(written).unwrap();
-            let late = [last, first_late].map(|time| due.is_before(&attempt(time).unwrap()));
+            let due = Time::deadline(written).unwrap();
+            let late = [last, first_late].map(|time| due.is_before(Time::read(time).unwrap()));
             assert_eq!(late, [false, true], "{written}");
         }
     }
@@ -144,7 +206,31 @@ mod tests {
             "2026--1",
             "",
         ] {
-            assert!(Due::parse(wrong).is_err(), "{wrong}");
+            assert!(Time::deadline(wrong).is_err(), "{wrong}");
+        }
+    }
+
+    #[test]
+    fn a_time_is_read_in_many_languages_or_not_at_all() {
+        for (written, expected) in [
+            ("Mar 1, 2026 1205 AM", "2026-03-01-00-05-00"),
+            ("Mar 1, 2026 1205\u{202f}PM", "2026-03-01-12-05-00"),
+            ("1 March, 2026 9_05 p.m.", "2026-03-01-21-05-00"),
+            ("14 juil. 2026 21 h 05", "2026-07-14-21-05-00"),
+            ("1 de dic de 2026 a las 1205", "2026-12-01-12-05-00"),
+            ("1 mrt 2026 2026", "2026-03-01-20-26-00"),
+            ("Sunday, March 1, 2026, 9:05 PM", "2026-03-01-21-05-00"),
+            ("mardi 3 février 2026, 09:05", "2026-02-03-09-05-00"),
+            ("2026年3月1日 下午905", "2026-03-01-21-05-00"),
+        ] {
+            assert_eq!(
+                Time::in_words(written).unwrap().to_string(),
+                expected,
+                "{written}"
+            );
+        }
+        for written in ["01-03-2026 0905", "1 bře 2026 905", "Feb 30, 2026 905 AM"] {
+            assert_eq!(Time::in_words(written), None, "{written}");
         }
     }
 }
