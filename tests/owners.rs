@@ -125,8 +125,6 @@ proptest! {
                 let path = mark.replace("{file}", FILES[names[n]]).replace("{role}", role).replace("{n}", &n.to_string());
                 let path = path.replace("{#}", &student.to_string()).replace("{login}", login).replace("{name}", name);
                 let path = path.replace("{joined}", &name.replace(' ', "").to_lowercase());
-                // With no roster, a file called 1_annOffense.rs is rightly 1_ann's.
-                let path = if has_roster || system > 0 { path } else { path.replace("_1_", "_") };
                 let path = if nesting == 5 { format!("section {section}/{path}") } else { path };
                 if files.iter().all(|(taken, _)| *taken != path) {
                     files.push(file(path, source(login, role)));

@@ -25,7 +25,7 @@ pub fn main() {
         return baseline::run(library);
     }
     let bench = Bench::new();
-    let sections: [(&str, Section); 9] = [
+    let sections: [(&str, Section); 10] = [
         ("game", game),
         ("cores", cores),
         ("scale", scale),
@@ -35,6 +35,7 @@ pub fn main() {
         ("heats", heats),
         ("own", own),
         ("deadline", deadline),
+        ("import", import),
     ];
     for (name, section) in sections {
         if arguments.is_empty() || arguments.iter().any(|argument| argument == name) {
@@ -271,5 +272,47 @@ fn deadline(bench: &Bench) {
     println!(
         "  a whole run with one hung move: {:.3} s (target 3.2)",
         run.wall
+    );
+}
+
+/// Target: about 10.
+fn import(bench: &Bench) {
+    let command = |students: usize| {
+        let folder = bench.folder.path().join(format!("import-{students}"));
+        fs::create_dir_all(folder.join("download")).unwrap();
+        let (mut roster, mut teams) = (
+            "Student,ID,SIS Login ID\n".to_owned(),
+            "team,username\n".to_owned(),
+        );
+        for student in 0..students {
+            let (id, team) = (10_000 + student, student / 2);
+            roster += &format!("Pupil No{student},{id},s{student}\n");
+            teams += &format!("pair {team},s{student}\n");
+            let role = ["Offense", "Defense"][student % 2];
+            let name = format!("download/no{student}pupil_{id}_9{id}_{role}.rs");
+            fs::write(
+                folder.join(name),
+                format!("{WANDERER} const ID: u32 = {id};"),
+            )
+            .unwrap();
+        }
+        fs::write(folder.join("roster.csv"), roster).unwrap();
+        fs::write(folder.join("teams.csv"), teams).unwrap();
+        let command = "import @/download --dir @/plugins --roster @/roster.csv --teams @/teams.csv";
+        let command = command.replace('@', &format!("import-{students}"));
+        assert_eq!(
+            bench.host(&command).json["students"]
+                .as_array()
+                .unwrap()
+                .len(),
+            students / 2
+        );
+        command
+    };
+    let commands = [200, 2000].map(command);
+    let [small, large] = medians(|| commands.each_ref().map(|command| bench.host(command).cpu));
+    println!(
+        "  importing a class in pairs again: {small:.3} s of CPU for 200 students, and {large:.3} s for 2,000, which is {:.1} times that",
+        large / small
     );
 }

@@ -220,9 +220,13 @@ impl<'a> Resolver<'a> {
         let named = files.iter().filter_map(|file| {
             let strategy = file.strategy.as_ref()?;
             let user = strategy.user.as_ref()?;
+            let is_numbered = user
+                .split_once('_')
+                .is_some_and(|(first, _)| first.chars().all(char::is_numeric));
             // With a roster to go by, greedy.rs is a strategy's name and no student's.
-            let is_plain =
-                objection(user).is_none() && (strategy.names_role || self.tables.roster.is_none());
+            let is_plain = objection(user).is_none()
+                && !is_numbered
+                && (strategy.names_role || self.tables.roster.is_none());
             let owner = self
                 .in_name(user, &Default::default())
                 .or(is_plain.then(|| Owner::new(user, Evidence::Named)))?;
