@@ -279,3 +279,23 @@ fn a_table_of_teams_that_would_lose_members_is_refused() {
             .fails(1, "a row of their own");
     }
 }
+
+#[test]
+fn a_username_may_be_a_common_word() {
+    let class = Class::new();
+    for name in [
+        "bestOffense.rs",
+        "wolfOffense.rs",
+        "a_1_1_annOffense.rs",
+        "a_1_2_oldOffense.rs",
+        "final.rs",
+    ] {
+        class.write(&format!("in/{name}"), source(name, "Offense"));
+    }
+    class.run("import in").ok();
+    assert_eq!(
+        Vec::from_iter(authors(&class).into_keys()),
+        ["annOffense", "bestOffense", "wolfOffense"]
+    );
+    assert_eq!(authors(&class)["annOffense"], "a_1_1_annOffense.rs");
+}

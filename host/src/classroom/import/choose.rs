@@ -16,6 +16,18 @@ use std::collections::BTreeMap;
 
 /// Files that were copied or cloned together differ by less than this many seconds.
 const SAME_AGE: i64 = 60;
+/// Names that say what a file is and not whose.
+const NOBODY: [&str; 9] = [
+    "",
+    "my",
+    "lib",
+    "main",
+    "mod",
+    "strategy",
+    "plugin",
+    "solution",
+    "submission",
+];
 
 #[derive(Clone)]
 pub struct Strategy {
@@ -76,10 +88,9 @@ pub fn strategy(file: &Staged) -> Result<Option<Strategy>> {
         ),
         _ => (&*parsed.user, exported.clone()),
     };
-    let is_number = user.len() > 2 && user.chars().all(char::is_numeric);
     Ok((!roles.is_empty()).then(|| Strategy {
         form,
-        user: (is_number || !words::is_nobody(user)).then(|| user.into()),
+        user: (!NOBODY.contains(&user)).then(|| user.into()),
         roles,
         names_role: parsed.role.is_some() || before_role.is_some(),
         well_named: parsed.role.is_some(),

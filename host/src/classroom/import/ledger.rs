@@ -12,7 +12,7 @@ use crate::seat::Role;
 use crate::stored::{self, Stored};
 use crate::text;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 const FILE_NAME: &str = "submissions.json";
@@ -221,6 +221,20 @@ impl Ledger {
             "if the uploads of {} are teams', their other members get no grade. Then run host import again. {advice}",
             text::some_of(&Vec::from_iter(doubted.map(|(user, _)| user)))
         ))
+    }
+
+    /// An unusable upload is kept for as long as its author has handed in nothing better.
+    pub(super) fn forget_bettered_uploads(&mut self) {
+        let playing = self
+            .students
+            .iter()
+            .filter(|(_, receipt)| !receipt.roles.is_empty());
+        let (entries, uploaders): (BTreeSet<_>, BTreeSet<_>) = playing
+            .map(|(entry, receipt)| (entry, receipt.uploader.lasting_key()))
+            .unzip();
+        self.unusable.retain(|upload| {
+            !entries.contains(&upload.user) && !uploaders.contains(&upload.uploader.lasting_key())
+        });
     }
 
     /// Who earlier imports settled each uploader to be. Of two for one uploader, the later holds.

@@ -6,7 +6,7 @@ use super::sort::Upload;
 use super::tables::{Tables, username};
 use super::teams::Teams;
 use super::unpack::Staged;
-use super::{Ledger, Team};
+use super::{Ledger, Team, words};
 use crate::classroom::identity::{self, Identity, is_same_name, names_overlap};
 use crate::classroom::roster::{Person, has_other_id};
 use crate::classroom::sheet::plain;
@@ -196,7 +196,10 @@ impl<'a> Resolver<'a> {
                 && !names_overlap(&who.name, &person.name);
             has_other_name || has_other_id(&who, person) || who.has_other_login_than(person)
         };
-        let named = self.named_in(&upload.files);
+        let mut named = self.named_in(&upload.files);
+        if named.len() > 1 && named.iter().any(|owner| !words::is_nobody(&owner.user)) {
+            named.retain(|owner| owner.person.is_some() || !words::is_nobody(&owner.user));
+        }
         let problem = match &named[..] {
             [] => "its name does not say whose it is".into(),
             [owner] if !owner.person.as_ref().is_some_and(is_another) => return Ok(owner.clone()),
@@ -220,16 +223,9 @@ impl<'a> Resolver<'a> {
         let named = files.iter().filter_map(|file| {
             let strategy = file.strategy.as_ref()?;
             let user = strategy.user.as_ref()?;
-            let is_numbered = user
-                .split_once('_')
-                .is_some_and(|(first, _)| first.chars().all(char::is_numeric));
-            // With a roster to go by, greedy.rs is a strategy's name and no student's.
-            let is_plain = objection(user).is_none()
-                && !is_numbered
-                && (strategy.names_role || self.tables.roster.is_none());
-            let owner = self
-                .in_name(user, &Default::default())
-                .or(is_plain.then(|| Owner::new(user, Evidence::Named)))?;
+            let owner = self.in_name(user, &Default::default()).or(self
+                .is_username(user, strategy.names_role)
+                .then(|| Owner::new(user, Evidence::Named)))?;
             Some((
                 self.teams.entry_of(&owner.user).to_owned(),
                 Owner {
@@ -239,6 +235,23 @@ impl<'a> Resolver<'a> {
             ))
         });
         BTreeMap::from_iter(named).into_values().collect()
+    }
+
+    /// Whether a name that no table has may be a student's. `greedy.rs` may be only where there is no
+    /// roster, and so may `finalOffense.rs`. `9001_annOffense.rs` holds a piece of some other name.
+    pub fn is_username(&self, name: &str, is_before_role: bool) -> bool {
+        let is_number = |text: &str| text.chars().all(char::is_numeric);
+        let is_piece = name
+            .split_once('_')
+            .map_or(is_number(name) && name.len() < 3, |(first, _)| {
+                is_number(first)
+            });
+        let is_telling = is_number(name) || !words::is_nobody(name);
+        let is_likely = match self.tables.roster {
+            Some(_) => is_before_role && is_telling,
+            None => is_before_role || is_telling,
+        };
+        is_likely && !is_piece && objection(name).is_none()
     }
 
     /// Whether the second is neither the first nor in its team.

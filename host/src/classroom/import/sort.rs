@@ -3,11 +3,10 @@
 //! A system's name marks an upload, at any depth. So does a folder that is named for someone, or
 //! whose strategies all are. Any other is looked into, and there each file stands by itself.
 
-use super::choose::objection;
 use super::resolve::{Evidence, Owner, Resolver};
 use super::unpack::{Staged, is_archive, without_endings};
 use super::{page, words};
-use crate::classroom::identity::Identity;
+use crate::classroom::identity::{self, Identity};
 use crate::classroom::systems::{self, Listing, Stamp, Time, Uploader};
 use crate::plugins::names;
 use crate::text;
@@ -360,10 +359,12 @@ impl Sorter<'_> {
             ([], _) if node.depth > 0 && folders <= usize::from(!node.is_top) => {
                 // A clone is named ASSIGNMENT-LOGIN, inside ASSIGNMENT-submissions.
                 let prefix = assignment(&node.files[0].parts[node.depth - 1]).unwrap_or_default();
-                let user = names::normalise(name.strip_prefix(prefix).unwrap_or(name));
-                let is_username = self.resolver.tables.roster.is_none()
-                    && objection(&user).is_none()
-                    && !words::is_nobody(&user);
+                let user = names::normalise(identity::username(
+                    name.strip_prefix(prefix).unwrap_or(name),
+                ));
+                // Further down, it may as well be one of a student's versions.
+                let is_username =
+                    !node.uploader.name.contains('/') && self.resolver.is_username(&user, false);
                 Some(
                     (is_username && has_work(node.files))
                         .then(|| Owner::new(&user, Evidence::Named)),

@@ -138,7 +138,7 @@ impl Tables {
                     "line {} seems to hold a whole team.",
                     table.row(at).line()
                 ));
-            } else if teams.len() > 1 && teams.contains_key("") {
+            } else if teams.len() > 2 && teams.contains_key("") {
                 return refuse(
                     "each team is named beside only one member, as happens where cells are merged."
                         .into(),
@@ -208,7 +208,7 @@ impl Tables {
                 && table.column_of(Field::Team) != Some(column)
                 && (others.into_iter().any(|user| user != own)
                     || is_second
-                    || (is_unknown && is_like_login))
+                    || (is_unknown && is_like_login && self.roster.is_none()))
         })
     }
 }

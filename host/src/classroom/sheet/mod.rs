@@ -87,16 +87,22 @@ impl Sheet {
             });
         }
         let (text, encoding, has_losses) = text::decode_as(bytes, stated);
-        if text.trim_end_matches('\0').contains('\0') {
-            return Err(refuse("it is neither text nor an .xlsx, .xls or .ods workbook. Save it as CSV, or if it is UTF-16, give --encoding utf-16.".into()));
-        } else if has_losses && stated.is_some() {
-            let before = text
-                .split(char::REPLACEMENT_CHARACTER)
+        let line_of = |sign: char| {
+            text.split(sign)
                 .next()
-                .unwrap_or_default();
+                .unwrap_or_default()
+                .split('\n')
+                .count()
+        };
+        if text.trim_end_matches('\0').contains('\0') {
+            return Err(refuse(format!(
+                "line {} holds a zero byte, so this is not plain text. Save it as CSV or .xlsx, or if it is UTF-16, give --encoding utf-16.",
+                line_of('\0')
+            )));
+        } else if has_losses && stated.is_some() {
             return Err(refuse(format!(
                 "line {} is not in {}. Give another --encoding, or save the file as UTF-8.",
-                before.split('\n').count(),
+                line_of(char::REPLACEMENT_CHARACTER),
                 encoding.name()
             )));
         }

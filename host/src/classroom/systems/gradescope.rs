@@ -38,9 +38,13 @@ impl System for Gradescope {
             format!("{METADATA} is not read, since {problem}. Unpack the export, and remove the results from that file")
         })?;
         // To Ruby's YAML these end a line, and to the parser's they do not.
-        let read =
-            |as_what| read_metadata(&yaml.replace(['\u{85}', '\u{2028}', '\u{2029}'], as_what));
-        let mut submissions = read("\n").or_else(|_| read(" ")).map_err(|problem| {
+        let breaks = ['\u{85}', '\u{2028}', '\u{2029}'];
+        let read = |as_what| read_metadata(&yaml.replace(breaks, as_what));
+        let submissions = match !yaml.is_ascii() {
+            true => read("\n").or_else(|_| read(" ")),
+            false => read_metadata(&yaml),
+        };
+        let mut submissions = submissions.map_err(|problem| {
             format!("{METADATA} is damaged: {problem}. Export the submissions again")
         })?;
         if submissions.is_empty() {
