@@ -104,7 +104,7 @@ fn class_handing_in() -> impl Strategy<Value = Vec<Handed>> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 150,
+        cases: 200,
         rng_seed: RngSeed::Fixed(23),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -114,7 +114,7 @@ proptest! {
     fn no_file_reaches_the_wrong_student(
         handed in class_handing_in(),
         system in prop_oneof![0..MARKS.len(), Just(MARKS.len() - 1)],
-        nesting in 0..6usize,
+        nesting in 0..8usize,
         has_roster in prop::bool::weighted(0.8),
     ) {
         let is_plain = system == MARKS.len() - 1;
@@ -141,6 +141,8 @@ proptest! {
             2 => zip(within("submissions").into_iter().chain([beside])),
             3 => zip([file("submissions.zip", zip(files.clone())), beside]),
             4 => tar_gz(within("fire")),
+            6 => zip(within("gradebook_cs101_Fire_2026-03-02-10-00-00")),
+            7 => zip([file("cs_101_2026_fire.zip", zip(files.clone())), beside]),
             _ => zip(files.clone()),
         };
         let class = Class::new();
@@ -242,6 +244,17 @@ fn what_was_said_of_one_loose_file_does_not_hold_for_the_next() {
         .run("import in")
         .ok();
     assert_eq!(authors(&class)["annDefense"], "ann");
+}
+
+#[test]
+fn what_was_said_of_a_folder_does_not_hold_once_it_is_a_classs() {
+    let (class, _) = import(&[("Defense.rs", "ann")], "--owner in=ann");
+    class.write("in/lee/Offense.rs", source("lee", "Offense"));
+    class.run("import in --roster roster.csv").ok();
+    assert_eq!(
+        Vec::from_iter(authors(&class).into_keys()),
+        ["annDefense", "leeOffense"]
+    );
 }
 
 #[test]

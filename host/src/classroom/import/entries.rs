@@ -135,21 +135,14 @@ pub fn settle(
                 );
             }
         }
-        let entry = owner
-            .as_ref()
-            .ok()
-            .map(|owner| resolver.teams.entry_of(&owner.user));
-        if let (Some(entry), Some(file)) = (
-            entry,
-            upload
-                .files
-                .iter()
-                .filter(|file| unpack::is_archive(file.name()))
-                .max_by_key(|file| file.attempt),
-        ) && !upload.uploader.is_plain()
-            && file.attempt == upload.attempt
-        {
-            ledger.unopened.insert(entry.into(), Unopened::of(file));
+        if let (Ok(owner), false) = (&owner, upload.uploader.is_plain()) {
+            let entry = resolver.teams.entry_of(&owner.user);
+            let is_unopened =
+                |file: &&Staged| unpack::is_archive(file.name()) && file.attempt == upload.attempt;
+            match upload.files.iter().find(is_unopened) {
+                Some(file) => ledger.unopened.insert(entry.into(), Unopened::of(file)),
+                None => ledger.unopened.remove(entry),
+            };
         }
         if !upload.files.iter().any(|file| file.strategy.is_some()) {
             let unusable = unusable(&upload, owner.as_ref().ok(), resolver);

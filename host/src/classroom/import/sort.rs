@@ -10,7 +10,7 @@ use crate::classroom::identity::{self, Identity};
 use crate::classroom::systems::{self, Listing, Stamp, Time, Uploader};
 use crate::plugins::names;
 use crate::text;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// How the uploader of files that lie loose begins.
 const LOOSE: &str = "./";
@@ -141,6 +141,7 @@ impl Sorter<'_> {
                 .into_iter()
                 .flat_map(words::each_word),
         );
+        let stamped = stamps.iter().filter(|stamps| !stamps.is_empty()).count();
         let is_alone = in_top && with_work().count() <= 1;
 
         let mut nodes = Vec::new();
@@ -151,11 +152,13 @@ impl Sorter<'_> {
             .zip(stamps)
         {
             let is_folder = !is_leaf(&files[0]) || is_archive(name);
-            // Canvas makes no folders, and the name of any dated one looks like its own.
+            // Canvas makes no folders, and any dated name, such as a whole download's, looks like its own.
             let is_sure = |stamp: &Stamp| {
-                let is_file = depth > 0 && (!is_folder || is_archive(name));
+                let is_upload =
+                    depth > 0 && is_archive(name) && (stamped > 1 || !repeats_a_role(files));
                 stamp.number == 0
-                    || is_file
+                    || !is_folder
+                    || is_upload
                     || stamp.late
                     || self.resolver.support(&stamp.uploader) == 2
             };
@@ -287,28 +290,25 @@ impl Sorter<'_> {
 
     /// The folder of a whole class, a section or a lab group may have someone's name in it by chance.
     fn is_trusted(&self, node: &Node, owner: &Owner) -> bool {
-        let others = || {
-            self.resolver
-                .named_in(node.files)
-                .iter()
-                .filter(|other| self.resolver.differ(owner, other))
-                .count()
-        };
-        match owner.evidence {
-            Evidence::Stated => true,
-            Evidence::Vouched if !node.is_top && owner.group.is_none() => true,
-            _ if node.holds(&|inner| {
-                inner.stamp.is_some()
-                    || inner.owner.as_ref().is_some_and(|other| {
-                        owner.group.is_some() || self.resolver.differ(owner, other)
-                    })
-            }) =>
-            {
-                false
-            }
-            Evidence::Vouched => others() <= usize::from(owner.person.is_some()),
-            Evidence::Named => others() == 0,
+        let is_shared = node.is_top
+            || owner.group.is_some()
+            || (owner.evidence == Evidence::Stated && words::is_nobody(without_endings(node.name)));
+        if owner.evidence > Evidence::Named && !is_shared {
+            return true;
         }
+        let is_another = |other: &Owner| self.resolver.differ(owner, other);
+        let marks_another = |inner: &Node| {
+            inner.stamp.is_some()
+                || inner
+                    .owner
+                    .as_ref()
+                    .is_some_and(|other| owner.group.is_some() || is_another(other))
+        };
+        let named = self.resolver.named_in(node.files);
+        // A student may have kept the name of an example.
+        let is_misnamed =
+            named.len() == 1 && owner.evidence > Evidence::Named && owner.person.is_some();
+        !node.holds(&marks_another) && (is_misnamed || !named.iter().any(is_another))
     }
 
     /// `Some` if a folder that no table names is one upload all the same, with its owner if that is known.
@@ -341,6 +341,8 @@ impl Sorter<'_> {
             );
             !wanted.is_empty() && all.windows(wanted.len()).any(|run| run == wanted)
         };
+        let is_anybodys =
+            words::is_nobody(name) && has_work(node.files) && name.contains(char::is_alphabetic);
         let is_one_upload = |owner: &Owner| Some(Some(owner.clone()));
         match (
             &named[..],
@@ -356,7 +358,7 @@ impl Sorter<'_> {
             {
                 is_one_upload(owner)
             }
-            ([], _) if node.depth > 0 && folders <= usize::from(!node.is_top) => {
+            ([], _) if node.depth > 0 && folders <= usize::from(!node.is_top) && !is_anybodys => {
                 // A clone is named ASSIGNMENT-LOGIN, inside ASSIGNMENT-submissions.
                 let prefix = assignment(&node.files[0].parts[node.depth - 1]).unwrap_or_default();
                 let user = names::normalise(identity::username(
@@ -457,6 +459,15 @@ fn has_work(files: &[Staged]) -> bool {
     files
         .iter()
         .any(|file| file.strategy.is_some() || is_archive(file.name()))
+}
+
+fn repeats_a_role(files: &[Staged]) -> bool {
+    let roles = files
+        .iter()
+        .flat_map(|file| &file.strategy)
+        .flat_map(|strategy| &strategy.roles);
+    let mut seen = BTreeSet::new();
+    !roles.into_iter().all(|role| seen.insert(role))
 }
 
 fn assignment(folder: &str) -> Option<&str> {

@@ -161,7 +161,10 @@ pub fn sender(parts: &[String]) -> Option<String> {
             Some(stamp) if stamp.number == 0 || at + 1 == parts.len() || is_archive(part) => {
                 Some(stamp.uploader.to_string())
             }
-            _ => part.strip_prefix("submission_").map(str::to_owned),
+            _ => part
+                .strip_prefix("submission_")
+                .filter(|id| id.parse::<u64>().is_ok())
+                .map(str::to_owned),
         })
 }
 

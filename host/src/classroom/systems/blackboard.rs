@@ -167,7 +167,10 @@ fn split(name: &str) -> Option<(&str, Time, &str)> {
         let (attempt, rest) = name[at + 1..].split_at_checked(19)?;
         let (prefix, word) = name[..at].rsplit_once('_')?;
         let is_word = word.contains(char::is_alphabetic) && !word.contains(char::is_numeric);
-        if !is_word || attempt.split('-').count() != 6 {
+        // The whole download is called gradebook_<course>_<assignment>_<time>.zip.
+        let is_upload =
+            rest.starts_with('_') || rest == ".txt" || (rest.is_empty() && word == "attempt");
+        if !is_word || !is_upload || attempt.split('-').count() != 6 {
             return None;
         }
         Some((prefix, Time::read(attempt)?, rest))

@@ -291,6 +291,7 @@ mod tests {
             "team_1_offense.rs",
             "fire_2026_03_01",
             "a_attempt_é",
+            "gradebook_cs101_Fire_2026-03-01-10-00-00.zip",
             "ann_backup_2026-03-01-10-00-00",
             "1-2 - notes - draft",
         ] {
