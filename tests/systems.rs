@@ -154,6 +154,53 @@ fn anonymous_grading_in_moodle_goes_by_the_worksheets_numbers() {
 }
 
 #[test]
+fn moodles_worksheet_tells_who_is_late_and_what_is_a_draft() {
+    for (header, statuses, time) in [
+        (
+            "Identifier,Full name,Email address,Status,Last modified (submission),Last modified (grade)",
+            [
+                "Submitted for grading",
+                "Submitted for grading - 2 days late",
+                "Draft (not submitted)",
+            ],
+            "Wednesday, 4 March 2026, 3:05 AM",
+        ),
+        (
+            "ID,Vollständiger Name,E-Mail,Status,Zuletzt (Abgabe),Zuletzt (Bewertung)",
+            [
+                "Abgegeben",
+                "Abgegeben - 2 Tage später",
+                "Entwurf (nicht abgegeben)",
+            ],
+            "Mittwoch, 4. März 2026, 03:05",
+        ),
+    ] {
+        let (class, mut worksheet) = (Class::new(), header.to_owned());
+        for (id, (user, status)) in ["ann", "bo", "cy"].into_iter().zip(statuses).enumerate() {
+            worksheet += &format!(
+                "\nParticipant {id}1,{user} Test,{user}@example.edu,{status},\"{time}\",-"
+            );
+            class.write(
+                &format!("in/{user} Test_{id}1_assignsubmission_file/Offense.rs"),
+                user,
+            );
+        }
+        class.write("w.csv", worksheet);
+        for (flags, late) in [
+            ("", [false, true, false]),
+            ("--due 2026-03-04T03:04", [true; 3]),
+        ] {
+            let report = class.json(&format!("import in --roster w.csv {flags}"));
+            assert_eq!(
+                [0, 1, 2].map(|at| report["students"][at]["late"] == true),
+                late
+            );
+            assert_has(&report["students"][2]["notes"].to_string(), "a draft");
+        }
+    }
+}
+
+#[test]
 fn a_legacy_encoding_is_asked_for_and_then_used() {
     for (label, name) in [
         ("windows-1250", "Łucja Żółwik"),

@@ -48,17 +48,13 @@ impl Review {
 
 /// Changes whenever an imported page, or a file beside one, does.
 pub fn stamp(dir: &Path) -> String {
-    let mut facts = Vec::new();
-    let mut pending = vec![dir.join(FOLDER)];
-    while let Some(folder) = pending.pop() {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            match entry.metadata() {
-                Ok(file) if file.is_dir() => pending.push(entry.path()),
-                Ok(file) => facts.push((entry.path(), file.len(), file.modified().ok())),
-                Err(_) => {}
-            }
-        }
-    }
+    let entries = walkdir::WalkDir::new(dir.join(FOLDER))
+        .into_iter()
+        .flatten();
+    let mut facts = Vec::from_iter(entries.filter_map(|entry| {
+        let file = entry.metadata().ok().filter(|file| !file.is_dir())?;
+        Some((entry.into_path(), file.len(), file.modified().ok()))
+    }));
     facts.sort();
     blake3::hash(format!("{facts:?}").as_bytes()).to_string()
 }

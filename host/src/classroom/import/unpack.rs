@@ -261,6 +261,7 @@ impl Unpacker<'_> {
         }
         if let Err(Failure::Source(reason)) = walked {
             self.files.truncate(before);
+            let reason = format!("{reason}; {}", by_hand(&archive));
             return self.refuse(archive, reason);
         }
         walked
@@ -279,6 +280,12 @@ impl Unpacker<'_> {
     }
 }
 
+/// Under that name the files keep all that the course system said of the archive.
+fn by_hand(archive: &Staged) -> String {
+    let folder = without_endings(archive.name());
+    format!("if you can, unpack it into a folder named {folder} in its place, and import again")
+}
+
 pub fn too_many(limit: usize) -> String {
     format!("there are more than the limit of {limit} files, so later ones are skipped too")
 }
@@ -293,8 +300,8 @@ fn objection(file: &Staged, size: u64, budget: &Budget, nesting: usize) -> Optio
     };
     if NOT_OPENED.contains(&&*extension) {
         Some(format!(
-            "only .zip, .tar.gz and .7z are opened; unpack it into a folder named {} in its place, and import again",
-            without_endings(file.name())
+            "only .zip, .tar.gz and .7z are opened; {}",
+            by_hand(file)
         ))
     } else if is_archive(file.name()) && nesting >= MAX_NESTING {
         Some(format!("archives are nested more than {MAX_NESTING} deep"))
