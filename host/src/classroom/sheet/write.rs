@@ -54,7 +54,9 @@ impl Sheet {
     }
 
     fn encoded(&self, text: &str) -> Vec<u8> {
-        [self.mark.clone(), text::encode(text, self.encoding)].concat()
+        let mut bytes = text::encode(text, self.encoding);
+        bytes.splice(..0, self.mark.iter().copied());
+        bytes
     }
 
     /// `None` for a title, or a repeated header.
