@@ -178,7 +178,7 @@ fn a_hundred_rounds_show_the_handshake_alone_without_playing_again() {
     // and nobody is a copy of their own frozen entry.
     class.run("freeze").ok();
     pupil(&class, "-fay", "h901");
-    class.run("compete --isolation thread").ok();
+    class.run("compete --rounds 100 --isolation thread").ok();
     let leads = class.json("audit");
     assert_eq!(
         [&leads["alike"], &leads["students"]],
@@ -292,9 +292,7 @@ fn what_is_missing_is_named_with_its_remedy() {
     );
     assert_has(&report, "that takes 5 players");
     fs::remove_dir_all(class.path("results/libraries")).unwrap();
-    class
-        .run("audit")
-        .fails(1, "Run host compete again to restore it");
+    class.run("audit").fails(1, "is lost or damaged");
 }
 
 #[test]

@@ -113,6 +113,10 @@ fn the_table_lists_forfeits_with_a_command_that_repeats_them() {
     let out = class.run("compete --steps 9 --forest jungle").ok().out;
     assert_has(&out, "half (Offense), 2 games (panic), first at step 3");
     assert_has(&out, "half (Defense), 2 games (missing)");
+    let out = class
+        .run(printed_command(&out, "Forfeits, which").trim_end_matches(" explains"))
+        .ok()
+        .out;
     class.add("halfDefense.so", &rogue(&[]));
     assert_has(
         &class
@@ -148,13 +152,17 @@ fn a_rerun_plays_only_what_is_missing() {
             first["seed"]
         )))
     );
-    assert_eq!(work(&compete("--exclude late --rounds 2")), [380, 380]);
+    assert_eq!(
+        work(&compete("--forget exclude --exclude late --rounds 2")),
+        [380, 380]
+    );
 }
 
 #[test]
 fn other_rules_or_a_new_seed_neither_mix_with_old_results_nor_destroy_them() {
     let class = class_of(3);
     let first = class.json("compete --seed 5");
+    let forget = "--forget steps,forest,move-time,memory";
     for flags in [
         "--steps 50",
         "--forest garden",
@@ -162,7 +170,7 @@ fn other_rules_or_a_new_seed_neither_mix_with_old_results_nor_destroy_them() {
         "--memory 1GiB",
         "--new-seed",
     ] {
-        let other = class.json(&format!("compete {flags}"));
+        let other = class.json(&format!("compete {forget} {flags}"));
         assert_eq!(
             (work(&other), other["seed"] == 5),
             ([6, 0], flags != "--new-seed"),
@@ -205,7 +213,7 @@ fn yardsticks_are_ranked_and_named_opponents_are_not() {
         ),
         (5, &json!("house"), &json!(true))
     );
-    let against = class.json("compete --against house,s2 --rounds 5");
+    let against = class.json("compete --forget with --against house,s2 --rounds 5");
     assert_eq!((rows(&against).len(), work(&against)), (2, [0, 40]));
     class
         .run("compete --with huose")

@@ -1,6 +1,6 @@
 //! One course file, an anonymous site that stays so, and two games in one gradebook.
 
-use crate::support::{Class, assert_has, example, printed_command};
+use crate::support::{Class, assert_has, example};
 use serde_json::json;
 use std::fs;
 
@@ -8,7 +8,7 @@ const RULES: &str =
     "[fire]\nsteps = 20\n[critters]\nsteps = 30\ncount = 5\nwidth = 12\nheight = 12\n";
 
 fn class(flags: &str) -> Class {
-    let class = Class::new();
+    let class = Class::new().verbatim();
     class.write("plugins/matchbox.toml", format!("{RULES}{flags}"));
     for name in ["abigail", "bernard"] {
         class.enrol(&format!("plugins/{name}"), "beavis");
@@ -18,7 +18,9 @@ fn class(flags: &str) -> Class {
 }
 
 fn shows_names(class: &Class, out: &str) -> bool {
-    class.read(&format!("{out}/index.html")).contains("abigail")
+    class
+        .read(&format!("{out}/site/index.html"))
+        .contains("abigail")
 }
 
 #[test]
@@ -31,7 +33,7 @@ fn the_file_holds_the_flags_and_a_flag_overrides_it() {
         (&run["rounds"], run["standings"].as_array().unwrap().len()),
         (&json!(3), 3)
     );
-    assert!(!class.path("results/index.html").exists());
+    assert!(!class.path("results/site/index.html").exists());
     let graded = class.json("grade");
     assert_eq!(
         (&graded["points"], &graded["weights"]["offense"]),
@@ -40,11 +42,14 @@ fn the_file_holds_the_flags_and_a_flag_overrides_it() {
     assert_eq!(class.json("grade --by-role=false")["weights"]["game"], 75.0);
     assert_eq!(class.json("compete --game critters")["rounds"], 2);
     assert_eq!(
-        class.json("compete --rounds 1 --no-site=false")["rounds"],
+        class.json("compete --out other --rounds 1 --no-site=false")["rounds"],
         1
     );
-    assert_eq!(class.json("compete --precision 100")["rounds"], 10);
-    assert!(shows_names(&class, "results"));
+    assert_eq!(
+        class.json("compete --out other --precision 100")["rounds"],
+        10
+    );
+    assert!(class.path("other/site/index.html").exists());
     class.run("grade --column Fire").fails(2, "--gradebook");
     // Students have the same file.
     class.run("play abigail house").ok();
@@ -80,21 +85,25 @@ fn a_wrong_key_is_refused_by_file_table_and_name() {
 
 #[test]
 fn an_anonymous_site_stays_anonymous_until_it_is_told_otherwise() {
-    let class = class("");
-    class.run("compete --anonymous").ok();
+    let class = class("[compete]\nrounds = 1");
+    class.run("compete").ok();
     // Deleting the key draws new pseudonyms, and exposes nobody.
     fs::remove_file(class.path("results/pseudonyms.csv")).unwrap();
     class
         .enrol("plugins/cordelia", "beavis")
-        .run("compete --publish-output")
+        .run("compete")
         .ok();
+    class
+        .run("compete --publish-output")
+        .fails(2, "--anonymous=false");
     class.run("merge results --out merged").ok();
     assert!(!shows_names(&class, "results") && !shows_names(&class, "merged"));
     class.run("compete --anonymous=false").ok();
     class.run("compete").ok();
     assert!(shows_names(&class, "results"));
-    // The first release left only the key.
-    fs::remove_file(class.path("results/anonymous.txt")).unwrap();
+    // Nor does losing what was remembered.
+    class.run("compete --anonymous --new-seed").ok();
+    fs::remove_file(class.path("results/assignment.json")).unwrap();
     class.run("compete").ok();
     assert!(!shows_names(&class, "results"));
 }
@@ -102,16 +111,12 @@ fn an_anonymous_site_stays_anonymous_until_it_is_told_otherwise() {
 #[test]
 fn two_games_share_a_gradebook_and_nothing_else() {
     let class = class(
-        "[grade]\ngradebook = 'export.csv'\nadd-column = true\n[grade.fire]\ncolumn = 'Fire'\n[grade.critters]\ncolumn = 'Wolves'",
+        "[compete]\nrounds = 2\n[grade]\ngradebook = 'export.csv'\nadd-column = true\n[grade.fire]\ncolumn = 'Fire'\n[grade.critters]\ncolumn = 'Wolves'",
     );
     class.write("export.csv", "username,Fire\nabigail,\nbernard,\n");
     let [fire, wolves] = ["fire", "critters"].map(|game| {
         class.run(&format!("compete --seed 1 --game {game}")).ok();
         let graded = class.run("grade --json").ok();
-        assert_eq!(
-            printed_command(&graded.err, "keep late work"),
-            format!("freeze --game {game}")
-        );
         assert_eq!(graded.json()["changed"], json!([]));
         format!(
             "{:.2}",
@@ -149,7 +154,7 @@ fn two_games_share_a_gradebook_and_nothing_else() {
 
 #[test]
 fn what_the_first_release_graded_is_not_overwritten_by_another_game() {
-    let class = class("");
+    let class = class("[compete]\nrounds = 2");
     class.write("export.csv", "username,Fire,Wolves\nabigail,,\nbernard,,\n");
     class.run("compete").ok();
     class.run("grade --gradebook export.csv --column Fire").ok();
@@ -180,7 +185,7 @@ fn a_waiver_lifts_the_late_penalty_and_the_change_is_listed() {
     let waived = class.json(&format!("{grade} --waive-late Ann"));
     assert_eq!(
         waived["changed"],
-        json!([{"user": "ann", "from": 90.0, "to": 100.0}])
+        json!([{"user": "ann", "from": 90.0, "to": 100.0, "cause": "late penalty from 10 to 0"}])
     );
     assert_has(
         &class.read("grades/feedback/bob.txt"),

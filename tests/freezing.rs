@@ -9,7 +9,7 @@ const SMALL: &str =
 
 /// Four students, of whom `dan` does nothing.
 fn class() -> Class {
-    let class = Class::new();
+    let class = Class::new().verbatim();
     class.write("matchbox.toml", SMALL);
     for name in ["ann", "bob", "cat"] {
         class.enrol(name, "beavis");
@@ -34,7 +34,9 @@ fn an_entrant_a_resubmission_and_a_withdrawal_move_nobody_else() {
         ("critters --rounds 6 --heat-size 3", 6 * 2),
     ] {
         let class = class();
-        let before = class.json(&format!("compete --seed 1 --playoff 4 --game {game}"));
+        let before = class.json(&format!(
+            "compete --seed 1 --anonymous=false --playoff 4 --game {game}"
+        ));
         let (graded, history) = (class.json("grade"), class.json("show ann"));
         class.run("freeze").ok();
 
@@ -99,15 +101,21 @@ fn an_entrant_a_resubmission_and_a_withdrawal_move_nobody_else() {
             }
         }
         assert_has(&class.run("show").ok().out, "abe (late)");
-        assert_has(&class.read("results/index.html"), "<small>late</small>");
-        assert_has(&class.read("results/site/students/dan.html"), "Entered");
+        for page in ["index.html", "students/dan.html"] {
+            let page = class.read(&format!("results/site/{page}"));
+            assert!(
+                !page
+                    .split(|c: char| !c.is_alphabetic())
+                    .any(|word| word == "late")
+            );
+        }
     }
 }
 
 #[test]
 fn each_resubmission_gets_new_seeds_and_the_frozen_file_its_old_place() {
     let class = class();
-    let frozen = class.json("compete --seed 1");
+    let frozen = class.json("compete --seed 1 --rounds 1");
     class.run("freeze").ok();
     let seeds = ["beavis", "lookahead"].map(|like| {
         class.enrol("dan", like).run("compete").ok();
@@ -127,7 +135,7 @@ fn what_would_move_a_frozen_run_is_refused_until_it_is_undone() {
     class
         .run("compete --seed 1 --rounds 2 --density 0.4 --shard 1/2")
         .ok();
-    class.run("freeze").fails(1, "cannot be frozen yet");
+    class.run("freeze").fails(1, "Finish it first");
     class.run("compete --rounds 2 --density 0.4").ok();
     assert_eq!(class.json("freeze")["changed"], true);
     assert_eq!(class.json("freeze")["changed"], false);
@@ -156,7 +164,7 @@ fn what_would_move_a_frozen_run_is_refused_until_it_is_undone() {
     let thawed = class.json("compete --rounds 2 --density 0.4");
     assert_eq!(
         (&thawed["games_played"], &thawed["frozen"]),
-        (&json!(16), &json!(false))
+        (&json!(0), &json!(false))
     );
     assert_eq!(
         find(&thawed["standings"], "name", "eve").unwrap()["late"],
@@ -166,7 +174,7 @@ fn what_would_move_a_frozen_run_is_refused_until_it_is_undone() {
 
 #[test]
 fn the_first_releases_store_can_be_frozen_and_extended() {
-    let (class, samples) = (Class::new(), root().join("tests/data/released"));
+    let (class, samples) = (Class::new().verbatim(), root().join("tests/data/released"));
     for file in fs::read_dir(samples.join("plugins"))
         .unwrap()
         .map(Result::unwrap)
@@ -183,7 +191,7 @@ fn the_first_releases_store_can_be_frozen_and_extended() {
     assert_eq!(run["games_played"], 2 * 2 * 5);
     let then: Value =
         serde_json::from_slice(&fs::read(samples.join("printed/grade.json")).unwrap()).unwrap();
-    let now = class.json("grade");
+    let now = class.json("grade --game fire");
     for student in then["students"].as_array().unwrap() {
         let same = find(&now["students"], "user", student["user"].as_str().unwrap());
         assert_eq!(same.unwrap()["grade"], student["grade"]);

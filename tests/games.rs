@@ -115,12 +115,15 @@ fn a_starter_plays_competes_and_is_graded() {
             .run(&format!("{first_game} --dir ada --steps 20"))
             .ok();
         assert!(!played.out.contains("forfeit"), "{}", played.out);
+        // An unchanged starter is left blank.
+        let file = format!("ada/ada{}.rs", game.seats[0]);
+        class.write(&file, class.read(&file) + "pub const MINE: bool = true;\n");
         let run = class.json(&format!(
             "compete --game {name} --dir ada --with house --steps 20 --rounds 2"
         ));
         assert_eq!(run["standings"].as_array().unwrap().len(), 2);
         assert_eq!(run["forfeits"], serde_json::json!([]));
-        assert_has(&class.read("results/index.html"), game.competition);
+        assert_has(&class.read("results/site/index.html"), game.competition);
         assert!(class.json("grade")["students"][0]["grade"].is_f64());
     }
 }

@@ -60,7 +60,7 @@ fn the_parts_are_weighted_and_shown() {
         "To play it again: host play cy house",
     );
 
-    let graded = class.json("grade --weights correctness=1,game=3");
+    let graded = class.json("grade --forget marks,points --weights correctness=1,game=3");
     assert_eq!(each(&graded, "/grade"), json!([100.0, 100.0, 15.63]));
     let graded = class.json("grade --by-role");
     assert_eq!(each(&graded, "/parts/defense"), json!([100.0, 100.0, 0.0]));
@@ -80,15 +80,15 @@ fn the_best_student_sets_the_scale_and_the_house_is_not_graded() {
     class
         .run("compete --seed 1 --steps 8 --with house-hard --exclude cy")
         .ok();
-    let graded = class.json("grade");
+    let graded = class.json("grade --draft --draw 0.5");
     assert_eq!(each(&graded, "/user"), json!(["ann", "bo", "cy"]));
     let games = each(&graded, "/parts/game");
     assert!(games[0] == 100.0 || games[1] == 100.0, "{games}");
     assert_eq!(graded["students"][2]["grade"], Value::Null);
 
-    class.run("compete --steps 8 --exclude cy").ok();
+    class.run("compete --forget with").ok();
     assert_eq!(
-        each(&class.json("grade --draw 0"), "/parts/game"),
+        each(&class.json("grade"), "/parts/game"),
         json!([0.0, 0.0, null])
     );
 }
@@ -113,7 +113,7 @@ fn a_gradebook_is_matched_by_uploader_without_a_roster_at_import() {
     class.run("import d.zip").ok();
     class.run("compete --steps 4").ok();
     let told = class
-        .run("grade --gradebook export.csv --column fire --late-penalty 10%")
+        .run("grade --gradebook export.csv --column fire --late-penalty 10% --draw 0.5")
         .ok()
         .out;
     assert_eq!(
@@ -172,7 +172,7 @@ fn what_would_give_wrong_grades_is_refused() {
     class.run_portable("grade").fails(1, "--allow-unconfined");
     class.add("plugins/annDefense.so", CLUMSY);
     class.run("grade").fails(1, "ann's files");
-    assert!(!class.path("grades").exists());
+    assert!(!class.path("grades/grades.csv").exists());
     competed("--shard 1/2")
         .run("grade")
         .fails(1, "Finish it first");

@@ -1,7 +1,7 @@
 //! Runs the commands in the guides, as they are printed there.
 
 use crate::downloads::{file, zip};
-use crate::support::{Class, Ran, assert_has, changed, example, root, scratch};
+use crate::support::{Class, Ran, assert_has, changed, graded, root, scratch};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -70,21 +70,24 @@ fn the_instructors_guide_works_as_written() {
         ["Offense", "Defense"].map(|role| {
             file(
                 format!("madeup_{id}_{id}_{user}{role}.rs"),
-                example(&format!("beavis{role}")),
+                graded(if user == "beavis" { 100 } else { 0 }),
             )
         })
     };
     class
         .write("submissions.zip", zip([(1, "beavis"), (2, "daria")].map(handed).concat()))
         .write("export.csv", "Student,ID,SIS Login ID,Forest fire (7)\nPoints Possible,,,20\nA,1,beavis,\nB,2,daria,\n")
-        .write("plugins/matchbox.toml", blocks("instructors", "toml").concat())
+        .write("matchbox.toml", blocks("instructors", "toml").concat())
         .write("marks.csv", blocks("instructors", "csv").concat());
-    shell(&class, &blocks("instructors", "sh").concat());
+    let scripts = blocks("instructors", "sh");
+    let readme = std::fs::read_to_string(root().join("README.md")).unwrap();
+    assert_has(&readme, &format!("```sh\n{}```", scripts[0]));
+    shell(&class, &scripts.concat());
     assert_has(
         &class.read("grades/gradebook.csv"),
-        "A,1,beavis,19.60\nB,2,daria,19.00\n",
+        "A,1,beavis,19.60\nB,2,daria,11.",
     );
-    assert!(class.path("results/index.html").exists());
+    assert!(class.path("results/site/index.html").exists());
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn the_site_shows_a_page_sanitised_and_never_when_anonymous() {
             .map(|file| String::from_utf8(file.1).unwrap())
             .collect()
     };
-    let site = publish("");
+    let site = publish("--anonymous=false");
     assert_eq!(site.matches("<iframe sandbox ").count(), 1);
     assert_has(&site, "Fun facts");
     assert_has(&site, "data:image/png;base64,cG5n");
@@ -54,12 +54,12 @@ fn the_site_shows_a_page_sanitised_and_never_when_anonymous() {
 
     class.write("in/ann/mypage.html", "Newer facts <a href=gone.html>");
     assert_has(&publish(""), "Newer facts");
-    let graded = class.json("grade --weights mypage=1");
+    let graded = class.json("grade --draft --weights mypage=1");
     assert_eq!(
         [0, 1].map(|at| graded["students"][at]["grade"].as_f64()),
         [Some(50.0), Some(0.0)]
     );
-    assert!(!publish("--anonymous").contains("Newer facts"));
+    assert!(!publish("--anonymous --new-seed").contains("Newer facts"));
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_class_shares_the_room_for_pictures_and_is_told_what_is_left_out() {
         );
     }
     class.write("homepages/ann/me.gif", vec![0; 8_000_000]);
-    let ran = class.run("compete --steps 1").ok();
+    let ran = class.run("compete --steps 1 --anonymous=false").ok();
     assert_has(
         &ran.err,
         "ann's homepage is shown without 1 picture: each page has 10000 kB",

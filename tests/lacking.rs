@@ -61,7 +61,7 @@ fn without_landlock_only_building_a_source_needs_the_flag() {
     let reader = rogue(&[("in a move", r#"std::fs::read("/etc/passwd").unwrap();"#)]);
     class.add("reader.so", &reader);
     let ran = run("compete --steps 3").ok();
-    assert_has(&ran.out, "It had tried to use a file");
+    assert_has(&class.run("show").ok().out, "It had tried to use a file");
     assert!(!ran.err.contains("lacks"), "{}", ran.err);
 
     let new_source = |mark: u32| format!("{}// {mark} {:?}", rogue(&[]), class.path(""));
@@ -90,7 +90,7 @@ fn without_locks_a_run_is_refused_and_results_can_still_be_read() {
             for command in ["compete --steps 3", "compete --out new", "freeze"] {
                 run_without(&class, call, error, command)
                     .fails(1, "cannot be locked")
-                    .fails(1, "--out on a local disk");
+                    .fails(1, "a folder on a local disk");
             }
             let shown = run_without(&class, call, error, "show --json").ok().json();
             assert_eq!(shown["standings"], standings);
@@ -116,9 +116,22 @@ fn a_node_that_cannot_load_what_was_built_stops_and_blames_nobody() {
         }
     }
     class.json("compete --steps 3 --shard 1/2");
-    for file in fs::read_dir(class.path("results/libraries")).unwrap() {
+    // As if they had been built so: each under its own hash, which the run holds.
+    let store = rusqlite::Connection::open(class.path("results/results.sqlite")).unwrap();
+    for file in Vec::from_iter(fs::read_dir(class.path("results/libraries")).unwrap()) {
         let path = file.unwrap().path();
-        fs::write(&path, needing_a_newer_libc(fs::read(&path).unwrap())).unwrap();
+        let built = fs::read(&path).unwrap();
+        let newer = needing_a_newer_libc(built.clone());
+        let [old, new] = [&built, &newer].map(|bytes| blake3::hash(bytes).to_string());
+        let rename = "UPDATE runs SET manifest = replace(replace(manifest, ?1, ?2), ?3, ?4)";
+        store
+            .execute(rename, [&old[..], &new[..], &old[..32], &new[..32]])
+            .unwrap();
+        fs::write(
+            path.to_str().unwrap().replace(&old[..32], &new[..32]),
+            newer,
+        )
+        .unwrap();
     }
     Ran::of(class.command(&second_shard(&class)).env("PATH", ""))
         .fails(1, "cannot load even a trivial plugin")

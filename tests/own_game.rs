@@ -170,7 +170,7 @@ fn a_class_competes_is_frozen_audited_and_graded() {
     };
     assert_eq!(row(&run, "left"), [3, 4, 0, 8, 0]);
     assert_eq!(row(&run, "zero")[..4], [4, 0, 0, 12]);
-    assert_has(&class.read("results/index.html"), "Connect Four");
+    assert_has(&class.read("results/site/index.html"), "Connect Four");
     assert_has(&class.read("results/standings.csv"), "first_scored");
     assert_eq!(
         work(&class.json(printed_command(run["command"].as_str().unwrap(), "")))[0],

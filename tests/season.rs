@@ -33,7 +33,7 @@ fn rank(results: &Value, name: &str) -> u64 {
 fn each_new_standing_is_a_point_and_a_rerun_is_none() {
     let class = fire_class();
     let first = class.json(COMPETE);
-    assert_has(&class.read("results/index.html"), "Standings of <time");
+    assert_has(&class.read("results/site/index.html"), "Standings of <time");
     assert!(!mentions(&class, ">Move<"));
 
     // The history needs no earlier run, and another game in between is not part of it.
@@ -52,7 +52,7 @@ fn each_new_standing_is_a_point_and_a_rerun_is_none() {
     assert_eq!(plotted(&class, "mallory"), ranks);
     let risen = format!("▲ {}", ranks[0] - ranks[1]);
     assert_has(&page_text(&class, "mallory"), &format!("|Move|{risen}|"));
-    assert_has(&class.read("results/index.html"), &risen);
+    assert_has(&class.read("results/site/index.html"), &risen);
     assert_has(&page_text(&class, "newcomer"), "|Move|new|");
     assert!(!mentions(&class, "bartholomew"));
 

@@ -38,7 +38,7 @@ pub fn published(class: &Class) -> BTreeMap<PathBuf, String> {
         }
     }
     let mut files = BTreeMap::new();
-    walk(&class.path("results/index.html"), &mut files);
+    walk(&class.path("results/site/index.html"), &mut files);
     walk(&class.path("results/site"), &mut files);
     files
 }
@@ -168,7 +168,7 @@ fn an_anonymous_site_holds_no_username_and_no_seed() {
     assert_eq!(key.lines().count(), 6);
     for line in key.lines().skip(1) {
         assert_has(
-            &class.read("results/index.html"),
+            &class.read("results/site/index.html"),
             line.split_once(',').unwrap().1,
         );
     }
@@ -240,7 +240,7 @@ fn anonymous_wolves_lose_their_symbols_commands_and_order() {
 fn the_site_is_written_again_only_when_it_is_stale_or_damaged() {
     let class = fire_class();
     class.run("compete --seed 1").ok();
-    let (front, whole) = (class.path("results/index.html"), published(&class));
+    let (front, whole) = (class.path("results/site/index.html"), published(&class));
     fs::File::open(&front)
         .unwrap()
         .set_modified(std::time::UNIX_EPOCH)
@@ -300,6 +300,7 @@ fn a_homepage_is_sandboxed_and_left_out_of_an_anonymous_site() {
         html: &html,
     };
     let shows = |anonymous| Publishing {
+        no_site: false,
         anonymous,
         output: false,
     };
@@ -329,7 +330,12 @@ fn heats_get_the_room_that_homepages_leave_with_the_best_and_worst_first() {
         stamp: "large".into(),
         html: &|name| (name == "mallory").then(|| "x".repeat(site::BUDGET_BYTES - room)),
     };
-    let (shows, teams) = (Publishing::default(), BTreeMap::new());
+    let shows = Publishing {
+        no_site: false,
+        anonymous: false,
+        output: false,
+    };
+    let teams = BTreeMap::new();
     site::write(&results, &out, shows, &homepages, &teams, &|_| {}).unwrap();
     let files = published(&class).into_iter();
     let games = Vec::from_iter(files.filter(|(path, _)| path.parent().unwrap().ends_with("games")));

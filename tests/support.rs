@@ -33,6 +33,12 @@ pub fn example(name: &str) -> String {
     fs::read_to_string(root().join(format!("example-plugins/{name}.rs"))).unwrap()
 }
 
+/// An Offense and a Defense that make a sensible move this many times in 100.
+pub fn graded(skill: u32) -> String {
+    let source = fs::read_to_string(root().join("host/benches/speed/graded.rs")).unwrap();
+    changed(&source, "SKILL: u32 = 0", &format!("SKILL: u32 = {skill}"))
+}
+
 /// The library that the host builds from this source, which must export `role`.
 pub fn library(source: &str, role: Role) -> PathBuf {
     static BUILDER: LazyLock<Builder> =
@@ -53,21 +59,48 @@ pub fn library(source: &str, role: Role) -> PathBuf {
 }
 
 /// An empty folder in which `host` runs.
-pub struct Class(tempfile::TempDir);
+pub struct Class {
+    folder: tempfile::TempDir,
+    /// Whether a `compete` with no length is given a short one.
+    is_hurried: bool,
+}
 
 impl Class {
+    /// Settling the scores takes minutes, so here a `compete` that gives no length is typed with one round
+    /// of match-ups, or ten of heats.
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+            is_hurried: true,
+        }
+    }
+
+    /// From now on, every command runs exactly as it is written.
+    pub fn verbatim(mut self) -> Self {
+        self.is_hurried = false;
+        self
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
         self
+    }
+
+    pub fn copy_from(&self, folder: &Path) {
+        for entry in walkdir::WalkDir::new(folder)
+            .into_iter()
+            .map(Result::unwrap)
+        {
+            if entry.file_type().is_file() {
+                let name = entry.path().strip_prefix(folder).unwrap().to_str().unwrap();
+                self.write(name, fs::read(entry.path()).unwrap());
+            }
+        }
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -97,9 +130,19 @@ impl Class {
     /// `host` with these arguments, which are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_host"));
-        command
-            .args(arguments.split_whitespace())
-            .current_dir(self.0.path());
+        let mut words = Vec::from_iter(arguments.split_whitespace());
+        let has_length = ["--rounds", "--precision", "--time-budget"]
+            .iter()
+            .any(|flag| arguments.contains(flag));
+        if self.is_hurried && words.first() == Some(&"compete") && !has_length {
+            let rounds = if arguments.contains("critters") {
+                "10"
+            } else {
+                "1"
+            };
+            words.splice(1..1, ["--rounds", rounds]);
+        }
+        command.args(words).current_dir(self.folder.path());
         command
             .env("MATCHBOX_CACHE", scratch().join("cache"))
             .stdin(Stdio::null());

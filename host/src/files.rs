@@ -5,7 +5,7 @@ use crate::scratch::{self, Scratch};
 use crate::{system, text};
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 /// The bytes of a file, refused if there are more than `limit`.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
@@ -39,6 +39,15 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String> {
 
 /// Replaces a file in one step, so that a reader or a full disk never leaves half of it.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace(path, bytes, |_| Ok(()))
+}
+
+/// [`write()`], for this user's eyes only.
+pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace(path, bytes, system::close_to_others)
+}
+
+fn replace(path: &Path, bytes: &[u8], finish: fn(&Path) -> io::Result<()>) -> Result<()> {
     // Renaming would replace a link or a device such as /dev/stdout instead of writing to it.
     if fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
         return fs::write(path, bytes).or_file("write", path);
@@ -50,6 +59,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let scratch = Scratch::within(folder).or_file("write", path)?;
     let written = scratch.path().join("new");
     fs::write(&written, bytes).or_file("write", path)?;
+    finish(&written).or_file("write", path)?;
     // Windows cannot replace a file that is in use, as it is when another thread has just written the same.
     let unless_same = |cause| {
         if holds(path, bytes) {
@@ -75,6 +85,64 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
 
 pub fn create_folder(path: &Path) -> Result<()> {
     scratch::unless_ending(|| fs::create_dir_all(path)).or_file("create the folder", path)
+}
+
+/// Makes a folder, or takes one that is there, for this user's eyes only.
+pub fn create_private_folder(path: &Path) -> Result<()> {
+    create_folder(path)?;
+    close(path)
+}
+
+/// Closes a file or folder to other users, if it is there.
+pub fn close(path: &Path) -> Result<()> {
+    match system::close_to_others(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
+        outcome => outcome.or_file("set the permissions of", path),
+    }
+}
+
+/// Whether both paths lead to one file or folder that is there.
+pub fn is_same(one: &Path, other: &Path) -> bool {
+    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
+}
+
+/// The path that leads from a folder to `target`, and still does when both are moved together.
+pub fn way_from(folder: &Path, target: &Path) -> PathBuf {
+    // A link stays a link, so that it can be pointed elsewhere.
+    let target = match (target.parent(), target.file_name()) {
+        (Some(parent), Some(name)) => real(&Path::new(".").join(parent)).join(name),
+        _ => real(target),
+    };
+    between(&real(folder), target)
+}
+
+/// Where a [`way_from`] a folder leads, from the current folder.
+pub fn follow(folder: &Path, way: &Path) -> PathBuf {
+    let mut target = real(folder);
+    for step in way.components() {
+        match step {
+            Component::ParentDir => _ = target.pop(),
+            Component::CurDir => {}
+            step => target.push(step),
+        }
+    }
+    between(&real(Path::new(".")), target)
+}
+
+fn real(path: &Path) -> PathBuf {
+    let found = path.canonicalize().or_else(|_| std::path::absolute(path));
+    found.unwrap_or_else(|_| path.to_owned())
+}
+
+fn between(folder: &Path, target: PathBuf) -> PathBuf {
+    // No relative path leads to another drive.
+    if folder.components().next() != target.components().next() {
+        return target;
+    }
+    match pathdiff::diff_paths(&target, folder) {
+        Some(way) if way.as_os_str().is_empty() => ".".into(),
+        way => way.unwrap_or(target),
+    }
 }
 
 /// Whether Windows takes a file of this name for a device, whatever its ending.

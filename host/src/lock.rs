@@ -1,6 +1,6 @@
 //! Keeps two commands from changing the same files at once.
 //!
-//! A command that needs several locks takes them in this order: plugins, results, grades.
+//! A command that needs several locks takes them in this order: results, plugins, grades.
 
 use crate::console::Console;
 use crate::error::{Error, OrFile, Result};

@@ -1,16 +1,17 @@
 //! The small files that the host keeps between commands, and the one rule for their versions and damage.
 //!
 //! Each is a JSON object with a `version`, which is 0 where it has none. An earlier version is upgraded as it
-//! is read. A later one, or damage, stops the command, and the file is left as it is.
+//! is read, and a later one stops the command. A damaged file is never written over: it stops the command
+//! too, unless no grade can depend on it.
 
-use crate::error::{Error, Result};
-use crate::files;
-use serde::Serialize;
+use crate::error::{Error, OrFile, Result};
+use crate::{files, text};
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::path::Path;
 
-const MAX_BYTES: u64 = 64 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 
 pub trait Stored: Serialize + DeserializeOwned {
     /// The version that is written.
@@ -24,29 +25,56 @@ pub trait Stored: Serialize + DeserializeOwned {
 
 /// `None` if there is no such file.
 pub fn load<T: Stored>(path: &Path) -> Result<Option<T>> {
-    if let Ok(false) = path.try_exists() {
-        return Ok(None);
-    }
-    let damage = |error: serde_json::Error| damaged::<T>(path, &error.to_string());
-    let text = files::read_text(path, MAX_BYTES)?;
-    let mut fields: Map<String, Value> = serde_json::from_str(&text).map_err(damage)?;
-    let version = fields.shift_remove("version").unwrap_or(0.into());
-    let version: u64 = serde_json::from_value(version).map_err(damage)?;
-    if version > T::VERSION {
-        return Err(Error::Failed(format!(
-            "{} was written by a newer Matchbox. Install that one.",
-            path.display()
-        )));
-    }
-    if version < T::VERSION {
-        T::upgrade(version, &mut fields);
-    }
-    serde_json::from_value(fields.into())
-        .map(Some)
-        .map_err(damage)
+    read(path)?.map_err(|damage| damaged::<T>(path, &damage.to_string()))
 }
 
-/// Replaces the file in one step.
+/// For a file on which no grade can depend. A damaged one is put aside, and `note` is told.
+pub fn load_or_put_aside<T: Stored>(path: &Path, note: &dyn Fn(&str)) -> Result<Option<T>> {
+    read(path)?.or_else(|damage| {
+        let aside = path.with_extension("damaged");
+        files::rename(path, &aside).or_file("move", path)?;
+        note(&format!(
+            "{} is damaged ({}), so it is begun afresh. It is kept as {}.",
+            path.display(),
+            text::one_line(&damage.to_string()),
+            aside.display()
+        ));
+        Ok(None)
+    })
+}
+
+/// The inner error is damage.
+fn read<T: Stored>(path: &Path) -> Result<serde_json::Result<Option<T>>> {
+    #[derive(Deserialize)]
+    struct Preamble {
+        #[serde(default)]
+        version: u64,
+    }
+    if let Ok(false) = path.try_exists() {
+        return Ok(Ok(None));
+    }
+    let text = files::read_text(path, MAX_BYTES)?;
+    Ok(match serde_json::from_str(&text) {
+        Ok(Preamble { version }) if version > T::VERSION => {
+            return Err(Error::Failed(format!(
+                "{} was written by a newer Matchbox. Install that one.",
+                path.display()
+            )));
+        }
+        Ok(Preamble { version }) => {
+            serde_json::from_str(&text).and_then(|mut fields: Map<_, _>| {
+                fields.shift_remove("version");
+                if version < T::VERSION {
+                    T::upgrade(version, &mut fields);
+                }
+                serde_json::from_value(fields.into()).map(Some)
+            })
+        }
+        Err(damage) => Err(damage),
+    })
+}
+
+/// Replaces the file in one step. It is for this user's eyes only.
 pub fn save<T: Stored>(path: &Path, contents: &T) -> Result<()> {
     #[derive(Serialize)]
     struct Versioned<'a, T> {
@@ -56,7 +84,7 @@ pub fn save<T: Stored>(path: &Path, contents: &T) -> Result<()> {
     }
     let version = T::VERSION;
     let json = serde_json::json!(Versioned { version, contents });
-    files::write(path, format!("{json:#}\n").as_bytes())
+    files::write_private(path, format!("{json:#}\n").as_bytes())
 }
 
 /// For a file that parses, but holds what the host would never have written.
@@ -71,7 +99,6 @@ pub fn damaged<T: Stored>(path: &Path, problem: &str) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use serde::Deserialize;
 
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
     struct Sample {

@@ -31,7 +31,7 @@ fn a_download_becomes_standings_a_site_and_grades() {
     );
     save_result("compete.json", &first);
     save_result("standings.csv", class.read("results/standings.csv"));
-    assert_has(&class.read("results/index.html"), "beavis");
+    assert_has(&class.read("results/site/index.html"), "beavis");
     assert_eq!(class.json(compete)["games_reused"], 12);
     assert_has(&class.run("show con").ok().out, "beavis");
 

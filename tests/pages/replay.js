@@ -198,7 +198,7 @@ export async function ownGame(page, { disk, served }, game) {
   assert.deepEqual(await rows(), game.final);
   assert.deepEqual(await page.locator("#moves :is(.first, .second)").allTextContents(), game.moves.map((move, at) => `${at % 2 ? "zero" : "ann"}: ${move}`));
 
-  await page.goto(`${served}results/index.html`);
+  await page.goto(`${served}results/site/index.html`);
   await page.click("#standings a:text-is('zero')");
   await page.locator("a[href*='replay.html']").first().click();
   await page.waitForSelector("#grid text");

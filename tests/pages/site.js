@@ -15,7 +15,7 @@ async function watchFinal(page, { champion, stages }) {
 
 export async function fireSite(page, roots, { standings, playoff, markup }) {
   for (const root of Object.values(roots)) {
-    const front = `${root}results/index.html`;
+    const front = `${root}results/site/index.html`;
     await page.goto(front);
     const ranked = standings.map(({ name }) => name);
     assert.deepEqual(await names(page), ranked);
@@ -96,7 +96,7 @@ export async function fireSite(page, roots, { standings, playoff, markup }) {
 }
 
 export async function wolfSite(page, { disk }, { standings, playoff }) {
-  await page.goto(`${disk}results/index.html`);
+  await page.goto(`${disk}results/site/index.html`);
   assert.deepEqual(await names(page), standings.map(({ name }) => name));
   const score = await page.textContent(".stage:last-child .won span");
   await watchFinal(page, playoff);
@@ -165,9 +165,9 @@ export async function republished(page, { disk, served }, { student, links }) {
 
 export async function phone(page, { served }, { playoff }) {
   const pages = {
-    "fire/index.html": ["Rank", "Move", "Player"],
+    "fire/site/index.html": ["Rank", "Move", "Player"],
     "fire/site/students/mallory.html": ["Opponent", "Round", "Result", "Burned", "Conceded"],
-    "wolves/index.html": ["Rank", "Player", "Mean score"],
+    "wolves/site/index.html": ["Rank", "Player", "Mean score"],
     "wolves/site/students/abigail.html": ["Round", "Score", "Place", "To see it"],
   };
   const hidden = () => page.locator(".scroller").evaluate((box) => [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight]);
@@ -184,7 +184,7 @@ export async function phone(page, { served }, { playoff }) {
   await page.getByRole("link", { name: "Watch" }).first().tap();
   await page.locator("#occasion", { hasText: "Round 1" }).waitFor();
 
-  await page.goto(`${served}fire/index.html`);
+  await page.goto(`${served}fire/site/index.html`);
   assert(await page.locator(".slot").evaluateAll((slots) => slots.every((slot) => slot.firstChild.offsetHeight < slot.offsetHeight)));
   await page.emulateMedia({ media: "print" });
   const [table, section] = await Promise.all(["#table", "#standings"].map((part) => page.locator(part).boundingBox()));

@@ -64,7 +64,7 @@ async function loadFileOf(key) {
  */
 function introduce({ stage, isNewerThanLink }) {
   const bracket = make("a", "", "Bracket");
-  bracket.href = `../index.html?${directory.edition}#playoff`;
+  bracket.href = `index.html?${directory.edition}#playoff`;
   const trail = make("span", "", "/ ", ...(stage ? [bracket, " / "] : []), make("b", "", stage ?? `Round ${addressed("round")}`));
   document.querySelector(".brand")?.append(Object.assign(trail, { id: "occasion" }));
   const notice = make("p", "", "This game has been played again since the link was made. This is the new one.");

@@ -2,7 +2,7 @@
 
 /** @param {Overview["players"][number]} player */
 function pageOf(player) {
-  return `site/students/${player.address}`;
+  return `students/${player.address}`;
 }
 
 /**

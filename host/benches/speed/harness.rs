@@ -42,7 +42,7 @@ impl Bench {
         };
         fs::write(bench.folder.path().join("wandererOffense.rs"), WANDERER)
             .expect("a scratch folder");
-        bench.host("compete --with house");
+        bench.host("compete --rounds 1 --with house");
         bench.host("build wanderer");
         let built = bench.folder.path().join("wandererOffense.so");
         fs::rename(built, &bench.library).expect("a scratch folder");
@@ -92,7 +92,14 @@ impl Bench {
     pub fn compete(&self, students: usize, flags: &str) -> Run {
         self.class(students);
         fs::remove_dir_all(self.folder.path().join("results")).expect("the last run's results");
-        let run = self.host(&format!("compete --seed 1 --dir class-{students} {flags}"));
+        let length = if flags.contains("--rounds") {
+            ""
+        } else {
+            "--rounds 1"
+        };
+        let run = self.host(&format!(
+            "compete --seed 1 --dir class-{students} {length} {flags}"
+        ));
         assert_eq!(run.number("moves"), 300.0 * run.number("games_played"));
         run
     }

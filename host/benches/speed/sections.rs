@@ -123,12 +123,8 @@ fn rounds(bench: &Bench) {
         "  rerun with nothing changed: {:.2} s (target 10)",
         rerun.wall
     );
-    let site =
-        ["results/index.html", "results/site"].map(|name| size(&bench.folder.path().join(name)));
-    println!(
-        "  site: {:.0} MB (target 100)",
-        (site[0] + site[1]) as f64 / 1e6
-    );
+    let site = size(&bench.folder.path().join("results/site"));
+    println!("  site: {:.0} MB (target 100)", site as f64 / 1e6);
 }
 
 fn size(path: &Path) -> u64 {
@@ -151,7 +147,7 @@ fn settle(bench: &Bench) {
                 .expect("a scratch folder");
         }
     }
-    let first = bench.host("compete --seed 1 --dir graded --out first --no-site");
+    let first = bench.host("compete --seed 1 --dir graded --out first --rounds 1 --no-site");
     let settled = bench.host("compete --seed 1 --dir graded --out settled --precision 2");
     println!(
         "  30 students of graded skill: ± {:.1} after one round, and ± {:.2} after {} in {:.0} s (target 180)",
@@ -241,7 +237,9 @@ fn own(bench: &Bench) {
         let [long, large, once] =
             ["long", "long --set width=20,height=15,line=30", "once"].map(|dir| {
                 let _ = fs::remove_dir_all(bench.folder.path().join("own-results"));
-                bench.host(&format!("compete --seed 1 --out own-results --dir {dir}"))
+                bench.host(&format!(
+                    "compete --seed 1 --rounds 1 --out own-results --dir {dir}"
+                ))
             });
         assert_eq!(long.number("moves"), fire.number("moves"));
         let a_move = |run: &Run| run.cpu / run.number("moves");

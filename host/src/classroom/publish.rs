@@ -1,21 +1,39 @@
-//! Writes the results site with the class's homepages in it, and says how to publish it.
+//! Writes the results site with the class's homepages in it.
 
 use super::homepage::{self, Homepage, Sanitised};
 use super::import::Ledger;
-use crate::competition::{Out, Publishing, Results};
+use crate::competition::{Assignment, Publishing, Results};
 use crate::console::Console;
 use crate::error::Result;
+use crate::lock::Lock;
 use crate::text;
-use crate::views::site::{self, FOLDER, FRONT_PAGE, Homepages};
-use std::path::Path;
+use crate::views::site::{self, FRONT_PAGE, Homepages, Place};
+use std::path::PathBuf;
 
 /// For the pictures of all homepages together. One page gets at most half.
 const PICTURE_BYTES: usize = 30_000_000;
 /// The same on a site of heats, whose replays need the room.
 const PICTURE_BYTES_BESIDE_HEATS: usize = 8_000_000;
 
-pub fn site(results: &Results, out: &Out, shows: Publishing, console: &dyn Console) -> Result<()> {
-    let dir = Path::new(&results.contest.manifest.dir);
+/// Returns the front page. With no site asked for, an earlier one stays, unless it has names that are no
+/// longer to be shown.
+pub fn site(
+    results: &Results,
+    assignment: &Assignment,
+    shows: Publishing,
+    console: &dyn Console,
+) -> Result<Option<PathBuf>> {
+    let out = &assignment.out;
+    let place = Place::of(out, results.contest.game);
+    if shows.no_site {
+        if shows.anonymous && !place.is_anonymous() && !assignment.memory().named_seeds.is_empty() {
+            place.clear()?;
+        }
+        return Ok(None);
+    }
+    // Shards may be merged where the plugins are not, and then there are no homepages or teams.
+    let dir = &assignment.plugins().unwrap_or(out.libraries());
+    let _no_import = Lock::to_read(dir, console)?;
     let page = |user: &str| Homepage::imported(dir, user);
     let entries = results.contest.manifest.entries.iter();
     let pages = entries.filter_map(|entry| page(&entry.name)).count();
@@ -39,15 +57,5 @@ pub fn site(results: &Results, out: &Out, shows: Publishing, console: &dyn Conso
     let teams = Ledger::teams_in(dir, results.contest.game.roles, console);
     let (homepages, note) = (Homepages { stamp, html }, |text: &str| console.note(text));
     site::write(results, out, shows, &homepages, &teams, &note)?;
-    console.note(&format!(
-        "The site is {}. To publish it, copy only that file and the folder {FOLDER} beside it.",
-        out.path().join(FRONT_PAGE).display()
-    ));
-    if shows.anonymous {
-        console.note(&format!(
-            "It is anonymous, and stays so until --anonymous=false. {} says who is who. Keep it private.",
-            out.pseudonyms().display()
-        ));
-    }
-    Ok(())
+    Ok(Some(place.folder.join(FRONT_PAGE)))
 }

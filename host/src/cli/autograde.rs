@@ -55,16 +55,17 @@ fn grade(call: &Call) -> Result<()> {
     if context.settings.limits.isolation == Isolation::Thread && !call.allow_unconfined {
         return Err(Error::Usage("with --isolation thread a submission runs inside the host, and could write its own score. Leave that out, or add --allow-unconfined.".into()));
     }
-    isolation::require_protection(&context.settings.limits, call.allow_unconfined, &Terminal)?;
+    isolation::require_protection(call.allow_unconfined, &Terminal)?;
     let course = std::env::current_dir().or_file("read", Path::new("."))?;
     let builder = Builder::for_class(&Terminal, call.allow_unconfined).in_container(&course);
+    let draw = call.draw.unwrap_or(context.settings.game.info().draw());
     let autograder = Autograder {
-        checker: &Checker::for_grading(context, 1, call.jobs, builder),
+        checker: &Checker::for_grading(context, call.jobs, builder),
         against: call.flags.against.unwrap_or(House::Plain),
         seed: common.seed,
         rounds: call.flags.rounds,
         weights: &call.weights,
-        draw: call.draw.unwrap_or(0.5),
+        draw,
         points: call.points.unwrap_or(USUAL_POINTS),
     };
     let document = autograder.grade(&submission.unwrap_or_else(Folder::default_path))?;

@@ -2,7 +2,7 @@
 
 use super::flags::{self, Common, Jobs, RuleFlags};
 use super::output::{self, Terminal};
-use crate::classroom::check::{Checker, Report};
+use crate::classroom::check::{Checker, FIXED_SEED, Report};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::plugins::{Builder, Folder};
@@ -80,7 +80,7 @@ fn check_student(args: &Args, user: &str) -> Result<Report> {
     let file = own.as_ref().and_then(|game| game.info().file());
     let checker = Checker {
         games: contexts.collect::<Result<_>>()?,
-        seed: args.common.seed_or_drawn(),
+        seed: args.common.seed.unwrap_or(FIXED_SEED),
         required: required.as_ref().map(|game| game.info()),
         builder: Builder::new(|line| output::note(line)).with_game(file),
         jobs: args.jobs.count(),
@@ -95,12 +95,10 @@ fn check_student(args: &Args, user: &str) -> Result<Report> {
 fn check_game(args: &Args) -> Result<Report> {
     let context = args.rules.context(args.game.as_deref(), &args.common)?;
     let builder = Builder::new(|line| output::note(line));
-    let checker = Checker::for_grading(
-        context,
-        args.common.seed_or_drawn(),
-        args.jobs.count(),
-        builder,
-    );
+    let checker = Checker {
+        seed: args.common.seed_or_drawn(),
+        ..Checker::for_grading(context, args.jobs.count(), builder)
+    };
     checker.check_game()?.ok_or_else(|| {
         Error::Usage("give your username, as in host check beavis. Only a course's own game is checked without one.".into())
     })

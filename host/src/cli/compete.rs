@@ -1,7 +1,9 @@
 //! `host compete`: the class-wide competition, whole, in shards, or on Slurm.
 
-use super::flags::{self, Common, RuleFlags};
+use super::flags::{self, Common, Forget, RuleFlags};
+use super::parse::Memory;
 use super::running::{self, RunFlags};
+use crate::classroom::numbers;
 use crate::competition::{self, MAX_HEAT_SIZE, MAX_SHARDS, Request, Selection, Shard, Split};
 use crate::error::Result;
 use crate::game::values;
@@ -12,10 +14,10 @@ pub struct Args {
     /// Which game to play [default: the first, or the folder's own]
     #[arg(long, value_parser = flags::GameName)]
     game: Option<String>,
-    /// Match-ups between each two students [default: 1], or heats for each student [default: 10]
+    /// Match-ups between each two students, or heats for each [default: until the scores are settled, for up to 2 minutes at a time]
     #[arg(long, value_name = "N", value_parser = |value: &str| values::whole(value, 1..=1_000_000u32))]
     rounds: Option<u32>,
-    /// Play whole rounds until every game score is known to ± P points in 100; 2 settles grades. --rounds is then the most to play
+    /// Play whole rounds until every game score is known to ± P points in 100, however long it takes. --rounds is then the most to play
     #[arg(long, value_name = "P", value_parser = values::precision)]
     precision: Option<f64>,
     /// Start no round that would end after this long, such as 10min
@@ -33,12 +35,15 @@ pub struct Args {
     /// Play everyone against these players only; they are not ranked
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     against: Vec<String>,
-    /// Draw a seed that nobody has seen, in place of the stored one. Use it for final grades
-    #[arg(long, conflicts_with_all = ["seed", "shard"])]
+    /// Draw a seed that nobody has seen, in place of the stored one
+    #[arg(long, hide_short_help = true, conflicts_with_all = ["seed", "shard"])]
     new_seed: bool,
     /// Play timeouts and crashes again
     #[arg(long)]
     retry_forfeits: bool,
+    /// Go on with a frozen run although most of the class has come or changed since
+    #[arg(long, hide_short_help = true)]
+    allow_many_late: bool,
     /// Follow with a seeded knock-out of the top N students
     #[arg(long, value_name = "N", value_parser = |value: &str| values::whole(value, 2..=1024usize))]
     playoff: Option<usize>,
@@ -55,6 +60,8 @@ pub struct Args {
     #[arg(long, hide = true, requires = "shard")]
     run: Option<String>,
     #[command(flatten)]
+    forget: Forget,
+    #[command(flatten)]
     running: RunFlags,
     #[command(flatten)]
     common: Common,
@@ -62,19 +69,26 @@ pub struct Args {
     rules: RuleFlags,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, memory: Memory) -> Result<()> {
     let env = args.running.environment()?;
-    let finished = match args.run.as_ref().zip(args.shard) {
-        Some((id, shard)) => competition::play_stored_shard(id, shard, args.retry_forfeits, &env)?,
-        None => competition::compete(&request(args)?, &env)?,
-    };
-    running::print(&finished, &env.out, args.common.json);
-    Ok(())
+    if let Some((id, shard)) = args.run.as_ref().zip(args.shard) {
+        let finished = competition::play_stored_shard(id, shard, args.retry_forfeits, &env)?;
+        return running::print(&finished, &env, args.common.json);
+    }
+    // The standings follow the measure that grades will. `grade` reports a value that is wrong.
+    let draw = memory.in_force("grade").remove("draw");
+    let draw = draw.and_then(|draw| numbers::flag(draw.first()?, 0.0..=1.0).ok());
+    let mut assignment = memory.assignment().expect("only a Slurm task has none");
+    let request = request(args, &assignment.memory().game, draw)?;
+    let finished = competition::compete(&request, &mut assignment, &env)?;
+    running::print(&finished, &env, args.common.json)
 }
 
-fn request(args: &Args) -> Result<Request> {
+fn request(args: &Args, game: &str, draw: Option<f64>) -> Result<Request> {
     Ok(Request {
-        context: args.rules.context(args.game.as_deref(), &args.common)?,
+        context: args.rules.context(Some(game), &args.common)?,
+        draw,
+        allow_many_late: args.allow_many_late,
         seed: args.common.seed,
         new_seed: args.new_seed,
         rounds: args.rounds,

@@ -1,13 +1,13 @@
 //! The flags that several commands share.
 
-use super::output::{self, Terminal};
+use super::output::Terminal;
 use crate::error::{Error, Result};
 use crate::game::{Flag, Game, Info, SET, Setting, values};
 use crate::plugins::{Folder, game_file};
-use crate::settings::{Context, LIMITS, Settings, course};
+use crate::settings::{Context, LIMITS, Settings};
 use crate::{games, isolation, seeds, text};
 use clap::builder::{NonEmptyStringValueParser, PossibleValue, TypedValueParser};
-use clap::{Arg, ArgMatches, Command};
+use clap::{Arg, ArgAction, ArgMatches, Command};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -44,6 +44,19 @@ impl Jobs {
     pub fn count(&self) -> usize {
         self.jobs.unwrap_or_else(isolation::all_cores)
     }
+}
+
+/// Acted on as the command line is parsed.
+#[derive(clap::Args)]
+pub struct Forget {
+    /// Drop a flag that was typed earlier. Otherwise each holds until it is typed again
+    #[arg(
+        long,
+        value_name = "FLAG",
+        value_delimiter = ',',
+        allow_hyphen_values = true
+    )]
+    forget: Vec<String>,
 }
 
 /// The value of `--game`. Help lists the built-in games, and a folder may hold others.
@@ -86,14 +99,6 @@ impl TypedValueParser for GameName {
 /// The game that `--game` named, or the folder's usual one.
 pub fn game(name: Option<&str>, dir: Option<&Path>) -> Result<Arc<dyn Game>> {
     let folder = dir.map_or_else(Folder::default_path, Path::to_owned);
-    let (here, there) = (Path::new(course::FILE_NAME), folder.join(course::FILE_NAME));
-    if dir.is_none() && here.is_file() && !there.exists() {
-        output::note(format!(
-            "Warning: {} is not read, since the plugins are in {}. To use it, move it there.",
-            course::FILE_NAME,
-            folder.display()
-        ));
-    }
     games::open(name, &folder, &Terminal)
 }
 
@@ -163,6 +168,8 @@ impl<const MATCH_UPS: bool, const HEATS: bool> RuleFlags<MATCH_UPS, HEATS> {
         let set = Arg::new(SET)
             .long(SET)
             .value_name("KEY=N,…")
+            .action(ArgAction::Append)
+            .value_delimiter(',')
             .hide_short_help(true);
         args.extend(MATCH_UPS.then(|| {
             set.help("Its settings, over those in matchbox.toml")
@@ -188,9 +195,11 @@ impl<const MATCH_UPS: bool, const HEATS: bool> clap::FromArgMatches
 {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let keys = Self::args().into_iter().map(|arg| arg.get_id().to_string());
-        let given =
-            keys.filter_map(|key| Some((key.clone(), matches.get_one::<String>(&key)?.clone())));
-        let given = given.collect();
+        let pair = |key: String| {
+            let values = Vec::from_iter(matches.get_many::<String>(&key)?.map(String::as_str));
+            Some((key, values.join(",")))
+        };
+        let given = keys.filter_map(pair).collect();
         Ok(Self { given })
     }
 

@@ -2,7 +2,7 @@
 
 use super::flags;
 use super::output::{self, Terminal};
-use crate::competition::{self, Out, SETTLED};
+use crate::competition::{self, Assignment, Out, Results};
 use crate::error::Result;
 use crate::{games, text};
 use serde_json::json;
@@ -26,21 +26,19 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let (out, frozen) = (Out::new(&args.out), !args.undo);
-    let before = competition::freeze(&out, args.game.as_deref(), frozen, games::all(), &Terminal)?;
+    let game = Results::open(&out, args.game.as_deref(), games::all())?
+        .contest
+        .game
+        .name;
+    let mut assignment = Assignment::open(&out, game)?;
+    assignment.lock(&Terminal)?;
+    // Another command may have changed them while this one waited.
+    let mut before = Results::open(&out, Some(game), games::all())?;
+    assignment.save()?;
+    competition::freeze(&mut before, &assignment, frozen)?;
     let (contest, was) = (&before.contest, before.contest.manifest.frozen);
     if let (None, Some(note)) = (&args.game, before.other_games()) {
         output::note(note);
-    }
-    if frozen
-        && !was
-        && before
-            .precision()
-            .is_none_or(|widest| widest > 2.0 * SETTLED)
-    {
-        output::note(format!(
-            "Note: much of these scores is luck, and a frozen run gets no more rounds. To settle them first: host freeze --undo, and then {}",
-            contest.command_line(&out, Some(SETTLED))
-        ));
     }
     if args.json {
         output::json(&json!({

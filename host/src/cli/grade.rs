@@ -1,13 +1,14 @@
 //! `host grade`: from a competition to the gradebook, or one submission for Gradescope.
 
 use super::autograde;
-use super::flags::{self, Common, Jobs, RuleFlags};
+use super::flags::{self, Common, Forget, Jobs, RuleFlags};
 use super::grade_report;
-use super::output::Terminal;
+use super::output::{self, Terminal};
+use super::parse::Memory;
 use super::table_flags::TableFlags;
 use crate::classroom::grade::{self, Request, Weights};
 use crate::classroom::numbers::flag as number;
-use crate::competition::Out;
+use crate::competition::{Out, Results};
 use crate::error::{Error, Result};
 use crate::games;
 use std::ops::RangeInclusive;
@@ -23,9 +24,12 @@ pub struct Args {
     /// Which game to grade [default: the one played last; the first with --gradescope]
     #[arg(long, value_parser = flags::GameName)]
     game: Option<String>,
-    /// The folder to write grades and feedback into. Keep it private
-    #[arg(long, value_name = "DIR", default_value = "grades")]
+    /// The folder to write grades and feedback into
+    #[arg(long, value_name = "DIR", default_value = grade::USUAL_FOLDER)]
     grades: PathBuf,
+    /// Only look: write into draft/ there, with no upload, and freeze and remember nothing
+    #[arg(long, conflicts_with = "gradescope")]
+    draft: bool,
     /// Your own marks: a CSV with a column of usernames and a column for each mark
     #[arg(long, value_name = "FILE", help_heading = "Parts")]
     marks: Option<PathBuf>,
@@ -38,9 +42,9 @@ pub struct Args {
     /// Score each side of a match-up by itself, such as by trees burned and trees saved, in place of wins
     #[arg(long, help_heading = "Parts")]
     by_role: bool,
-    /// What a draw is worth, where a win is 1
-    #[arg(long, value_name = "X", default_value = "0.5", help_heading = "Parts", value_parser = |value: &str| number(value, 0.0..=1.0))]
-    draw: f64,
+    /// What a draw is worth, where a win is 1 [default: 0 in forest fire, 0.5 in a course's own game]
+    #[arg(long, value_name = "X", help_heading = "Parts", value_parser = |value: &str| number(value, 0.0..=1.0))]
+    draw: Option<f64>,
     /// The percentage that is taken off a late student's grade
     #[arg(long, value_name = "PERCENT", default_value = "0", help_heading = "Parts", value_parser = |value: &str| number(value.trim_end_matches(['%', '％']), 0.0..=100.0))]
     late_penalty: f64,
@@ -83,6 +87,11 @@ pub struct Args {
     /// Grade even though nearly the whole class failed to build or load in the same way
     #[arg(long, hide_short_help = true)]
     allow_load_failures: bool,
+    /// Grade even though the student who sets the scale is not on the roster
+    #[arg(long, hide_short_help = true)]
+    allow_unlisted: bool,
+    #[command(flatten)]
+    forget: Forget,
     #[command(flatten)]
     tables: TableFlags,
     #[command(flatten)]
@@ -93,16 +102,16 @@ pub struct Args {
     rules: RuleFlags,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, memory: Memory) -> Result<()> {
     let Some(results) = &args.autograde.gradescope else {
-        return grade_class(args);
+        return grade_class(args, memory);
     };
     let call = autograde::Call {
         results,
         flags: &args.autograde,
         game: args.game.as_deref(),
         weights: args.weights(),
-        draw: Some(args.draw),
+        draw: args.draw,
         points: args.points,
         jobs: args.jobs.count(),
         allow_unconfined: args.allow_unconfined,
@@ -120,13 +129,21 @@ impl Args {
     }
 }
 
-fn grade_class(args: &Args) -> Result<()> {
+fn grade_class(args: &Args, memory: Memory) -> Result<()> {
     if !args.rules.given.is_empty() {
         return Err(Error::Usage("grades follow the rules and limits that the competition was played under. Give those flags to host compete.".into()));
     }
+    let mut results = Results::open(&Out::new(&args.out), args.game.as_deref(), games::all())?;
+    if let (None, Some(note)) = (&args.game, results.other_games()) {
+        output::note(note);
+    }
+    // A run from an earlier release comes with the worth of a draw, which nobody typed.
+    let is_bare = memory.in_force("grade").keys().all(|flag| flag == "draw");
+    let mut assignment = memory.assignment().expect("only an autograder has none");
     let request = Request {
-        out: Out::new(&args.out),
-        game: args.game.as_deref(),
+        draft: args.draft,
+        is_bare,
+        allow_unlisted: args.allow_unlisted,
         dir: args.common.dir.as_deref(),
         grades: &args.grades,
         marks: args.marks.as_deref(),
@@ -148,7 +165,13 @@ fn grade_class(args: &Args) -> Result<()> {
         allow_unconfined: args.allow_unconfined,
         allow_load_failures: args.allow_load_failures,
     };
-    let graded = grade::run(&request, games::all(), &Terminal)?;
+    let graded = grade::run(
+        &request,
+        &mut results,
+        &mut assignment,
+        games::all(),
+        &Terminal,
+    )?;
     grade_report::print(&graded, args.common.json);
     Ok(())
 }

@@ -36,11 +36,14 @@ pub fn print(graded: &Graded, as_json: bool) {
         None => {}
         Some([]) => say("No grade differs from the last grading.".into()),
         Some(changes) => {
-            let each = changes.iter().map(|change| {
+            say("Changed since the last grading:".into());
+            for change in changes {
                 let to = change.to.map_or("no grade".into(), |to| to.to_string());
-                format!("{} from {} to {to}", change.user, change.from)
-            });
-            name("Changed since the last grading", each);
+                say(format!(
+                    "    {} from {} to {to}: {}",
+                    change.user, change.from, change.cause
+                ));
+            }
         }
     }
     say(format!(
@@ -48,6 +51,19 @@ pub fn print(graded: &Graded, as_json: bool) {
         destination.table().display(),
         destination.feedback().display()
     ));
+    if graded.is_draft {
+        return say(
+            "This is a draft. Without --draft, the same flags give the grades and freeze the run."
+                .into(),
+        );
+    }
+    if let Some(earlier) = &graded.earlier {
+        say(format!(
+            "The grading before this is kept in {}.",
+            earlier.display()
+        ));
+    }
+    say("The run is frozen, so late work will move nobody else's grade.".into());
     if let Some(book) = &graded.book {
         let column = &book.report.column;
         say(match &graded.points_from {

@@ -1,6 +1,8 @@
 //! `host import`: from a course system's download to a plugin folder.
 
-use super::output;
+use super::flags::Forget;
+use super::output::{self, Terminal};
+use super::parse::Memory;
 use super::table_flags::TableFlags;
 use crate::classroom::import::{self, Conflict, Options, Report};
 use crate::classroom::systems::Time;
@@ -34,13 +36,15 @@ pub struct Args {
     #[arg(long, value_name = "TIME", value_parser = Time::deadline)]
     due: Option<Time>,
     #[command(flatten)]
+    forget: Forget,
+    #[command(flatten)]
     tables: TableFlags,
     /// Print one JSON document instead of text
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, memory: Memory) -> Result<()> {
     let options = Options {
         roster: args.roster.as_deref(),
         teams: args.teams.as_deref(),
@@ -75,7 +79,10 @@ pub fn run(args: &Args) -> Result<()> {
             args.download.display()
         )));
     }
-    Ok(())
+    match memory {
+        Memory::Import(remembered) => remembered.save(&[], &Terminal),
+        _ => Ok(()),
+    }
 }
 
 fn students(report: &Report) -> String {

@@ -1,6 +1,7 @@
 //! `host merge`: joins shards into one set of results.
 
 use super::flags;
+use super::parse::Memory;
 use super::running::{self, RunFlags};
 use crate::competition::{self, Out};
 use crate::error::Result;
@@ -16,15 +17,18 @@ pub struct Args {
     game: Option<String>,
     #[command(flatten)]
     running: RunFlags,
+    /// Play no part in what the assignment remembers
+    #[arg(long, hide = true)]
+    slurm_job: bool,
     /// Print one JSON document instead of text
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, memory: Memory) -> Result<()> {
     let folders: Vec<Out> = args.folders.iter().map(|folder| Out::new(folder)).collect();
     let env = args.running.environment()?;
-    let finished = competition::merge(&folders, args.game.as_deref(), &env)?;
-    running::print(&finished, &env.out, args.json);
-    Ok(())
+    let mut assignment = memory.assignment().expect("a merge has one");
+    let finished = competition::merge(&folders, &mut assignment, &env)?;
+    running::print(&finished, &env, args.json)
 }

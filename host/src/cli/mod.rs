@@ -4,6 +4,7 @@ mod audit;
 mod autograde;
 mod build;
 mod check;
+mod choices_report;
 mod compare;
 mod compete;
 mod completions;
@@ -18,8 +19,10 @@ mod merge;
 mod new;
 mod new_game;
 mod output;
+mod parse;
 mod play;
 mod progress;
+mod recall;
 mod replay;
 mod running;
 mod show;
@@ -30,6 +33,7 @@ mod viewing;
 
 use crate::error::{Error, Result};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use parse::Memory;
 use std::process::ExitCode;
 
 /// Matchbox: run a programming competition in a course
@@ -96,13 +100,13 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn parse() -> Result<Command> {
-    let matches = course::parse(Cli::command(), std::env::args_os())?;
+fn parse() -> Result<(Command, Memory)> {
+    let (matches, memory) = parse::parse(Cli::command(), std::env::args_os())?;
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    Ok(cli.command)
+    Ok((cli.command, memory))
 }
 
-fn run(command: Command) -> Result<ExitCode> {
+fn run((command, memory): (Command, Memory)) -> Result<ExitCode> {
     match command {
         Command::New(args) => new::run(&args)?,
         Command::Play(args) => play::run(&args)?,
@@ -110,13 +114,13 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Compare(args) => compare::run(&args)?,
         Command::Build(args) => build::run(&args)?,
         Command::Check(args) => return check::run(&args),
-        Command::Compete(args) => compete::run(&args)?,
+        Command::Compete(args) => compete::run(&args, memory)?,
         Command::Freeze(args) => freeze::run(&args)?,
-        Command::Merge(args) => merge::run(&args)?,
+        Command::Merge(args) => merge::run(&args, memory)?,
         Command::Show(args) => show::run(&args)?,
         Command::Replay(args) => replay::run(&args)?,
-        Command::Import(args) => import::run(&args)?,
-        Command::Grade(args) => grade::run(&args)?,
+        Command::Import(args) => import::run(&args, memory)?,
+        Command::Grade(args) => grade::run(&args, memory)?,
         Command::Audit(args) => audit::run(&args)?,
         Command::NewGame(args) => new_game::run(&args)?,
         Command::Completions(args) => completions::run(&args),

@@ -4,11 +4,14 @@ use super::flags::Jobs;
 use super::output::{self, Terminal};
 use super::standings_report;
 use crate::classroom::publish;
-use crate::competition::{Environment, Finished, Out, Results, SETTLED, Work, export};
+use crate::competition::{
+    Assignment, Environment, Finished, Out, Publishing, Results, Work, export,
+};
 use crate::error::{Error, Result};
+use crate::views::site::Listing;
 use crate::{games, text};
 use serde_json::{Value, json};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct RunFlags {
@@ -23,21 +26,22 @@ pub struct RunFlags {
     /// Afterwards, delete the games and libraries that only earlier runs need
     #[arg(long, hide_short_help = true)]
     drop_old_runs: bool,
-    /// Publish pseudonyms in place of usernames. The key is pseudonyms.csv, outside the site. It holds until --anonymous=false
+    /// With =false, publish usernames and homepages in place of pseudonyms
     #[arg(long, value_name = "false", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true, help_heading = "The site")]
     anonymous: Option<bool>,
-    /// Publish what plugins printed, which may give a strategy away
+    /// Publish what plugins printed and the text of their panics, which may give a strategy away
     #[arg(long, help_heading = "The site")]
     publish_output: bool,
-    /// Write no site, and leave any earlier one as it is
+    /// Write no site
     #[arg(long, conflicts_with = "publish_output", help_heading = "The site")]
     no_site: bool,
 }
 
 impl RunFlags {
     pub fn environment(&self) -> Result<Environment> {
-        if self.publish_output && self.anonymous == Some(true) {
-            let problem = "what a plugin printed could name its author. Leave out --publish-output, or add --anonymous=false.";
+        let anonymous = self.anonymous.unwrap_or(true);
+        if self.publish_output && anonymous {
+            let problem = "what a plugin printed could name its author, and the site has pseudonyms. Add --anonymous=false, or give --publish-output=false.";
             return Err(Error::Usage(problem.into()));
         }
         Ok(Environment {
@@ -46,16 +50,19 @@ impl RunFlags {
             jobs: self.jobs.jobs,
             allow_unconfined: self.allow_unconfined,
             drop_old_runs: self.drop_old_runs,
-            no_site: self.no_site,
-            anonymous: self.anonymous,
-            publish_output: self.publish_output,
-            write_site: publish::site,
+            publishing: Publishing {
+                no_site: self.no_site,
+                anonymous,
+                output: self.publish_output,
+            },
+            publish: publish::site,
             console: &Terminal,
         })
     }
 }
 
-pub fn print(finished: &Finished, out: &Out, as_json: bool) {
+pub fn print(finished: &Finished, env: &Environment, as_json: bool) -> Result<()> {
+    let out = &env.out;
     let counts = |work: &Work| json!({ "games_played": work.games_played, "games_reused": work.games_reused, "moves": work.moves });
     let words = |work: &Work| {
         let played = text::count(work.games_played, "game");
@@ -63,19 +70,26 @@ pub fn print(finished: &Finished, out: &Out, as_json: bool) {
     };
     let (folder, logs) = (out.path().display(), out.shards());
     match finished {
-        Finished::Run(results, work) if as_json => {
-            let mut document = joined(counts(work), export::document(results));
-            document["command"] = json!(results.contest.command_line(out, None));
-            output::json(&document);
+        Finished::Run { results, work, .. } if as_json => {
+            output::json(&joined(counts(work), document(results, out)));
         }
-        Finished::Run(results, work) => output::result(format!(
-            "{}\n\nSeed {}. {}. The results are in {folder}.\nTo reproduce them: {}\n{}",
-            standings_report::text(results),
-            results.contest.manifest.seed,
-            words(work),
-            results.contest.command_line(out, None),
-            luck(results, out)
-        )),
+        Finished::Run {
+            results,
+            work,
+            site,
+        } => {
+            let listing = Listing::of(out, results.contest.game)?;
+            output::result(standings_report::brief(results, &listing.pseudonyms, out));
+            output::result(format!(
+                "\nSeed {}. {}. To reproduce them: {}",
+                results.contest.manifest.seed,
+                words(work),
+                results.contest.command_line(out)
+            ));
+            site.iter()
+                .for_each(|front| output::result(site_line(front, env)));
+            output::result(next_step(results, out)?);
+        }
         Finished::Shard { seed, shard, work } if as_json => {
             let facts = json!({ "seed": seed, "shard": shard.to_string(), "standings": [] });
             output::json(&joined(counts(work), facts));
@@ -98,21 +112,42 @@ pub fn print(finished: &Finished, out: &Out, as_json: bool) {
             logs.display()
         )),
     }
+    Ok(())
 }
 
-/// How much of the game scores is luck, and the remedy if that is much.
-fn luck(results: &Results, out: &Out) -> String {
-    let rounds = text::count(results.contest.rounds(), "round");
-    let found = match results.precision() {
-        Some(widest) => {
-            format!("After {rounds}, luck moves a game score by up to ± {widest:.1} points in 100.")
-        }
-        None => format!("After {rounds}, the game scores may be mostly luck."),
+/// What `compete`, `merge` and `show` all say of a run.
+pub fn document(results: &Results, out: &Out) -> Value {
+    let mut document = export::document(results);
+    document["settled"] = results.is_settled().into();
+    document["command"] = results.contest.command_line(out).into();
+    document
+}
+
+fn site_line(front: &Path, env: &Environment) -> String {
+    let names = if env.publishing.anonymous {
+        "pseudonyms"
+    } else {
+        "usernames"
     };
-    if results.precision().is_some_and(|widest| widest <= SETTLED) {
-        return found;
+    format!(
+        "The site, with {names}, is {}. To publish it, copy {}.",
+        front.display(),
+        env.out.site().display()
+    )
+}
+
+/// How much of the game scores is luck, and what to do now.
+fn next_step(results: &Results, out: &Out) -> Result<String> {
+    let (contest, luck) = (&results.contest, results.luck_in_words());
+    let grade = format!("Next: {}", contest.next_command("grade", out, &[]));
+    if results.is_settled() || contest.manifest.frozen {
+        return Ok(format!("{luck}\n{grade}"));
     }
-    format!("{found} {}", results.how_to_settle(SETTLED, out))
+    let settle = results.how_to_settle(&Assignment::open(out, contest.game.name)?);
+    Ok(match results.needs_more_rounds() {
+        true => format!("{luck} That is too much to grade.\n{settle}"),
+        false => format!("{luck} {settle}\n{grade}"),
+    })
 }
 
 /// The fields of two objects.

@@ -1,22 +1,26 @@
 //! `host show`: one student's stored results, in enough detail to settle a dispute.
 
-use super::flags;
+use super::choices_report::Listed;
 use super::output::{self, Terminal};
+use super::recall::Recalled;
 use super::show_report::Report;
 use super::standings_report;
 use super::viewing::ViewFlags;
+use super::{flags, running};
 use crate::classroom::import::Ledger;
-use crate::competition::{Bout, Out, Results, export};
+use crate::competition::{Assignment, Bout, Out, Results};
 use crate::error::{Error, Result};
 use crate::game::record::Record;
 use crate::plugins::names;
+use crate::settings::course::Course;
 use crate::views::report;
+use crate::views::site::Listing;
 use crate::{games, text};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The student's username, or their team's name [default: the standings, and the command that reproduces them]
+    /// The student's username, or their team's name [default: the standings, and the choices in force]
     user: Option<String>,
     /// Only the games against this player, with their boards and what was printed
     #[arg(long, value_name = "NAME")]
@@ -47,12 +51,14 @@ pub fn run(args: &Args) -> Result<()> {
     args.view.check()?;
     let out = Out::new(&args.out);
     let results = Results::open(&out, args.game.as_deref(), games::all())?;
-    let played_from = PathBuf::from(&results.contest.manifest.dir);
-    let teams = Ledger::teams_in(
-        args.dir.as_ref().unwrap_or(&played_from),
-        results.contest.game.roles,
-        &Terminal,
-    );
+    let game = results.contest.game;
+    let assignment = Assignment::open(&out, game.name)?;
+    let plugins = args.dir.clone().or(assignment.plugins());
+    let teams = plugins
+        .as_ref()
+        .map(|dir| Ledger::teams_in(dir, game.roles, &Terminal));
+    let teams = teams.unwrap_or_default();
+    let pseudonyms = Listing::of(&out, game)?.pseudonyms;
     if args.dir.is_some() && teams.is_empty() {
         output::note(
             "Note: --dir is not used, since it has no teams and all else was stored with the results. --out names their folder.",
@@ -67,22 +73,27 @@ pub fn run(args: &Args) -> Result<()> {
             .or_else(|error| team.map_or(Err(error), |(team, _)| results.entry(team)))
     };
     let narrowed = args.against.is_some() || args.round.is_some() || args.playoff;
-    let command = results.contest.command_line(&out, None);
+    let command = results.contest.command_line(&out);
     let entry = match &args.user {
         Some(user) => find(user)?,
         None if narrowed || args.view.any() => {
             let problem = "name the student whose games to show, as in host show beavis.";
             return Err(Error::Usage(problem.into()));
         }
-        None if args.json => {
-            let mut document = export::document(&results);
-            document["command"] = command.into();
-            output::json(&document);
-            return Ok(());
-        }
         None => {
-            output::result(standings_report::text(&results));
-            output::result(format!("\nTo reproduce this run: {command}"));
+            let choices = choices(assignment, plugins.as_deref(), &results)?;
+            if args.json {
+                let mut document = running::document(&results, &out);
+                document["choices"] = choices.json();
+                output::json(&document);
+            } else {
+                output::result(standings_report::full(&results, &pseudonyms));
+                choices
+                    .text()
+                    .iter()
+                    .for_each(|text| output::result(format!("\n{text}")));
+                output::result(format!("\nTo reproduce this run: {command}"));
+            }
             return Ok(());
         }
     };
@@ -131,13 +142,14 @@ pub fn run(args: &Args) -> Result<()> {
     if args.json {
         let mut document = student.json(&record);
         document["members"] = serde_json::json!(teams.get(name));
+        document["pseudonym"] = serde_json::json!(pseudonyms.get(name));
         document["command"] = command.into();
         output::json(&document);
     } else {
         if let Some(members) = teams.get(name) {
             output::result(format!("Team {name}: {}\n", text::list(members)));
         }
-        output::result(student.text());
+        output::result(student.text(&pseudonyms));
         output::result(format!("\nTo reproduce the whole run: {command}"));
         for round in record.rounds().filter(|_| narrowed) {
             output::result(format!("\n{}", report::text(record.info, round)));
@@ -161,6 +173,15 @@ pub fn run(args: &Args) -> Result<()> {
             |bout| results.contest.command(bout, &commands),
         )
     })
+}
+
+fn choices(assignment: Assignment, plugins: Option<&Path>, results: &Results) -> Result<Listed> {
+    let recalled = Recalled {
+        course: Course::read(plugins.unwrap_or(".".as_ref()))?,
+        game: results.contest.game.name.into(),
+        assignment: Some(assignment),
+    };
+    Listed::of(&recalled, plugins, &results.contest.settings)
 }
 
 /// Refuses games that cannot be saved or watched together.

@@ -8,6 +8,7 @@ use crate::game::record::Record;
 use crate::seat::{Forfeit, Role, slow_loading};
 use crate::text;
 use crate::views::report;
+use crate::views::site::Key;
 use crate::views::table::Table;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -101,14 +102,16 @@ impl<'a> Report<'a> {
         all.into_iter().take(SLOWEST_SHOWN)
     }
 
-    pub fn text(&self) -> String {
+    pub fn text(&self, pseudonyms: &Key) -> String {
         let contest = &self.results.contest;
         let (entry, name) = (
             &contest.manifest.entries[self.entry],
             contest.name(self.entry),
         );
         let mut parts = vec![match self.results.row(self.entry) {
-            Some(row) => standings_report::table(contest.game, std::slice::from_ref(row)),
+            Some(row) => {
+                standings_report::table(contest.game, std::slice::from_ref(row), pseudonyms)
+            }
             None if entry.status == Status::Gone => {
                 format!("{name} withdrew after the freeze, and stays in the field for the others.")
             }

@@ -1,20 +1,44 @@
 //! A competition's standings, forfeits and playoff as text.
 
-use crate::competition::{ForfeitGroup, Playoff, Results, Row, TIE_BREAKS};
+use crate::competition::{ForfeitGroup, Out, Playoff, Results, Row, TIE_BREAKS};
 use crate::game::{Info, Words};
 use crate::seat::ForfeitKind;
 use crate::text;
+use crate::views::site::Key;
 use crate::views::table::Table;
 
-pub fn text(results: &Results) -> String {
-    let (game, rows) = (results.contest.game, &results.standings);
-    let mut parts = vec![format!(
-        "Standings, with 95% intervals\n{}",
-        table(game, rows)
-    )];
-    if rows.iter().any(|row| row.remark().is_some()) {
-        parts[0] += "\nA late entry has played the frozen field. It has the rank that it would have had, and moves nobody.";
+/// How many kinds of forfeit a brief report lists.
+const FORFEITS_LISTED: usize = 10;
+
+/// The standings, a line for each of the first few forfeits, and the playoff.
+pub fn brief(results: &Results, pseudonyms: &Key, out: &Out) -> String {
+    let (contest, mut parts) = (&results.contest, vec![standings(results, pseudonyms)]);
+    let forfeits = results.forfeits(&contest.bouts);
+    if !forfeits.is_empty() {
+        let first_line = |group| {
+            forfeit_text(results, group)
+                .lines()
+                .next()
+                .map(String::from)
+        };
+        let mut lines =
+            Vec::from_iter(forfeits.iter().take(FORFEITS_LISTED).filter_map(first_line));
+        if forfeits.len() > lines.len() {
+            lines.push(format!("And {} more.", forfeits.len() - lines.len()));
+        }
+        let heading = format!(
+            "Forfeits, which {} explains",
+            contest.next_command("show", out, &[])
+        );
+        parts.extend(section(&heading, lines.into_iter()));
     }
+    parts.extend(results.playoff.iter().map(|one| playoff_text(results, one)));
+    parts.join("\n\n")
+}
+
+pub fn full(results: &Results, pseudonyms: &Key) -> String {
+    let (game, rows) = (results.contest.game, &results.standings);
+    let mut parts = vec![standings(results, pseudonyms)];
     if let Some(words) = game.match_ups() {
         parts.extend([0, 1].map(|side| side_table(game, words, rows, side)));
     }
@@ -27,6 +51,18 @@ pub fn text(results: &Results) -> String {
     parts.join("\n\n")
 }
 
+fn standings(results: &Results, pseudonyms: &Key) -> String {
+    let rows = &results.standings;
+    let mut text = format!(
+        "Standings, with 95% intervals\n{}",
+        table(results.contest.game, rows, pseudonyms)
+    );
+    if rows.iter().any(|row| row.remark().is_some()) {
+        text += "\nA late entry has played the frozen field. It has the rank that it would have had, and moves nobody.";
+    }
+    text
+}
+
 /// Items under a heading, each indented from its second line. Nothing if there are none.
 pub fn section(heading: &str, items: impl Iterator<Item = String>) -> Option<String> {
     let items: String = items
@@ -35,7 +71,7 @@ pub fn section(heading: &str, items: impl Iterator<Item = String>) -> Option<Str
     (!items.is_empty()).then(|| format!("{heading}{items}"))
 }
 
-pub fn table(game: &Info, rows: &[Row]) -> String {
+pub fn table(game: &Info, rows: &[Row], pseudonyms: &Key) -> String {
     let margin = game
         .match_ups()
         .map(|words| format!(">{}", text::capitalised(words.margin)));
@@ -50,7 +86,9 @@ pub fn table(game: &Info, rows: &[Row]) -> String {
         ],
         None => &[">Heats", ">Mean score", ">Forfeits"],
     };
-    let mut table = Table::new(&[&[">Rank", "Name"], own, &[">Likely rank"]].concat());
+    let mut headings = [&[">Rank", "Name"], own, &[">Likely rank"]].concat();
+    headings.extend((!pseudonyms.is_empty()).then_some("On the site"));
+    let mut table = Table::new(&headings);
     for row in rows {
         let (scores, forfeits) = (row.scores, row.forfeits.to_string());
         let mut cells = vec![row.rank.to_string(), name(row)];
@@ -68,7 +106,11 @@ pub fn table(game: &Info, rows: &[Row]) -> String {
                 forfeits,
             ]);
         }
-        table.row(cells.into_iter().chain([row.likely_rank()]));
+        cells.push(row.likely_rank());
+        if !pseudonyms.is_empty() {
+            cells.push(pseudonyms.get(&row.name).unwrap_or(&row.name).clone());
+        }
+        table.row(cells);
     }
     table.render()
 }

@@ -1,11 +1,12 @@
 //! A manifest, worked out: its settings, its schedule, and the key of each of its games.
 
 use super::identity::{self, Key, Keys};
-use super::{Bout, MAX_HEAT_SIZE, Manifest, Out, Status, schedule};
+use super::{Bout, MAX_HEAT_SIZE, Manifest, Measure, Out, RELEASED_DRAW, Status, schedule};
 use crate::error::{Error, Result};
 use crate::game::{Commands, Game, Games, Info};
 use crate::seat::{House, Role};
 use crate::settings::Settings;
+use crate::text;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -54,24 +55,35 @@ impl Contest {
         self.manifest.conditions.rounds
     }
 
+    /// What it is scored by.
+    pub fn measure(&self) -> Measure {
+        Measure::Overall(self.manifest.draw.unwrap_or(RELEASED_DRAW))
+    }
+
     /// Whether one of a bout's players has it on its record. A late entry's bouts count for it alone.
     pub fn counts_for(&self, bout: &Bout, entry: usize) -> bool {
         let late = |at: usize| self.manifest.entries[at].status == Status::Late;
         late(entry) || !bout.players.iter().copied().any(late)
     }
 
-    /// The `host compete` that plays this run again in `out` or, given a precision, goes on to that.
-    pub fn command_line(&self, out: &Out, precision: Option<f64>) -> String {
+    /// A command of this run's assignment, which remembers all else. Each of `flags` is one word.
+    pub fn next_command(&self, verb: &str, out: &Out, flags: &[&str]) -> String {
+        let mut words = vec!["host", verb, "--game", self.game.name];
+        let folder = out.path().to_string_lossy();
+        if out.unusual().is_some() {
+            words.extend(["--out", &folder]);
+        }
+        text::shell_command(words.iter().chain(flags))
+    }
+
+    /// The `host compete` that plays this run again in `out`.
+    pub fn command_line(&self, out: &Out) -> String {
         let (run, chosen) = (&self.manifest, &self.manifest.selection);
         let heat_size = Some(run.conditions.heat_size).filter(|&size| size != MAX_HEAT_SIZE);
         let names = |names: &[String]| (!names.is_empty()).then(|| names.join(","));
         let flags = [
             ("game", Some(self.game.name.to_owned())),
-            ("precision", precision.map(|wanted| wanted.to_string())),
-            (
-                "rounds",
-                precision.is_none().then(|| self.rounds().to_string()),
-            ),
+            ("rounds", Some(self.rounds().to_string())),
             ("heat-size", heat_size.map(|size| size.to_string())),
             ("playoff", run.playoff.map(|size| size.to_string())),
             ("exclude", names(&chosen.exclude)),

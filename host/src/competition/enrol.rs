@@ -1,25 +1,34 @@
 //! From a folder of submissions to a run's entries, with its own copy of every library.
 
-use super::{Entry, Environment, File, Selection, Status};
+use super::{Entry, Environment, File, Manifest, Status, Store};
 use crate::error::{Error, Result};
 use crate::game::{Game, Info};
-use crate::plugins::{self, Folder, Plugin, names};
+use crate::plugins::{self, Builder, Folder, Plugin, Student, names};
 use crate::seat::House;
 use crate::{files, text};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::env::consts::DLL_EXTENSION;
+use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
 const MAX_ENTRIES: usize = 2_000;
 
-/// The entries in order of name. The console is told of every file and student that is left out.
+/// Among a run's libraries: a trivial plugin, built where the students' sources were.
+pub(super) static KNOWN_GOOD: LazyLock<String> =
+    LazyLock::new(|| format!("known-good.{DLL_EXTENSION}"));
+
+/// Gives a run its entries, in order of name, and keeps their sources in the store. The console is told of
+/// every file and student that is left out. `previous` is the run before it.
 pub fn enrol(
+    run: &mut Manifest,
+    previous: Option<&Manifest>,
     folder: &Folder,
     game: &dyn Game,
-    selection: &Selection,
+    store: &mut Store,
     env: &Environment,
-) -> Result<Vec<Entry>> {
-    let (info, console) = (game.info(), env.console);
+) -> Result<()> {
+    let (info, console, selection) = (game.info(), env.console, &run.selection);
     let (mut students, ignored) = folder.everyone();
     ignored.iter().for_each(|note| console.note(note));
     let [exclude, with, against] = [&selection.exclude, &selection.with, &selection.against]
@@ -27,7 +36,10 @@ pub fn enrol(
     let (houses, rivals): (Vec<_>, Vec<_>) = against
         .iter()
         .partition(|name| House::named(name).is_some());
-    for name in exclude.iter().chain(rivals) {
+    // Someone who was excluded before may have no files any more.
+    let before = previous.iter().flat_map(|run| &run.selection.exclude);
+    let before = BTreeSet::from_iter(before.map(|name| names::normalise(name)));
+    for name in exclude.difference(&before).chain(rivals) {
         folder.student(name)?;
     }
     if let Some(name) = against.intersection(&exclude).next() {
@@ -60,6 +72,7 @@ pub fn enrol(
             ranked: !against.contains(name),
             files: BTreeMap::new(),
             status: Status::OnTime,
+            hashed: !house,
         };
         entries.insert(name.clone(), entry);
     }
@@ -77,26 +90,65 @@ pub fn enrol(
         }
     }
     let (builder, libraries) = (env.builder(info), env.out.libraries());
-    // A machine that plays a shard may have no compiler to make these two itself.
-    let keep = |path: &Path, bytes: &[u8]| match files::holds(path, bytes) {
-        true => Ok(()),
-        false => files::create_folder(&libraries).and_then(|()| files::write(path, bytes)),
-    };
-    if let Some(own) = info.own {
-        keep(&libraries.join(own.library_name()), &builder.referee()?.1)?;
-    }
+    files::create_private_folder(&libraries)?;
     let plugins = plugins::prepare_all(&wanted, &builder, Some(&libraries), env.jobs())?;
-    let has_sources = wanted.iter().any(|one| one.0.form == names::Form::Source);
-    match has_sources.then(|| builder.known_good()).flatten() {
-        Some((_, bytes)) => keep(&env.out.known_good(), &bytes)?,
-        None => drop(std::fs::remove_file(env.out.known_good())),
-    }
-    for ((name, role), plugin) in owners.into_iter().zip(plugins) {
+    let mut sources = Vec::new();
+    for ((name, role), mut plugin) in owners.into_iter().zip(plugins) {
+        sources.extend(plugin.source.take());
         if let Some(entry) = entries.get_mut(name) {
             entry.files.insert(role.name().into(), file(plugin));
         }
     }
-    Ok(entries.into_values().collect())
+    store.add_sources(&sources)?;
+    run.entries = entries.into_values().collect();
+    for (name, bytes) in hosts_own(info, &builder, !sources.is_empty())? {
+        let path = libraries.join(&name);
+        if !files::holds(&path, &bytes) {
+            files::write(&path, &bytes)?;
+        }
+        run.hosts_own.insert(name, blake3::hash(&bytes).to_string());
+    }
+    Ok(())
+}
+
+/// The libraries that a machine which plays a shard may have no compiler to make, by name.
+fn hosts_own(game: &Info, builder: &Builder, has_built: bool) -> Result<Vec<(String, Vec<u8>)>> {
+    let mut all = Vec::new();
+    if let Some(own) = game.own {
+        all.push((own.library_name(), builder.referee()?.1));
+    }
+    if has_built && let Some((_, bytes)) = builder.known_good() {
+        all.push((KNOWN_GOOD.clone(), bytes));
+    }
+    Ok(all)
+}
+
+/// Whether the folder has a student who was not in this run, or one whose competing files have changed.
+pub fn has_newcomers(folder: &Folder, run: &Manifest, game: &Info) -> Result<bool> {
+    let is_excluded = |student: &Student| {
+        let mut excluded = run.selection.exclude.iter();
+        excluded.any(|name| names::normalise(name) == student.name)
+    };
+    for student in folder.everyone().0 {
+        if is_excluded(&student)
+            || !game
+                .roles
+                .iter()
+                .any(|role| student.roles.contains_key(role))
+        {
+            continue;
+        }
+        let Some(entry) = run.students().find(|entry| entry.name == student.name) else {
+            return Ok(true);
+        };
+        for &role in game.seats {
+            let now = student.roles.get(&role).map(plugins::hash).transpose()?;
+            if now.as_ref() != entry.file(role).map(|file| &file.hash) {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
 }
 
 /// Refuses a name that is not one of the game's built-in players.

@@ -1,17 +1,23 @@
 //! The standings as JSON and as CSV. Both are the same however the games came to be played.
 
-use super::{Bout, ForfeitGroup, Out, Playoff, Results, Row, Status, Tie};
+use super::{Assignment, Bout, ForfeitGroup, Playoff, Results, Row, Status, Tie};
 use crate::error::Result;
 use crate::game::Info;
 use crate::stats::Estimate;
 use crate::{files, text};
 use serde_json::{Value, json};
 
-/// Writes `standings.json` and `standings.csv`.
-pub fn write(results: &Results, out: &Out) -> Result<()> {
+/// Writes `standings.json` and `standings.csv`. Those of a folder's second game have its name too.
+pub(super) fn write(results: &Results, assignment: &Assignment) -> Result<()> {
+    let stem = if assignment.is_first() {
+        "standings".into()
+    } else {
+        format!("standings-{}", results.contest.game.name)
+    };
+    let path = |ending| assignment.out.path().join(format!("{stem}.{ending}"));
     let json = format!("{:#}\n", document(results));
-    files::write(&out.path().join("standings.json"), json.as_bytes())?;
-    files::write(&out.path().join("standings.csv"), &csv(results))
+    files::write_private(&path("json"), json.as_bytes())?;
+    files::write_private(&path("csv"), &csv(results))
 }
 
 pub fn document(results: &Results) -> Value {

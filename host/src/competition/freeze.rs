@@ -1,45 +1,28 @@
 //! Freezing a run: from then on, late entrants play its field and move nobody in it.
 
+use super::enrol::enrol;
 use super::{
-    Entry, Environment, Manifest, Out, Request, Results, Selection, Status, enrol::enrol,
-    out::lock_store,
+    Assignment, Entry, Environment, Libraries, Manifest, Request, Results, Status, Store, rounds,
 };
-use crate::console::Console;
 use crate::error::{Error, Result};
-use crate::game::Games;
 use crate::plugins::Folder;
 use crate::seat::{House, Role};
 use crate::text;
 
-/// Freezes the current run of this game, or of the one played last, or with `frozen` false undoes
-/// that. Returns its results from before, which say whether it was so already.
-pub fn freeze(
-    out: &Out,
-    game: Option<&str>,
-    frozen: bool,
-    games: &Games,
-    console: &dyn Console,
-) -> Result<Results> {
-    // Taking the lock would make a folder that is not there.
-    let _lock = out
-        .store()
-        .exists()
-        .then(|| lock_store(&out.store(), console))
-        .transpose()?;
-    let mut results = Results::open(out, game, games)?;
+/// Freezes a locked assignment's run, or with `frozen` false undoes that. `results` stay as they were.
+pub fn freeze(results: &mut Results, assignment: &Assignment, frozen: bool) -> Result<()> {
     let mut manifest = results.contest.manifest.clone();
     if manifest.frozen == frozen {
-        return Ok(results);
+        return Ok(());
     }
-    if frozen && results.unplayed > 0 {
-        return Err(Error::Failed(format!(
-            "this run lacks {}, so it cannot be frozen yet. Finish it first: run host compete again, or host merge its shards.",
-            text::count(results.unplayed, "game")
-        )));
+    manifest.frozen = frozen;
+    if frozen {
+        results.require_final(assignment)?;
+        results.store.amend_run(&manifest, results.contest.game)
+    } else {
+        manifest.entries = field(&manifest);
+        results.store.begin_run(&manifest, results.contest.game)
     }
-    (manifest.frozen, manifest.entries) = (frozen, field(&manifest));
-    results.store.begin_run(&manifest, results.contest.game)?;
-    Ok(results)
 }
 
 /// The entries as they were when the run was frozen.
@@ -60,55 +43,56 @@ fn field(manifest: &Manifest) -> Vec<Entry> {
 /// whatever was not asked for stays as it was frozen.
 pub(super) fn extend(
     frozen: &Results,
-    draft: Manifest,
+    mut draft: Manifest,
     request: &Request,
     folder: &Folder,
+    store: &mut Store,
     env: &Environment,
 ) -> Result<Manifest> {
     let (contest, then) = (&frozen.contest, &frozen.contest.manifest);
     if let Some(change) = change(frozen, &draft, request) {
         return Err(Error::Usage(format!(
             "this run is frozen, and {change} would change its grades. Leave that as it was, or run host freeze --undo first, or choose another --out. It was played by: {}",
-            contest.command_line(&env.out, None)
+            contest.command_line(&env.out)
         )));
     }
     let mut selection = then.selection.clone();
-    // Someone who was named then may have no files now.
+    selection.exclude.clone_from(&draft.selection.exclude);
+    draft.selection.clone_from(&selection);
+    // An opponent who was named then may have no files now.
     let is_there = |name: &String| House::named(name).is_some() || folder.student(name).is_ok();
-    selection.exclude.retain(is_there);
-    if !draft.selection.exclude.is_empty() {
-        selection.exclude = draft.selection.exclude;
-    }
-    let against = selection
-        .against
-        .iter()
-        .filter(|name| is_there(name))
-        .cloned()
-        .collect();
-    let present = enrol(
+    draft.selection.against.retain(is_there);
+    enrol(
+        &mut draft,
+        Some(then),
         folder,
         &*contest.settings.game,
-        &Selection {
-            against,
-            ..selection.clone()
-        },
+        store,
         env,
     )?;
+    let present = &draft.entries;
 
     let plays_as = |now: &Entry, then: &Entry| {
-        let same = |&role: &Role| {
-            now.file(role).map(|file| &file.hash) == then.file(role).map(|file| &file.hash)
-        };
-        now.name == then.name && (!then.ranked || contest.game.seats.iter().all(same))
+        now.is_unchanged_from(then) || !then.ranked && now.name == then.name
     };
     let mut entries = field(then);
     let mut late = present.clone();
     late.retain(|now| !entries.iter().any(|then| plays_as(now, then)));
     late.iter_mut()
         .for_each(|entry| entry.status = Status::Late);
+    if !request.allow_many_late {
+        refuse_many_late(frozen, late.len(), env)?;
+    }
+    let libraries = Libraries {
+        folders: std::slice::from_ref(&env.out),
+        builder: env.builder(contest.game),
+    };
     for entry in &mut entries {
         match present.iter().find(|now| plays_as(now, entry)) {
-            None => entry.status = Status::Gone,
+            None => {
+                entry.status = Status::Gone;
+                restore_libraries(entry, &libraries);
+            }
             // The copy of a library that was built again has a new name.
             Some(now) => renew_libraries(entry, now),
         }
@@ -117,11 +101,47 @@ pub(super) fn extend(
     Ok(Manifest {
         entries,
         selection,
-        playoff: draft.playoff.or(then.playoff),
+        playoff: draft.playoff,
         shards: draft.shards,
-        dir: draft.dir,
+        hosts_own: draft.hosts_own,
         ..then.clone()
     })
+}
+
+/// A field that most of the class has left behind was probably frozen by a trial. This asks once.
+fn refuse_many_late(frozen: &Results, late: usize, env: &Environment) -> Result<()> {
+    let contest = &frozen.contest;
+    let students = contest
+        .manifest
+        .entries
+        .iter()
+        .filter(|entry| entry.ranked && !entry.house);
+    let (before, field): (Vec<_>, Vec<_>) =
+        students.partition(|entry| entry.status == Status::Late);
+    let is_many = |count: usize| 2 * count > field.len();
+    if !is_many(late) || is_many(before.len()) {
+        return Ok(());
+    }
+    Err(Error::Failed(format!(
+        "this run was frozen with {}, and {late} have come or changed since.\n\
+        If no grade has been posted, let everyone play everyone. Undo the freeze, and compete again:\n    {}\n\
+        If grades have been posted, keep them, and let the others play the frozen field:\n    {}",
+        text::count(field.len(), "student"),
+        contest.next_command("freeze", &env.out, &["--undo"]),
+        contest.next_command("compete", &env.out, &["--allow-many-late"]),
+    )))
+}
+
+/// Builds again what is lost or damaged, here where there is a compiler. What cannot be is reported when
+/// a game needs it.
+fn restore_libraries(entry: &mut Entry, libraries: &Libraries) {
+    for (role, file) in &mut entry.files {
+        if let (Some(role), Ok(name)) = (Role::named(role), &file.library)
+            && let Ok(path) = libraries.whole_copy(file, name, role)
+        {
+            file.library = Ok(path.file_name().unwrap_or_default().display().to_string());
+        }
+    }
 }
 
 fn renew_libraries(entry: &mut Entry, now: &Entry) {
@@ -153,7 +173,7 @@ fn change(frozen: &Results, now: &Manifest, request: &Request) -> Option<String>
     };
     let is_bounded = request.time_budget.is_some() || request.rounds.is_some();
     let other_rounds =
-        |rounds: u32| rounds < was.rounds || rounds > was.rounds && !is_most(request);
+        |rounds: u32| rounds < was.rounds || rounds > was.rounds && !rounds::is_most(request);
     Some(if let Some((key, value)) = chosen.next() {
         format!("{key} = {value}")
     } else if now.conditions.own != was.own {
@@ -173,9 +193,4 @@ fn change(frozen: &Results, now: &Manifest, request: &Request) -> Option<String>
     } else {
         return None;
     })
-}
-
-/// Whether `--rounds` is only the most to play.
-fn is_most(request: &Request) -> bool {
-    request.precision.is_some() || request.time_budget.is_some()
 }

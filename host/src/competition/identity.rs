@@ -110,25 +110,25 @@ fn roster(manifest: &Manifest, game: &Info) -> BTreeMap<String, (bool, Vec<Strin
         } else {
             ""
         };
-        (
-            format!("{}{when}", entry.name),
-            (entry.ranked, player(entry, game)),
-        )
+        let mut facts = player(entry, game);
+        facts.extend(entry.hashed.then(|| "hashed".into()));
+        (format!("{}{when}", entry.name), (entry.ranked, facts))
     };
     manifest.entries.iter().map(row).collect()
 }
 
-/// What a bout's seed takes from each player. A late entry's files are part of it, so that the seeds
-/// which were published for one submission say nothing of the next one's.
+/// What a bout's seed takes from each player. Its files are part of it, so that the seeds which were
+/// published for one submission say nothing of the next one's.
 pub(super) fn in_seed(entry: &Entry) -> Cow<'_, str> {
-    match entry.status {
-        Status::Late => entry
-            .files
-            .values()
-            .fold(entry.name.clone() + " late", |text, file| text + &file.hash)
-            .into(),
-        _ => entry.name.as_str().into(),
+    if !entry.hashed && entry.status != Status::Late {
+        return entry.name.as_str().into();
     }
+    // The word is in stored keys. With it, a late entry also keeps its games when a freeze is undone.
+    let start = entry.name.clone() + " late";
+    entry
+        .hashes()
+        .fold(start, |text, file| text + file.1)
+        .into()
 }
 
 /// For each role that competes, all that results depend on. Whether a source compiles can change

@@ -5,7 +5,7 @@ use crate::seat::{Fault, Role};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     #[serde(rename = "format")]
     pub conditions: Conditions,
@@ -17,12 +17,38 @@ pub struct Manifest {
     pub playoff: Option<usize>,
     /// Into how many shards the run was split.
     pub shards: Option<u32>,
-    /// The folder that the submissions were read from.
+    /// The folder that the submissions were read from, in a store of format 1.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub dir: String,
     pub commands: Commands,
     /// Whether the field and the scale are fixed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub frozen: bool,
+    /// What a draw is worth, in the ranking and in the scores. A store of format 1 has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub draw: Option<f64>,
+    /// The precision that was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub precision: Option<f64>,
+    /// Whether its length is one that nobody chose.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub open_ended: bool,
+    /// The BLAKE3 of each library of the host's own that lies among the run's, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub hosts_own: BTreeMap<String, String>,
+}
+
+impl Manifest {
+    /// Whether it comes from a store of format 1.
+    pub fn is_released(&self) -> bool {
+        self.draw.is_none()
+    }
+
+    /// The present entry of each student.
+    pub fn students(&self) -> impl Iterator<Item = &Entry> {
+        let entries = self.entries.iter();
+        entries.filter(|entry| !entry.house && entry.status != Status::Gone)
+    }
 }
 
 /// What kind of competition it is, whoever enters.
@@ -62,6 +88,9 @@ pub struct Entry {
     pub files: BTreeMap<String, File>,
     #[serde(default, skip_serializing_if = "Status::is_on_time")]
     pub status: Status,
+    /// Whether its files are hashed into its seeds. In a store of format 1, only a late entry's are.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hashed: bool,
 }
 
 /// Where an entry stands since its run was frozen.
@@ -97,5 +126,16 @@ pub struct File {
 impl Entry {
     pub fn file(&self, role: Role) -> Option<&File> {
         self.files.get(role.name())
+    }
+
+    /// Whether both are the same player with the same files.
+    pub(super) fn is_unchanged_from(&self, other: &Self) -> bool {
+        self.name == other.name && self.hashes().eq(other.hashes())
+    }
+
+    /// Each role's name, and its file's hash.
+    pub(super) fn hashes(&self) -> impl Iterator<Item = (&str, &str)> {
+        let files = self.files.iter();
+        files.map(|(role, file)| (role.as_str(), file.hash.as_str()))
     }
 }

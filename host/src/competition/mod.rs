@@ -3,13 +3,15 @@
 //! [`compete`], [`play_stored_shard`] and [`merge`] each take a run from its request to its published
 //! results. [`Results`] is what everything else reads.
 
+mod adoption;
+mod assignment;
 mod contest;
 mod enrol;
-mod entrants;
 pub mod export;
 mod freeze;
 mod heats;
 mod identity;
+mod libraries;
 mod luck;
 mod manifest;
 mod out;
@@ -24,6 +26,7 @@ mod run;
 mod runner;
 mod schedule;
 mod scores;
+mod settling;
 mod shards;
 mod slurm;
 mod standings;
@@ -31,10 +34,12 @@ mod store;
 mod summaries;
 mod tasks;
 
+pub use adoption::RELEASED_DRAW;
+pub use assignment::Assignment;
 pub use contest::Contest;
-pub use enrol::check_house;
-pub use entrants::entrants;
+pub use enrol::{check_house, has_newcomers};
 pub use freeze::freeze;
+pub use libraries::Libraries;
 pub use manifest::{Conditions, Entry, File, Manifest, Selection, Status};
 pub use out::Out;
 pub use playoff::{Playoff, TIE_BREAKS, Tie};
@@ -44,7 +49,7 @@ pub use rounds::SETTLED;
 pub use run::{Finished, compete, merge, play_stored_shard};
 pub use runner::Work;
 pub use schedule::{Bout, MAX_SHARDS, Shard};
-pub use scores::{Measure, Score, Scores, USUAL_DRAW};
+pub use scores::{Measure, Score, Scores};
 pub use standings::Row;
 pub use store::Store;
 pub use summaries::Summaries;

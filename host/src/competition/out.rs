@@ -4,8 +4,7 @@ use super::Shard;
 use crate::console::Console;
 use crate::error::{OrFile, Result};
 use crate::lock::{self, Lock};
-use crate::system;
-use std::env::consts::DLL_EXTENSION;
+use crate::{files, system};
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -29,9 +28,13 @@ impl Out {
         Some(self.path()).filter(|path| *path != Path::new(Self::USUAL))
     }
 
-    /// Holds `true` or `false`: whether the site was last asked to be anonymous.
-    pub(super) fn anonymity(&self) -> PathBuf {
-        self.0.join("anonymous.txt")
+    pub(super) fn assignment(&self) -> PathBuf {
+        self.0.join("assignment.json")
+    }
+
+    /// All that is public.
+    pub fn site(&self) -> PathBuf {
+        self.0.join("site")
     }
 
     /// The key to an anonymous site. It is beside the site, and not part of it.
@@ -53,11 +56,6 @@ impl Out {
         self.0.join("libraries")
     }
 
-    /// A trivial plugin, built where the students' sources were.
-    pub(super) fn known_good(&self) -> PathBuf {
-        self.libraries().join(format!("known-good.{DLL_EXTENSION}"))
-    }
-
     pub fn shards(&self) -> PathBuf {
         self.0.join("shards")
     }
@@ -67,13 +65,19 @@ impl Out {
             .join(format!("{}-of-{}.sqlite", shard.number, shard.of))
     }
 
-    /// Whether its site is to be anonymous. The first release noted that only by leaving the key.
-    pub(super) fn is_anonymous(&self) -> bool {
-        let noted = fs::read_to_string(self.anonymity());
-        noted.map_or_else(
-            |_| self.pseudonyms().exists(),
-            |noted| noted.trim() != "false",
-        )
+    /// Closes all but the site to other users.
+    pub(super) fn close(&self) -> Result<()> {
+        let standings = ["standings.csv", "standings.json"].map(|name| self.0.join(name));
+        let own = [
+            self.store(),
+            self.libraries(),
+            self.shards(),
+            self.pseudonyms(),
+            self.season(),
+        ];
+        own.iter()
+            .chain(&standings)
+            .try_for_each(|path| files::close(path))
     }
 
     /// Every shard's store that is there, from whichever run.

@@ -2,21 +2,19 @@
 
 use super::enrol::enrol;
 use super::{
-    Conditions, Contest, Environment, MAX_HEAT_SIZE, Manifest, Request, Results, Split, Store,
-    freeze, identity, shards,
+    Conditions, Contest, Environment, MAX_HEAT_SIZE, Manifest, Request, Results, Split, Status,
+    Store, freeze, identity, rounds, shards,
 };
 use crate::error::{Error, Result};
 use crate::plugins::Folder;
 use crate::seeds;
 use crate::settings::Context;
+use std::collections::BTreeMap;
 
 /// A manifest with neither seed nor entries yet.
 pub(super) fn draft(request: &Request) -> Result<Manifest> {
     let Context {
-        dir,
-        settings,
-        commands,
-        ..
+        settings, commands, ..
     } = &request.context;
     let game = settings.game.info();
     if game.match_ups().is_some() && request.heat_size.is_some() {
@@ -26,7 +24,6 @@ pub(super) fn draft(request: &Request) -> Result<Manifest> {
         )));
     }
     settings.game.admit(2)?;
-    let dir = std::path::absolute(dir).unwrap_or(dir.clone());
     Ok(Manifest {
         conditions: Conditions {
             game: game.name.into(),
@@ -46,9 +43,14 @@ pub(super) fn draft(request: &Request) -> Result<Manifest> {
             Split::Shard(shard) => Some(shard.of),
             Split::Slurm(of, _) => Some(of),
         },
-        dir: dir.to_string_lossy().into_owned(),
+        dir: String::new(),
         commands: commands.clone(),
         frozen: false,
+        draw: Some(request.draw.unwrap_or(game.draw())),
+        precision: request.precision,
+        // A length that takes a precision or a time is known only at the end.
+        open_ended: request.rounds.is_none() || rounds::is_most(request),
+        hosts_own: BTreeMap::new(),
     })
 }
 
@@ -68,7 +70,7 @@ pub(super) fn settle(
             Store::create(&env.out.store())?,
         )?;
         return Contest::new(
-            freeze::extend(&frozen, manifest, request, folder, env)?,
+            freeze::extend(&frozen, manifest, request, folder, store, env)?,
             env.games,
         );
     }
@@ -78,17 +80,11 @@ pub(super) fn settle(
         .map(|run| run.seed);
     let seed = request.seed.or(kept_seed).unwrap_or_else(seeds::draw);
     manifest.seed = seed;
-    manifest.entries = enrol(folder, game, &manifest.selection, env)?;
-
-    let dropped = previous
-        .iter()
-        .flat_map(|previous| dropped_flags(request, previous, &manifest));
-    let dropped = dropped.collect::<Vec<_>>().join(" ");
-    if !dropped.is_empty() {
-        console.note(&format!(
-            "Note: the last run had {dropped}, and this one does not. Only the seed is remembered; repeat the flags to go on as before, or keep them under [compete] in matchbox.toml."
-        ));
+    enrol(&mut manifest, previous.as_ref(), folder, game, store, env)?;
+    if let Some(earlier) = store.run_on_seed(game.info().name, seed)? {
+        keep_seeds(&mut manifest, &earlier);
     }
+
     let is_shard = matches!(request.split, Split::Shard(_));
     let only_the_roster_differs = |previous: &Manifest| {
         let id = |manifest: &Manifest| identity::run(manifest, game.info());
@@ -131,31 +127,15 @@ pub(super) fn settle(
     Ok(contest)
 }
 
-/// The flags that shaped the previous run's standings and are not given now.
-fn dropped_flags(request: &Request, previous: &Manifest, now: &Manifest) -> Vec<String> {
-    let flags = |run: &Manifest| {
-        let Conditions {
-            rounds, heat_size, ..
-        } = run.conditions;
-        let playoff = run.playoff.map(|size| size.to_string());
-        [
-            format!("--rounds {rounds}"),
-            format!("--heat-size {heat_size}"),
-            format!("--playoff {}", playoff.unwrap_or_default()),
-            format!("--exclude {}", run.selection.exclude.join(",")),
-            format!("--with {}", run.selection.with.join(",")),
-            format!("--against {}", run.selection.against.join(",")),
-        ]
-    };
-    let given = [
-        request.rounds.is_some() || request.precision.is_some() || request.time_budget.is_some(),
-        request.heat_size.is_some(),
-        request.playoff.is_some(),
-        !request.selection.exclude.is_empty(),
-        !request.selection.with.is_empty(),
-        !request.selection.against.is_empty(),
-    ];
-    let all = flags(previous).into_iter().zip(flags(now)).zip(given);
-    all.filter_map(|((then, now), given)| (!given && then != now).then_some(then))
-        .collect()
+/// An entry from a store of format 1 keeps its seeds, and so its games, until its files change.
+fn keep_seeds(run: &mut Manifest, earlier: &Manifest) {
+    for then in earlier.entries.iter().filter(|entry| !entry.hashed) {
+        if let Some(now) = run
+            .entries
+            .iter_mut()
+            .find(|now| now.is_unchanged_from(then))
+        {
+            now.hashed = then.status == Status::Late;
+        }
+    }
 }

@@ -2,14 +2,14 @@
 
 use super::identity::KeyMap;
 use super::out::lock_store;
-use super::{Environment, Results, Store};
+use super::{Assignment, Contest, Environment, Results, Store};
 use crate::error::{OrFile, Result};
 use crate::{plugins, text};
 use std::collections::BTreeSet;
 use std::fs;
 
-/// Keeps the current run of each game. The caller holds the folder's lock.
-pub fn drop_old_runs(store: &mut Store, env: &Environment) -> Result<()> {
+/// Keeps the current run of each game, and each run that was graded. The assignment is locked.
+pub fn drop_old_runs(store: &mut Store, assignment: &Assignment, env: &Environment) -> Result<()> {
     // A shard's file would bring its games back.
     for path in env.out.shard_stores()? {
         let _lock = lock_store(&path, env.console)?;
@@ -17,13 +17,28 @@ pub fn drop_old_runs(store: &mut Store, env: &Environment) -> Result<()> {
         fs::remove_file(&path).or_file("delete", &path)?;
     }
     let (mut runs, mut games, mut libraries) = (Vec::new(), KeyMap::default(), BTreeSet::new());
-    for game in store.games()? {
-        let results = Results::open(&env.out, Some(&game), env.games)?;
-        let contest = &results.contest;
-        runs.push(contest.id());
+    let graded = BTreeSet::from_iter(assignment.graded_runs());
+    let mut kept = store.current_runs()?;
+    for id in &graded {
+        kept.extend(store.run(id)?);
+    }
+    for run in kept {
+        let results = Results::load(
+            Contest::new(run, env.games)?,
+            Store::create(&env.out.store())?,
+        )?;
+        let (contest, id) = (&results.contest, results.contest.id());
+        // A game that was played again may have been graded at any attempt.
+        let was_graded = graded.contains(&id) || contest.manifest.frozen;
+        for (key, _) in contest.keys(results.bouts()) {
+            if was_graded {
+                games.insert(key, 0);
+            } else if let Some(latest) = results.summaries.get(key) {
+                games.entry(key).or_insert(latest.attempt);
+            }
+        }
+        runs.push(id);
         libraries.extend(contest.game.own.map(|own| own.library_name()));
-        let keys = contest.keys(results.bouts()).into_iter();
-        games.extend(keys.filter_map(|(key, _)| Some((key, results.summaries.get(key)?.attempt))));
         let files = contest
             .manifest
             .entries
@@ -35,7 +50,7 @@ pub fn drop_old_runs(store: &mut Store, env: &Environment) -> Result<()> {
     let copies = plugins::drop_copies(&env.out.libraries(), |name| libraries.contains(name))?;
     if runs + games + copies > 0 {
         env.console.note(&format!(
-            "Dropped {}, {} and {} that nothing current needs.",
+            "Dropped {}, {} and {} that nothing current or graded needs.",
             text::count(runs, "old run"),
             text::count(games, "game"),
             text::count(copies, "library file")

@@ -1,13 +1,13 @@
 //! What a user asks of a competition, and where it is to run.
 
-use super::{Out, Results, Selection, Shard};
+use super::{Assignment, Out, Results, Selection, Shard};
 use crate::console::Console;
 use crate::error::Result;
-use crate::files;
 use crate::game::{Games, Info};
 use crate::isolation;
 use crate::plugins::Builder;
 use crate::settings::Context;
+use std::path::PathBuf;
 use std::time::Duration;
 
 pub const MAX_HEAT_SIZE: usize = 8;
@@ -23,12 +23,22 @@ pub struct Request {
     /// Play until every game score, out of 100, is known to ± this.
     pub precision: Option<f64>,
     pub time_budget: Option<Duration>,
+    /// What a draw is worth, where a win is 1.
+    pub draw: Option<f64>,
     pub heat_size: Option<usize>,
     pub selection: Selection,
     pub playoff: Option<usize>,
     pub split: Split,
     /// Play again whatever the machine could have had a hand in.
     pub retry_forfeits: bool,
+    /// Go on with a frozen run even if most of the class has come or changed since.
+    pub allow_many_late: bool,
+}
+
+impl Request {
+    pub(super) fn has_length(&self) -> bool {
+        self.rounds.is_some() || self.precision.is_some() || self.time_budget.is_some()
+    }
 }
 
 /// How much of the run this process plays.
@@ -47,34 +57,23 @@ pub struct Environment {
     pub jobs: Option<usize>,
     pub allow_unconfined: bool,
     pub drop_old_runs: bool,
-    pub no_site: bool,
-    /// `None` leaves the site as anonymous as it was.
-    pub anonymous: Option<bool>,
-    pub publish_output: bool,
-    pub write_site: fn(&Results, &Out, Publishing, &dyn Console) -> Result<()>,
+    pub publishing: Publishing,
+    /// Brings the site into line with the results, and returns its front page if it wrote one.
+    pub publish: fn(&Results, &Assignment, Publishing, &dyn Console) -> Result<Option<PathBuf>>,
     pub console: &'static dyn Console,
 }
 
 /// What the site shows.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Publishing {
-    /// Pseudonyms for students. It overrides `output`.
+    pub no_site: bool,
+    /// Pseudonyms for students.
     pub anonymous: bool,
-    /// What plugins printed.
+    /// What plugins printed, and the text of their panics. Never on an anonymous site.
     pub output: bool,
 }
 
 impl Environment {
-    /// Remembers whether the site is anonymous, so that forgetting a flag never exposes a name. It is
-    /// unless the user says otherwise, if that in `--out` or in any of `sources` was.
-    pub(super) fn note_anonymity(&self, sources: &[Out]) -> Result<()> {
-        let was = sources.iter().chain([&self.out]).any(Out::is_anonymous);
-        match self.anonymous.unwrap_or(was) {
-            false if !was => Ok(()),
-            now => files::write(&self.out.anonymity(), format!("{now}\n").as_bytes()),
-        }
-    }
-
     pub(super) fn jobs(&self) -> usize {
         self.jobs.unwrap_or_else(isolation::all_cores)
     }
@@ -83,7 +82,7 @@ impl Environment {
         Builder::for_class(self.console, self.allow_unconfined).with_game(game.file())
     }
 
-    pub(super) fn require_protection(&self, limits: &isolation::Limits) -> Result<()> {
-        isolation::require_protection(limits, self.allow_unconfined, self.console)
+    pub(super) fn require_protection(&self) -> Result<()> {
+        isolation::require_protection(self.allow_unconfined, self.console)
     }
 }

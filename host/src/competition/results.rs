@@ -1,9 +1,6 @@
 //! A run as it stands in its store: what reports, the site and grades are made from.
 
-use super::{
-    Bout, Contest, Measure, Out, Playoff, Row, Scores, Status, Store, Summaries, USUAL_DRAW,
-    rounds, standings,
-};
+use super::{Bout, Contest, Out, Playoff, Row, Scores, Status, Store, Summaries, standings};
 use crate::error::{Error, Result};
 use crate::game::record::Record;
 use crate::game::{Games, Part};
@@ -116,11 +113,10 @@ impl Results {
         (!others.is_empty()).then_some(note)
     }
 
-    /// With the usual worth of a draw.
+    /// By the measure that ranks.
     pub fn scores(&self) -> &Scores {
-        let usual = Measure::Overall(USUAL_DRAW);
         self.scores
-            .get_or_init(|| Scores::new(&self.contest, &self.summaries, usual))
+            .get_or_init(|| Scores::new(&self.contest, &self.summaries, self.contest.measure()))
     }
 
     /// The widest ± among the listed students' game scores, in points out of 100, if it is known.
@@ -128,22 +124,6 @@ impl Results {
         let entries = &self.contest.manifest.entries;
         self.scores()
             .precision(|entry| entries[entry].status != Status::Gone)
-    }
-
-    /// How to go on until the scores are known to ± `wanted`: words that end in the command.
-    pub fn how_to_settle(&self, wanted: f64, out: &Out) -> String {
-        let contest = &self.contest;
-        let rounds = self
-            .precision()
-            .map(|reached| rounds::needed(wanted, contest.rounds(), reached));
-        let cost = rounds.map_or(String::new(), |rounds| format!(" in about {rounds} rounds"));
-        let thaw = if contest.manifest.frozen {
-            ", after host freeze --undo"
-        } else {
-            ""
-        };
-        let command = contest.command_line(out, Some(wanted));
-        format!("To settle them to ± {wanted}{cost}{thaw}: {command}")
     }
 
     /// `None` for a player that is not listed in the standings.

@@ -4,8 +4,7 @@
 //! same seed stops at the same round, however often the run is interrupted.
 
 use super::runner::Runner;
-use super::scores::{Measure, Scores, USUAL_DRAW};
-use super::{Bout, Contest, Request, Store, Summaries, schedule};
+use super::{Bout, Contest, Request, Scores, Store, Summaries, schedule};
 use crate::error::{Error, Result};
 use crate::text;
 use std::sync::Arc;
@@ -17,6 +16,14 @@ const FEWEST_RESULTS: u32 = 20;
 
 /// With the usual weights, game scores that are known to this leave each grade within one point in 100.
 pub const SETTLED: f64 = 2.0;
+
+/// Where nobody chose a length, no round is started after this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Whether `--rounds` is only the most to play.
+pub(super) fn is_most(request: &Request) -> bool {
+    request.precision.is_some() || request.time_budget.is_some()
+}
 
 /// About how many rounds give this precision, if so many gave that one.
 pub fn needed(wanted: f64, rounds: u32, reached: f64) -> u32 {
@@ -36,24 +43,54 @@ pub(super) fn fewest(contest: &Contest) -> u32 {
 pub(super) fn play(
     request: &Request,
     began: Instant,
+    contest: Contest,
+    store: &mut Store,
+    summaries: &mut Summaries,
+    runner: &mut Runner,
+) -> Result<Arc<Contest>> {
+    let manifest = &contest.manifest;
+    let (end, precision) = if manifest.frozen {
+        (End::Never, None)
+    } else if request.has_length() {
+        let end = request.time_budget.map(|time| End::FinishBy(began + time));
+        (end.unwrap_or(End::Never), request.precision)
+    } else {
+        (End::StartBy(began + PATIENCE), Some(SETTLED))
+    };
+    let budget = Budget { end, game: None };
+    let ended = play_within(
+        budget,
+        precision,
+        request.rounds,
+        contest,
+        store,
+        summaries,
+        runner,
+    )?;
+    let limit = schedule::most_rounds(&ended.manifest, &ended.game.format);
+    if !ended.manifest.open_ended || !request.has_length() && ended.rounds() < limit {
+        return Ok(ended);
+    }
+    let mut chosen = ended.with_rounds(ended.rounds())?;
+    chosen.manifest.open_ended = false;
+    Ok(Arc::new(chosen))
+}
+
+fn play_within(
+    mut budget: Budget,
+    precision: Option<f64>,
+    at_most: Option<u32>,
     mut contest: Contest,
     store: &mut Store,
     summaries: &mut Summaries,
     runner: &mut Runner,
 ) -> Result<Arc<Contest>> {
-    let frozen = contest.manifest.frozen;
-    let mut budget = Budget {
-        end: request
-            .time_budget
-            .filter(|_| !frozen)
-            .map(|time| began + time),
-        game: None,
-    };
-    let precision = request.precision.filter(|_| !frozen);
     let limit = schedule::most_rounds(&contest.manifest, &contest.game.format);
-    let most = match (request.rounds, precision, budget.end) {
-        (_, None, None) => contest.rounds(),
-        (rounds, ..) => rounds.unwrap_or(limit),
+    let is_timed = !matches!(budget.end, End::Never);
+    let most = if precision.is_some() || is_timed {
+        at_most.unwrap_or(limit)
+    } else {
+        contest.rounds()
     };
     if precision.is_some() {
         contest = contest.with_rounds(fewest(&contest).min(most))?;
@@ -67,24 +104,24 @@ pub(super) fn play(
             .play(&contest, fresh, store, summaries, runner)?
             .unwrap_or(rounds);
         if done < rounds {
-            let played = text::count(done, "round");
-            runner
-                .env
-                .console
-                .note(&format!("The time budget allows no more than {played}."));
+            if let End::FinishBy(_) = budget.end {
+                let played = text::count(done, "round");
+                let note = format!("The time budget allows no more than {played}.");
+                runner.env.console.note(&note);
+            }
             return contest.with_rounds(done).map(Arc::new);
         }
         let next = match precision {
             _ if rounds >= most => return Ok(contest),
             None => rounds.saturating_mul(2),
             Some(wanted) => {
-                let scores = Scores::new(&contest, summaries, Measure::Overall(USUAL_DRAW));
+                let scores = Scores::new(&contest, summaries, contest.measure());
                 let reached = scores.precision(|_| true).unwrap_or(100.0);
                 if reached <= wanted {
                     return Ok(contest);
                 }
                 let all = needed(wanted, rounds, reached);
-                if is_first && all > limit && request.rounds.is_none() && budget.end.is_none() {
+                if is_first && all > limit && at_most.is_none() && !is_timed {
                     let reachable = reached * (f64::from(rounds) / f64::from(limit)).sqrt();
                     return Err(Error::Usage(format!(
                         "--precision {wanted} would take about {all} rounds, and the limit for this class is {limit}. The most that can be reached is about ± {reachable:.2}: ask for no less, or add --time-budget. The rounds so far are kept."
@@ -106,8 +143,17 @@ pub(super) fn play(
     }
 }
 
+#[derive(Clone, Copy)]
+enum End {
+    Never,
+    /// No round is started that would end after this.
+    FinishBy(Instant),
+    /// No round is started after this, unless none has been played yet.
+    StartBy(Instant),
+}
+
 struct Budget {
-    end: Option<Instant>,
+    end: End,
     /// What a game has taken of late.
     game: Option<Duration>,
 }
@@ -142,19 +188,20 @@ impl Budget {
         bouts: &[Bout],
         summaries: &Summaries,
     ) -> (usize, usize) {
-        let Some(left) = self
-            .end
-            .map(|end| end.saturating_duration_since(Instant::now()))
-        else {
-            return (bouts.len(), 0);
+        let (end, is_strict) = match self.end {
+            End::Never => return (bouts.len(), 0),
+            End::FinishBy(end) => (end, true),
+            End::StartBy(end) => (end, false),
         };
+        let left = end.saturating_duration_since(Instant::now());
         let (mut size, mut games) = (0, 0);
         for round in bouts.chunk_by(|a, b| a.round == b.round) {
             let lacks = summaries.unplayed(contest, round);
             let fits = match self.game {
                 _ if lacks == 0 || round[0].round == 1 => true,
                 // One round has to be played to find out what a round takes.
-                None => games == 0 && !left.is_zero(),
+                None => games == 0 && !(is_strict && left.is_zero()),
+                Some(_) if games == 0 && !is_strict => !left.is_zero(),
                 Some(game) if games == 0 => game.mul_f64(lacks as f64) <= left,
                 Some(game) => game.mul_f64((games + lacks) as f64) <= left / 2,
             };

@@ -1,20 +1,27 @@
 //! A run's life: plan, lock, play, merge and publish.
 
-use super::out::lock_store;
 use super::runner::{Runner, Work};
 use super::{
-    Contest, Environment, Out, Publishing, Request, Results, Shard, Split, Store, Summaries,
-    export, plan, prune, rounds, shards, slurm,
+    Assignment, Contest, Environment, Out, Request, Results, Shard, Split, Store, Summaries,
+    adoption, export, plan, prune, rounds, shards, slurm,
 };
 use crate::error::{Error, Result};
+use crate::lock::Lock;
 use crate::plugins::Folder;
-use crate::text;
+use crate::settings::choices::{Flags, LENGTHS};
+use crate::{files, text};
+use std::path::PathBuf;
 use std::time::Instant;
 
 /// What a call has achieved.
 pub enum Finished {
     /// Every game has been played, and the results are published.
-    Run(Box<Results>, Work),
+    Run {
+        results: Box<Results>,
+        work: Work,
+        /// The front page of its site, if one was written.
+        site: Option<PathBuf>,
+    },
     Shard {
         seed: u64,
         shard: Shard,
@@ -28,25 +35,35 @@ pub enum Finished {
     },
 }
 
-pub fn compete(request: &Request, env: &Environment) -> Result<Finished> {
-    let began = Instant::now();
+pub fn compete(
+    request: &Request,
+    assignment: &mut Assignment,
+    env: &Environment,
+) -> Result<Finished> {
     // Every wrong call is refused before anything is written.
-    let draft = plan::draft(request)?;
-    env.require_protection(&request.context.settings.limits)?;
-    let folder = Folder::open(&request.context.dir)?;
+    let (draft, dir) = (plan::draft(request)?, &request.context.dir);
+    env.require_protection()?;
+    Folder::open(dir)?;
 
-    let lock = lock_store(&env.out.store(), env.console)?;
+    assignment.lock(env.console)?;
+    assignment.bind(dir)?;
+    let no_import = Lock::to_read(dir, env.console)?;
+    let began = Instant::now();
     let mut store = Store::create(&env.out.store())?;
-    env.note_anonymity(&[])?;
+    let contest = plan::settle(request, env, draft, &Folder::open(dir)?, &mut store)?;
+    drop(no_import);
+    refuse_to_unmask(&contest, assignment, env)?;
     let is_whole = matches!(request.split, Split::Whole);
-    let contest = plan::settle(request, env, draft, &folder, &mut store)?;
     if !is_whole {
         refuse_open_ended(request, &contest, env)?;
+    }
+    assignment.save()?;
+    if !is_whole {
         store.begin_run(&contest.manifest, contest.game)?;
     }
     let mut runner = Runner::new(env, request.retry_forfeits, &[]);
     if let Split::Shard(shard) = request.split {
-        drop(lock);
+        assignment.unlock();
         return play_shard(contest, shard, runner);
     }
     shards::gather(&env.out, &mut store)?;
@@ -58,9 +75,10 @@ pub fn compete(request: &Request, env: &Environment) -> Result<Finished> {
         };
         if !shards.is_empty() {
             // `-- --wait` makes sbatch wait for the merge, which needs the lock.
-            drop(lock);
+            assignment.unlock();
             let jobs = slurm::submit(&contest, &shards, request.retry_forfeits, options, env)?;
             if jobs.iter().any(|job| job.has_failed) {
+                assignment.lock(env.console)?;
                 return Err(explain_failed_jobs(&jobs, &contest, &mut store, env)?);
             }
             let (seed, jobs) = (contest.manifest.seed, jobs.map(|job| job.number));
@@ -78,7 +96,23 @@ pub fn compete(request: &Request, env: &Environment) -> Result<Finished> {
         &mut summaries,
         &mut runner,
     )?;
-    complete(Results::new(contest, summaries, store)?, runner)
+    complete(Results::new(contest, summaries, store)?, assignment, runner)
+}
+
+/// The rows of a site with pseudonyms would be matched with those that were published under usernames.
+fn refuse_to_unmask(contest: &Contest, assignment: &Assignment, env: &Environment) -> Result<()> {
+    let (shows, run) = (env.publishing, &contest.manifest);
+    if shows.no_site || !shows.anonymous || !assignment.memory().named_seeds.contains(&run.seed) {
+        return Ok(());
+    }
+    let remedy = if run.frozen {
+        "Add --no-site to take the site down. Other games need --new-seed, which this frozen run cannot have: use another --out"
+    } else {
+        "Add --new-seed to play other games, or --no-site to take the site down"
+    };
+    Err(Error::Usage(format!(
+        "these games have been on a site with usernames, so the same rows would give every pseudonym away. {remedy}."
+    )))
 }
 
 /// For an array and its merge that have ended, and not both well.
@@ -88,7 +122,6 @@ fn explain_failed_jobs(
     store: &mut Store,
     env: &Environment,
 ) -> Result<Error> {
-    let _lock = lock_store(&env.out.store(), env.console)?;
     shards::gather(&env.out, store)?;
     let (what, log) = match &shards::unfinished(contest, store)?[..] {
         [] if merge.has_failed => ("the merge".into(), format!("merge-{}.log", merge.number)),
@@ -106,7 +139,7 @@ fn explain_failed_jobs(
 
 /// Shards cannot agree among themselves on when to stop, so this says how many rounds to ask for.
 fn refuse_open_ended(request: &Request, contest: &Contest, env: &Environment) -> Result<()> {
-    if contest.manifest.frozen || request.precision.is_none() && request.time_budget.is_none() {
+    if contest.manifest.frozen || !rounds::is_most(request) {
         return Ok(());
     }
     let (wanted, fewest) = (
@@ -152,53 +185,96 @@ pub fn play_stored_shard(
     })?;
     let contest = Contest::new(manifest, env.games)?;
     // A compute node may lack what the login node has.
-    env.require_protection(&contest.settings.limits)?;
+    env.require_protection()?;
     play_shard(contest, shard, Runner::new(env, retry_forfeits, &[]))
 }
 
-/// Joins the shards in these folders, of the game of this name or the one played last.
-pub fn merge(folders: &[Out], game: Option<&str>, env: &Environment) -> Result<Finished> {
-    let contest = shards::common_run(folders, game, env.games)?;
+/// Joins the shards of the assignment's game in these folders.
+pub fn merge(folders: &[Out], assignment: &mut Assignment, env: &Environment) -> Result<Finished> {
+    let contest = shards::common_run(folders, Some(&assignment.memory().game), env.games)?;
     if contest.manifest.playoff.is_some() {
-        env.require_protection(&contest.settings.limits)?;
+        env.require_protection()?;
     }
-    let _lock = lock_store(&env.out.store(), env.console)?;
+    assignment.lock(env.console)?;
+    refuse_to_unmask(&contest, assignment, env)?;
+    if !files::is_same(folders[0].path(), env.out.path()) {
+        take_over(&contest, &folders[0], assignment)?;
+    }
     let mut store = Store::create(&env.out.store())?;
+    let current = store.current_run(Some(contest.game.name))?;
+    if current.is_some_and(|run| run.frozen) && !contest.manifest.frozen {
+        return Err(Error::Usage(format!(
+            "the run in {} is frozen, and these shards would change its grades. Run host freeze --undo first, or choose another --out.",
+            env.out.path().display()
+        )));
+    }
+    assignment.save()?;
     shards::merge(folders, &contest, &env.out, &mut store)?;
-    env.note_anonymity(folders)?;
-    complete(
-        Results::load(contest, store)?,
-        Runner::new(env, false, folders),
-    )
+    let runner = Runner::new(env, false, folders);
+    complete(Results::load(contest, store)?, assignment, runner)
+}
+
+/// Makes a run that was begun in another folder this assignment's.
+fn take_over(contest: &Contest, from: &Out, assignment: &mut Assignment) -> Result<()> {
+    let theirs = Assignment::open(from, contest.game.name)?;
+    if let Some(plugins) = theirs.plugins() {
+        assignment.bind(&plugins)?;
+    }
+    assignment.memory_mut().seconds_a_game = theirs.memory().seconds_a_game;
+    let mut choices = assignment.choices("compete");
+    LENGTHS.iter().for_each(|flag| choices.forget(flag));
+    choices.add(&adoption::flags_of(&contest.manifest), &Flags::new());
+    assignment.choose("compete", choices);
+    Ok(())
 }
 
 fn play_shard(contest: Contest, shard: Shard, mut runner: Runner) -> Result<Finished> {
-    let seed = contest.manifest.seed;
+    let (seed, game, env) = (contest.manifest.seed, contest.game.name, runner.env);
     let games = shards::play(shard, contest, &mut runner)?;
     let work = runner.work(games);
+    if work.games_played > 0 {
+        let mut assignment = Assignment::open(&env.out, game)?;
+        assignment.lock(env.console)?;
+        note_pace(&work, &mut assignment);
+        assignment.save()?;
+    }
     Ok(Finished::Shard { seed, shard, work })
+}
+
+fn note_pace(work: &Work, assignment: &mut Assignment) {
+    if work.games_played > 0 {
+        let each = work.time.as_secs_f64() / work.games_played as f64;
+        assignment.memory_mut().seconds_a_game = Some(each);
+    }
 }
 
 /// Makes a finished schedule the current run, plays its playoff, and writes every file that is made
 /// from the results.
-fn complete(mut results: Results, mut runner: Runner) -> Result<Finished> {
+fn complete(
+    mut results: Results,
+    assignment: &mut Assignment,
+    mut runner: Runner,
+) -> Result<Finished> {
     results
         .store
         .begin_run(&results.contest.manifest, results.contest.game)?;
     let (mut results, env) = (runner.play_off(results)?, runner.env);
-    export::write(&results, &env.out)?;
-    if !env.no_site {
-        let (anonymous, output) = (env.out.is_anonymous(), env.publish_output);
-        (env.write_site)(
-            &results,
-            &env.out,
-            Publishing { anonymous, output },
-            env.console,
-        )?;
-    }
-    if env.drop_old_runs {
-        prune::drop_old_runs(&mut results.store, env)?;
-    }
     let work = runner.work(results.bouts().count() * results.contest.games_per_bout());
-    Ok(Finished::Run(Box::new(results), work))
+    note_pace(&work, assignment);
+    if !env.publishing.no_site && !env.publishing.anonymous {
+        let seed = results.contest.manifest.seed;
+        assignment.memory_mut().named_seeds.insert(seed);
+    }
+    assignment.save()?;
+    export::write(&results, assignment)?;
+    let site = (env.publish)(&results, assignment, env.publishing, env.console)?;
+    if env.drop_old_runs {
+        prune::drop_old_runs(&mut results.store, assignment, env)?;
+    }
+    let results = Box::new(results);
+    Ok(Finished::Run {
+        results,
+        work,
+        site,
+    })
 }

@@ -1,17 +1,17 @@
 //! Plays whatever a run still lacks, and stores each result soon after it is known.
 
-use super::entrants::{entrant, entrants};
+use super::enrol::KNOWN_GOOD;
 use super::pace::Pace;
 use super::store::NewGame;
 use super::tasks::{self, Task};
-use super::{Bout, Contest, Environment, Out, Playoff, Results, Store, Summaries};
+use super::{Bout, Contest, Environment, Libraries, Out, Playoff, Results, Store, Summaries};
 use crate::error::{Error, Result};
 use crate::isolation::{self, Entrant, RunOptions, Seating};
 use crate::seat::{Forfeit, ForfeitKind, Role};
 use crate::text;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -27,13 +27,17 @@ pub struct Work {
     pub games_played: usize,
     pub games_reused: usize,
     pub moves: usize,
+    /// Spent in playing.
+    pub time: Duration,
 }
 
 pub struct Runner<'a> {
     pub env: &'a Environment,
     retry_forfeits: bool,
     /// Where the run's libraries may be.
-    libraries: Vec<PathBuf>,
+    folders: Vec<Out>,
+    /// Found when a game is first to be played. More rounds have the same.
+    entrants: OnceCell<Vec<Vec<Entrant>>>,
     work: Work,
     pace: Arc<Mutex<Pace>>,
     /// Whether a plugin that is known to be good has been tried here.
@@ -56,7 +60,8 @@ impl<'a> Runner<'a> {
         Self {
             env,
             retry_forfeits,
-            libraries: folders.map(Out::libraries).collect(),
+            folders: folders.cloned().collect(),
+            entrants: OnceCell::new(),
             work: Work::default(),
             pace: Arc::default(),
             has_tried_loading: false,
@@ -115,7 +120,7 @@ impl<'a> Runner<'a> {
         if tasks.is_empty() {
             return Ok(());
         }
-        let entrants = entrants(contest, &self.libraries)?;
+        let (entrants, began) = (self.entrants(contest)?.clone(), Instant::now());
         let batch = |tasks, puts_off| Batch {
             contest: contest.clone(),
             entrants: entrants.clone(),
@@ -131,8 +136,24 @@ impl<'a> Runner<'a> {
                 text::some_of(&lock(&self.pace).names())
             ));
         }
-        self.play_batch(batch(left, false), store, summaries)
-            .map(drop)
+        self.play_batch(batch(left, false), store, summaries)?;
+        self.work.time += began.elapsed();
+        Ok(())
+    }
+
+    fn libraries(&self, contest: &Contest) -> Libraries<'_> {
+        Libraries {
+            folders: &self.folders,
+            builder: self.env.builder(contest.game),
+        }
+    }
+
+    fn entrants(&self, contest: &Contest) -> Result<&Vec<Vec<Entrant>>> {
+        if let Some(found) = self.entrants.get() {
+            return Ok(found);
+        }
+        let found = self.libraries(contest).entrants(contest)?;
+        Ok(self.entrants.get_or_init(|| found))
     }
 
     fn tasks(&self, contest: &Contest, bouts: &[Bout], summaries: &Summaries) -> Result<Vec<Task>> {
@@ -158,12 +179,12 @@ impl<'a> Runner<'a> {
 
     /// Whether a library that an earlier run could not open does so here.
     fn loads_now(&self, contest: &Contest, entry: usize, role: Role) -> Result<bool> {
-        let entry = &contest.manifest.entries[entry];
-        let entrant = entrant(contest, &self.libraries, entry, role)?;
+        let seat = contest.game.seats.iter().position(|&seat| seat == role);
+        let entrant = self.entrants(contest)?[entry][seat.unwrap_or(0)].clone();
         let options = RunOptions::new(contest.settings.limits, 0)?;
         let fault = isolation::run_one(&options, move |seating| seating.load_fault(&entrant))?;
         if fault.is_none() {
-            let name = &entry.name;
+            let name = contest.name(entry);
             self.env.console.note(&format!(
                 "{name}'s {role} loads now, so the games that it forfeited for that are played again."
             ));
@@ -250,8 +271,9 @@ impl<'a> Runner<'a> {
         if !has_failed || std::mem::replace(&mut self.has_tried_loading, true) {
             return Ok(());
         }
-        let kept = self.env.out.known_good().canonicalize().ok();
-        let known_good = kept.or_else(|| Some(self.env.builder(contest.game).known_good()?.0));
+        let libraries = self.libraries(contest);
+        let kept = libraries.hosts_own(&contest.manifest, &KNOWN_GOOD);
+        let known_good = kept.or_else(|| Some(libraries.builder.known_good()?.0));
         known_good.map_or(Ok(()), |path| isolation::require_loading(options, path))
     }
 

@@ -6,9 +6,6 @@ use crate::game::match_up::Outcome;
 use crate::seat::Side;
 use std::collections::BTreeMap;
 
-/// What a draw is worth, where a win is 1, unless an instructor says otherwise.
-pub const USUAL_DRAW: f64 = 0.5;
-
 /// As much as one toss of a coin adds to a sum of squares.
 const DOUBT: f64 = 0.25;
 

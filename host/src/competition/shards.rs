@@ -2,10 +2,10 @@
 
 use super::out::lock_store;
 use super::runner::Runner;
-use super::{Bout, Contest, Out, Shard, Store, Summaries, identity};
+use super::{Bout, Contest, Entry, Out, Shard, Store, Summaries, identity};
 use crate::error::{Error, Result};
 use crate::game::Games;
-use crate::text;
+use crate::{files, text};
 use std::sync::Arc;
 
 /// Plays a shard's games, but for those already in the folder's main store or in its own. Returns
@@ -13,6 +13,7 @@ use std::sync::Arc;
 pub fn play(shard: Shard, contest: Contest, runner: &mut Runner) -> Result<usize> {
     let (out, mut summaries) = (&runner.env.out, Summaries::default());
     let path = out.shard_store(shard);
+    files::create_private_folder(&out.shards())?;
     let _lock = lock_store(&path, runner.env.console)?;
     let bouts: Vec<Bout> = shard.share(&contest.bouts).cloned().collect();
     let keys = contest.keys(&bouts);
@@ -75,8 +76,13 @@ pub fn common_run(folders: &[Out], game: Option<&str>, games: &Games) -> Result<
 /// Copies the folders' games into the store of `out`, and fails by name if that leaves shards missing.
 pub fn merge(folders: &[Out], contest: &Contest, out: &Out, store: &mut Store) -> Result<()> {
     for folder in folders {
-        if folder.store().canonicalize().ok() != out.store().canonicalize().ok() {
-            Store::open(&folder.store())?.map_or(Ok(()), |other| store.absorb(&other))?;
+        if !files::is_same(&folder.store(), &out.store())
+            && let Some(other) = Store::open(&folder.store())?
+        {
+            store.absorb(&other)?;
+            let played = contest.manifest.entries.iter().flat_map(Entry::hashes);
+            let sources = played.filter_map(|(_, hash)| other.source(hash).transpose());
+            store.add_sources(&sources.collect::<Result<Vec<_>>>()?)?;
         }
         gather(folder, store)?;
     }

@@ -47,7 +47,7 @@ pub fn submit(
     options: &[String],
     env: &Environment,
 ) -> Result<[Job; 2]> {
-    files::create_folder(&env.out.shards())?;
+    files::create_private_folder(&env.out.shards())?;
     let host = std::env::current_exe()
         .map_err(|cause| Error::Failed(format!("cannot find this program's own path: {cause}.")))?;
     let folder = std::path::absolute(env.out.path()).or_file("find", env.out.path())?;
@@ -92,10 +92,11 @@ pub fn submit(
             &after,
         ],
         &for_the_merge(&options),
-        &format!("merge {out} --game={}", contest.game.name),
+        &format!("merge {out} --slurm-job --game={}", contest.game.name),
         &[
-            (env.publish_output, " --publish-output"),
-            (env.no_site, " --no-site"),
+            (!env.publishing.anonymous, " --anonymous=false"),
+            (env.publishing.output, " --publish-output"),
+            (env.publishing.no_site, " --no-site"),
             (env.drop_old_runs, " --drop-old-runs"),
         ],
     );

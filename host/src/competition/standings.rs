@@ -74,10 +74,14 @@ pub(super) fn rank(contest: &Contest, summaries: &Summaries) -> Vec<Row> {
     }
     rows.retain(|row| entries[row.entry].ranked);
 
+    // A run from a store of format 1 was ranked by wins, and its playoff was seeded so.
+    let draw = contest.manifest.draw.unwrap_or(0.0);
+    let points = |row: &Row| row.wins as f64 + draw * row.draws as f64;
     // By the bout, since a late entry may have had one more in each round.
     let merit = |row: &Row| {
         let each = |total: f64| total / row.scores.count().max(1) as f64;
-        [row.wins as f64, row.draws as f64, row.scores.sum() as f64].map(each)
+        let (wins, draws) = (row.wins as f64, row.draws as f64);
+        [points(row), wins, draws, row.scores.sum() as f64].map(each)
     };
     let best_first =
         |a: &Row, b: &Row| merit(b).partial_cmp(&merit(a)).expect("a mean is a number");
@@ -88,7 +92,7 @@ pub(super) fn rank(contest: &Contest, summaries: &Summaries) -> Vec<Row> {
     let strength = |row: &Row| {
         if in_match_ups {
             // Two wins and two losses are added, so that a perfect record has some doubt too.
-            let (wins, played) = (row.wins as f64 + 2.0, row.scores.count() as f64 + 4.0);
+            let (wins, played) = (points(row) + 2.0, row.scores.count() as f64 + 4.0);
             let share = wins / played;
             (share, (share * (1.0 - share) / played).sqrt())
         } else {

@@ -5,15 +5,18 @@ use super::out::try_sqlites_lock;
 use super::summaries::Stored;
 use super::{Manifest, Summaries};
 use crate::error::{Error, Result};
+use crate::files;
 use crate::game::{Info, Summary};
-use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior, params};
+use rusqlite::{
+    Connection, ErrorCode, OpenFlags, OptionalExtension, Params, TransactionBehavior, params,
+};
 use serde::de::DeserializeOwned;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// "MBox", which tells a store from any other SQLite file.
 const APPLICATION_ID: i32 = 0x4d42_6f78;
-const FORMAT_VERSION: i32 = 1;
+const FORMAT_VERSION: i32 = 2;
 
 /// Finding one game by its key costs about as much as reading this many in order.
 const ROWS_READ_FOR_A_SEARCH: usize = 8;
@@ -31,6 +34,13 @@ const SCHEMA: &str = "
         summary TEXT NOT NULL,        -- JSON: scores, forfeits and times
         detail  TEXT NOT NULL,        -- JSON: moves and output
         UNIQUE (key, attempt)
+    );";
+
+/// What format 2 adds to format 1.
+const SOURCES: &str = "
+    CREATE TABLE sources (
+        hash TEXT PRIMARY KEY,        -- BLAKE3, as in the manifest
+        text BLOB NOT NULL
     );";
 
 pub struct Store {
@@ -51,12 +61,16 @@ impl Store {
     /// Opens a store to add to, making it if there is none.
     pub fn create(path: &Path) -> Result<Self> {
         let mut store = Self::connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
-        if store.is_blank()? {
-            let pragmas = format!(
-                "PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
-            );
-            store.write(|connection| connection.execute_batch(&(pragmas + SCHEMA)))?;
-        }
+        files::close(path)?;
+        let lacks = match store.format()? {
+            0 => [SCHEMA, SOURCES].concat(),
+            1 => SOURCES.into(),
+            _ => return Ok(store),
+        };
+        let pragmas = format!(
+            "PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
+        );
+        store.write(|connection| connection.execute_batch(&(pragmas + &lacks)))?;
         Ok(store)
     }
 
@@ -66,7 +80,7 @@ impl Store {
             return Ok(None);
         }
         let store = Self::connect(path, OpenFlags::empty())?;
-        Ok((!store.is_blank()?).then_some(store))
+        Ok((store.format()? > 0).then_some(store))
     }
 
     fn connect(path: &Path, create: OpenFlags) -> Result<Self> {
@@ -94,8 +108,8 @@ impl Store {
         })
     }
 
-    /// Whether it has no tables yet. Fails unless it is otherwise a store that this host can read.
-    fn is_blank(&self) -> Result<bool> {
+    /// 0 if it has no tables yet. Fails unless it is otherwise a store that this host can read.
+    fn format(&self) -> Result<i32> {
         let query = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";
         let facts: (i32, i32, i32) =
             self.read(|connection| connection.query_row(query, [], |row| row.try_into()))?;
@@ -105,8 +119,8 @@ impl Store {
             (0, 0, 0) if self.existed && self.path.with_file_name("standings.json").exists() => {
                 Err(self.damaged("it has been emptied"))
             }
-            (0, 0, 0) => Ok(true),
-            (APPLICATION_ID, FORMAT_VERSION, _) => Ok(false),
+            (0, 0, 0) => Ok(0),
+            (APPLICATION_ID, version @ 1..=FORMAT_VERSION, _) => Ok(version),
             (APPLICATION_ID, version, _) if version > FORMAT_VERSION => {
                 Err(Error::Failed(format!(
                     "{path} was written by a newer Matchbox (format {version}; this one reads {FORMAT_VERSION}). It is untouched. Install the newer one, or choose another --out."
@@ -134,17 +148,60 @@ impl Store {
         })
     }
 
+    /// The latest run of each game, the latest first.
+    pub(super) fn current_runs(&self) -> Result<Vec<Manifest>> {
+        self.manifests(
+            "SELECT manifest, max(number) AS latest FROM runs GROUP BY game ORDER BY latest DESC",
+            [],
+        )
+    }
+
+    /// The latest run of this game on this seed.
+    pub(super) fn run_on_seed(&self, game: &str, seed: u64) -> Result<Option<Manifest>> {
+        let query = "SELECT manifest FROM runs WHERE game = ?1 AND manifest ->> 'seed' = ?2 ORDER BY number DESC LIMIT 1";
+        Ok(self.manifests(query, params![game, seed as i64])?.pop())
+    }
+
     pub fn run(&self, id: &str) -> Result<Option<Manifest>> {
         self.manifest("SELECT manifest FROM runs WHERE id = ?1", Some(id))
     }
 
     fn manifest(&self, query: &str, parameter: Option<&str>) -> Result<Option<Manifest>> {
-        let json: Option<String> = self.read(|connection| {
+        Ok(self.manifests(query, [parameter])?.pop())
+    }
+
+    fn manifests(&self, query: &str, parameters: impl Params) -> Result<Vec<Manifest>> {
+        let all: Vec<String> = self.read(|connection| {
+            let mut rows = connection.prepare(query)?;
+            rows.query_map(parameters, |row| row.get(0))?.collect()
+        })?;
+        all.iter().map(|json| self.parse(json)).collect()
+    }
+
+    /// Keeps each of these sources, unless a whole copy is there.
+    pub(super) fn add_sources(&mut self, sources: &[Vec<u8>]) -> Result<()> {
+        let insert = "INSERT INTO sources VALUES (?1, ?2) ON CONFLICT DO UPDATE SET text = ?2 WHERE text != ?2";
+        self.write(|connection| {
+            let mut insert = connection.prepare(insert)?;
+            sources.iter().try_for_each(|text| {
+                let hash = blake3::hash(text).to_string();
+                insert.execute(params![hash, text]).map(drop)
+            })
+        })
+    }
+
+    /// The source with this hash, if it is there and whole.
+    pub(super) fn source(&self, hash: &str) -> Result<Option<Vec<u8>>> {
+        if self.format()? < 2 {
+            return Ok(None);
+        }
+        let query = "SELECT CAST(text AS BLOB) FROM sources WHERE hash = ?1";
+        let text: Option<Vec<u8>> = self.read(|connection| {
             connection
-                .query_row(query, [parameter], |row| row.get(0))
+                .query_row(query, [hash], |row| row.get(0))
                 .optional()
         })?;
-        json.map(|json| self.parse(&json)).transpose()
+        Ok(text.filter(|text| blake3::hash(text).to_string() == hash))
     }
 
     /// Makes this the current run.
@@ -155,6 +212,13 @@ impl Store {
         let insert = "INSERT OR REPLACE INTO runs (id, game, manifest) VALUES (?1, ?2, ?3)";
         let row = params![identity::run(manifest, game), game.name, to_json(manifest)];
         self.write(|connection| connection.execute(insert, row).map(drop))
+    }
+
+    /// Changes a stored run's manifest in a way that keeps its id. Which game was played last stays as it is.
+    pub(super) fn amend_run(&mut self, manifest: &Manifest, game: &Info) -> Result<()> {
+        let update = "UPDATE runs SET manifest = ?2 WHERE id = ?1";
+        let row = params![identity::run(manifest, game), to_json(manifest)];
+        self.write(|connection| connection.execute(update, row).map(drop))
     }
 
     /// Adds to `summaries` what is stored of these games. Each comes with the number of its players.
@@ -251,16 +315,19 @@ impl Store {
         transaction.commit().map_err(|error| explain(path, &error))
     }
 
-    /// Deletes all but these runs and these attempts at games. Returns how many runs and games went.
+    /// Deletes all but these runs and their sources, and these games from the attempt that is given on.
+    /// Returns how many runs and games went.
     pub(super) fn keep_only(&mut self, runs: &[String], games: &KeyMap<u32>) -> Result<[usize; 2]> {
         let mut gone = [0; 2];
         self.write(|connection| {
             let delete = "DELETE FROM runs WHERE id NOT IN (SELECT value FROM json_each(?1))";
             gone[0] = connection.execute(delete, [to_json(&runs)])?;
+            let delete = "DELETE FROM sources WHERE hash NOT IN (SELECT atom FROM runs, json_tree(manifest) WHERE key = 'hash')";
+            connection.execute(delete, [])?;
             let mut all = connection.prepare("SELECT rowid, key, attempt FROM games")?;
             let rows = all.query_map([], |row| row.try_into())?;
             let mut rows: Vec<(i64, Key, u32)> = rows.collect::<rusqlite::Result<_>>()?;
-            rows.retain(|(_, key, attempt)| games.get(key) != Some(attempt));
+            rows.retain(|(_, key, attempt)| games.get(key).is_none_or(|first| attempt < first));
             gone[1] = rows.len();
             let mut delete = connection.prepare("DELETE FROM games WHERE rowid = ?1")?;
             rows.iter()

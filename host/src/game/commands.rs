@@ -50,6 +50,14 @@ impl Commands {
         Self::new(rules.collect(), None)
     }
 
+    pub fn rules(&self) -> &[(String, String)] {
+        &self.rules
+    }
+
+    pub fn dir(&self) -> Option<&str> {
+        self.dir.as_deref()
+    }
+
     /// For publishing: the folder's path is the instructor's own business.
     #[must_use]
     pub fn without_dir(&self) -> Self {

@@ -73,6 +73,8 @@ pub struct Words {
     pub margin: &'static str,
     /// What a game is worth, if the second side gets what the first does not.
     pub pot: Option<u64>,
+    /// What a draw is worth where a win is 1, unless an instructor says otherwise.
+    pub draw: f64,
     /// The key to [`Played::picture`](super::Played::picture).
     pub legend: &'static str,
 }
@@ -93,6 +95,11 @@ impl Info {
             Format::MatchUps(words) => Some(words),
             Format::Heats { .. } => None,
         }
+    }
+
+    /// What a draw is worth. Heats have none.
+    pub fn draw(&self) -> f64 {
+        self.match_ups().map_or(0.0, |words| words.draw)
     }
 
     /// The file of a course's own game, if it is at hand.

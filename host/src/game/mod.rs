@@ -99,8 +99,8 @@ pub trait Game: Send + Sync {
         None
     }
 
-    /// Says where runs keep their libraries, among which a course's own game may find its referee.
-    fn look_in(&self, _: &[PathBuf]) {}
+    /// Gives a course's own game a run's copy of its referee, which spares a build.
+    fn referee_with(&self, _: PathBuf) {}
 
     /// The template of a role's first source file.
     fn starter(&self, role: Role) -> String;

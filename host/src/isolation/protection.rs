@@ -1,6 +1,6 @@
 //! What is said, and what is refused, where the machine cannot confine plugins or load them.
 
-use super::{Entrant, Isolation, Limits, RunOptions, run_one};
+use super::{Entrant, Limits, RunOptions, run_one};
 use crate::console::Console;
 use crate::error::{Error, Result};
 use crate::seat::Role;
@@ -9,11 +9,7 @@ use std::path::PathBuf;
 use std::sync::Once;
 
 /// A whole class's code runs unconfined only when a flag says so.
-pub fn require_protection(
-    limits: &Limits,
-    allow_unconfined: bool,
-    console: &dyn Console,
-) -> Result<()> {
+pub fn require_protection(allow_unconfined: bool, console: &dyn Console) -> Result<()> {
     let (missing, costs): (Vec<_>, Vec<_>) = system::missing_protections().into_iter().unzip();
     if let Some(worst) = costs.first().filter(|_| !allow_unconfined) {
         return Err(Error::Failed(format!(
@@ -22,9 +18,6 @@ pub fn require_protection(
         )));
     }
     warn_if_unprotected(console);
-    if limits.isolation == Isolation::Thread {
-        console.note("Note: with --isolation thread, plugins are not confined, and one crash ends the run. Do not grade with it.");
-    }
     Ok(())
 }
 

@@ -16,4 +16,4 @@ pub use build::{Builder, MAX_SOURCE_BYTES};
 pub use cache::{Cache, drop_copies};
 pub use folder::{Folder, Student, Submission};
 pub use game_file::GameFile;
-pub use prepare::{Plugin, hash, prepare, prepare_all};
+pub use prepare::{Plugin, hash, prepare, prepare_all, rebuild};

@@ -23,6 +23,8 @@ pub struct Plugin {
     /// BLAKE3 of the submitted file, in hexadecimal.
     pub hash: String,
     pub library: Result<PathBuf, Fault>,
+    /// What the library was built from, if it was built.
+    pub source: Option<Vec<u8>>,
 }
 
 /// Builds a source if need be, and checks the library's bytes. With `keep_in`, the bytes that were
@@ -64,6 +66,7 @@ fn prepare_from(
         modified: *modified,
         hash,
         library,
+        source: None,
     };
 
     let Ok(submitted) = contents else {
@@ -79,6 +82,7 @@ fn prepare_from(
             super::game_file::ENDING
         )));
     }
+    let source = (*form == Form::Source).then(|| submitted.clone());
     let (library, bytes) = match form {
         Form::Library => (path.clone(), submitted),
         Form::Source => match builder.build(file, &submitted, Author::Student, game.is_some())? {
@@ -94,9 +98,28 @@ fn prepare_from(
         Some(folder) => keep(&bytes, folder)?,
         None => library,
     };
-    Ok(plugin(Ok(
-        std::path::absolute(&library).or_file("find", &library)?
-    )))
+    let library = std::path::absolute(&library).or_file("find", &library)?;
+    Ok(Plugin {
+        source,
+        ..plugin(Ok(library))
+    })
+}
+
+/// The library of a source that was kept from the file of this name.
+pub fn rebuild(
+    file: &str,
+    source: Vec<u8>,
+    role: Role,
+    builder: &Builder,
+    keep_in: &Path,
+) -> Result<Result<PathBuf, Fault>> {
+    let submission = Submission {
+        path: file.into(),
+        file: file.into(),
+        form: Form::Source,
+        modified: SystemTime::UNIX_EPOCH,
+    };
+    Ok(prepare_from(Ok(source), &submission, role, builder, Some(keep_in))?.library)
 }
 
 fn read(Submission { path, form, .. }: &Submission) -> Result<Contents> {

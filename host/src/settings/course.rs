@@ -1,11 +1,13 @@
-//! `matchbox.toml`: a course's rules, limits and flags, kept beside the plugins.
+//! `matchbox.toml`: a course's rules, limits and flags, kept among the plugins or in the folder that
+//! holds them.
 
 use super::Settings;
+use super::choices::Flags;
 use crate::error::{Error, Result};
 use crate::game::{Game, Games};
 use crate::plugins::game_file;
 use crate::{files, text};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use toml::{Table, Value};
@@ -16,17 +18,50 @@ pub const MAX_BYTES: u64 = 64 << 10;
 /// The commands that have a table of flags, with a table inside it for each game.
 pub const COMMANDS: [&str; 2] = ["compete", "grade"];
 
-/// A folder's `matchbox.toml`, which is empty if it has none.
+/// A `matchbox.toml`, which is empty if there is none.
 #[derive(Default)]
 pub struct Course {
+    /// Where it lies.
     folder: PathBuf,
+    plugins: PathBuf,
     table: Table,
 }
 
 impl Course {
-    pub fn read(folder: &Path) -> Result<Self> {
+    /// The one among these plugins, in the current folder, or beside a folder named `plugins`.
+    pub fn read(plugins: &Path) -> Result<Self> {
+        let mut folders = vec![PathBuf::from(".")];
+        if plugins
+            .canonicalize()
+            .is_ok_and(|real| real.ends_with("plugins"))
+        {
+            folders.push(files::follow(plugins, "..".as_ref()));
+        }
+        let mut found = Self::read_in(plugins, plugins)?;
+        for folder in folders {
+            let other = Self::read_in(&folder, plugins)?;
+            if found.table.is_empty() {
+                found = other;
+            } else if !other.table.is_empty() && other.table != found.table {
+                return Err(Error::Usage(format!(
+                    "{} and {} disagree. Keep one of them, or make them the same.",
+                    found.path().display(),
+                    other.path().display()
+                )));
+            }
+        }
+        Ok(found)
+    }
+
+    pub fn path(&self) -> PathBuf {
+        let folder = self.folder.strip_prefix(".").unwrap_or(&self.folder);
+        folder.join(FILE_NAME)
+    }
+
+    fn read_in(folder: &Path, plugins: &Path) -> Result<Self> {
         let mut course = Self {
             folder: folder.to_owned(),
+            plugins: plugins.to_owned(),
             table: Table::new(),
         };
         let path = folder.join(FILE_NAME);
@@ -57,10 +92,6 @@ impl Course {
         Ok(course)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.table.is_empty()
-    }
-
     /// A game's defaults, as this changes them. A mistake is reported whichever game it is for.
     pub fn settings(&self, games: &Games, game: &Arc<dyn Game>) -> Result<Settings> {
         let name = game.info().name;
@@ -82,6 +113,21 @@ impl Course {
         Ok(all.into_iter().find(is_own).unwrap_or(Settings::new(game)))
     }
 
+    /// The rules and limits that it gives for every game, with those for this one over them.
+    pub fn rules(&self, games: &Games, game: &str) -> Flags {
+        let is_section = |key: &str, value: &Value| {
+            value.is_table()
+                && (self.is_game(key, games, game) || COMMANDS.contains(&&*key_of(key)))
+        };
+        let shared = self
+            .table
+            .iter()
+            .filter(|(key, value)| !is_section(key, value));
+        let all = shared.chain(tables(&self.table, game).flatten());
+        all.map(|(key, value)| (key_of(key), vec![spell(value)]))
+            .collect()
+    }
+
     /// One key of a command's table, whatever the game.
     pub fn shared_flag(&self, command: &str, key: &str) -> Option<String> {
         let mut all = tables(&self.table, command).flatten();
@@ -90,7 +136,7 @@ impl Course {
     }
 
     /// The keys of a command's table and their values, with those of its table for this game over them.
-    pub fn flags(&self, command: &str, games: &Games, game: &str) -> BTreeMap<String, Vec<String>> {
+    pub fn flags(&self, command: &str, games: &Games, game: &str) -> Flags {
         let shared = || tables(&self.table, command);
         let all = shared()
             .chain(shared().flat_map(|table| tables(table, game)))
@@ -110,15 +156,12 @@ impl Course {
 
     /// Whether a table is for a built-in game, for the one that is played, or for one whose file is here.
     fn is_game(&self, key: &str, games: &Games, played: &str) -> bool {
-        let file = self.folder.join(key.to_lowercase() + game_file::ENDING);
+        let file = self.plugins.join(key.to_lowercase() + game_file::ENDING);
         games.named(key).is_some() || key.eq_ignore_ascii_case(played) || file.is_file()
     }
 
     pub fn refuse(&self, problem: String) -> Error {
-        Error::Usage(format!(
-            "{}: {problem}",
-            self.folder.join(FILE_NAME).display()
-        ))
+        Error::Usage(format!("{}: {problem}", self.path().display()))
     }
 }
 

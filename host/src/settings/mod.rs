@@ -1,6 +1,7 @@
 //! The rules and limits in force. Flags, `matchbox.toml` and stored runs all spell them the same way,
 //! as pairs of a key and a value.
 
+pub mod choices;
 pub mod course;
 
 use crate::error::{Error, Result};

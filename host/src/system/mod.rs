@@ -36,7 +36,9 @@ pub use native::{
     c_library, can_run_as_stranger, deprioritise, forbids_running, is_open_to_strangers,
     repeat_randomness, run_as_stranger, this_thread,
 };
-pub use os::{divert_stdout, is_own, private_folders, try_record_lock, write_text};
+pub use os::{
+    close_to_others, divert_stdout, is_own, private_folders, try_record_lock, write_text,
+};
 pub use process::run_tool;
 pub use swap::swap_in;
 

@@ -3,11 +3,12 @@
 use super::limits::Limit;
 use super::{Ending, Kind};
 use signal_hook::iterator::Signals;
-use std::fs::{DirBuilder, File, Metadata};
+use std::fs::{DirBuilder, File, Metadata, Permissions};
 use std::io::{self, Write};
 use std::os::fd::{AsFd, AsRawFd};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 
 /// A child's process group. Outside the host's own, Ctrl-C cannot end it before the host, which
@@ -162,6 +163,19 @@ pub fn private_folders() -> DirBuilder {
     let mut builder = DirBuilder::new();
     builder.mode(0o700);
     builder
+}
+
+/// Takes away all that other users may do with a file or folder of this user's.
+pub fn close_to_others(path: &Path) -> io::Result<()> {
+    let found = path.metadata()?;
+    if found.mode() & 0o077 == 0 || !is_own(&found) {
+        return Ok(());
+    }
+    match std::fs::set_permissions(path, Permissions::from_mode(found.mode() & !0o077)) {
+        // FAT and some network disks have no permissions to set.
+        Err(cause) if matches!(cause.raw_os_error(), Some(libc::EPERM | libc::ENOTSUP)) => Ok(()),
+        outcome => outcome,
+    }
 }
 
 /// Whether the file belongs to this user.

@@ -221,6 +221,11 @@ pub fn private_folders() -> DirBuilder {
     DirBuilder::new()
 }
 
+/// Likewise all that is in them.
+pub fn close_to_others(_: &std::path::Path) -> io::Result<()> {
+    Ok(())
+}
+
 /// Each user has a folder of their own for temporary files.
 pub fn is_own(_: &Metadata) -> bool {
     true

@@ -14,11 +14,12 @@ mod thrown;
 pub use alike::{Alike, Likenesses, Shared};
 pub use thrown::Thrown;
 
-use crate::competition::{self, Entry, Out, Results, Status};
+use crate::competition::{Entry, Libraries, Out, Results, Status};
 use crate::console::Console;
 use crate::error::Result;
 use crate::game::{Commands, Games, Info};
 use crate::isolation::{self, Entrant, Isolation, Limits};
+use crate::plugins::Builder;
 use crate::text;
 use allowance::Allowance;
 use serde::Serialize;
@@ -79,12 +80,17 @@ pub fn run(request: &Request, games: &Games, console: &'static dyn Console) -> R
         move_time: stated.move_time.or(Limits::default().move_time),
         ..stated
     };
-    isolation::require_protection(&limits, request.allow_unconfined, console)?;
+    isolation::require_protection(request.allow_unconfined, console)?;
     let commands = &manifest.commands;
+    let libraries = Libraries {
+        folders: std::slice::from_ref(&request.out),
+        builder: Builder::for_class(console, request.allow_unconfined)
+            .with_game(contest.game.file()),
+    };
     let audit = Audit {
         request,
         results: &results,
-        entrants: competition::entrants(contest, &[request.out.libraries()])?,
+        entrants: libraries.entrants(contest)?,
         allowances: Allowance::of_everyone(&results),
         limits,
         seed: request.seed.unwrap_or(manifest.seed),

@@ -13,6 +13,9 @@ use crate::settings::Context;
 use crate::text;
 use serde::Serialize;
 
+/// A student and whoever grades them play the same games, so that neither is surprised.
+pub const FIXED_SEED: u64 = 1;
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
     pub user: String,
@@ -55,14 +58,14 @@ pub struct Checker {
 
 impl Checker {
     /// For all the roles of one game.
-    pub fn for_grading(mut context: Context, seed: u64, jobs: usize, builder: Builder) -> Self {
+    pub fn for_grading(mut context: Context, jobs: usize, builder: Builder) -> Self {
         // Students read these commands, in a folder of their own.
         context.commands = context.commands.without_dir();
         Self {
             required: Some(context.settings.game.info()),
             builder: builder.with_game(context.settings.game.info().file()),
             games: vec![context],
-            seed,
+            seed: FIXED_SEED,
             jobs,
         }
     }

@@ -3,13 +3,15 @@
 use super::game::{self, GameParts};
 use super::{CORRECTNESS, Findings, GAME, HOMEPAGE, Weights, percent, rounded};
 use crate::classroom::homepage::Homepage;
-use crate::classroom::import::Ledger;
+use crate::classroom::import::{self, Ledger};
 use crate::classroom::marks::Marks;
 use crate::classroom::roster::{Roster, Student};
-use crate::competition::{Results, Status};
+use crate::competition::{Measure, Results, Status};
 use crate::error::Result;
+use crate::files;
 use crate::game::CheckName;
-use crate::plugins::Folder;
+use crate::plugins::{Folder, MAX_SOURCE_BYTES, Submission, names::Form};
+use crate::seat::Role;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The instructor's choices.
@@ -118,6 +120,12 @@ impl Class<'_> {
         Ok(parts)
     }
 
+    /// What the parts that come from the competition measure.
+    pub(super) fn measures(&self) -> Result<Vec<Measure>> {
+        let all = game::measures(self.results, self.policy.by_role, self.policy.draw)?;
+        Ok(all.into_iter().map(|(_, measure)| measure).collect())
+    }
+
     /// `findings` has those of each student or team that played.
     pub fn grade(&self, findings: BTreeMap<String, Findings>) -> Result<Grades> {
         let parts = self.parts()?;
@@ -125,8 +133,11 @@ impl Class<'_> {
         let score = |(name, measure)| (name, game::parts(self.results, measure));
         let scores = BTreeMap::from_iter(measures.into_iter().map(score));
         let mut students = self.submitters()?;
+        let unchanged = self.unchanged_starters();
         for student in &mut students {
-            if let Some(findings) = findings.get(&student.entry) {
+            if unchanged.contains(&student.entry) {
+                student.notes.push("handed in the starter unchanged".into());
+            } else if let Some(findings) = findings.get(&student.entry) {
                 student.findings = findings.clone();
                 self.work_out(student, &parts, &scores)?;
             } else if let Some(upload) = self.ledger.unusable_of(&student.entry) {
@@ -147,6 +158,25 @@ impl Class<'_> {
             points: self.policy.points,
             students,
         })
+    }
+
+    /// The entries that hold nothing of their authors' own for this game.
+    fn unchanged_starters(&self) -> BTreeSet<String> {
+        let (game, mut unchanged) = (&*self.results.contest.settings.game, BTreeSet::new());
+        for mut student in self.folder.everyone().0 {
+            student
+                .roles
+                .retain(|role, _| game.info().roles.contains(role));
+            let is_starter = |(&role, file): (&Role, &Submission)| {
+                let source = files::read(&file.path, MAX_SOURCE_BYTES);
+                source.is_ok_and(|source| import::is_unchanged_starter(&source, game, role))
+            };
+            let has_sources = student.roles.values().any(|file| file.form == Form::Source);
+            if has_sources && student.roles.iter().all(is_starter) {
+                unchanged.insert(student.name);
+            }
+        }
+        unchanged
     }
 
     fn work_out(

@@ -1,26 +1,35 @@
 //! The correctness score: what `host check` finds, kept so that grading again is quick and the same.
 
 use crate::classroom::check::{Checker, Report};
-use crate::competition::{Contest, Status};
+use crate::competition::Contest;
+use crate::console::Console;
 use crate::error::{Error, Result};
 use crate::game::{Check, CheckName, Info};
 use crate::plugins::{self, Folder, Student};
 use crate::seat::Role;
+use crate::stored::{self, Stored};
 use crate::{files, text};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::PathBuf;
 
 /// What a role earns by loading at all.
 const FOR_LOADING: f64 = 0.25;
-const MAX_KEPT_BYTES: u64 = 16 << 20;
 
 /// What checking one student found.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Findings {
     /// Stands for the files, rules and seed that were checked.
     key: String,
+    /// Stands for the files alone.
+    #[serde(skip)]
+    pub files: String,
     pub roles: Vec<RoleFindings>,
+}
+
+impl Stored for Findings {
+    const VERSION: u64 = 1;
+    const REMEDY: &'static str = "delete it to check that student afresh";
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -54,9 +63,15 @@ impl Findings {
             }
         };
         Self {
-            key: String::new(),
             roles: game.roles.iter().map(role).collect(),
+            ..Self::default()
         }
+    }
+
+    /// What did not load may do so on this machine.
+    fn holds_for(&self, key: &str) -> bool {
+        let mut failed = self.roles.iter().flat_map(|role| &role.failed);
+        self.key == key && failed.all(|name| *name != CheckName::Loads)
     }
 
     fn is_clean_of(&self, name: &str) -> bool {
@@ -86,23 +101,20 @@ fn share(checks: &[&Check]) -> f64 {
     FOR_LOADING + (1.0 - FOR_LOADING) * passed as f64 / counted.count().max(1) as f64
 }
 
-/// Checks each student of the run, or reads what was found before from the folder `kept`.
+/// Checks each student of the run, or reads what was found before from the folders `kept`. What
+/// is found goes into the first.
 pub fn examine_class(
     contest: &Contest,
     folder: &Folder,
     checker: &Checker,
-    kept: &Path,
-    mut advance: impl FnMut(),
+    kept: &[PathBuf; 2],
+    console: &dyn Console,
 ) -> Result<BTreeMap<String, Findings>> {
     let (game, manifest) = (contest.game, &contest.manifest);
     let named = |student: Student| (student.name.clone(), student);
     let mut everyone = BTreeMap::from_iter(folder.everyone().0.into_iter().map(named));
     let mut students = Vec::new();
-    for entry in manifest
-        .entries
-        .iter()
-        .filter(|entry| !entry.house && entry.status != Status::Gone)
-    {
+    for entry in manifest.students() {
         let mut student = everyone.remove(&entry.name).unwrap_or_default();
         student.roles.retain(|role, _| game.roles.contains(role));
         let hashes = student
@@ -129,43 +141,39 @@ pub fn examine_class(
             checker.seed,
             game.own.map_or("", |own| &own.hash)
         );
-        students.push((student, blake3::hash(facts.as_bytes()).to_string()));
+        let digest = |text: &str| blake3::hash(text.as_bytes()).to_string();
+        students.push((student, digest(&facts), digest(&format!("{hashes:?}"))));
     }
 
-    files::create_folder(kept)?;
+    files::create_private_folder(&kept[0])?;
+    let mut advance = console.progress(students.len(), "student");
     let mut all: BTreeMap<String, Findings> = BTreeMap::new();
-    for (student, key) in students {
-        let path = kept.join(format!("{}.json", files::name_for(&student.name)));
-        let before = files::read(&path, MAX_KEPT_BYTES)
-            .ok()
-            .and_then(|json| serde_json::from_slice(&json).ok());
-        // What did not load may do so on this machine.
-        let holds = |before: &Findings| {
-            let mut failed = before.roles.iter().flat_map(|role| &role.failed);
-            before.key == key && failed.all(|name| *name != CheckName::Loads)
+    for (student, key, files) in students {
+        let name = format!("{}.json", files::name_for(&student.name));
+        let found_in = |folder: &PathBuf| -> Result<Option<Findings>> {
+            let before =
+                stored::load_or_put_aside(&folder.join(&name), &|note| console.note(note))?;
+            Ok(before.filter(|before: &Findings| before.holds_for(&key)))
         };
-        let findings = match before.filter(holds) {
+        let findings = match found_in(&kept[0])? {
             Some(findings) => findings,
             None => {
                 // Identical files need checking only once, unless what was found names their author.
-                let twin = all
-                    .iter()
-                    .find(|(name, twin)| twin.key == key && twin.is_clean_of(name));
-                let findings = match twin {
-                    Some((_, twin)) => twin.clone(),
+                let mut twins = all.iter().filter(|(_, twin)| twin.key == key);
+                let twin = twins.find(|(name, twin)| twin.is_clean_of(name));
+                let findings = match found_in(&kept[1])?.or(twin.map(|twin| twin.1.clone())) {
+                    Some(findings) => findings,
                     None => Findings {
                         key,
                         ..Findings::of(&checker.check(&student)?, game)
                     },
                 };
-                let json = serde_json::to_vec_pretty(&findings)
-                    .expect("findings hold only strings and numbers");
-                files::write(&path, &json)?;
+                stored::save(&kept[0].join(name), &findings)?;
                 findings
             }
         };
-        all.insert(student.name, findings);
-        advance();
+        all.insert(student.name, Findings { files, ..findings });
+        advance(1);
     }
     Ok(all)
 }

@@ -1,70 +1,62 @@
-//! What a folder of grades holds from earlier gradings: of other games, and of this one.
+//! `graded.json`: what a folder of grades holds from earlier gradings, of other games and of this one.
 
-use super::Grades;
+use super::changes::Grading;
+use super::{Destination, Findings};
 use crate::classroom::gradebook::EarlierColumn;
+use crate::classroom::import::Ledger;
+use crate::competition::{Manifest, Results};
 use crate::error::{Error, Result};
 use crate::game::{Games, Info};
-use crate::{files, text};
+use crate::stored::{self, Stored};
+use crate::{files, seeds, text};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const FILE_NAME: &str = "graded.json";
-const VERSION: u32 = 1;
-const MAX_BYTES: u64 = 64 << 20;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct History {
-    version: u32,
     /// In the order in which they were first graded.
     pub games: Vec<GradedGame>,
     /// Whether the first of them was last graded by the first release.
     pub has_unknown_column: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+impl Stored for History {
+    const VERSION: u64 = 2;
+    const REMEDY: &'static str = "grade each game again into a new --grades";
+}
+
+#[derive(Default, Serialize, Deserialize)]
 pub struct GradedGame {
     pub game: String,
     /// What it last put in a gradebook.
     pub column: Option<EarlierColumn>,
-}
-
-/// A grade that is not what it was at the last grading.
-#[derive(Serialize)]
-pub struct Change {
-    pub user: String,
-    pub from: f64,
-    pub to: Option<f64>,
+    /// The way from this folder to the plugins that were graded.
+    plugins: Option<PathBuf>,
+    /// `None` before the first grading, and in version 1.
+    pub last: Option<Grading>,
+    /// For the checks, where grades were posted before those played fixed games.
+    pub check_seed: Option<u64>,
 }
 
 impl History {
     pub fn read(folder: &Path, games: &Games) -> Result<Self> {
-        let path = folder.join(FILE_NAME);
-        if !path.exists() {
-            return Ok(Self::of_first_release(folder, games));
-        }
-        let problem = match serde_json::from_str::<Self>(&files::read_text(&path, MAX_BYTES)?) {
-            Ok(history) if history.version <= VERSION => return Ok(history),
-            Ok(_) => "was written by a newer Matchbox. Install that one".into(),
-            Err(error) => format!("is damaged ({error}). Restore it"),
-        };
-        Err(Error::Failed(format!(
-            "{} {problem}, or grade each game again into a new --grades.",
-            path.display()
-        )))
+        let history = stored::load(&folder.join(FILE_NAME))?;
+        Ok(history.unwrap_or_else(|| Self::of_first_release(folder, games)))
     }
 
     /// That release kept no list, but the roles that it checked show which game it graded.
     fn of_first_release(folder: &Path, games: &Games) -> Self {
+        if !folder.join("grades.csv").exists() {
+            return Self::default();
+        }
         let checks = fs::read_dir(folder.join("checks"))
             .into_iter()
             .flatten()
             .flatten();
-        let mut findings = checks.filter_map(|file| {
-            serde_json::from_slice::<super::Findings>(&files::read(&file.path(), MAX_BYTES).ok()?)
-                .ok()
-        });
+        let mut findings = checks.filter_map(|file| stored::load::<Findings>(&file.path()).ok()?);
         let role = findings
             .next()
             .and_then(|found| found.roles.into_iter().next());
@@ -72,10 +64,9 @@ impl History {
         let game = role.and_then(|role| all.find(|game| game.roles[0].name() == role.role));
         let graded = |game: &Info| GradedGame {
             game: game.name.into(),
-            column: None,
+            ..GradedGame::default()
         };
         Self {
-            version: VERSION,
             games: Vec::from_iter(game.map(graded)),
             has_unknown_column: game.is_some(),
         }
@@ -85,40 +76,62 @@ impl History {
     pub fn place_of(&mut self, game: &str) -> usize {
         let known = self.games.iter().position(|one| one.game == game);
         known.unwrap_or_else(|| {
-            let (game, column) = (game.into(), None);
-            self.games.push(GradedGame { game, column });
+            self.games.push(GradedGame {
+                game: game.into(),
+                ..GradedGame::default()
+            });
             self.games.len() - 1
         })
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
-        let json = format!("{:#}\n", serde_json::json!(self));
-        files::write(&folder.join(FILE_NAME), json.as_bytes())
+        stored::save(&folder.join(FILE_NAME), self)
     }
 }
 
-/// Who had a grade in the table that the last grading wrote, and has another now. `None` if there is
-/// no such table.
-pub fn changes(table: &Path, now: &Grades) -> Option<Vec<Change>> {
-    let text = files::read_text(table, MAX_BYTES).ok()?;
-    let mut reader = csv::Reader::from_reader(text.as_bytes());
-    let column = reader
-        .headers()
-        .ok()?
-        .iter()
-        .position(|heading| heading == "grade")?;
-    let students = now.students.iter();
-    let now = BTreeMap::from_iter(students.map(|one| (text::spreadsheet_cell(&one.who.user), one)));
-    let change = |row: csv::StringRecord| {
-        let (user, from) = (row.get(0)?, row.get(column)?.parse().ok()?);
-        let (user, to) = now
-            .get(user)
-            .map_or((user, None), |one| (&one.who.user, one.grade));
-        (to != Some(from)).then(|| Change {
-            user: user.into(),
-            from,
-            to,
-        })
-    };
-    Some(reader.records().flatten().filter_map(change).collect())
+impl GradedGame {
+    /// Takes up a grading that only its table tells of, as a release before version 2 left it.
+    pub fn adopt(&mut self, destination: &Destination, results: &Results) {
+        if self.last.is_some() {
+            return;
+        }
+        self.last = Grading::of_table(&destination.table());
+        let run = &results.contest.manifest;
+        if self.last.is_some() && run.is_released() {
+            let hidden = seeds::derive(run.seed, "grading", &[]);
+            self.check_seed = Some(
+                results
+                    .contest
+                    .game
+                    .match_ups()
+                    .map_or(hidden, |_| run.seed),
+            );
+        }
+    }
+
+    /// Refuses the plugins of another class than the one that was graded in this folder.
+    pub fn bind(
+        &mut self,
+        folder: &Path,
+        plugins: &Path,
+        run: &Manifest,
+        ledger: &Ledger,
+    ) -> Result<()> {
+        let own = self.plugins.as_ref().map(|way| files::follow(folder, way));
+        let whose = match (own.filter(|own| own.is_dir()), &self.last) {
+            (Some(own), _) if !files::is_same(&own, plugins) => {
+                format!("the plugins in {}", own.display())
+            }
+            (None, Some(last)) if !last.has_any_of(run, ledger) => "other students".into(),
+            _ => {
+                self.plugins = Some(files::way_from(folder, plugins));
+                return Ok(());
+            }
+        };
+        Err(Error::Usage(format!(
+            "{} holds the grades of {whose}, which those of {} would replace. Give these a folder of their own with --grades, as their results have with --out.",
+            folder.display(),
+            text::one_line(&plugins.to_string_lossy())
+        )))
+    }
 }

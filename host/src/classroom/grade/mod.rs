@@ -1,21 +1,26 @@
 //! Joins correctness, the competition and the instructor's own marks into grades.
 
+mod book;
+mod changes;
 mod class;
 mod correctness;
+mod destination;
 mod game;
 pub mod gradescope;
 mod history;
-mod load_failures;
 mod people;
+mod refusals;
 mod report;
 mod run;
 mod tables;
 mod weights;
 
+pub use book::Book;
 pub use class::{Class, Grade, Grades, Part, Policy};
 pub use correctness::Findings;
-pub use report::{Destination, percent};
-pub use run::{Book, Graded, Request, run};
+pub use destination::Destination;
+pub use report::percent;
+pub use run::{Graded, Request, USUAL_FOLDER, keep_posted_grades, run};
 pub use weights::Weights;
 
 /// What a grade is out of, unless someone says.

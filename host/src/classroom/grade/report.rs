@@ -1,98 +1,18 @@
 //! The files that grading writes: a table of every part, and a note for each student.
 
+use super::destination::{Destination, Files};
 use super::{Grade, Grades, Part, rounded};
-use crate::error::{Error, Result};
+use crate::views::site::Listing;
 use crate::{files, text};
-use std::path::{Path, PathBuf};
 
-/// The folder for grades. It is not the results' folder, because that one is published.
-pub struct Destination {
-    pub folder: PathBuf,
-    /// `None` for the first game that was graded there, whose files have the plain names.
-    pub game: Option<&'static str>,
-    /// Whether this game has a copy of the gradebook to itself, and not a column in the shared one.
-    pub own_gradebook: bool,
-}
-
-impl Destination {
-    pub fn table(&self) -> PathBuf {
-        self.file("grades", self.game, Path::new(""))
+pub fn files(grades: &Grades, site: &Listing, destination: &Destination) -> Files {
+    let mut all = Files::from([(destination.table(), table(grades))]);
+    for student in grades.students.iter().filter(|one| !one.parts.is_empty()) {
+        let name = format!("{}.txt", files::name_for(&student.who.user));
+        let note = feedback(grades, student, site);
+        all.insert(destination.feedback().join(name), note.into_bytes());
     }
-
-    pub fn feedback(&self) -> PathBuf {
-        self.subfolder("feedback")
-    }
-
-    pub fn checks(&self) -> PathBuf {
-        self.subfolder("checks")
-    }
-
-    /// For the filled copy of this export.
-    pub fn gradebook(&self, export: &Path) -> PathBuf {
-        self.file(
-            "gradebook",
-            self.game.filter(|_| self.own_gradebook),
-            export,
-        )
-    }
-
-    /// For the part of it that is uploaded.
-    pub fn upload(&self, export: &Path) -> PathBuf {
-        self.file("upload", self.game, export)
-    }
-
-    /// It keeps the export's ending, by which Blackboard tells its formats.
-    fn file(&self, stem: &str, game: Option<&str>, export: &Path) -> PathBuf {
-        let name = game.map_or(stem.into(), |game| format!("{stem}-{game}"));
-        let ending = export.extension().unwrap_or("csv".as_ref());
-        self.folder.join(name).with_extension(ending)
-    }
-
-    fn subfolder(&self, name: &str) -> PathBuf {
-        let mut path = self.folder.join(name);
-        path.extend(self.game);
-        path
-    }
-
-    /// Refuses to go on if one of the instructor's own files lies where grading would write.
-    pub fn spare(&self, inputs: &[&Path], export: Option<&Path>) -> Result<()> {
-        let outputs = [
-            Some(self.table()),
-            export.map(|export| self.gradebook(export)),
-            export.map(|export| self.upload(export)),
-        ];
-        for output in outputs
-            .iter()
-            .flatten()
-            .flat_map(|output| output.canonicalize())
-        {
-            if let Some(input) = inputs
-                .iter()
-                .find(|input| input.canonicalize().is_ok_and(|input| input == output))
-            {
-                return Err(Error::Usage(format!(
-                    "{} would be overwritten. Rename it, or name another folder with --grades.",
-                    input.display()
-                )));
-            }
-        }
-        Ok(())
-    }
-
-    pub fn write(&self, grades: &Grades) -> Result<()> {
-        files::create_folder(&self.feedback())?;
-        for student in grades
-            .students
-            .iter()
-            .filter(|student| !student.parts.is_empty())
-        {
-            let path = self
-                .feedback()
-                .join(format!("{}.txt", files::name_for(&student.who.user)));
-            files::write(&path, feedback(grades, student).as_bytes())?;
-        }
-        files::write(&self.table(), &table(grades))
-    }
+    all
 }
 
 /// A share as a percentage, to the hundredth.
@@ -147,7 +67,7 @@ fn table(grades: &Grades) -> Vec<u8> {
     writer.into_inner().expect("memory needs no flushing")
 }
 
-fn feedback(grades: &Grades, student: &Grade) -> String {
+fn feedback(grades: &Grades, student: &Grade, site: &Listing) -> String {
     let grade = student.grade.map_or("no grade yet".into(), |grade| {
         format!("{grade} out of {}", grades.points)
     });
@@ -157,6 +77,12 @@ fn feedback(grades: &Grades, student: &Grade) -> String {
             .team()
             .map(|team| format!("Team {team}: {}\n", text::list(&student.members))),
     );
+    if let Some(page) = site.page(&student.entry) {
+        lines.push(match site.pseudonyms.get(&student.entry) {
+            Some(name) => format!("On the results site you are {name}, and your page is {page}\n"),
+            None => format!("On the results site your page is {page}\n"),
+        });
+    }
     let mut sum = 0.0;
     for ((name, weight), part) in grades.parts.iter().zip(&student.parts) {
         let heading = format!("{name} ({}% of the grade)", percent(*weight));

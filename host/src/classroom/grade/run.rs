@@ -1,32 +1,37 @@
 //! Grading a class: from the results and the instructor's files to grades, feedback and a gradebook.
 
-use super::history::{self, Change, History};
+use super::book::{self, Book};
+use super::changes::{Change, Grading};
+use super::history::History;
 use super::tables::Tables;
 use super::{
-    Class, Destination, Grades, Policy, USUAL_POINTS, Weights, correctness, load_failures,
+    Class, Destination, Findings, Grades, Policy, USUAL_POINTS, Weights, correctness, refusals,
+    report,
 };
 use crate::classroom::check::Checker;
-use crate::classroom::gradebook::{EarlierColumn, Filled, Gradebook};
 use crate::classroom::import::Ledger;
 use crate::classroom::marks::Marks;
 use crate::classroom::roster::Reading;
-use crate::competition::{Out, Results, SETTLED, Status};
+use crate::competition::{self, Assignment, Results};
 use crate::console::Console;
-use crate::error::{Error, OrFile, Result};
+use crate::error::Result;
 use crate::game::Games;
+use crate::lock::Lock;
 use crate::plugins::{Builder, Folder, names};
 use crate::settings::Context;
-use crate::{files, isolation, seeds, text};
-use serde::Serialize;
+use crate::views::site::Listing;
+use crate::{files, isolation};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-/// More luck than this, in points out of 100, gets a warning.
-const MUCH_LUCK: f64 = 2.0;
+pub const USUAL_FOLDER: &str = "grades";
 
 /// A `None` is something that the instructor did not say.
 pub struct Request<'a> {
-    pub out: Out,
-    pub game: Option<&'a str>,
+    /// Only to look: nothing is frozen, remembered or made for uploading.
+    pub draft: bool,
+    /// Whether no flag says how to grade.
+    pub is_bare: bool,
     /// The folder of plugins.
     pub dir: Option<&'a Path>,
     /// The folder to write into.
@@ -40,7 +45,7 @@ pub struct Request<'a> {
     pub reading: Reading,
     pub weights: Weights,
     pub by_role: bool,
-    pub draw: f64,
+    pub draw: Option<f64>,
     /// As a share.
     pub late_penalty: f64,
     pub waive_late: &'a [String],
@@ -52,6 +57,7 @@ pub struct Request<'a> {
     pub jobs: usize,
     pub allow_unconfined: bool,
     pub allow_load_failures: bool,
+    pub allow_unlisted: bool,
 }
 
 pub struct Graded {
@@ -63,133 +69,88 @@ pub struct Graded {
     pub points_from: Option<String>,
     pub marks: Option<Marks>,
     pub book: Option<Book>,
+    /// Where the grading that this one replaced is kept.
+    pub earlier: Option<PathBuf>,
+    pub is_draft: bool,
 }
 
-/// What became of a gradebook.
-#[derive(Serialize)]
-pub struct Book {
-    /// That of the full copy.
-    #[serde(skip)]
-    pub path: PathBuf,
-    /// The path of the file to upload, if any grade was filled in.
-    pub upload: Option<String>,
-    #[serde(flatten)]
-    pub report: Filled,
-}
-
-pub fn run(request: &Request, games: &Games, console: &'static dyn Console) -> Result<Graded> {
-    let results = Results::open(&request.out, request.game, games)?;
-    if let (None, Some(note)) = (request.game, results.other_games()) {
-        console.note(&note);
-    }
-    if results.unplayed > 0 {
-        return Err(Error::Failed(format!(
-            "the competition lacks {}. Finish it first: run host compete again, or host merge its shards.",
-            text::count(results.unplayed, "game")
-        )));
-    }
-    let (contest, manifest) = (&results.contest, &results.contest.manifest);
-    if !request.allow_load_failures {
-        load_failures::refuse_if_widespread(&results)?;
-    }
-    let mut history = History::read(request.grades, games)?;
-    let place = history.place_of(contest.game.name);
-    let destination = destination(request, &history, place, contest.game.name);
-    let inputs = [request.gradebook, request.roster, request.marks].into_iter();
-    destination.spare(&Vec::from_iter(inputs.flatten()), request.gradebook)?;
-    // The course's folder may have moved since.
-    let dir = request
-        .dir
-        .or(Some(Path::new(&manifest.dir)).filter(|dir| dir.is_dir()));
-    let dir = dir.map_or_else(Folder::default_path, Path::to_owned);
-    let ledger = Ledger::read(&dir, contest.game.roles)?;
-    let students = || {
-        manifest
-            .entries
-            .iter()
-            .filter(|entry| !entry.house && entry.status != Status::Gone)
-    };
-    let tables = Tables::read(request, &ledger, students().map(|entry| &entry.name))?;
+pub fn run(
+    request: &Request,
+    results: &mut Results,
+    assignment: &mut Assignment,
+    games: &Games,
+    console: &'static dyn Console,
+) -> Result<Graded> {
+    refusals::unfit_run(results, assignment, request)?;
+    let (run, game) = (&results.contest.manifest, results.contest.game);
+    let dir = request.dir.map(Path::to_owned).or(assignment.plugins());
+    let dir = dir.unwrap_or_else(Folder::default_path);
+    assignment.bind(&dir)?;
+    let _no_import = Lock::to_read(&dir, console)?;
+    let (folder, ledger) = (Folder::open(&dir)?, Ledger::read(&dir, game.roles)?);
+    let tables = Tables::read(request, &ledger, run.students().map(|entry| &entry.name))?;
     let (points, points_from) = tables.points(request.points).unzip();
-    let policy = Policy {
-        weights: request.weights.clone(),
-        by_role: request.by_role,
-        draw: request.draw,
-        late_penalty: request.late_penalty,
-        waive_late: request
-            .waive_late
-            .iter()
-            .map(|name| names::normalise(name))
-            .collect(),
-        comments: request
-            .comments
-            .then(|| tables.comment_column())
-            .transpose()?,
-        points: points.unwrap_or(USUAL_POINTS),
-    };
     let class = Class {
-        results: &results,
-        folder: &Folder::open(&dir)?,
+        results,
+        folder: &folder,
         ledger: &ledger,
         marks: tables.marks.as_ref(),
         roster: tables.roster(),
-        policy: &policy,
+        policy: &policy(request, &tables, points, game.draw())?,
     };
-    class.parts()?;
-    let submitters = class.submitters()?;
+    check_tables(&class, &tables, request, assignment, console)?;
+    isolation::require_protection(request.allow_unconfined, console)?;
+
+    let _lock = Lock::to_change(request.grades, console)?;
+    close(request.grades, assignment)?;
+    let mut history = History::read(request.grades, games)?;
+    let place = history.place_of(game.name);
+    let posted = destination(request, &history, place, game.name);
+    let inputs = [request.gradebook, request.roster, request.marks].into_iter();
+    posted.spare(&Vec::from_iter(inputs.flatten()), request.gradebook)?;
+    history.games[place].adopt(&posted, results);
+    history.games[place].bind(request.grades, &dir, run, &ledger)?;
     if let Some(book) = &tables.gradebook {
-        book.check(&Vec::from_iter(
-            submitters.iter().map(|student| &student.who),
-        ))?;
-        refuse_anothers_column(book, &history, place)?;
-    }
-    for doubt in tables
-        .doubts(request)
-        .into_iter()
-        .chain(ledger.unknown_teams())
-    {
-        console.note(&format!("Note: {doubt}"));
+        book::refuse_anothers_column(book, &history, place)?;
     }
 
-    isolation::require_protection(&contest.settings.limits, request.allow_unconfined, console)?;
-    let context = Context {
-        dir,
-        settings: contest.settings.clone(),
-        commands: manifest.commands.clone(),
-        chosen: Vec::new(),
+    let seed = request.seed.or(history.games[place].check_seed);
+    let grades = class.grade(examine(&class, request, seed, &posted, console)?)?;
+    let now = Grading::of(&grades, &class);
+    let last = history.games[place].last.take();
+    let changed = last.as_ref().map(|last| last.changes(&now, &grades));
+    if last.is_some_and(|last| last.is_only_a_table()) && request.is_bare && !request.draft {
+        refusals::lost_flags(changed.as_deref().unwrap_or_default(), results, &posted)?;
+    }
+    history.games[place].last = Some(now);
+
+    let destination = if request.draft {
+        posted.draft()
+    } else {
+        posted
     };
-    // Feedback must not give away the run's seed. The check of match-ups prints only seeds that it
-    // derives, and any other check may print the one that it is given.
-    let seed = request.seed.unwrap_or(manifest.seed);
-    let hidden = seeds::derive(seed, "grading", &[]);
-    let checker = Checker::for_grading(
-        context,
-        contest.game.match_ups().map_or(hidden, |_| seed),
-        request.jobs,
-        Builder::for_class(console, request.allow_unconfined),
-    );
-    let mut advance = console.progress(students().count(), "student");
-    let findings = correctness::examine_class(
-        contest,
-        class.folder,
-        &checker,
-        &destination.checks(),
-        move || advance(1),
-    )?;
-
-    let grades = class.grade(findings)?;
-    let changed = history::changes(&destination.table(), &grades);
-    destination.write(&grades)?;
-    let book = tables.gradebook.as_ref();
-    history.has_unknown_column &= place > 0 || book.is_none();
-    let book = book.map(|book| write_gradebook(book, &grades, &destination, &mut history, place));
-    let book = book.transpose()?;
-    history.write(request.grades)?;
+    let mut files = report::files(&grades, &Listing::of(&assignment.out, game)?, &destination);
+    let (mut book, mut earlier) = (None, None);
+    if !request.draft {
+        if let Some(export) = &tables.gradebook {
+            history.has_unknown_column &= place > 0;
+            book = Some(book::fill(
+                export,
+                &grades,
+                &destination,
+                &mut history,
+                place,
+                &mut files,
+            ));
+        }
+        // In this order, an interruption leaves no grade that later work could move.
+        keep_run(results, assignment)?;
+        earlier = destination.keep_last(&files, game.name)?;
+        history.write(request.grades)?;
+    }
+    destination.write(&files)?;
     if let Some(warning) = book.as_ref().and_then(|book| book.report.warning.as_ref()) {
         console.note(&format!("Warning: {warning}"));
-    }
-    if let Some(advice) = advice(&grades, &results, &request.out, book.is_some()) {
-        console.note(&advice);
     }
     Ok(Graded {
         grades,
@@ -198,7 +159,132 @@ pub fn run(request: &Request, games: &Games, console: &'static dyn Console) -> R
         points_from,
         marks: tables.marks,
         book,
+        earlier,
+        is_draft: request.draft,
     })
+}
+
+/// Freezes a locked assignment's run if a release that did not freeze has graded it into this folder.
+pub fn keep_posted_grades(
+    assignment: &mut Assignment,
+    grades: &Path,
+    games: &Games,
+    console: &dyn Console,
+) -> Result<()> {
+    let game = assignment.memory().game.clone();
+    let history = History::read(grades, games)?;
+    if !history
+        .games
+        .iter()
+        .any(|graded| graded.game == game && graded.last.is_none())
+    {
+        return Ok(());
+    }
+    let mut results = Results::open(&assignment.out, Some(&game), games)?;
+    if results.unplayed == 0 {
+        if !results.contest.manifest.frozen {
+            console.note(&format!(
+                "This run has been graded into {}, so it is now frozen, and late work moves nobody else's grade.",
+                grades.display()
+            ));
+        }
+        keep_run(&mut results, assignment)?;
+    }
+    Ok(())
+}
+
+/// Keeps a graded run from being changed or dropped, and remembers how it was graded.
+fn keep_run(results: &mut Results, assignment: &mut Assignment) -> Result<()> {
+    assignment
+        .memory_mut()
+        .graded_runs
+        .insert(results.contest.id());
+    assignment.save()?;
+    competition::freeze(results, assignment, true)
+}
+
+fn policy(
+    request: &Request,
+    tables: &Tables,
+    points: Option<f64>,
+    usual_draw: f64,
+) -> Result<Policy> {
+    let waived = request.waive_late.iter();
+    Ok(Policy {
+        weights: request.weights.clone(),
+        by_role: request.by_role,
+        draw: request.draw.unwrap_or(usual_draw),
+        late_penalty: request.late_penalty,
+        waive_late: waived.map(|name| names::normalise(name)).collect(),
+        comments: request
+            .comments
+            .then(|| tables.comment_column())
+            .transpose()?,
+        points: points.unwrap_or(USUAL_POINTS),
+    })
+}
+
+/// Refuses tables that do not fit the class, before any slow checking.
+fn check_tables(
+    class: &Class,
+    tables: &Tables,
+    request: &Request,
+    assignment: &Assignment,
+    console: &dyn Console,
+) -> Result<()> {
+    class.parts()?;
+    let submitters = class.submitters()?;
+    if let Some(book) = &tables.gradebook {
+        book.check(&Vec::from_iter(
+            submitters.iter().map(|student| &student.who),
+        ))?;
+    }
+    let is_first = assignment.memory().graded_runs.is_empty();
+    if is_first && !request.draft && !request.allow_unlisted {
+        refusals::unlisted_leader(class, &submitters, assignment)?;
+    }
+    for doubt in tables
+        .doubts(request)
+        .into_iter()
+        .chain(class.ledger.unknown_teams())
+    {
+        console.note(&format!("Note: {doubt}"));
+    }
+    Ok(())
+}
+
+/// A folder that also holds the site has to stay open. The files of grades are closed all the same.
+fn close(grades: &Path, assignment: &Assignment) -> Result<()> {
+    let way = files::way_from(grades, &assignment.out.site());
+    if way.starts_with("..") || way.is_absolute() {
+        files::close(grades)?;
+    }
+    Ok(())
+}
+
+/// What checking finds in each entry, in the fixed games or in those of `seed`.
+fn examine(
+    class: &Class,
+    request: &Request,
+    seed: Option<u64>,
+    posted: &Destination,
+    console: &'static dyn Console,
+) -> Result<BTreeMap<String, Findings>> {
+    let contest = &class.results.contest;
+    let context = Context {
+        dir: class.folder.path().to_owned(),
+        settings: contest.settings.clone(),
+        commands: contest.manifest.commands.clone(),
+        chosen: Vec::new(),
+    };
+    let builder = Builder::for_class(console, request.allow_unconfined);
+    let mut checker = Checker::for_grading(context, request.jobs, builder);
+    checker.seed = seed.unwrap_or(checker.seed);
+    let mut kept = [posted.checks(), posted.draft().checks()];
+    if request.draft {
+        kept.reverse();
+    }
+    correctness::examine_class(contest, class.folder, &checker, &kept, console)
 }
 
 /// `place` is the game's in `history`.
@@ -217,107 +303,4 @@ fn destination(
     let exists = |export| destination.gradebook(export).exists();
     destination.own_gradebook = history.has_unknown_column && request.gradebook.is_some_and(exists);
     destination
-}
-
-fn refuse_anothers_column(book: &Gradebook, history: &History, place: usize) -> Result<()> {
-    let mut others = history
-        .games
-        .iter()
-        .enumerate()
-        .filter(|other| other.0 != place);
-    let taken = others.find(|(_, other)| {
-        other
-            .column
-            .as_ref()
-            .is_some_and(|column| book.is_filling(column))
-    });
-    taken.map_or(Ok(()), |(_, other)| {
-        Err(Error::Usage(format!(
-            "\"{}\" holds the grades of --game {}. Name another --column, or another folder with --grades.",
-            book.column.heading, other.game
-        )))
-    })
-}
-
-/// A warning of luck, and what to do before the grades are posted.
-fn advice(grades: &Grades, results: &Results, out: &Out, has_gradebook: bool) -> Option<String> {
-    let mut graded = grades
-        .students
-        .iter()
-        .filter(|student| student.grade.is_some());
-    let widest = graded.try_fold(0.0, |widest: f64, student| Some(widest.max(student.luck?)));
-    let mut lines = Vec::new();
-    if widest.is_none_or(|widest| 100.0 * widest / grades.points > MUCH_LUCK) {
-        let found = widest.map_or("these grades may be mostly luck".into(), |widest| {
-            format!(
-                "luck moves these grades by up to ± {widest} out of {}",
-                grades.points
-            )
-        });
-        // The precision that would leave each within one point in 100.
-        let ratio = results
-            .precision()
-            .zip(widest)
-            .map(|(of_scores, widest)| of_scores * grades.points / (100.0 * widest));
-        let wanted = ratio.map_or(SETTLED, |ratio| {
-            ((ratio * 10.0).round() / 10.0).clamp(0.1, SETTLED)
-        });
-        let now = results.precision().map_or(String::new(), |now| {
-            format!(", which are known to ± {now:.1}")
-        });
-        lines.push(format!(
-            "Warning: {found}. It comes from the game scores{now}. {}",
-            results.how_to_settle(wanted, out)
-        ));
-    }
-    if has_gradebook && !results.contest.manifest.frozen {
-        let folder = out
-            .unusual()
-            .map(|path| format!(" --out {}", text::shell_word(&path.to_string_lossy())));
-        lines.push(format!(
-            "Once you post these grades, keep late work from moving them: host freeze --game {}{}",
-            results.contest.game.name,
-            folder.unwrap_or_default()
-        ));
-    }
-    (!lines.is_empty()).then(|| lines.join("\n"))
-}
-
-/// The full copy also gets the columns of the other games in `history`, which gets this one's.
-fn write_gradebook(
-    book: &Gradebook,
-    grades: &Grades,
-    destination: &Destination,
-    history: &mut History,
-    place: usize,
-) -> Result<Book> {
-    let submitted = grades.students.iter().filter(|student| student.submitted);
-    let own = EarlierColumn {
-        heading: book.column.heading.clone(),
-        is_new: book.column.index.is_none(),
-        points: grades.points,
-        grades: submitted.map(|one| (one.who.clone(), one.grade)).collect(),
-    };
-    history.games[place].column = None;
-    let others = history.games.iter().filter_map(|game| game.column.as_ref());
-    let report = book.fill(&own.grades, own.points, &Vec::from_iter(others));
-    history.games[place].column = Some(own);
-    let export = &book.table.sheet.copy_path();
-    let (path, upload) = (destination.gradebook(export), destination.upload(export));
-    files::write(&path, &report.copy)?;
-    match &report.upload {
-        Some(bytes) => files::write(&upload, bytes)?,
-        // That of an earlier grading must not be taken for this one's.
-        None if upload.exists() => std::fs::remove_file(&upload).or_file("remove", &upload)?,
-        None => {}
-    }
-    let upload = report
-        .upload
-        .is_some()
-        .then(|| upload.display().to_string());
-    Ok(Book {
-        path,
-        upload,
-        report,
-    })
 }

@@ -9,6 +9,7 @@ mod place;
 mod plan;
 mod report;
 mod resolve;
+mod remembered;
 mod sort;
 mod source;
 mod tables;
@@ -18,6 +19,7 @@ mod words;
 
 pub use ledger::{Ledger, Receipt, Team, Unusable};
 pub use report::{Conflict, Identical, Imported, Report, Skipped};
+pub use remembered::Remembered;
 
 use super::roster::Reading;
 use super::starter;

@@ -131,6 +131,7 @@ fn info(name: &'static str, title: &'static str, own: &'static Own) -> Info {
             scored: "scored",
             margin: "margin",
             pot: Some(2),
+            draw: 0.5,
             legend: "A game is worth 2 points to its winner, or 1 to each in a draw. A margin is games won less games lost.",
         }),
         roles: &[Role::Player],

@@ -176,13 +176,8 @@ impl game::Game for Custom {
         Some(trial::check(self, checking))
     }
 
-    fn look_in(&self, folders: &[PathBuf]) {
-        let mut places = folders
-            .iter()
-            .map(|folder| folder.join(self.own.library_name()));
-        if let Some(path) = places.find_map(|path| path.canonicalize().ok()) {
-            self.kept.get_or_init(|| path);
-        }
+    fn referee_with(&self, library: PathBuf) {
+        self.kept.get_or_init(|| library);
     }
 
     fn starter(&self, _: Role) -> String {

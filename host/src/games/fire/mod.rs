@@ -47,6 +47,7 @@ static INFO: Info = Info {
         scored: "burned",
         margin: "tree-score",
         pot: None,
+        draw: 0.0,
         legend: "T unburnt  i ignited  B burning  # burnt  D doused  P Pyromaniac  1 2 fighters",
     }),
     roles: &ROLES,
@@ -111,13 +112,9 @@ impl game::Game for Rules {
     }
 
     fn with(&self, given: &Given, folder: &Path) -> Result<Arc<dyn game::Game>, Refusal> {
+        let rules = Setting::apply(&settings::ALL, *self, given, folder)?;
         settings::refuse_conflict(given)?;
-        Ok(Arc::new(Setting::apply(
-            &settings::ALL,
-            *self,
-            given,
-            folder,
-        )?))
+        Ok(Arc::new(rules))
     }
 
     fn steps(&self) -> u32 {

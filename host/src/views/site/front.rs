@@ -25,6 +25,8 @@ struct FrontPage<'a> {
     season: &'a Season,
     anonymous: bool,
     frozen: bool,
+    /// What it is ranked by.
+    measure: String,
     leaders: Vec<Leader<'a>>,
     table: Table,
     stages: Vec<Stage>,
@@ -61,6 +63,7 @@ pub fn page(site: &Site) -> String {
         season: &site.season,
         anonymous: site.public.anonymous,
         frozen: contest.manifest.frozen,
+        measure: measure(game, contest.manifest.draw.unwrap_or(0.0)),
         leaders: leaders(site),
         table: standings(site),
         stages: playoff.map_or(Vec::new(), |playoff| bracket::stages(site, playoff)),
@@ -70,9 +73,20 @@ pub fn page(site: &Site) -> String {
             "players": Vec::from_iter(index.order.iter().map(|&entry| player(site, entry))),
             "mapped": mapped,
             "meetings": meetings(site, mapped),
-            "replay": game.match_ups().map(|_| format!("site/replay.html?{}", site.edition)),
+            "replay": game.match_ups().map(|_| format!("replay.html?{}", site.edition)),
         })),
     })
+}
+
+fn measure(game: &Info, draw: f64) -> String {
+    match game.match_ups() {
+        None => "mean score in a heat".into(),
+        Some(words) if draw == 0.0 => format!("wins, then draws, then {}", words.margin),
+        Some(words) => format!(
+            "wins plus {draw} for each draw, then wins, then {}",
+            words.margin
+        ),
+    }
 }
 
 fn leaders<'a>(site: &'a Site) -> Vec<Leader<'a>> {
@@ -120,11 +134,9 @@ fn standings(site: &Site) -> Table {
     };
     let most = results.standings.iter().map(high).fold(1.0, f64::max);
     let row = |row: &Row| {
-        let address = format!("site/students/{}", site.page_of(row.entry, 0));
-        let remarks = [row.remark(), site.public.members[row.entry].as_deref()];
-        let remarks = Vec::from_iter(remarks.into_iter().flatten()).join(" · ");
+        let address = format!("students/{}", site.page_of(row.entry, 0));
         let name = Cell::new(&site.public.names[row.entry]).link(address);
-        let name = name.aside(Some(remarks).filter(|words| !words.is_empty()));
+        let name = name.aside(site.public.members[row.entry].clone());
         let likely = "The range that holds this player's rank 95 times in 100";
         let rank = Cell::new(row.rank).under("Rank", "", "Players who are level share a rank");
         let movement = site.season.movement(row);

@@ -1,4 +1,4 @@
-//! The results site: `index.html` and the folder `site/`, which need no server and no network.
+//! The results site: the folder `site/`, which needs no server and no network.
 
 mod bracket;
 mod draft;
@@ -13,12 +13,13 @@ mod season;
 mod student;
 mod table;
 
-pub use draft::{FOLDER, FRONT_PAGE};
+pub use draft::{FRONT_PAGE, Place};
+pub use pseudonyms::Key;
 
 use super::page::{self, ReplayPage, assets};
 use crate::competition::{Out, Publishing, Results};
 use crate::error::{OrFile, Result};
-use draft::Draft;
+use crate::game::Info;
 use index::Index;
 use public::Public;
 use season::Season;
@@ -64,7 +65,8 @@ pub fn write(
     let public = Public::new(&results.contest, out, shows, teams)?;
     let season = Season::read(&out.season(), results, &public, note)?;
     let edition = edition(results, &public, &season, homepages);
-    let Some(draft) = Draft::begin(out.path(), &edition)? else {
+    let place = Place::of(out, results.contest.game);
+    let Some(draft) = place.draft(&edition)? else {
         return season.save(&out.season());
     };
     let homepage = |entry| public.username(entry).and_then(homepages.html);
@@ -99,8 +101,41 @@ pub fn write(
         site.index.bouts[place].has_replay = true;
     }
     student::write(&site, &homepages)?;
-    draft.publish(&front::page(&site))?;
+    draft.publish(&front::page(&site), &edition, shows.anonymous)?;
     site.season.save(&out.season())
+}
+
+/// How a game's site shows its students.
+pub struct Listing {
+    /// `None` if there is no site.
+    folder: Option<PathBuf>,
+    /// Empty unless the site is anonymous.
+    pub pseudonyms: Key,
+}
+
+impl Listing {
+    pub fn of(out: &Out, game: &Info) -> Result<Self> {
+        let place = Place::of(out, game);
+        let pseudonyms = match place.is_anonymous() {
+            true => pseudonyms::read(&out.pseudonyms())?,
+            false => Key::new(),
+        };
+        let within = place.folder.strip_prefix(out.site()).ok();
+        let is_there = place.folder.join(FRONT_PAGE).exists();
+        let folder = within.filter(|_| is_there).map(Path::to_owned);
+        Ok(Self { folder, pseudonyms })
+    }
+
+    /// The address of a player's page within the site.
+    pub fn page(&self, user: &str) -> Option<String> {
+        let name = self.pseudonyms.get(user).map_or(user, String::as_str);
+        let page = self
+            .folder
+            .as_ref()?
+            .join("students")
+            .join(public::file_name(name) + ".html");
+        Some(page.to_string_lossy().replace('\\', "/"))
+    }
 }
 
 /// A number that changes with anything that the pages show, and with the program that makes them.

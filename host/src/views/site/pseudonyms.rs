@@ -22,25 +22,24 @@ const PLANTS: &str = "acacia alder bamboo baobab beech birch bracken cactus ceda
     moss nettle oak orchid palm pecan pine poplar quince redwood sequoia spruce sumac sycamore teak \
     thistle tulip tupelo walnut yew yucca";
 
+/// Each username's pseudonym.
+pub type Key = BTreeMap<String, String>;
+
 /// Each student's pseudonym. One that the key already holds is kept, and the key is brought up to date.
-pub fn assign(students: &[&str], path: &Path) -> Result<BTreeMap<String, String>> {
-    let stored = if path.exists() {
-        read(path)?
-    } else {
-        BTreeMap::new()
-    };
+pub fn assign(students: &[&str], path: &Path) -> Result<Key> {
+    let stored = read(path)?;
     let key = complete(stored.clone(), students);
     if key != stored {
         let row = |(name, alias): (&String, &String)| {
             format!("{},{alias}\n", text::spreadsheet_cell(name))
         };
         let rows: String = key.iter().map(row).collect();
-        files::write(path, format!("{HEADING}\n{rows}").as_bytes())?;
+        files::write_private(path, format!("{HEADING}\n{rows}").as_bytes())?;
     }
     Ok(key)
 }
 
-fn complete(mut key: BTreeMap<String, String>, students: &[&str]) -> BTreeMap<String, String> {
+fn complete(mut key: Key, students: &[&str]) -> Key {
     // A pseudonym that holds a username would be taken for that student's. No word could avoid
     // every name of one or two letters, and no number every name that is one.
     let names: HashSet<&str> = students.iter().copied().collect();
@@ -73,7 +72,11 @@ fn complete(mut key: BTreeMap<String, String>, students: &[&str]) -> BTreeMap<St
     key
 }
 
-fn read(path: &Path) -> Result<BTreeMap<String, String>> {
+/// Empty if there is no such file.
+pub fn read(path: &Path) -> Result<Key> {
+    if !path.exists() {
+        return Ok(Key::new());
+    }
     let (mut key, mut taken) = (BTreeMap::new(), BTreeSet::new());
     for (number, line) in (1..).zip(files::read_text(path, MAX_KEY_BYTES)?.lines()) {
         let mut cells = line

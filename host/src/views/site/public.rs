@@ -76,7 +76,7 @@ impl<'a> Public<'a> {
             names: entries.iter().map(name).collect(),
             pseudonyms,
             anonymous: options.anonymous,
-            output: options.output && !options.anonymous,
+            output: options.output,
         })
     }
 
@@ -105,14 +105,7 @@ impl<'a> Public<'a> {
 
     /// The name of a player's page, without `.html`.
     pub fn file(&self, entry: usize) -> String {
-        let name = &self.names[entry];
-        if name.len() > MAX_FILE_NAME_BYTES {
-            format!("~{}", &blake3::hash(name.as_bytes()).to_hex()[..16])
-        } else if files::is_device_name(name) {
-            format!("~{name}")
-        } else {
-            name.clone()
-        }
+        file_name(&self.names[entry])
     }
 
     /// Only if a student could run it, which takes every player's file. An anonymous site has none:
@@ -150,18 +143,18 @@ impl<'a> Public<'a> {
             )
         };
         let message = match forfeit.kind {
+            // The text of a panic, or of a compiler's message, may quote the source.
+            ForfeitKind::Panic if !self.output => plain("panicked."),
+            ForfeitKind::Load if !self.output => plain("its library could not be built or loaded."),
             // Only the instructor has the results that `show` reads.
-            ForfeitKind::Load if !self.anonymous => {
-                forfeit.message.replace("`host show ", "`host check ")
-            }
+            ForfeitKind::Load => forfeit.message.replace("`host show ", "`host check "),
+            ForfeitKind::Panic => forfeit.message.clone(),
             _ if !self.anonymous => forfeit.message.clone(),
             // The referee's own words, with nothing of the student's in them but a cell.
             ForfeitKind::IllegalMove if self.contest.game.own.is_none() => forfeit.message.clone(),
             ForfeitKind::IllegalMove => plain("chose a move that is not legal."),
             ForfeitKind::Timeout => plain("took longer than the time limit."),
-            ForfeitKind::Panic => plain("panicked."),
             ForfeitKind::Crash => plain("crashed."),
-            ForfeitKind::Load => plain("its library could not be built or loaded."),
             ForfeitKind::Missing => "it was not submitted.".into(),
         };
         Forfeit {
@@ -186,6 +179,17 @@ impl<'a> Public<'a> {
 
     fn entry(&self, entry: usize) -> &Entry {
         &self.contest.manifest.entries[entry]
+    }
+}
+
+/// The name of the page of the player who is published under this name, without `.html`.
+pub fn file_name(name: &str) -> String {
+    if name.len() > MAX_FILE_NAME_BYTES {
+        format!("~{}", &blake3::hash(name.as_bytes()).to_hex()[..16])
+    } else if files::is_device_name(name) {
+        format!("~{name}")
+    } else {
+        name.into()
     }
 }
 

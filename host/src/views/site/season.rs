@@ -4,16 +4,14 @@
 use super::public::Public;
 use super::table::Cell;
 use crate::competition::{Results, Row};
-use crate::error::{Error, OrFile, Result};
+use crate::error::Result;
 use crate::game::record;
-use crate::{files, text};
+use crate::stored::{self, Stored};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::SystemTime;
 
-const VERSION: u32 = 1;
-const MAX_BYTES: u64 = 256 << 20;
 /// For each game. The oldest go first.
 const MAX_POINTS: usize = 200;
 
@@ -28,8 +26,12 @@ pub struct Season {
 
 #[derive(Default, Serialize, Deserialize)]
 struct File {
-    version: u32,
     games: BTreeMap<String, Vec<Point>>,
+}
+
+impl Stored for File {
+    const VERSION: u64 = 1;
+    const REMEDY: &'static str = "delete it to start the season afresh";
 }
 
 /// One edition of the standings.
@@ -50,7 +52,8 @@ impl Season {
         public: &Public,
         note: &dyn Fn(&str),
     ) -> Result<Self> {
-        let (contest, mut file) = (&results.contest, File::read(path, note)?);
+        let contest = &results.contest;
+        let mut file: File = stored::load_or_put_aside(path, note)?.unwrap_or_default();
         let aliases = Vec::from_iter((0..public.names.len()).map(|entry| public.alias(entry)));
         let present = Point::of(results, &aliases);
         let students = contest.manifest.entries.iter().zip(&aliases);
@@ -71,17 +74,14 @@ impl Season {
         Ok(Self {
             points: all.iter().filter(is_ours).cloned().collect(),
             aliases,
-            unsaved: is_new.then_some(File {
-                version: VERSION,
-                ..file
-            }),
+            unsaved: is_new.then_some(file),
         })
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
-        self.unsaved.as_ref().map_or(Ok(()), |file| {
-            files::write(path, format!("{}\n", record::raw(file)).as_bytes())
-        })
+        self.unsaved
+            .as_ref()
+            .map_or(Ok(()), |file| stored::save(path, file))
     }
 
     pub fn points(&self) -> &[Point] {
@@ -150,36 +150,5 @@ impl Point {
     /// For a reader without JavaScript, which puts it in local time.
     pub fn when(&self) -> String {
         self.made.replace('T', " ").replace('Z', " UTC")
-    }
-}
-
-impl File {
-    /// A damaged file is put aside: the history is not worth stopping a night's run for.
-    fn read(path: &Path, note: &dyn Fn(&str)) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Preamble {
-            version: u32,
-        }
-        if !path.exists() {
-            return Ok(Self::default());
-        }
-        let text = files::read_text(path, MAX_BYTES)?;
-        if serde_json::from_str(&text).is_ok_and(|Preamble { version }| version > VERSION) {
-            return Err(Error::Failed(format!(
-                "{} was written by a newer Matchbox. Install that one, or delete the file to start the season afresh.",
-                path.display()
-            )));
-        }
-        serde_json::from_str(&text).or_else(|error| {
-            let aside = path.with_extension("damaged");
-            files::rename(path, &aside).or_file("move", path)?;
-            note(&format!(
-                "{} is damaged ({}), so the ranks over time start afresh. It is kept as {}; to get them back, put a whole copy in its place.",
-                path.display(),
-                text::one_line(&error.to_string()),
-                aside.display()
-            ));
-            Ok(Self::default())
-        })
     }
 }

@@ -115,7 +115,6 @@ fn figures(site: &Site, entry: usize) -> Vec<(String, Cell)> {
     let mut figures = vec![("Rank".into(), rank)];
     figures.extend(site.season.movement(row).map(|cell| ("Move".into(), cell)));
     figures.push(("Likely rank".into(), likely));
-    figures.extend(row.remark().map(|late| ("Entered".into(), Cell::new(late))));
     if let Some(words) = game.match_ups() {
         let record = format!("{}–{}–{}", row.wins, row.draws, row.losses());
         let [scored, conceded] = row.sides.map(|side| Cell::mean(side.estimate()));

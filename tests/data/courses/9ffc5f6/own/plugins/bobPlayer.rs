@@ -1,0 +1,36 @@
+//! bob's player. The rules are in stones.game.rs, and you may call them to look ahead.
+
+use plugin_api::game::*;
+use stones::*;
+
+/// Add fields for what you want to remember during a game. Each game gets a new value.
+#[derive(Default)]
+struct MyPlayer {}
+
+impl Player<StonesGame> for MyPlayer {
+    /// Returns one of the legal moves. This one chooses by chance: you can do better.
+    fn next_move(&mut self, view: &ViewOf<StonesGame>, rng: &mut GameRng) -> MoveOf<StonesGame> {
+        let moves = StonesGame::moves(view);
+        moves
+            .into_iter()
+            .choose(rng)
+            .expect("there is always a move")
+    }
+}
+
+export! { player: MyPlayer }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn my_first_move_is_legal() {
+        let mut rng = GameRng::new(1);
+        let game = StonesGame::start(&Settings::of::<StonesGame>(), &mut rng);
+        let view = game.view(game.turn().unwrap());
+        let chosen = MyPlayer::default().next_move(&view, &mut rng);
+        assert!(StonesGame::moves(&view).contains(&chosen));
+    }
+}
+pub const AUTHOR: &str = "bob";
