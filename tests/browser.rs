@@ -222,7 +222,7 @@ fn the_site_sorts_searches_and_leads_to_every_replay() {
     let homepage =
         "<style>h1 { color: rgb(1, 2, 3) }</style><h1>My hobbies</h1><script>alert(1)</script>";
     class.write("homepages/abigail/mypage.html", homepage);
-    let mut results = class.json("compete --seed 2 --playoff 3");
+    let mut results = class.json("compete --seed 2 --playoff 3 --publish-output");
     results["markup"] = MARKUP.into();
     drive(&class, "fireSite", &results);
 }

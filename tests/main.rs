@@ -62,5 +62,5 @@ mod systems;
 mod teams;
 mod terminal;
 mod toolchain;
-mod workbooks;
 mod upgrading;
+mod workbooks;

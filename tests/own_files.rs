@@ -9,15 +9,14 @@ const COMPETE: &str = "compete --with house,house-medium --steps 20";
 #[test]
 fn a_front_page_that_is_not_ours_is_never_replaced() {
     let class = Class::new();
-    for _ in ["with no site beside it", "beside our own site"] {
-        class.write("results/index.html", "<h1>My course</h1>");
-        class
-            .run(COMPETE)
-            .fails(1, "index.html, which Matchbox did not make");
-        assert_eq!(class.read("results/index.html"), "<h1>My course</h1>");
-        fs::remove_file(class.path("results/index.html")).unwrap();
-        class.run(COMPETE).ok();
-    }
+    class.write("results/index.html", "<h1>My course</h1>");
+    class.write("results/site/index.html", "<h1>My course</h1>");
+    class
+        .run(COMPETE)
+        .fails(1, "site, which Matchbox did not make");
+    fs::remove_file(class.path("results/site/index.html")).unwrap();
+    class.run(COMPETE).ok();
+    assert_eq!(class.read("results/index.html"), "<h1>My course</h1>");
 }
 
 #[test]
@@ -27,10 +26,16 @@ fn a_site_that_cannot_be_finished_leaves_the_old_one_whole() {
         "ann.so",
         &rogue(&[("in a move", "println!(\"{:4000}\", 1);")]),
     );
-    class.run("compete --with house --steps 5").ok();
+    class
+        .run("compete --with house --steps 5 --anonymous=false")
+        .ok();
     let pages = || {
-        ["index.html", "site/students/house.html", "site/games/0.js"]
-            .map(|page| class.read(&format!("results/{page}")))
+        [
+            "site/index.html",
+            "site/students/house.html",
+            "site/games/0.js",
+        ]
+        .map(|page| class.read(&format!("results/{page}")))
     };
     let before = pages();
     // The games are stored first, so that only their replays pass the limit, which the mailbox is under.
@@ -54,10 +59,10 @@ fn a_site_that_cannot_be_finished_leaves_the_old_one_whole() {
         assert_eq!(pages(), before);
     }
     // As a killed run leaves it.
-    class.write("results/.site-draft/site/site.css", "");
+    class.write("results/.matchbox-scratch-0/files/site/site.css", "");
     class.run(longer).ok();
     assert_has(&pages()[0], "100 rounds");
-    assert!(!class.path("results/.site-draft").exists());
+    assert!(!class.path("results/.matchbox-scratch-0").exists());
 }
 
 #[test]

@@ -126,7 +126,10 @@ fn settings_are_checked_and_other_games_tables_are_left_alone() {
     let narrow = class.json("play house house --set height=4");
     assert_eq!(narrow["rounds"][0]["games"][0]["final"][4], "0 1 2 3 4");
     class.json("play house house --game fire");
-    assert_eq!(class.json("compete --with house,house-medium")["rounds"], 2);
+    assert_eq!(
+        class.verbatim().json("compete --with house,house-medium")["rounds"],
+        2
+    );
 }
 
 #[test]

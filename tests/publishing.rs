@@ -39,8 +39,9 @@ fn only_the_site_is_open_to_other_users() {
     ] {
         class.run(command).ok();
     }
-    let is_open =
-        |entry: &walkdir::DirEntry| entry.metadata().unwrap().permissions().mode() & 0o077 != 0;
+    let is_open = |entry: &walkdir::DirEntry| {
+        fs::metadata(entry.path()).unwrap().permissions().mode() & 0o077 != 0
+    };
     for folder in ["results", "grades"] {
         let reachable = WalkDir::new(class.path(folder))
             .into_iter()

@@ -83,8 +83,6 @@ fn waivers_and_exclusions_add_up_until_they_are_forgotten() {
 
     let players = |command| class.json(command)["standings"].as_array().unwrap().len();
     assert_eq!(players("compete --exclude ann"), 2);
-    // Someone who was excluded need not stay in the folder.
-    std::fs::remove_file(class.path("plugins/annOffense.so")).ok();
     assert_eq!(
         players("compete --out other --rounds 1 --with house --exclude bob"),
         3
@@ -94,6 +92,20 @@ fn waivers_and_exclusions_add_up_until_they_are_forgotten() {
         players("compete --out other --forget exclude --rounds 1"),
         4
     );
+
+    // Someone who was excluded, or given an extension, need not stay in the folder.
+    for file in [
+        "annOffense.so",
+        "annDefense.so",
+        "bobOffense.so",
+        "bobDefense.so",
+        "submissions.json",
+    ] {
+        std::fs::remove_file(class.path(&format!("plugins/{file}"))).unwrap();
+    }
+    class.add("plugins/dan.so", &graded(60));
+    assert_eq!(players("compete"), 2);
+    assert_eq!(grades("grade"), json!([100.0, 100.0]));
 }
 
 #[test]
@@ -138,6 +150,39 @@ fn flags_of_one_call_and_of_a_refused_one_are_not_kept() {
         Vec::from_iter(choices.as_object().unwrap().keys()),
         ["steps", "rounds"]
     );
+}
+
+#[test]
+fn an_imports_deadline_and_teams_hold_for_their_own_game() {
+    let class = Class::new();
+    let hand_in = |folder: &str, name: &str, role: &str| {
+        class.write(
+            &format!("{folder}/HW_{name}_attempt_2026-03-02-10-00-00_{role}.rs"),
+            folder,
+        );
+    };
+    hand_in("fire", "ann", "Offense");
+    hand_in("more", "cat", "Offense");
+    hand_in("wolves", "ann", "Wolf");
+    class.write("teams.csv", "team,username\nred,ann\nred,bob\n");
+    let first = |command: &str| {
+        let student = &class.json(command)["students"][0];
+        (
+            student["user"].as_str().unwrap().to_owned(),
+            student["late"] == true,
+        )
+    };
+    assert_eq!(
+        first("import fire --due 2026-03-01 --teams teams.csv"),
+        ("red".into(), true)
+    );
+    assert_eq!(first("import wolves"), ("ann".into(), false));
+    assert_has(
+        &class.run("import more").ok().err,
+        "Remembered: --due 2026-03-01 --teams teams.csv ",
+    );
+    assert_eq!(first("import more"), ("cat".into(), true));
+    assert_eq!(first("import fire --forget teams"), ("ann".into(), true));
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn each_new_standing_is_a_point_and_a_rerun_is_none() {
     // The history needs no earlier run, and another game in between is not part of it.
     fs::remove_file(class.path("results/results.sqlite")).unwrap();
     class
-        .run("compete --game critters --steps 2 --count 2 --rounds 1")
+        .run("compete --game critters --anonymous --steps 2 --count 2 --rounds 1")
         .ok();
     assert!(!mentions(&class, ">Move<"));
     fs::remove_file(class.path("mallory.so")).unwrap();
@@ -79,10 +79,11 @@ fn ranks_shown_under_one_name_are_never_shown_under_another() {
     class.run(COMPETE).ok();
     class.run(&format!("{COMPETE} --rounds 2")).ok();
     class.write("results/pseudonyms.csv", "abigail,p1\n");
-    class.run(&format!("{COMPETE} --rounds 2 --anonymous")).ok();
+    let compete = COMPETE.replace("--seed 1", "--seed 2");
+    class.run(&format!("{compete} --rounds 2 --anonymous")).ok();
     assert!(plotted(&class, "p1").is_empty() && !mentions(&class, ">Move<"));
-    class.run(&format!("{COMPETE} --rounds 3")).ok();
-    class.run(&format!("{COMPETE} --rounds 4")).ok();
+    class.run(&format!("{compete} --rounds 3")).ok();
+    class.run(&format!("{compete} --rounds 4")).ok();
     assert_eq!(plotted(&class, "p1").len(), 3);
     assert!(!mentions(&class, "abigail"));
     class
@@ -144,8 +145,12 @@ fn the_guides_nightly_run_takes_no_lasting_harm_from_a_half_copied_file() {
     assert_eq!(night()["forfeits"][0]["name"], "ann");
     drop("annOffense.rs", &offense, 20);
     assert_eq!(night(), whole);
+    let pseudonym = class.json("show ann --out season")["pseudonym"].clone();
     assert_has(
-        &class.read("season/site/students/ann.html"),
+        &class.read(&format!(
+            "season/site/students/{}.html",
+            pseudonym.as_str().unwrap()
+        )),
         "Rank over time",
     );
 }

@@ -122,13 +122,13 @@ fn teach(files: Files, flags: &str, points: f64, export: impl Fn(&[String]) -> V
         json!([login(MISSING)])
     );
     assert_eq!(graded["gradebook"]["not_in_gradebook"], json!([]));
-    // The best wins all 28. The 26 alike beat the two who forfeit, and draw with each other.
+    // The best wins all 28. The 26 alike beat only the two who forfeit.
     let expected = |student| {
         let (correctness, game) = match student {
             MISSING => return String::new(),
             BEST => (1.0, 1.0),
             UNCOMPILABLE | OFFENSE_ONLY => (0.5, 0.0),
-            _ => (1.0, (2.0 + 25.0 / 2.0) / 28.0),
+            _ => (1.0, 2.0 / 28.0),
         };
         format!(
             "{:.2}",

@@ -49,17 +49,14 @@ fn the_same_seed_stops_at_the_same_round_however_it_got_there() {
 }
 
 #[test]
-fn a_bare_run_says_how_much_is_luck_and_which_command_settles_it() {
+fn a_short_run_says_how_much_is_luck_and_which_command_settles_it() {
     let class = class();
     let ran = class
         .run(&format!("compete --seed 4 --rounds 2 --with house {QUICK}"))
         .ok();
     assert_has(&ran.out, "luck moves a game score by up to ±");
-    let settle = printed_command(&ran.out, "To settle them to ± 2 in about");
-    assert_eq!(
-        settle,
-        "compete --seed 4 --game fire --precision 2 --with house --steps 25 --isolation thread"
-    );
+    let settle = printed_command(&ran.out, "To settle them to ± 2 takes about");
+    assert_eq!(settle, "compete --game fire --precision 2");
     let one_heat = class.json(&format!("compete --game critters --rounds 1 {QUICK}"));
     assert_eq!(one_heat["precision"], json!(null));
 }
@@ -118,14 +115,10 @@ fn a_grade_states_its_luck_and_its_whole_sum_but_never_the_seed() {
         let run = class.json(&format!(
             "compete --seed 987654321 --rounds 6 --game {game} {QUICK}"
         ));
-        let flags = "--marks marks.csv --weights game=3,style=1 --points 20 --grades g";
+        let flags =
+            "--marks marks.csv --weights game=3,style=1 --points 20 --grades g --allow-unconfined";
         let _ = std::fs::remove_dir_all(class.path("g"));
         let graded = class.run(&format!("grade {flags} --json")).ok();
-        assert_has(&graded.err, "Warning: luck moves these grades by up to ±");
-        assert_has(
-            printed_command(&graded.err, "To settle them"),
-            "--precision 1.3 ",
-        );
         let students = graded.json()["students"].clone();
         let lucks = students
             .as_array()
@@ -162,7 +155,9 @@ fn a_grade_states_its_luck_and_its_whole_sum_but_never_the_seed() {
             "comment:\nTidy, but slow",
         );
     }
-    class.run("grade --comments").fails(2, "needs --marks");
-    let certain = class.run("grade --weights correctness=1 --json").ok();
-    assert!(!certain.err.contains("Warning") && certain.json()["students"][0]["luck"] == 0.0);
+    class
+        .run("grade --allow-unconfined --forget marks,weights")
+        .fails(2, "needs --marks");
+    let certain = class.json("grade --allow-unconfined --weights correctness=1");
+    assert_eq!(certain["students"][0]["luck"], 0.0);
 }

@@ -81,10 +81,7 @@ fn a_shard_that_excludes_a_student_starts_a_new_run() {
             .len(),
         3
     );
-    assert_has(
-        &class.run("compete").ok().err,
-        "the last run had --exclude s1, and this one does not",
-    );
+    assert_has(&class.run("compete").ok().err, "Remembered: --exclude s1 ");
 }
 
 #[test]

@@ -11,8 +11,15 @@ use std::path::{Path, PathBuf};
 /// What the fixture `markup` prints and panics with.
 pub const MARKUP: &str = "</script><img src=x onerror=alert(1)><!--&amp;";
 
-pub fn fire_class() -> Class {
+/// Its site has usernames.
+pub fn named_class() -> Class {
     let class = Class::new();
+    class.write("matchbox.toml", "[compete]\nanonymous = false");
+    class
+}
+
+pub fn fire_class() -> Class {
+    let class = named_class();
     class
         .enrol("abigail", "beavis")
         .enrol("zoë", "lookahead")
@@ -22,7 +29,7 @@ pub fn fire_class() -> Class {
 }
 
 pub fn wolf_class() -> Class {
-    let class = Class::new();
+    let class = named_class();
     class
         .add("abigailWolf.so", &example("beavisWolf"))
         .add("malloryWolf.so", &fixture("markup"));
@@ -38,7 +45,6 @@ pub fn published(class: &Class) -> BTreeMap<PathBuf, String> {
         }
     }
     let mut files = BTreeMap::new();
-    walk(&class.path("results/site/index.html"), &mut files);
     walk(&class.path("results/site"), &mut files);
     files
 }
@@ -121,10 +127,14 @@ fn output_is_published_only_when_asked_for_and_source_never() {
     let class = fire_class();
     class.write("brokenOffense.rs", "fn secret_plan() -> u8 { \"no\" }");
     class.run("compete --seed 1").ok();
-    assert!(mentions(&class, "does not compile") && mentions(&class, "by mallory"));
+    assert!(mentions(&class, "does not compile") && !mentions(&class, "by mallory"));
     assert!(!mentions(&class, "first words") && !mentions(&class, "secret_plan"));
     class.run("compete --publish-output").ok();
-    assert!(mentions(&class, "first words") && !mentions(&class, "secret_plan"));
+    assert!(
+        mentions(&class, "first words")
+            && mentions(&class, "by mallory")
+            && !mentions(&class, "secret_plan")
+    );
     assert!(!mentions(&class, "<img"));
     class
         .run("compete --publish-output --anonymous")
@@ -151,8 +161,10 @@ fn an_anonymous_site_holds_no_username_and_no_seed() {
     ];
     assert!(secrets.iter().all(|secret| mentions(&class, secret)));
 
+    // The same games, in a folder that has never shown them.
+    fs::remove_dir_all(class.path("results")).unwrap();
     class
-        .run("compete --playoff 4 --with house --anonymous")
+        .run("compete --seed 8675309123 --playoff 4 --with house --anonymous")
         .ok();
     for secret in secrets
         .iter()
@@ -179,7 +191,7 @@ fn an_anonymous_site_holds_no_username_and_no_seed() {
         .ok();
     let later = class.read("results/pseudonyms.csv");
     assert!(key.lines().all(|line| later.contains(line)) && !mentions(&class, "newcomer"));
-    assert_has(&class.run("compete").ok().err, "It is anonymous");
+    assert_has(&class.run("compete").ok().out, "The site, with pseudonyms");
     assert!(!mentions(&class, "newcomer"));
 }
 
@@ -223,6 +235,7 @@ fn anonymous_wolves_lose_their_symbols_commands_and_order() {
     assert!(mentions(&class, "§"));
     let named = replays(&class, 0)[0][0]["games"][0].clone();
 
+    fs::remove_dir_all(class.path("results")).unwrap();
     class.write("results/pseudonyms.csv", "abigail,p2\nmallory,p1\n");
     class.run(&format!("{compete} --anonymous")).ok();
     for secret in ["abigail", "mallory", "§", "--seed"] {
@@ -273,7 +286,7 @@ fn someone_elses_folder_is_never_replaced() {
 
 #[test]
 fn a_long_list_of_match_ups_goes_on_over_several_pages() {
-    let class = Class::new();
+    let class = named_class();
     class.enrol("abigail", "beavis");
     class
         .run("compete --with house --rounds 1001 --steps 2 --seed 1 --isolation thread")

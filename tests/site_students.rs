@@ -1,7 +1,7 @@
 //! What a student's own page on the results site tells them.
 
-use crate::site::{fire_class, mentions, page_text, wolf_class};
-use crate::support::{Class, assert_has, example, printed_command, rogue};
+use crate::site::{fire_class, mentions, named_class, page_text, wolf_class};
+use crate::support::{assert_has, example, printed_command, rogue};
 use serde_json::Value;
 
 const TINY_WORLDS: &str =
@@ -9,7 +9,7 @@ const TINY_WORLDS: &str =
 
 #[test]
 fn forfeits_are_told_by_cause_and_counted_as_the_standings_count_them() {
-    let class = Class::new();
+    let class = named_class();
     // Off the board on ever another cell, or too far.
     let leap = "return Some(PyroMove::new(4, [6, 9, 10][rng.below(3) as usize], false));";
     class.add("ann.so", &rogue(&[("the Pyromaniac's move", leap)]));
@@ -44,7 +44,7 @@ fn the_site_advises_only_what_a_student_can_run() {
     let page = page_text(&class, "mallory").replace('|', "\n");
     let played = class.run(printed_command(&page, "To play it again:"));
     assert_has(&played.out, "by mallory");
-    class.run("compete --steps 5 --anonymous").ok();
+    class.run("compete --anonymous --new-seed").ok();
     assert!(!mentions(&class, "host show"));
 }
 

@@ -79,7 +79,7 @@ fn replacing_a_file_in_mid_run_changes_nothing_and_a_second_run_waits_its_turn()
         serde_json::from_reader::<_, serde_json::Value>(first.0.stdout.take().unwrap()).unwrap(),
         expected
     );
-    assert_eq!(work(&second.json()), [12, 72]);
+    assert_eq!(work(&second.json()), [24, 60]);
 }
 
 #[test]

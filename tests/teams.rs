@@ -113,14 +113,14 @@ fn canvas_and_the_members_are_named_unless_anonymous() {
 
     let site = || -> String {
         let files = files_in(&class.path("results")).into_iter();
-        let published = files.filter(|file| file.0.starts_with("site/") || file.0 == "index.html");
+        let published = files.filter(|file| file.0.starts_with("site/"));
         published
             .map(|file| String::from_utf8_lossy(&file.1).into_owned())
             .collect()
     };
-    assert_has(&site(), "cy and di");
-    class.run("compete --steps 2 --anonymous").ok();
     assert!(!site().contains("cy and di") && !site().contains("blue-jays"));
+    class.run("compete --anonymous=false").ok();
+    assert_has(&site(), "cy and di");
 
     // A member's own mark comes before the team's.
     class.write("marks.csv", "user,style/10\nRed Foxes,6\nann,9\nbo,\ncy,4");

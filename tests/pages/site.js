@@ -89,7 +89,7 @@ export async function fireSite(page, roots, { standings, playoff, markup }) {
     await page.locator("#title", { hasText: "There is no such game" }).waitFor();
   }
   await page.setViewportSize({ width: 360, height: 700 });
-  for (const file of ["index.html", "site/students/mallory.html"]) {
+  for (const file of ["site/index.html", "site/students/mallory.html"]) {
     await page.goto(`${roots.disk}results/${file}`);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, file);
   }
@@ -112,7 +112,7 @@ export async function republished(page, { disk, served }, { student, links }) {
     fs.rmSync(new URL("www", disk), { recursive: true, force: true });
     fs.cpSync(new URL(folder, disk), new URL("www", disk), { recursive: true });
   };
-  const front = `${served}www/index.html`;
+  const front = `${served}www/site/index.html`;
   /** Goes from the front page to the student's, which must give the same rank, and returns it. */
   const visitStudent = async () => {
     const row = page.locator("tbody tr", { hasText: student });

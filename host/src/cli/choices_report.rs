@@ -20,7 +20,7 @@ impl Listed {
         if let Some(plugins) = plugins {
             let imports = Remembered::read(plugins, Vec::new(), Vec::new())?;
             let mut flags = imports.earlier().flags();
-            flags.extend(imports.earlier_for(&recalled.game).flags());
+            flags.extend(imports.earlier_for(&[settings.game.info().roles]));
             all.push(("import", TYPED, flags));
         }
         for command in course::COMMANDS {

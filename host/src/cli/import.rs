@@ -3,8 +3,9 @@
 use super::flags::Forget;
 use super::output::{self, Terminal};
 use super::parse::Memory;
+use super::recall;
 use super::table_flags::TableFlags;
-use crate::classroom::import::{self, Conflict, Options, Report};
+use crate::classroom::import::{self, Conflict, Download, Options, Remembered, Report};
 use crate::classroom::systems::Time;
 use crate::error::{Error, Result};
 use crate::views::table::Table;
@@ -45,17 +46,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, memory: Memory) -> Result<()> {
-    let options = Options {
-        roster: args.roster.as_deref(),
-        teams: args.teams.as_deref(),
-        reading: args.tables.reading(),
-        owners: &args.owner,
-        due: args.due,
-        single: false,
-        games: &games::all().built_in,
-        console: Some(&output::Terminal),
+    let Memory::Import(remembered) = memory else {
+        unreachable!("an import is parsed with what its folder remembers")
     };
-    let report = import::import(&args.download, &args.dir, &options)?;
+    let report = import_remembering(args, remembered)?;
     if args.json {
         output::json(&report);
     } else {
@@ -79,10 +73,51 @@ pub fn run(args: &Args, memory: Memory) -> Result<()> {
             args.download.display()
         )));
     }
-    match memory {
-        Memory::Import(remembered) => remembered.save(&[], &Terminal),
-        _ => Ok(()),
+    Ok(())
+}
+
+/// Some flags belong to one game, and only the download tells which that is.
+fn import_remembering(args: &Args, remembered: Remembered) -> Result<Report> {
+    let mut options = Options {
+        roster: args.roster.as_deref(),
+        is_roster_borrowed: !remembered.is_typed("roster"),
+        teams: args.teams.as_deref(),
+        forget_teams: remembered.forgets("teams"),
+        forget_owners: remembered.forgets("owner"),
+        reading: args.tables.reading(),
+        owners: &args.owner,
+        due: args.due,
+        single: false,
+        games: &games::all().built_in,
+        console: Some(&Terminal),
+    };
+    let download = Download::open(&args.download, &args.dir, &options)?;
+    let games = download.games()?;
+    let own = remembered.earlier_for(&games);
+    recall::say_used(
+        &remembered
+            .earlier()
+            .flags()
+            .into_iter()
+            .chain(own.clone())
+            .collect(),
+    );
+    let value = |flag| own.get(flag).and_then(|values| values.first());
+    if let Some(roster) = value("roster") {
+        (options.roster, options.is_roster_borrowed) = (Some(roster.as_ref()), false);
     }
+    // The plugin folder holds the teams and the owners themselves, so the table need not be kept.
+    options.teams = options
+        .teams
+        .or(value("teams").map(Path::new).filter(|table| table.exists()));
+    options.due = options
+        .due
+        .or(value("due").and_then(|time| Time::deadline(time).ok()));
+    let report = download.import(&options)?;
+    if !report.students.is_empty() || !report.conflicts.is_empty() {
+        remembered.save(&games, &Terminal)?;
+    }
+    Ok(report)
 }
 
 fn students(report: &Report) -> String {

@@ -144,9 +144,7 @@ impl<'a> Call<'a> {
         let dir: &PathBuf = self.matches.get_one("dir").expect("it has a default");
         let remembered =
             Remembered::read(dir, self.choices.clone(), self.forgotten(&Flags::new())?)?;
-        let earlier = remembered.earlier().flags();
-        recall::say_used(&earlier);
-        Ok((earlier, Memory::Import(remembered)))
+        Ok((remembered.earlier().flags(), Memory::Import(remembered)))
     }
 
     /// Likewise.

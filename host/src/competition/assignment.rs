@@ -120,9 +120,12 @@ impl Assignment {
     }
 
     pub fn choices(&self, command: &str) -> Choices {
-        if let Some(choices) = self.chosen.get(command) {
-            return choices.clone();
-        }
+        let chosen = self.chosen.get(command).cloned();
+        chosen.unwrap_or_else(|| self.saved_choices(command))
+    }
+
+    /// Without what this call has chosen.
+    pub fn saved_choices(&self, command: &str) -> Choices {
         let kept = self.memory().choices.get(command);
         kept.map_or_else(Choices::default, |kept| kept.found_in(self.out.path()))
     }

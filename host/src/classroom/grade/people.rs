@@ -4,22 +4,14 @@ use super::class::{Class, Grade};
 use crate::classroom::identity::Identity;
 use crate::classroom::marks::Marks;
 use crate::classroom::roster::{Roster, Student};
-use crate::competition::Status;
 use crate::error::{Error, Result};
 use crate::plugins::names;
-use crate::text;
 use std::collections::{BTreeMap, BTreeSet};
 
 impl Class<'_> {
     /// Everyone who handed anything in, alone or in a team, with no grade yet.
     pub fn submitters(&self) -> Result<Vec<Grade>> {
-        let entries = self
-            .results
-            .contest
-            .manifest
-            .entries
-            .iter()
-            .filter(|entry| !entry.house && entry.status != Status::Gone);
+        let entries = self.results.contest.manifest.students();
         let played: Vec<String> = entries.map(|entry| entry.name.clone()).collect();
         let roles = self.results.contest.game.roles;
         let in_folder = self
@@ -57,22 +49,6 @@ impl Class<'_> {
                     ..Grade::default()
                 });
             }
-        }
-        let known = || {
-            students
-                .values()
-                .flat_map(|one| [&*one.who.user, &*one.entry])
-        };
-        if let Some(name) = self
-            .policy
-            .waive_late
-            .iter()
-            .find(|name| known().all(|known| known != *name))
-        {
-            let near = text::suggestion(name, known());
-            return Err(Error::Usage(format!(
-                "--waive-late: {name} has submitted nothing.{near} Name students or teams as the standings do."
-            )));
         }
         Ok(students.into_values().collect())
     }

@@ -5,6 +5,7 @@ use super::{Class, Destination, Grade, Request};
 use crate::competition::{Assignment, Measure, Results, Scores, Status};
 use crate::error::{Error, Result};
 use crate::isolation::Isolation;
+use crate::plugins::names;
 use crate::seat::ForfeitKind;
 use crate::text;
 use std::collections::{BTreeMap, BTreeSet};
@@ -26,6 +27,30 @@ pub fn unfit_run(results: &Results, assignment: &Assignment, request: &Request) 
         return Ok(());
     }
     results.require_final(assignment)
+}
+
+/// A waiver may come before the work, or outlast it, but a misspelt one would cost its student.
+pub fn unknown_waiver(class: &Class, submitters: &[Grade], assignment: &Assignment) -> Result<()> {
+    let known = || {
+        submitters
+            .iter()
+            .flat_map(|one| [&*one.who.user, &*one.entry])
+    };
+    let saved = assignment.saved_choices("grade");
+    let earlier = saved.iter().filter(|choice| choice.flag == "waive-late");
+    let earlier = Vec::from_iter(earlier.map(|choice| names::normalise(&choice.value)));
+    for name in &class.policy.waive_late {
+        let is_listed = class
+            .roster
+            .is_some_and(|roster| !roster.with_login(name).is_empty());
+        if !is_listed && !earlier.contains(name) && known().all(|known| known != name) {
+            return Err(Error::Usage(format!(
+                "--waive-late: {name} has submitted nothing.{} Name students or teams as the standings do.",
+                text::suggestion(name, known())
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// Whoever has the best score sets everyone's scale, and may have left the course.

@@ -105,9 +105,19 @@ pub fn run(
     close(request.grades, assignment)?;
     let mut history = History::read(request.grades, games)?;
     let place = history.place_of(game.name);
-    let posted = destination(request, &history, place, game.name);
+    let export = tables
+        .gradebook
+        .as_ref()
+        .map(|book| book.table.sheet.copy_path());
+    let posted = destination(
+        request.grades,
+        export.as_deref(),
+        &history,
+        place,
+        game.name,
+    );
     let inputs = [request.gradebook, request.roster, request.marks].into_iter();
-    posted.spare(&Vec::from_iter(inputs.flatten()), request.gradebook)?;
+    posted.spare(&Vec::from_iter(inputs.flatten()), export.as_deref())?;
     history.games[place].adopt(&posted, results);
     history.games[place].bind(request.grades, &dir, run, &ledger)?;
     if let Some(book) = &tables.gradebook {
@@ -234,6 +244,7 @@ fn check_tables(
 ) -> Result<()> {
     class.parts()?;
     let submitters = class.submitters()?;
+    refusals::unknown_waiver(class, &submitters, assignment)?;
     if let Some(book) = &tables.gradebook {
         book.check(&Vec::from_iter(
             submitters.iter().map(|student| &student.who),
@@ -289,18 +300,19 @@ fn examine(
 
 /// `place` is the game's in `history`.
 fn destination(
-    request: &Request,
+    folder: &Path,
+    export: Option<&Path>,
     history: &History,
     place: usize,
     game: &'static str,
 ) -> Destination {
     let mut destination = Destination {
-        folder: request.grades.to_owned(),
+        folder: folder.to_owned(),
         game: (place > 0).then_some(game),
         own_gradebook: false,
     };
     // The first release did not note which column it filled, so its copy cannot be added to.
     let exists = |export| destination.gradebook(export).exists();
-    destination.own_gradebook = history.has_unknown_column && request.gradebook.is_some_and(exists);
+    destination.own_gradebook = history.has_unknown_column && export.is_some_and(exists);
     destination
 }

@@ -103,6 +103,7 @@ pub fn settle(
         .tables
         .roster
         .as_ref()
+        .filter(|_| !resolver.tables.is_roster_borrowed)
         .map(|roster| (roster, roster.system.statuses(&roster.sheet)));
 
     let mut by_user = Entries::new();

@@ -264,6 +264,12 @@ impl Ledger {
 }
 
 impl Ledgers {
+    pub fn forget_owners(&mut self) {
+        for ledger in [&mut self.first].into_iter().chain(&mut self.later_games) {
+            ledger.stated.clear();
+        }
+    }
+
     pub fn read(dir: &Path) -> Result<Self> {
         let path = dir.join(FILE_NAME);
         let all: Self = stored::load(&path)?.unwrap_or_default();

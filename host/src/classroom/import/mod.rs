@@ -7,9 +7,9 @@ mod notes;
 mod page;
 mod place;
 mod plan;
+mod remembered;
 mod report;
 mod resolve;
-mod remembered;
 mod sort;
 mod source;
 mod tables;
@@ -18,8 +18,8 @@ mod unpack;
 mod words;
 
 pub use ledger::{Ledger, Receipt, Team, Unusable};
-pub use report::{Conflict, Identical, Imported, Report, Skipped};
 pub use remembered::Remembered;
+pub use report::{Conflict, Identical, Imported, Report, Skipped};
 
 use super::roster::Reading;
 use super::starter;
@@ -42,7 +42,13 @@ use unpack::Staged;
 #[derive(Default)]
 pub struct Options<'a> {
     pub roster: Option<&'a Path>,
+    /// Whether the roster was given for another game, so that its times say nothing of this one's.
+    pub is_roster_borrowed: bool,
     pub teams: Option<&'a Path>,
+    /// Drop the teams of earlier imports.
+    pub forget_teams: bool,
+    /// Drop what `--owner` said in earlier imports.
+    pub forget_owners: bool,
     pub reading: Reading,
     /// The instructor's own word on who an uploader is: their id or name, and a username.
     pub owners: &'a [(String, String)],
@@ -120,6 +126,9 @@ impl Download {
             .map(|console| Lock::to_change(dir, console))
             .transpose()?;
         let mut ledgers = Ledgers::read(dir)?.divided(&self.games);
+        if options.forget_owners {
+            ledgers.forget_owners();
+        }
         let mut report = Report::default();
         for mut plan in self.plan(options, &tables, &ledgers, &mut report)? {
             let placed = plan.place_all(&ledgers, &mut report);

@@ -30,6 +30,10 @@ impl Download {
         for &roles in &games {
             let mut ledger = ledgers.of_game(roles);
             let mut resolver = Resolver::new(tables, options.owners, &ledger, ledgers)?;
+            if options.forget_teams {
+                let members = ledger.teams.values().flat_map(|team| team.members.keys());
+                members.for_each(|user| resolver.teams.leave(user));
+            }
             let mut uploads = self.uploads(options, &resolver)?;
             check_owners(options, &uploads, ledgers)?;
             uploads.retain_mut(|upload| narrow(upload, roles, &games));

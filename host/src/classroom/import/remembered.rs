@@ -3,6 +3,7 @@
 use crate::console::Console;
 use crate::error::Result;
 use crate::lock::Lock;
+use crate::seat::Role;
 use crate::settings::choices::{Choice, Choices, Flags};
 use crate::stored::{self, Stored};
 use serde::{Deserialize, Serialize};
@@ -11,8 +12,10 @@ use std::path::{Path, PathBuf};
 
 const FILE_NAME: &str = "choices.json";
 
-/// Flags that hold only for the games that were in the download which they were typed for.
-const OF_ONE_GAME: [&str; 2] = ["due", "teams"];
+/// Flags that hold only for the games of the download that they were typed for.
+const OF_ONE_GAME: [&str; 3] = ["due", "teams", "owner"];
+/// A game keeps its own, and one that has none borrows the latest.
+const ROSTER: &str = "roster";
 
 /// What a folder remembers, and what one call changes of that.
 pub struct Remembered {
@@ -26,6 +29,7 @@ pub struct Remembered {
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 struct File {
     shared: Choices,
+    /// By the name of the game's first role.
     games: BTreeMap<String, Choices>,
 }
 
@@ -50,9 +54,24 @@ impl Remembered {
         self.still_holding(&self.file.shared)
     }
 
-    /// Likewise for one game alone.
-    pub fn earlier_for(&self, game: &str) -> Choices {
-        let kept = self.file.games.get(game);
+    /// Likewise what holds for each of the games with these roles, and for those alone.
+    pub fn earlier_for(&self, games: &[&[Role]]) -> Flags {
+        let mut each = games.iter().map(|roles| self.of_game(roles).flags());
+        let mut common = each.next().unwrap_or_default();
+        each.for_each(|other| common.retain(|flag, values| other.get(flag) == Some(values)));
+        common
+    }
+
+    pub fn is_typed(&self, flag: &str) -> bool {
+        self.typed.iter().any(|choice| choice.flag == flag)
+    }
+
+    pub fn forgets(&self, flag: &str) -> bool {
+        self.forgotten.iter().any(|forgotten| forgotten == flag)
+    }
+
+    fn of_game(&self, roles: &[Role]) -> Choices {
+        let kept = self.file.games.get(roles[0].name());
         kept.map_or_else(Choices::default, |kept| self.still_holding(kept))
     }
 
@@ -64,24 +83,24 @@ impl Remembered {
     }
 
     /// After an import of these games.
-    pub fn save(self, games: &[&str], console: &dyn Console) -> Result<()> {
+    pub fn save(self, games: &[&[Role]], console: &dyn Console) -> Result<()> {
         if self.typed.is_empty() && self.forgotten.is_empty() {
             return Ok(());
         }
         // Another import may have ended since this one began.
         let _lock = Lock::to_change(&self.dir, console)?;
         let mut now = Self::read(&self.dir, self.typed, self.forgotten)?;
-        let typed = now.typed.iter().cloned();
-        let (own, shared): (Vec<_>, Vec<_>) =
-            typed.partition(|choice| OF_ONE_GAME.contains(&&*choice.flag));
+        let (mut own, mut shared) = (now.typed.clone(), now.typed.clone());
+        own.retain(|choice| OF_ONE_GAME.contains(&&*choice.flag) || choice.flag == ROSTER);
+        shared.retain(|choice| !OF_ONE_GAME.contains(&&*choice.flag));
         let with = |mut choices: Choices, typed: &[Choice]| {
             choices.add(typed, &Flags::new());
             choices.kept_in(&now.dir)
         };
         now.file.shared = with(now.earlier(), &shared);
-        for &game in games {
-            let choices = with(now.earlier_for(game), &own);
-            now.file.games.insert(game.into(), choices);
+        for roles in games {
+            let choices = with(now.of_game(roles), &own);
+            now.file.games.insert(roles[0].name().into(), choices);
         }
         stored::save(&now.dir.join(FILE_NAME), &now.file)
     }

@@ -13,6 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Tables {
     pub roster: Option<Roster>,
     pub teams: Option<Roster>,
+    pub is_roster_borrowed: bool,
 }
 
 impl Tables {
@@ -49,6 +50,7 @@ impl Tables {
         let tables = Self {
             teams: teams.transpose()?,
             roster,
+            is_roster_borrowed: options.is_roster_borrowed,
         };
         options.reading.check(&Vec::from_iter(tables.each()))?;
         Ok(tables)

@@ -143,18 +143,20 @@ impl<'a> Public<'a> {
             )
         };
         let message = match forfeit.kind {
-            // The text of a panic, or of a compiler's message, may quote the source.
+            // The text of a failed `assert!` is a line of the source.
             ForfeitKind::Panic if !self.output => plain("panicked."),
-            ForfeitKind::Load if !self.output => plain("its library could not be built or loaded."),
             // Only the instructor has the results that `show` reads.
-            ForfeitKind::Load => forfeit.message.replace("`host show ", "`host check "),
-            ForfeitKind::Panic => forfeit.message.clone(),
+            ForfeitKind::Load if !self.anonymous => {
+                forfeit.message.replace("`host show ", "`host check ")
+            }
             _ if !self.anonymous => forfeit.message.clone(),
             // The referee's own words, with nothing of the student's in them but a cell.
             ForfeitKind::IllegalMove if self.contest.game.own.is_none() => forfeit.message.clone(),
             ForfeitKind::IllegalMove => plain("chose a move that is not legal."),
             ForfeitKind::Timeout => plain("took longer than the time limit."),
             ForfeitKind::Crash => plain("crashed."),
+            ForfeitKind::Panic => plain("panicked."),
+            ForfeitKind::Load => plain("its library could not be built or loaded."),
             ForfeitKind::Missing => "it was not submitted.".into(),
         };
         Forfeit {
