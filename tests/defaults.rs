@@ -24,19 +24,22 @@ fn a_bare_compete_settles_the_scores_and_a_bare_shard_is_not_graded() {
     assert!(!class.path("grades").exists());
     class.run("grade --draft").ok();
 
-    // With one clear winner and a loser who never scores, few rounds are needed.
-    for name in ["bob", "cat"] {
-        class
-            .run(&format!(
-                "compete --shard 1/1 --exclude {name} --with house"
-            ))
-            .ok();
-    }
-    let run = class.json("compete --isolation thread --steps 2");
+    let run = class.json("compete --isolation thread --exclude bob");
     assert_eq!(run["settled"], true);
     assert!(run["precision"].as_f64().unwrap() <= 2.0 && run["rounds"].as_u64().unwrap() > 1);
     class.run("grade").fails(1, "--allow-unconfined");
     class.run("grade --allow-unconfined").ok();
+}
+
+#[test]
+fn a_class_in_which_nobody_ever_wins_is_soon_settled() {
+    let class = Class::new().verbatim();
+    class.enrol("ann", "beavis").enrol("bob", "beavis");
+    let run = class.json("compete --steps 5");
+    assert_eq!(
+        (&run["rounds"], &run["settled"]),
+        (&json!(20), &json!(true))
+    );
 }
 
 #[test]

@@ -44,7 +44,10 @@ fn the_parts_are_weighted_and_shown() {
         "marks.csv",
         "Username;Style (10);Comment\nANN;7,5;\nbo;;away\ncy;10;\n=1+1;5;",
     );
-    let told = class.run("grade --marks marks.csv --points 10").ok().out;
+    let told = class
+        .run("grade --marks marks.csv --points 10 --draw 0.5")
+        .ok()
+        .out;
     assert_has(&told, "40% correctness, 40% game and 20% style");
     assert_has(&told, "Left blank for the reason in the table: bo.");
     assert_eq!(

@@ -14,7 +14,7 @@ fn imported(class: &Class) -> Vec<String> {
         .into_iter()
         .map(|file| file.0);
     names
-        .filter(|name| name != "submissions.json" && name != ".lock")
+        .filter(|name| !["submissions.json", "choices.json", ".lock"].contains(&name.as_str()))
         .collect()
 }
 

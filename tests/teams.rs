@@ -124,7 +124,7 @@ fn canvas_and_the_members_are_named_unless_anonymous() {
 
     // A member's own mark comes before the team's.
     class.write("marks.csv", "user,style/10\nRed Foxes,6\nann,9\nbo,\ncy,4");
-    let graded = class.json("grade --marks marks.csv --weights style=1");
+    let graded = class.json("grade --forget gradebook,roster --marks marks.csv --weights style=1");
     let grades = Vec::from_iter(
         graded["students"]
             .as_array()

@@ -2,8 +2,8 @@
 
 use super::enrol::enrol;
 use super::{
-    Conditions, Contest, Environment, MAX_HEAT_SIZE, Manifest, Request, Results, Split, Status,
-    Store, freeze, identity, rounds, shards,
+    Conditions, Contest, Environment, MAX_HEAT_SIZE, Manifest, RELEASED_DRAW, Request, Results,
+    Split, Status, Store, freeze, identity, rounds, shards,
 };
 use crate::error::{Error, Result};
 use crate::plugins::Folder;
@@ -137,5 +137,10 @@ fn keep_seeds(run: &mut Manifest, earlier: &Manifest) {
         {
             now.hashed = then.status == Status::Late;
         }
+    }
+    // While all do, it is the same run, and keeps its ranking and so its playoff.
+    let is_same = earlier.is_released() && run.entries.iter().all(|entry| !entry.hashed);
+    if is_same && run.draw == Some(RELEASED_DRAW) {
+        (run.draw, run.dir) = (None, earlier.dir.clone());
     }
 }

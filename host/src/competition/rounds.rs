@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 /// A spread is not judged from fewer rounds than this, nor from fewer results for each student.
 const FEWEST_ROUNDS: u32 = 2;
-const FEWEST_RESULTS: u32 = 20;
+pub(super) const FEWEST_RESULTS: u32 = 20;
 
 /// With the usual weights, game scores that are known to this leave each grade within one point in 100.
 pub const SETTLED: f64 = 2.0;

@@ -1,6 +1,7 @@
 //! The game score: each student's result as a share of the best student's, and how much of it is luck.
 
 use super::luck::{self, Observation, Player};
+use super::rounds::FEWEST_RESULTS;
 use super::{Bout, Contest, Status, Summaries};
 use crate::game::match_up::Outcome;
 use crate::seat::Side;
@@ -57,7 +58,12 @@ impl Scores {
         let scale = players.iter().filter(|player| player.sets_scale);
         let best = scale.max_by(|a, b| a.mean().total_cmp(&b.mean()));
         let [most, out_of] = best.map_or([0.0, 1.0], Player::totals);
-        let luck = luck::of_shares(&players);
+        let mut luck = luck::of_shares(&players);
+        // Where nobody ever scores, every share is 0, and more rounds would never make that surer.
+        let is_seasoned = |&at: &usize| players[at].results.len() >= FEWEST_RESULTS as usize;
+        if most == 0.0 && scored.iter().all(is_seasoned) {
+            luck.fill(Some(0.0));
+        }
         let score = |at: usize| {
             // Sums are exact where means are not, and most players have equally many results.
             let [value, weight] = players[at].totals();
