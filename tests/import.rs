@@ -101,7 +101,7 @@ fn a_name_that_two_uploaders_claim_is_put_to_the_instructor() {
 
     class.write("late.zip", zip([file("testdi_14_9_annOffense.rs", "di's")]));
     assert_eq!(
-        class.json("import late.zip")["conflicts"][0]["held_by"]["id"],
+        class.json("import late.zip --forget roster")["conflicts"][0]["held_by"]["id"],
         "11"
     );
     assert_eq!(class.read("plugins/annOffense.rs"), "ann's");

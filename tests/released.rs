@@ -100,6 +100,13 @@ fn table(csv: &[u8]) -> Value {
     serde_json::to_value(rows.map(Result::unwrap).collect::<Vec<_>>()).unwrap()
 }
 
+/// He handed in nothing for Critters, so its grades have no blank row for him.
+fn drop_dan(rows: &mut Value) {
+    rows.as_array_mut()
+        .unwrap()
+        .retain(|row| row["user"] != "dan");
+}
+
 /// The release's store, whose entries keep their seeds, with every game still to be played.
 fn with_unplayed_store(class: &Class) {
     let store = "results/results.sqlite";
@@ -116,7 +123,10 @@ fn every_command_prints_and_writes_what_the_release_did() {
         // These begin new runs, whose seeds are hashed from the files, so only their fields can be the same.
         let is_new_run = command.contains("--out");
         let now = class.run(&format!("{command} --json")).json();
-        let then = json_in(&format!("printed/{name}.json"));
+        let mut then = json_in(&format!("printed/{name}.json"));
+        if name == "grade-wolves" {
+            drop_dan(&mut then["students"]);
+        }
         if is_new_run {
             assert!(fields(&then).is_subset(&fields(&now)), "{name}");
         } else {
@@ -128,8 +138,11 @@ fn every_command_prints_and_writes_what_the_release_did() {
         "by-role/grades.csv",
         "wolves/grades.csv",
     ] {
-        let then = fs::read(sample("stored").join(file)).unwrap();
-        assert_kept(&table(&then), &table(class.read(file).as_bytes()), file);
+        let mut then = table(&fs::read(sample("stored").join(file)).unwrap());
+        if file.starts_with("wolves") {
+            drop_dan(&mut then);
+        }
+        assert_kept(&then, &table(class.read(file).as_bytes()), file);
     }
     let then = |file| table(&fs::read(sample("stored").join(file)).unwrap());
     let now = |file| table(class.read(file).as_bytes());

@@ -1,6 +1,6 @@
 //! Luck: `compete --precision` and `--time-budget`, and what `grade` says of it.
 
-use crate::support::{Class, assert_has, example, printed_command};
+use crate::support::{Class, assert_has, example, graded, printed_command};
 use serde_json::{Value, json};
 
 /// Short games inside the host, so that many rounds are quick.
@@ -8,8 +8,8 @@ const QUICK: &str = "--steps 25 --isolation thread --no-site";
 
 fn class() -> Class {
     let class = Class::new();
-    for name in ["ann", "bob", "cat"] {
-        class.enrol(name, "beavis");
+    for (name, skill) in [("ann", 100), ("bob", 60), ("cat", 20)] {
+        class.add(&format!("{name}.so"), &graded(skill));
         class.add(&format!("{name}Wolf.so"), &example("beavisWolf"));
     }
     class

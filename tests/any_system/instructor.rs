@@ -23,7 +23,7 @@ fn a_download_becomes_standings_a_site_and_grades() {
     class.write("plugins/matchbox.toml", "steps = 8\r\n");
     class.run("import submissions.zip --dir plugins").ok();
 
-    let compete = "compete --seed 1 --rounds 2 --with house --allow-unconfined";
+    let compete = "compete --seed 1 --rounds 2 --with house --anonymous=false --allow-unconfined";
     let first = class.json(compete);
     assert_eq!(
         (&first["games_played"], &first["forfeits"]),
@@ -110,5 +110,8 @@ fn a_courses_own_game_goes_from_its_file_to_standings() {
         (&run["games_played"], &run["forfeits"]),
         (&2.into(), &serde_json::json!([]))
     );
+    // Seeds are hashed from the files that play, and only a source is the same on every system.
+    class.write("stones/adaPlayer.rs", class.read("ada/adaPlayer.rs"));
+    class.run("compete --allow-unconfined").ok();
     save_result("own-standings.csv", class.read("results/standings.csv"));
 }

@@ -15,6 +15,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 #[derive(clap::Args)]
+#[command(mut_arg("seed", |seed| seed.help("Play other games than those that grading plays")))]
 pub struct Args {
     /// Your username, or a path to your files. Without one, a course's own game is itself tested
     user: Option<String>,

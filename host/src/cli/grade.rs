@@ -17,6 +17,7 @@ use std::path::PathBuf;
 const POINTS: RangeInclusive<f64> = 0.01..=1e6;
 
 #[derive(clap::Args)]
+#[command(mut_arg("seed", |seed| seed.help("Check on other games than students' own host check plays; with --gradescope, play the same games every time")))]
 pub struct Args {
     /// The folder of results that host compete wrote
     #[arg(long, value_name = "DIR", default_value = Out::USUAL)]

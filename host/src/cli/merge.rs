@@ -17,7 +17,7 @@ pub struct Args {
     game: Option<String>,
     #[command(flatten)]
     running: RunFlags,
-    /// Play no part in what the assignment remembers
+    /// Take the flags as they are given, and remember none
     #[arg(long, hide = true)]
     slurm_job: bool,
     /// Print one JSON document instead of text

@@ -145,7 +145,7 @@ fn next_step(results: &Results, out: &Out) -> Result<String> {
     }
     let settle = results.how_to_settle(&Assignment::open(out, contest.game.name)?);
     Ok(match results.needs_more_rounds() {
-        true => format!("{luck} That is too much to grade.\n{settle}"),
+        true => format!("{luck} That is too much to grade: run this again to go on.\n{settle}"),
         false => format!("{luck} {settle}\n{grade}"),
     })
 }

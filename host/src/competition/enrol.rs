@@ -47,16 +47,19 @@ pub fn enrol(
             "{name} is named by both --against and --exclude. Choose one."
         )));
     }
-    students.retain(|student| {
-        let (name, mut roles) = (&student.name, student.roles.keys());
-        let competes = against.contains(name) || roles.any(|role| info.roles.contains(role));
-        if !competes {
-            console.note(&format!(
-                "{name} has submitted nothing for this game, and is left out."
-            ));
-        }
-        competes && !exclude.contains(name)
-    });
+    let competes = |student: &Student| {
+        let mut roles = student.roles.keys();
+        against.contains(&student.name) || roles.any(|role| info.roles.contains(role))
+    };
+    let absent = students.extract_if(.., |student| !competes(student));
+    let absent = Vec::from_iter(absent.map(|student| student.name));
+    if !absent.is_empty() {
+        let names = text::some_of(&absent);
+        console.note(&format!(
+            "Left out, with nothing submitted for this game: {names}."
+        ));
+    }
+    students.retain(|student| !exclude.contains(&student.name));
     let notes = students.iter().flat_map(|student| &student.notes);
     notes.for_each(|note| console.note(note));
 

@@ -131,7 +131,7 @@ fn play_within(
                 let next = rounds
                     .saturating_add((all - rounds) / 5 * 4)
                     .clamp(rounds + 1, rounds * 3);
-                if next > rounds + rounds / 4 {
+                if next > rounds + rounds / 4 && runner.has_played() {
                     runner.env.console.note(&format!(
                         "After {rounds} rounds, scores are known to ± {reached:.1}; ± {wanted} will take about {all}."
                     ));

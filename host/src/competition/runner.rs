@@ -68,6 +68,10 @@ impl<'a> Runner<'a> {
         }
     }
 
+    pub fn has_played(&self) -> bool {
+        self.work.games_played > 0
+    }
+
     /// What it has done towards this many games.
     pub fn work(mut self, games: usize) -> Work {
         self.work.games_reused = games.saturating_sub(self.work.games_played);

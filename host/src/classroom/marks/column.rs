@@ -7,6 +7,8 @@ use crate::classroom::systems::split_maximum;
 use crate::error::Result;
 
 const USUAL_MAXIMUM: f64 = 100.0;
+/// A class whose best mark is no higher is probably not marked out of 100.
+const TOO_LOW_FOR_PERCENT: f64 = 30.0;
 /// A mark of more than this many times its maximum is a slip, and no bonus.
 const MOST_WITH_BONUS: f64 = 2.0;
 
@@ -17,8 +19,6 @@ pub struct Column {
     pub out_of: f64,
     /// Where the maximum is stated. `None` if 100 is assumed.
     pub out_of_from: Option<String>,
-    /// Whether 100 was assumed though no mark comes near it.
-    pub scale_in_doubt: bool,
     index: usize,
 }
 
@@ -72,7 +72,6 @@ impl Column {
             heading: heading.clone(),
             out_of: out_of.unwrap_or(USUAL_MAXIMUM),
             out_of_from,
-            scale_in_doubt: out_of.is_none() && highest > 0.0 && highest <= 30.0,
             index,
         };
         let is_xlsx = sheet
@@ -94,6 +93,12 @@ impl Column {
                 let (line, who) = (roster.row(person).line(), roster.people[person].label());
                 sheet.error(format!("line {line}: {who}'s {} {problem}", column.name))
             })?;
+        }
+        if out_of.is_none() && highest > 0.0 && highest <= TOO_LOW_FOR_PERCENT {
+            return Err(sheet.error(format!(
+                "\"{heading}\" states no maximum, and its highest mark is {highest}. Head it as in {}/10, or add --marks-out-of with the maximum.",
+                column.name
+            )));
         }
         Ok(column)
     }

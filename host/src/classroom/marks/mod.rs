@@ -112,11 +112,6 @@ impl Marks {
         let mut doubts = Vec::new();
         for column in &self.columns {
             let name = &column.name;
-            if column.scale_in_doubt {
-                doubts.push(format!(
-                    "{name} is read as out of 100, but every mark is far lower. If it is out of 10, head the column {name}/10, or add --marks-out-of 10."
-                ));
-            }
             let people = self.roster.people.iter().enumerate();
             let above = people.filter(|(at, _)| self.share(column, *at) > Some(1.0));
             let above: Vec<&str> = above.map(|(_, person)| person.label()).collect();
@@ -185,12 +180,8 @@ mod tests {
         let marks = Marks::of(Roster::of_text(text).unwrap(), wanted)
             .unwrap_or_else(|error| panic!("{text}: {error}"));
         assert_eq!(marks.roster.with_login("a"), [0], "{text}");
-        let columns: Vec<_> = marks
-            .columns
-            .iter()
-            .map(|column| (&*column.name, column.scale_in_doubt))
-            .collect();
-        assert_eq!(columns, [("style", false)], "{text}");
+        let columns: Vec<_> = marks.columns.iter().map(|column| &*column.name).collect();
+        assert_eq!(columns, ["style"], "{text}");
         assert_eq!(
             [0, 1].map(|at| marks.share(&marks.columns[0], at)),
             [Some(0.75), None],
@@ -220,7 +211,6 @@ mod tests {
         ] {
             assert_style(text, &Wanted::default());
         }
-        assert!(marks("user,style\na,8").unwrap().columns[0].scale_in_doubt);
     }
 
     #[test]
@@ -273,7 +263,7 @@ mod tests {
             &named("style"),
         );
         assert_style("user,bonus/5,style/4\na,6,3\nb,complete,", &named("style"));
-        let total = Roster::of_text("user,x,total\na,1,2").unwrap();
+        let total = Roster::of_text("user,x/5,total/5\na,1,2").unwrap();
         assert_eq!(Marks::of(total, &named("total")).unwrap().columns.len(), 2);
         let regraded = Wanted {
             being_filled: Some("Fire (1)"),
@@ -300,6 +290,7 @@ mod tests {
         for (text, expected) in [
             ("user,style/10\na,21", "line 2: a's style is \"21\""),
             ("user,style\na,101", "from 0 to 100"),
+            ("user,style\na,8", "its highest mark is 8"),
             (
                 "user,year,style\na,2,75",
                 "\"year\" and \"style\" state no maximum",
@@ -310,7 +301,7 @@ mod tests {
             ("user,x/5,style/5\na,1,B+", "line 2: a's style is \"B+\""),
             ("user,style\na,NaN", "from 0 to 100"),
             ("user,style\na,0/0", "from 0 to 100"),
-            ("user,style\na,1\nA,2", "both line 2 and line 3"),
+            ("user,style/5\na,1\nA,2", "both line 2 and line 3"),
             ("user,comment\na,1", "no column of marks"),
             (
                 "user,style (12345)\na,90",
