@@ -122,7 +122,13 @@ fn every_command_prints_and_writes_what_the_release_did() {
     for (name, command) in commands() {
         // These begin new runs, whose seeds are hashed from the files, so only their fields can be the same.
         let is_new_run = command.contains("--out");
-        let now = class.run(&format!("{command} --json")).json();
+        // The upgrade step that keeps an autograder's scores.
+        let flags = if name == "autograde" {
+            "--draw 0.5"
+        } else {
+            ""
+        };
+        let now = class.run(&format!("{command} {flags} --json")).json();
         let mut then = json_in(&format!("printed/{name}.json"));
         if name == "grade-wolves" {
             drop_dan(&mut then["students"]);
