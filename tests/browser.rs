@@ -242,7 +242,7 @@ fn a_courses_own_game_is_drawn_on_its_page_and_on_the_site() {
     let class = course("connect-four", &["ann"]);
     class.write("zeroPlayer.rs", player("Column(0)"));
     let played = class.json("play ann zero --seed 1 --html page.html");
-    class.json("compete --seed 1 --playoff 2");
+    class.json("compete --seed 1 --playoff 2 --anonymous=false");
     std::fs::remove_file(class.path("connect-four.game.rs")).unwrap();
     drive(&class, "ownGame", &played["rounds"][0]["games"][0]);
 }

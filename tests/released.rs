@@ -123,8 +123,8 @@ fn every_command_prints_and_writes_what_the_release_did() {
         // These begin new runs, whose seeds are hashed from the files, so only their fields can be the same.
         let is_new_run = command.contains("--out");
         // The upgrade step that keeps an autograder's scores.
-        let flags = if name == "autograde" {
-            "--draw 0.5"
+        let flags = if name.starts_with("autograde") {
+            "--seed 1 --draw 0.5"
         } else {
             ""
         };
