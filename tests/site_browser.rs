@@ -73,6 +73,8 @@ fn the_sites_pages_suit_a_phone_and_a_printer() {
         "compete --game critters --seed 1 --steps 5 --count 2 --rounds 2 --heat-size 3",
         "wolves",
     );
+    // Each game is to have the front page of its copy.
+    std::fs::remove_dir_all(class.path("results")).unwrap();
     let compete = "compete --seed 1 --steps 1 --playoff 3 --isolation thread";
     class.run(compete).ok();
     for number in 0..6 {
