@@ -2,9 +2,9 @@
 
 use crate::guides::{blocks, shell};
 use crate::support::{Class, assert_has, changed, example, fixture, library, rogue, root};
-use matchbox::classroom::starter;
 use matchbox::games;
-use matchbox::seat::Role;
+use matchbox::practice::starter;
+use matchbox::seats::Role;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::fs;

@@ -1,6 +1,6 @@
 //! Runs the commands in the guides, as they are printed there.
 
-use crate::downloads::{file, zip};
+use crate::support::downloads::{file, zip};
 use crate::support::{Class, Ran, assert_has, changed, graded, root, scratch};
 use std::path::Path;
 use std::process::{Command, Stdio};

@@ -1,66 +1,20 @@
-//! End-to-end tests: the real program, on real libraries, in real child processes.
+//! End-to-end tests: the real program, on real libraries, in real child processes. Their folders
+//! mirror those of `host/src`.
 //!
 //! Tests that need more than Rust are `#[ignore]`d, with what they need as the reason.
 
-mod archives;
 mod audit;
-mod browser;
-mod cache;
-mod check;
-mod clock;
-mod compete;
-mod confined_builds;
-mod confinement;
-mod course;
-mod critters;
-mod critters_rules;
-mod defaults;
-mod downloads;
-mod fire_rules;
-mod freezing;
+mod base;
+mod competition;
 mod games;
 mod grade;
-mod gradescope;
 mod guides;
-mod homepage;
 mod import;
-mod improving;
-mod inherited_limits;
-mod kept_copies;
-mod lacking;
-mod ledger;
-mod libraries;
-mod lifetimes;
-mod machine_faults;
-mod misbehaviour;
-mod one_source;
-mod own_files;
-mod own_game;
-mod own_game_faults;
-mod owners;
-mod pace;
-mod play;
-mod portable;
-mod processes;
-mod publishing;
-mod records;
-mod released;
-mod remembering;
-mod scratch;
-mod season;
-mod semester;
-mod settings;
-mod settling;
-mod shards;
+mod languages;
+mod layers;
+mod practice;
+mod releases;
+mod seats;
 mod site;
-mod site_browser;
-mod site_students;
-mod starter;
-mod store;
+mod submissions;
 mod support;
-mod systems;
-mod teams;
-mod terminal;
-mod toolchain;
-mod upgrading;
-mod workbooks;

@@ -1,9 +1,9 @@
 //! Each line as a name in a download and as a deadline, and all of them as Gradescope's metadata.
 #![no_main]
 
-use matchbox::classroom::identity::as_username;
-use matchbox::classroom::systems::{self, Listing, Time};
-use matchbox::plugins::names;
+use matchbox::lms::identity::as_username;
+use matchbox::lms::systems::{self, Listing, Time};
+use matchbox::submissions::names;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let names = Vec::from_iter(text.lines().take(8).chain([systems::METADATA]));

@@ -1,28 +1,24 @@
 //! The inside of `host`, Matchbox's program. It promises no stable API; `docs/architecture.md` is its map.
 
-pub mod classroom;
+pub mod audit;
+pub mod base;
 pub mod cli;
 pub mod competition;
-pub mod console;
-pub mod error;
-pub mod files;
 pub mod game;
 pub mod games;
-pub mod isolation;
-pub mod lock;
-pub mod plugins;
+pub mod grade;
+pub mod homepage;
+pub mod import;
+pub mod languages;
+pub mod lms;
 pub mod practice;
-pub mod scratch;
-pub mod seat;
-pub mod seeds;
+pub mod seats;
 pub mod settings;
-pub mod stats;
-pub mod stored;
+pub mod site;
+pub mod submissions;
 pub mod system;
 pub mod terminal;
 pub mod text;
-pub mod views;
-pub mod worker;
 
 /// The same cases on every run, and no files left behind.
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! An instructor's commands, from a download to the gradebook.
 
-use crate::downloads::{file, zip};
+use crate::support::downloads::{file, zip};
 use crate::support::{Class, Ran, assert_has, example};
 use crate::{library_name, save_result};
 

@@ -9,10 +9,7 @@ mod machine;
 mod student;
 
 #[allow(dead_code, reason = "shared with the tests that need Linux")]
-#[path = "../downloads.rs"]
-mod downloads;
-#[allow(dead_code, reason = "shared with the tests that need Linux")]
-#[path = "../support.rs"]
+#[path = "../support/mod.rs"]
 mod support;
 
 use std::path::Path;

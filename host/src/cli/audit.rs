@@ -2,11 +2,12 @@
 
 use super::flags::{self, Jobs};
 use super::output::{self, Terminal};
-use crate::classroom::audit::{self, Alike, Leads, Request, Shared, Thrown};
+use crate::audit::{self, Alike, Leads, Request, Shared, Thrown};
+use crate::base::error::Result;
+use crate::base::seeds;
 use crate::competition::Out;
-use crate::error::Result;
 use crate::game::{Words, values};
-use crate::{games, seeds, text};
+use crate::{games, text};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 

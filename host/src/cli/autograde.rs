@@ -2,14 +2,15 @@
 
 use super::flags::{Common, RuleFlags};
 use super::output::{self, Terminal};
-use crate::classroom::check::Checker;
-use crate::classroom::grade::gradescope::{self, Autograder};
-use crate::classroom::grade::{USUAL_POINTS, Weights};
-use crate::error::{Error, OrFile, Result};
+use crate::base::error::{Error, OrFile, Result};
 use crate::game::values;
-use crate::isolation::{self, Isolation};
-use crate::plugins::{Builder, Folder};
-use crate::seat::House;
+use crate::grade::gradescope::{self, Autograder};
+use crate::grade::{USUAL_POINTS, Weights};
+use crate::languages::rust::Builder;
+use crate::practice::check::Checker;
+use crate::seats::House;
+use crate::seats::isolation::{self, Isolation};
+use crate::submissions::Folder;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]

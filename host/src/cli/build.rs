@@ -2,10 +2,10 @@
 
 use super::flags;
 use super::output::{self, Terminal};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::games;
-use crate::plugins::Folder;
 use crate::practice::{self, Named};
+use crate::submissions::Folder;
 use serde_json::json;
 use std::path::PathBuf;
 

@@ -2,14 +2,15 @@
 
 use super::flags::{self, Common, Jobs, RuleFlags};
 use super::output::{self, Terminal};
-use crate::classroom::check::{Checker, FIXED_SEED, Report};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::game::Game;
-use crate::plugins::{Builder, Folder};
+use crate::languages::rust::Builder;
 use crate::practice::Named;
-use crate::seat::Role;
+use crate::practice::check::{Checker, FIXED_SEED, Report};
+use crate::seats::{Role, isolation};
 use crate::settings::Context;
-use crate::{games, isolation, text};
+use crate::submissions::Folder;
+use crate::{games, text};
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;

@@ -1,9 +1,9 @@
 //! An assignment's choices, and where each came from, as `host show` lists them.
 
 use super::recall::{self, Recalled};
-use crate::classroom::import::Remembered;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::game::SET;
+use crate::import::Remembered;
 use crate::settings::choices::{Choices, Flags};
 use crate::settings::{Settings, course};
 use serde_json::{Value, json};

@@ -2,10 +2,10 @@
 
 use super::flags::{self, Common, Jobs, RuleFlags};
 use super::output::{self, Terminal};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::stats::Estimate;
 use crate::game::{Commands, values};
 use crate::practice::{self, Comparing, Comparison, Verdict};
-use crate::stats::Estimate;
 use crate::text;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;

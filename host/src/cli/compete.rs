@@ -3,10 +3,11 @@
 use super::flags::{self, Common, Forget, RuleFlags};
 use super::parse::Memory;
 use super::running::{self, RunFlags};
-use crate::classroom::numbers;
-use crate::competition::{self, MAX_HEAT_SIZE, MAX_SHARDS, Request, Selection, Shard, Split};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::competition::{self, MAX_SHARDS, Request, Selection, Shard, Split};
+use crate::game::MAX_HEAT_SIZE;
 use crate::game::values;
+use crate::lms::numbers;
 use std::time::Duration;
 
 #[derive(clap::Args)]

@@ -3,13 +3,13 @@
 use super::flags::{Common, Jobs, RuleFlags};
 use super::output::{self, Terminal};
 use super::viewing::ViewFlags;
-use crate::competition::MAX_HEAT_SIZE;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::game::MAX_HEAT_SIZE;
 use crate::game::record::Record;
 use crate::game::values;
-use crate::games::critters::{INFO, Played, Worlds, lineup, report};
+use crate::games::critters::{INFO, Played, Worlds, report};
 use crate::practice::{self, Heats, Named, Timing, seed_of_heat};
-use crate::seat::House;
+use crate::seats::House;
 
 const MAX_ROUNDS: u32 = 1_000_000;
 
@@ -52,7 +52,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut named = Named::find_all(&context.dir, &args.names, &Terminal)?;
     named.resize(packs, Named::House(House::Plain));
     let wolves_only = args.wolves_only || args.heat;
-    let animals = lineup::animals(&named, wolves_only, &Terminal)?;
+    let animals = practice::animals(&*settings.game, &named, wolves_only, &Terminal)?;
     let rounds = args.rounds.unwrap_or(1);
     let heats = Heats {
         settings,

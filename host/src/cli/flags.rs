@@ -1,11 +1,14 @@
 //! The flags that several commands share.
 
 use super::output::Terminal;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::seeds;
 use crate::game::{Flag, Game, Info, SET, Setting, values};
-use crate::plugins::{Folder, game_file};
+use crate::languages::rust::game_file;
+use crate::seats::isolation;
 use crate::settings::{Context, LIMITS, Settings};
-use crate::{games, isolation, seeds, text};
+use crate::submissions::Folder;
+use crate::{games, text};
 use clap::builder::{NonEmptyStringValueParser, PossibleValue, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use std::ffi::OsStr;

@@ -2,8 +2,8 @@
 
 use super::flags;
 use super::output::{self, Terminal};
+use crate::base::error::Result;
 use crate::competition::{self, Assignment, Out, Results};
-use crate::error::Result;
 use crate::{games, text};
 use serde_json::json;
 use std::path::PathBuf;

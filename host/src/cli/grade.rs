@@ -1,16 +1,15 @@
 //! `host grade`: from a competition to the gradebook, or one submission for Gradescope.
 
-use super::autograde;
 use super::flags::{self, Common, Forget, Jobs, RuleFlags};
-use super::grade_report;
 use super::output::{self, Terminal};
 use super::parse::Memory;
 use super::table_flags::TableFlags;
-use crate::classroom::grade::{self, Request, Weights};
-use crate::classroom::numbers::flag as number;
+use super::{autograde, grade_report};
+use crate::base::error::{Error, Result};
 use crate::competition::{Out, Results};
-use crate::error::{Error, Result};
 use crate::games;
+use crate::grade::{self, Request, Weights};
+use crate::lms::numbers::flag as number;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 

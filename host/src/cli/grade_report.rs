@@ -1,10 +1,10 @@
 //! What `host grade` prints.
 
 use super::output;
-use crate::classroom::grade::{Book, Grade, Graded, Grades, percent};
-use crate::classroom::marks::Marks;
+use crate::grade::marks::Marks;
+use crate::grade::{Book, Grade, Graded, Grades, percent};
 use crate::text;
-use crate::views::table::Table;
+use crate::text::table::Table;
 use serde_json::{Map, Value, json};
 
 /// Where a maximum comes from when nothing states it.

@@ -3,8 +3,8 @@
 use super::flags;
 use super::parse::Memory;
 use super::running::{self, RunFlags};
+use crate::base::error::Result;
 use crate::competition::{self, Out};
-use crate::error::Result;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]

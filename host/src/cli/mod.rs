@@ -31,7 +31,7 @@ mod standings_report;
 mod table_flags;
 mod viewing;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use parse::Memory;
 use std::process::ExitCode;

@@ -2,12 +2,13 @@
 
 use super::flags;
 use super::output::{self, Terminal};
-use crate::classroom::starter;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::files;
 use crate::games::{self, custom};
-use crate::plugins::game_file;
+use crate::languages::rust::game_file;
+use crate::practice::starter;
 use crate::settings::course;
-use crate::{files, text};
+use crate::text;
 use serde_json::json;
 use std::path::Path;
 

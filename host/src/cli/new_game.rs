@@ -1,9 +1,9 @@
 //! `host new-game`: a folder with a small working game, for an instructor to change.
 
 use super::output;
-use crate::classroom::starter;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::games::custom;
+use crate::practice::starter;
 use crate::text;
 use serde_json::json;
 use std::path::Path;

@@ -2,10 +2,10 @@
 //! on the way, and a closed pipe is not an error.
 
 use super::progress::{self, Progress};
-use crate::console::Console;
-use crate::error::{Error, Result};
-use crate::isolation::{Echo, REAL_STDOUT};
-use crate::seat::{Printed, Role};
+use crate::base::console::Console;
+use crate::base::error::{Error, Result};
+use crate::seats::isolation::{Echo, REAL_STDOUT};
+use crate::seats::{Printed, Role};
 use crate::{system, text};
 use serde::Serialize;
 use std::io::{self, ErrorKind, Write};

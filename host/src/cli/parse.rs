@@ -3,9 +3,9 @@
 
 use super::course;
 use super::recall::{self, Recalled};
-use crate::classroom::import::Remembered;
+use crate::base::error::{Error, Result};
 use crate::competition::Assignment;
-use crate::error::{Error, Result};
+use crate::import::Remembered;
 use crate::settings::choices::{self, Choice, Flags};
 use crate::text;
 use clap::builder::Resettable;

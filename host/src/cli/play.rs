@@ -3,11 +3,10 @@
 use super::flags::{self, Common, Jobs, RuleFlags};
 use super::output::{self, Terminal};
 use super::viewing::ViewFlags;
-use crate::error::{Error, Result};
-use crate::game::{record, values};
-use crate::plugins::names::PERSON;
+use crate::base::error::{Error, Result};
+use crate::game::{page, record, report, values};
 use crate::practice::{self, Request, Rounds};
-use crate::views::{page, report};
+use crate::submissions::names::PERSON;
 use serde::Serialize;
 use serde_json::{Value, value::RawValue};
 

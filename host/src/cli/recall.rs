@@ -1,15 +1,14 @@
 //! Which assignment a call is about, and what that and `matchbox.toml` have to say on its flags.
 
 use super::output::{self, Terminal};
-use crate::classroom::grade;
+use crate::base::error::Result;
+use crate::base::lock::Lock;
 use crate::competition::{self, Assignment, Manifest, Out, Store};
-use crate::error::Result;
 use crate::game::SET;
-use crate::games;
-use crate::lock::Lock;
-use crate::plugins::Folder;
 use crate::settings::choices::{Choices, Flags, LENGTHS};
 use crate::settings::course::Course;
+use crate::submissions::Folder;
+use crate::{games, grade};
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 use std::path::{Path, PathBuf};

@@ -2,13 +2,15 @@
 
 use super::output::{self, Terminal};
 use super::viewing::{self, ShowFlags};
-use crate::error::{Error, Result};
-use crate::game::Info;
+use crate::base::error::{Error, Result};
+use crate::base::files;
 use crate::game::record::{self, MAX_BYTES, Record};
-use crate::games::custom;
-use crate::plugins::{Folder, GameFile, game_file::ENDING};
-use crate::views::report;
-use crate::{files, games, text};
+use crate::game::{Info, report};
+use crate::games::{self, custom};
+use crate::languages::rust::GameFile;
+use crate::languages::rust::game_file::ENDING;
+use crate::submissions::Folder;
+use crate::text;
 use serde_json::json;
 use std::path::PathBuf;
 

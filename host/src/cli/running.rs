@@ -3,12 +3,11 @@
 use super::flags::Jobs;
 use super::output::{self, Terminal};
 use super::standings_report;
-use crate::classroom::publish;
+use crate::base::error::{Error, Result};
 use crate::competition::{
     Assignment, Environment, Finished, Out, Publishing, Results, Work, export,
 };
-use crate::error::{Error, Result};
-use crate::views::site::Listing;
+use crate::site::{Listing, publish};
 use crate::{games, text};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};

@@ -2,14 +2,13 @@
 
 use super::standings_report;
 use crate::competition::{Bout, Results, Status, export};
-use crate::game::Part;
 use crate::game::match_up::Outcome;
 use crate::game::record::Record;
-use crate::seat::{Forfeit, Role, slow_loading};
+use crate::game::{Part, report};
+use crate::seats::{Forfeit, Role, slow_loading};
+use crate::site::Key;
 use crate::text;
-use crate::views::report;
-use crate::views::site::Key;
-use crate::views::table::Table;
+use crate::text::table::Table;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::time::Duration;

@@ -2,10 +2,10 @@
 
 use crate::competition::{ForfeitGroup, Out, Playoff, Results, Row, TIE_BREAKS};
 use crate::game::{Info, Words};
-use crate::seat::ForfeitKind;
+use crate::seats::ForfeitKind;
+use crate::site::Key;
 use crate::text;
-use crate::views::site::Key;
-use crate::views::table::Table;
+use crate::text::table::Table;
 
 /// How many kinds of forfeit a brief report lists.
 const FORFEITS_LISTED: usize = 10;

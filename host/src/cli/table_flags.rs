@@ -1,7 +1,7 @@
 //! The flags that say how to read the instructor's tables.
 
-use crate::classroom::identity::Field;
-use crate::classroom::roster::Reading;
+use crate::lms::identity::Field;
+use crate::lms::roster::Reading;
 use crate::text;
 use encoding_rs::Encoding;
 

@@ -1,11 +1,12 @@
 //! What becomes of finished games besides the report: a record, a page, a showing in the terminal.
 
 use super::output;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::game::page::{self, Again};
 use crate::game::record::{MAX_BYTES, Record};
-use crate::views::page::{self, Again};
-use crate::views::report;
-use crate::{files, terminal, text};
+use crate::game::report;
+use crate::{terminal, text};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args, Clone, Default)]

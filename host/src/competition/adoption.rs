@@ -2,8 +2,9 @@
 //! `assignment.json` stored, or one whose shards are merged into it.
 
 use super::assignment::Memory;
-use super::{MAX_HEAT_SIZE, Manifest, Out};
-use crate::files;
+use super::{Manifest, Out};
+use crate::base::files;
+use crate::game::MAX_HEAT_SIZE;
 use crate::game::SET;
 use crate::settings::choices::{Choice, Choices, Flags};
 use std::fs;

@@ -3,12 +3,13 @@
 
 use super::out::lock_store;
 use super::{Out, Store, adoption};
-use crate::console::Console;
-use crate::error::{Error, Result};
-use crate::lock::Lock;
+use crate::base::console::Console;
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::lock::Lock;
+use crate::base::stored::{self, Stored};
 use crate::settings::choices::Choices;
-use crate::stored::{self, Stored};
-use crate::{files, text};
+use crate::text;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

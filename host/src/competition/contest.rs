@@ -1,10 +1,11 @@
 //! A manifest, worked out: its settings, its schedule, and the key of each of its games.
 
 use super::identity::{self, Key, Keys};
-use super::{Bout, MAX_HEAT_SIZE, Manifest, Measure, Out, RELEASED_DRAW, Status, schedule};
-use crate::error::{Error, Result};
+use super::{Bout, Manifest, Measure, Out, RELEASED_DRAW, Status, schedule};
+use crate::base::error::{Error, Result};
+use crate::game::MAX_HEAT_SIZE;
 use crate::game::{Commands, Game, Games, Info};
-use crate::seat::{House, Role};
+use crate::seats::{House, Role};
 use crate::settings::Settings;
 use crate::text;
 use std::path::Path;

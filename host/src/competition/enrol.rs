@@ -1,11 +1,13 @@
 //! From a folder of submissions to a run's entries, with its own copy of every library.
 
 use super::{Entry, Environment, File, Manifest, Status, Store};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::files;
 use crate::game::{Game, Info};
-use crate::plugins::{self, Builder, Folder, Plugin, Student, names};
-use crate::seat::House;
-use crate::{files, text};
+use crate::languages::rust::Builder;
+use crate::seats::House;
+use crate::submissions::{self, Folder, Plugin, Student, names};
+use crate::text;
 use std::collections::{BTreeMap, BTreeSet};
 use std::env::consts::DLL_EXTENSION;
 use std::path::PathBuf;
@@ -94,7 +96,7 @@ pub fn enrol(
     }
     let (builder, libraries) = (env.builder(info), env.out.libraries());
     files::create_private_folder(&libraries)?;
-    let plugins = plugins::prepare_all(&wanted, &builder, Some(&libraries), env.jobs())?;
+    let plugins = submissions::prepare_all(&wanted, &builder, Some(&libraries), env.jobs())?;
     let mut sources = Vec::new();
     for ((name, role), mut plugin) in owners.into_iter().zip(plugins) {
         sources.extend(plugin.source.take());
@@ -145,7 +147,11 @@ pub fn has_newcomers(folder: &Folder, run: &Manifest, game: &Info) -> Result<boo
             return Ok(true);
         };
         for &role in game.seats {
-            let now = student.roles.get(&role).map(plugins::hash).transpose()?;
+            let now = student
+                .roles
+                .get(&role)
+                .map(submissions::hash)
+                .transpose()?;
             if now.as_ref() != entry.file(role).map(|file| &file.hash) {
                 return Ok(true);
             }

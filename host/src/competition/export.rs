@@ -1,10 +1,11 @@
 //! The standings as JSON and as CSV. Both are the same however the games came to be played.
 
 use super::{Assignment, Bout, ForfeitGroup, Playoff, Results, Row, Status, Tie};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::files;
+use crate::base::stats::Estimate;
 use crate::game::Info;
-use crate::stats::Estimate;
-use crate::{files, text};
+use crate::text;
 use serde_json::{Value, json};
 
 /// Writes `standings.json` and `standings.csv`. Those of a folder's second game have its name too.

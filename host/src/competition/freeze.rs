@@ -4,9 +4,9 @@ use super::enrol::enrol;
 use super::{
     Assignment, Entry, Environment, Libraries, Manifest, Request, Results, Status, Store, rounds,
 };
-use crate::error::{Error, Result};
-use crate::plugins::Folder;
-use crate::seat::{House, Role};
+use crate::base::error::{Error, Result};
+use crate::seats::{House, Role};
+use crate::submissions::Folder;
 use crate::text;
 
 /// Freezes a locked assignment's run, or with `frozen` false undoes that. `results` stay as they were.

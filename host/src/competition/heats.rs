@@ -1,6 +1,6 @@
 //! Deals players into heats, round by round, so that each meets an even mix of the others.
 
-use crate::seeds;
+use crate::base::seeds;
 use plugin_api::GameRng;
 
 /// More passes than this hardly ever find another swap.

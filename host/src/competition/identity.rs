@@ -3,7 +3,7 @@
 
 use super::{Entry, Manifest, Status};
 use crate::game::Info;
-use crate::seat::Role;
+use crate::seats::Role;
 use serde::Serialize;
 use std::borrow::Cow;
 use std::collections::BTreeMap;

@@ -2,11 +2,13 @@
 //! the source in the store if it is lost or damaged.
 
 use super::{Contest, Entry, File, Manifest, Out, Store};
-use crate::error::{Error, OrFile, Result};
-use crate::files;
-use crate::isolation::Entrant;
-use crate::plugins::{self, Builder, inspect::MAX_LIBRARY_BYTES};
-use crate::seat::{Fault, House, Role};
+use crate::base::cache::MAX_LIBRARY_BYTES;
+use crate::base::error::{Error, OrFile, Result};
+use crate::base::files;
+use crate::languages::rust::Builder;
+use crate::seats::isolation::Entrant;
+use crate::seats::{Fault, House, Role};
+use crate::submissions;
 use std::path::PathBuf;
 
 pub struct Libraries<'a> {
@@ -69,7 +71,7 @@ impl Libraries<'_> {
         };
         let source = self.source(file)?;
         let source = source.ok_or_else(|| lost("the store has no source to build it from."))?;
-        let built = plugins::rebuild(&file.name, source, role, &self.builder, &home)?;
+        let built = submissions::rebuild(&file.name, source, role, &self.builder, &home)?;
         let path = built.map_err(|_| lost("this compiler does not build its source."))?;
         path.canonicalize().or_file("find", &path)
     }

@@ -3,8 +3,8 @@
 //! Each mean gets a standard error from its own results. The competition is then simulated many
 //! times, which also shows how the best of several close means tends to be a lucky one.
 
-use crate::seeds;
-use crate::stats::{self, normal};
+use crate::base::seeds;
+use crate::base::stats::{self, normal};
 use std::collections::HashMap;
 use std::sync::LazyLock;
 

@@ -1,7 +1,7 @@
 //! Everything that is fixed when a run starts. It is stored as JSON, so fields may only be added.
 
 use crate::game::{Commands, Own};
-use crate::seat::{Fault, Role};
+use crate::seats::{Fault, Role};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

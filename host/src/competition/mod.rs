@@ -43,7 +43,7 @@ pub use libraries::Libraries;
 pub use manifest::{Conditions, Entry, File, Manifest, Selection, Status};
 pub use out::Out;
 pub use playoff::{Playoff, TIE_BREAKS, Tie};
-pub use request::{Environment, MAX_HEAT_SIZE, Publishing, Request, Split};
+pub use request::{Environment, Publishing, Request, Split};
 pub use results::{ForfeitGroup, Results};
 pub use rounds::SETTLED;
 pub use run::{Finished, compete, merge, play_stored_shard};

@@ -1,10 +1,11 @@
 //! The layout of the `--out` folder, and the lock that keeps two runs from writing one store.
 
 use super::Shard;
-use crate::console::Console;
-use crate::error::{OrFile, Result};
-use crate::lock::{self, Lock};
-use crate::{files, system};
+use crate::base::console::Console;
+use crate::base::error::{OrFile, Result};
+use crate::base::files;
+use crate::base::lock::{self, Lock};
+use crate::system;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};

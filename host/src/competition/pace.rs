@@ -1,8 +1,8 @@
 //! Who would hold a run up, so that they can be named and their games played last.
 
 use crate::game::Part;
-use crate::isolation::Spending;
-use crate::seat::Role;
+use crate::seats::Role;
+use crate::seats::isolation::Spending;
 use crate::text;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;

@@ -2,13 +2,14 @@
 
 use super::enrol::enrol;
 use super::{
-    Conditions, Contest, Environment, MAX_HEAT_SIZE, Manifest, RELEASED_DRAW, Request, Results,
-    Split, Status, Store, freeze, identity, rounds, shards,
+    Conditions, Contest, Environment, Manifest, RELEASED_DRAW, Request, Results, Split, Status,
+    Store, freeze, identity, rounds, shards,
 };
-use crate::error::{Error, Result};
-use crate::plugins::Folder;
-use crate::seeds;
+use crate::base::error::{Error, Result};
+use crate::base::seeds;
+use crate::game::MAX_HEAT_SIZE;
 use crate::settings::Context;
+use crate::submissions::Folder;
 use std::collections::BTreeMap;
 
 /// A manifest with neither seed nor entries yet.

@@ -3,8 +3,8 @@
 use super::identity::KeyMap;
 use super::out::lock_store;
 use super::{Assignment, Contest, Environment, Results, Store};
-use crate::error::{OrFile, Result};
-use crate::{plugins, text};
+use crate::base::error::{OrFile, Result};
+use crate::text;
 use std::collections::BTreeSet;
 use std::fs;
 
@@ -47,7 +47,8 @@ pub fn drop_old_runs(store: &mut Store, assignment: &Assignment, env: &Environme
         libraries.extend(files.filter_map(|file| file.library.clone().ok()));
     }
     let [runs, games] = store.keep_only(&runs, &games)?;
-    let copies = plugins::drop_copies(&env.out.libraries(), |name| libraries.contains(name))?;
+    let copies =
+        crate::base::cache::drop_copies(&env.out.libraries(), |name| libraries.contains(name))?;
     if runs + games + copies > 0 {
         env.console.note(&format!(
             "Dropped {}, {} and {} that nothing current or graded needs.",

@@ -1,16 +1,14 @@
 //! What a user asks of a competition, and where it is to run.
 
 use super::{Assignment, Out, Results, Selection, Shard};
-use crate::console::Console;
-use crate::error::Result;
+use crate::base::console::Console;
+use crate::base::error::Result;
 use crate::game::{Games, Info};
-use crate::isolation;
-use crate::plugins::Builder;
+use crate::languages::rust::Builder;
+use crate::seats::isolation;
 use crate::settings::Context;
 use std::path::PathBuf;
 use std::time::Duration;
-
-pub const MAX_HEAT_SIZE: usize = 8;
 
 /// Which games are to be played. A `None` is something that the user did not say.
 pub struct Request {

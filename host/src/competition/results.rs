@@ -1,11 +1,11 @@
 //! A run as it stands in its store: what reports, the site and grades are made from.
 
 use super::{Bout, Contest, Out, Playoff, Row, Scores, Status, Store, Summaries, standings};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::game::record::Record;
 use crate::game::{Games, Part};
-use crate::plugins::names;
-use crate::seat::{Forfeit, Role};
+use crate::seats::{Forfeit, Role};
+use crate::submissions::names;
 use crate::text;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;

@@ -5,7 +5,7 @@
 
 use super::runner::Runner;
 use super::{Bout, Contest, Request, Scores, Store, Summaries, schedule};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::text;
 use std::sync::Arc;
 use std::time::{Duration, Instant};

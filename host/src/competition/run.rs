@@ -5,11 +5,12 @@ use super::{
     Assignment, Contest, Environment, Out, Request, Results, Shard, Split, Store, Summaries,
     adoption, export, plan, prune, rounds, shards, slurm,
 };
-use crate::error::{Error, Result};
-use crate::lock::Lock;
-use crate::plugins::Folder;
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::lock::Lock;
 use crate::settings::choices::{Flags, LENGTHS};
-use crate::{files, text};
+use crate::submissions::Folder;
+use crate::text;
 use std::path::PathBuf;
 use std::time::Instant;
 

@@ -1,9 +1,9 @@
 //! Who plays whom. It knows nothing of playing.
 
 use super::{Manifest, Status, heats, identity};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::seeds;
 use crate::game::{Format, values};
-use crate::seeds;
 use std::fmt;
 use std::str::FromStr;
 

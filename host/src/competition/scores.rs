@@ -4,7 +4,7 @@ use super::luck::{self, Observation, Player};
 use super::rounds::FEWEST_RESULTS;
 use super::{Bout, Contest, Status, Summaries};
 use crate::game::match_up::Outcome;
-use crate::seat::Side;
+use crate::seats::Side;
 use std::collections::BTreeMap;
 
 /// As much as one toss of a coin adds to a sum of squares.

@@ -1,7 +1,7 @@
 //! Whether a run is fit to be graded, and what it would take to make it so.
 
 use super::{Assignment, Results, SETTLED, rounds};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::text;
 use std::time::Duration;
 

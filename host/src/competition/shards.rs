@@ -3,9 +3,10 @@
 use super::out::lock_store;
 use super::runner::Runner;
 use super::{Bout, Contest, Entry, Out, Shard, Store, Summaries, identity};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::files;
 use crate::game::Games;
-use crate::{files, text};
+use crate::text;
 use std::sync::Arc;
 
 /// Plays a shard's games, but for those already in the folder's main store or in its own. Returns

@@ -1,8 +1,8 @@
 //! Hands a run's shards to Slurm as a job array, with the merge to follow.
 
 use super::{Contest, Environment, Shard};
-use crate::error::{Error, OrFile, Result};
-use crate::files;
+use crate::base::error::{Error, OrFile, Result};
+use crate::base::files;
 use crate::text::posix_word;
 use std::io::Write;
 use std::process::{Command, Stdio};

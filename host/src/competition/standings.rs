@@ -1,10 +1,10 @@
 //! The ranking, and how far to trust it.
 
 use super::{Bout, Contest, Status, Summaries};
+use crate::base::seeds;
+use crate::base::stats::{Estimate, Sample, normal};
 use crate::game::match_up::Outcome;
-use crate::seat::Side;
-use crate::seeds;
-use crate::stats::{Estimate, Sample, normal};
+use crate::seats::Side;
 
 /// How many competitions are simulated for the intervals on ranks.
 const SIMULATIONS: usize = 1000;

@@ -4,8 +4,8 @@ use super::identity::{self, Key, KeyMap};
 use super::out::try_sqlites_lock;
 use super::summaries::Stored;
 use super::{Manifest, Summaries};
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::error::{Error, Result};
+use crate::base::files;
 use crate::game::{Info, Summary};
 use rusqlite::{
     Connection, ErrorCode, OpenFlags, OptionalExtension, Params, TransactionBehavior, params,

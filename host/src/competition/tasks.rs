@@ -3,11 +3,11 @@
 use super::store::NewGame;
 use super::summaries::Stored;
 use super::{Bout, Contest, Summaries};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::seeds;
 use crate::game::{Part, Summary};
-use crate::isolation::{Entrant, Seating};
-use crate::seat::{Forfeit, House, Role};
-use crate::seeds;
+use crate::seats::isolation::{Entrant, Seating};
+use crate::seats::{Forfeit, House, Role};
 use std::sync::Arc;
 
 /// One game to play.

@@ -1,8 +1,11 @@
 //! What is true of a game whatever its rules.
 
 use super::Own;
-use crate::plugins::GameFile;
-use crate::seat::Role;
+use crate::languages::rust::GameFile;
+use crate::seats::Role;
+
+/// The most players in one heat.
+pub const MAX_HEAT_SIZE: usize = 8;
 
 pub struct Info {
     /// As in `--game`, `matchbox.toml`, records and the store.

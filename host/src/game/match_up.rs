@@ -1,7 +1,7 @@
 //! From two games to the result of a match-up.
 
 use super::{Played, Summary, Words};
-use crate::seat::Side;
+use crate::seats::Side;
 use crate::text;
 
 /// As much of a game as scoring needs.

@@ -2,26 +2,28 @@
 //!
 //! The rest of the host knows a game by its [`Format`] alone.
 
-mod check;
+pub mod check;
 mod commands;
 mod info;
 pub mod match_up;
 mod own;
+pub mod page;
 mod played;
 pub mod record;
+pub mod report;
 mod setting;
 pub mod values;
 
 pub use check::{Check, CheckName, Checking};
 pub use commands::{Commands, SET};
-pub use info::{Example, Format, Info, Negligible, Page, Words};
+pub use info::{Example, Format, Info, MAX_HEAT_SIZE, Negligible, Page, Words};
 pub use own::Own;
 pub use played::{Part, Played, Player, Redact, Summary};
 pub use setting::{Flag, Given, Refusal, Setting};
 
-use crate::error::Result;
-use crate::isolation::{Entrant, Seating};
-use crate::seat::{House, Role};
+use crate::base::error::Result;
+use crate::seats::isolation::{Entrant, Seating};
+use crate::seats::{House, Role};
 use crate::terminal::Prompt;
 use plugin_api::abi::{Answer, Ask};
 use record::RecordError;

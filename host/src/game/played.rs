@@ -1,7 +1,7 @@
 //! A finished game, and as much of it as standings need.
 
-use crate::error::Result;
-use crate::seat::{Conduct, Forfeit, Role, is_zero};
+use crate::base::error::Result;
+use crate::seats::{Conduct, Forfeit, Role, is_zero};
 use crate::terminal::Show;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -4,7 +4,7 @@
 
 use super::match_up::{MatchUp, Outcome};
 use super::{Game, Games, Info, Own, Played};
-use crate::seat::{Conduct, Forfeit};
+use crate::seats::{Conduct, Forfeit};
 use crate::text;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -46,7 +46,7 @@ pub enum RecordError {
     #[error("fails at step {} of game {game}: {}. It has been altered or damaged; get it again from where it was made.", flaw.step, flaw.problem)]
     Flawed { game: usize, flaw: Flaw },
     #[error("cannot be refereed again: {0}")]
-    Unrefereed(crate::error::Error),
+    Unrefereed(crate::base::error::Error),
 }
 
 impl From<Flaw> for RecordError {

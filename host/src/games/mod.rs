@@ -4,11 +4,12 @@ pub mod critters;
 pub mod custom;
 pub mod fire;
 
-use crate::console::Console;
-use crate::error::{Error, Result};
+use crate::base::console::Console;
+use crate::base::error::{Error, Result};
 use crate::game::{Game, Games};
-use crate::plugins::{Folder, Student, game_file::ENDING};
-use crate::seat::Role;
+use crate::languages::rust::game_file::ENDING;
+use crate::seats::Role;
+use crate::submissions::{Folder, Student};
 use crate::text;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};

@@ -3,12 +3,12 @@
 use super::sequential::{Gains, Verdict};
 use super::trial::{Outcome, Trial, Which};
 use super::{Forfeits, Named, Timing};
-use crate::console::Console;
-use crate::error::Result;
-use crate::isolation::{self, RunOptions, Seating};
-use crate::seat::House;
+use crate::base::console::Console;
+use crate::base::error::Result;
+use crate::base::stats::{Estimate, Sample};
+use crate::seats::House;
+use crate::seats::isolation::{self, RunOptions, Seating};
 use crate::settings::Context;
-use crate::stats::{Estimate, Sample};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

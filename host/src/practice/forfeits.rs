@@ -1,7 +1,7 @@
 //! The forfeits of many games, each kind told once.
 
 use crate::game::Played;
-use crate::seat::{ForfeitKind, Role};
+use crate::seats::{ForfeitKind, Role};
 use crate::text;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;

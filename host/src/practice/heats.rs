@@ -1,11 +1,11 @@
 //! Many heats among the same players.
 
 use super::{CutOutput, Forfeits, OUTPUT_CAP, Timing};
-use crate::console::Console;
-use crate::error::Result;
+use crate::base::console::Console;
+use crate::base::error::Result;
+use crate::base::seeds;
 use crate::game::Played;
-use crate::isolation::{self, Echo, Entrant, RunOptions, Seating};
-use crate::seeds;
+use crate::seats::isolation::{self, Echo, Entrant, RunOptions, Seating};
 use crate::settings::Settings;
 
 pub struct Heats<'a> {

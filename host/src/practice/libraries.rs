@@ -1,10 +1,12 @@
 //! Writes out a student's libraries, to keep or to give to a friend.
 
-use crate::console::Console;
-use crate::error::{Error, Result};
-use crate::plugins::inspect::MAX_LIBRARY_BYTES;
-use crate::plugins::{self, Builder, GameFile, Student};
-use crate::{files, isolation};
+use crate::base::cache::MAX_LIBRARY_BYTES;
+use crate::base::console::Console;
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::languages::rust::{Builder, GameFile};
+use crate::seats::isolation;
+use crate::submissions::{self, Student};
 use std::env::consts::DLL_EXTENSION;
 use std::path::{Path, PathBuf};
 
@@ -17,8 +19,8 @@ pub fn write_libraries(
 ) -> Result<Vec<PathBuf>> {
     let wanted = Vec::from_iter(student.roles.iter().map(|(&role, file)| (file, role)));
     let builder = Builder::new(|line| console.note(line)).with_game(game);
-    let plugins = plugins::prepare_all(&wanted, &builder, None, isolation::all_cores())?;
-    let library = |plugin: plugins::Plugin| {
+    let plugins = submissions::prepare_all(&wanted, &builder, None, isolation::all_cores())?;
+    let library = |plugin: submissions::Plugin| {
         let path = plugin
             .library
             .map_err(|fault| Error::Failed(fault.message))?;

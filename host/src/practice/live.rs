@@ -1,10 +1,10 @@
 //! Match-ups on the screen as they are played: for a person at the keyboard, and for slow plugins
 //! under `--watch`.
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::game::{Game, Played, record};
-use crate::isolation::{self, Entrant, Person, RunOptions, Seating};
-use crate::plugins::names::PERSON;
+use crate::seats::isolation::{self, Entrant, Person, RunOptions, Seating};
+use crate::submissions::names::PERSON;
 use crate::terminal::{Keyboard, panel};
 use std::ops::Range;
 use std::sync::Arc;

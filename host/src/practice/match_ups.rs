@@ -2,13 +2,13 @@
 
 use super::live::{self, Pairing};
 use super::{CutOutput, Named, OUTPUT_CAP, Series, Timing, Worst, entrants, players};
-use crate::console::Console;
-use crate::error::{Error, Result};
+use crate::base::console::Console;
+use crate::base::error::{Error, Result};
 use crate::game::record::Record;
 use crate::game::{Game, Played};
-use crate::isolation::{self, Echo, Entrant, Isolation, RunOptions, Seating};
-use crate::plugins::names;
+use crate::seats::isolation::{self, Echo, Entrant, Isolation, RunOptions, Seating};
 use crate::settings::Context;
+use crate::submissions::names;
 use crate::terminal;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;

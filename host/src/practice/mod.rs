@@ -1,5 +1,7 @@
 //! Games outside a competition, between players who are named on the command line.
 
+mod animals;
+pub mod check;
 mod compare;
 mod forfeits;
 mod heats;
@@ -10,10 +12,12 @@ mod paths;
 mod players;
 mod sequential;
 mod series;
+pub mod starter;
 mod timing;
 mod trial;
 mod worst;
 
+pub use animals::animals;
 pub use compare::{Comparing, Comparison, compare};
 pub use forfeits::Forfeits;
 pub use heats::{Heats, seed_of_heat};
@@ -25,7 +29,7 @@ pub use series::Series;
 pub use timing::Timing;
 pub use worst::Worst;
 
-use crate::console::Console;
+use crate::base::console::Console;
 use crate::game::Played;
 use crate::text;
 use std::collections::BTreeSet;

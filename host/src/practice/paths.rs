@@ -1,7 +1,7 @@
 //! The player at a path: one plugin file, or a folder with one user's files.
 
-use crate::error::{Error, Result};
-use crate::plugins::{Folder, Student};
+use crate::base::error::{Error, Result};
+use crate::submissions::{Folder, Student};
 use crate::text;
 use std::path::Path;
 

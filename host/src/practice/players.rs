@@ -1,12 +1,13 @@
 //! From the names and paths on a command line to entrants, building sources on the way.
 
 use super::paths;
-use crate::console::Console;
-use crate::error::{Error, Result};
+use crate::base::console::Console;
+use crate::base::error::{Error, Result};
 use crate::game::Game;
-use crate::isolation::{self, Entrant};
-use crate::plugins::{self, Builder, Folder, Student, names};
-use crate::seat::{House, Role};
+use crate::languages::rust::Builder;
+use crate::seats::isolation::{self, Entrant};
+use crate::seats::{House, Role};
+use crate::submissions::{self, Folder, Student, names};
 use crate::text;
 use std::path::Path;
 
@@ -176,7 +177,7 @@ pub fn entrants(
     }
     let builder = Builder::new(|line| console.note(line)).with_game(game.info().file());
     let mut plugins =
-        plugins::prepare_all(&submitted, &builder, None, isolation::all_cores())?.into_iter();
+        submissions::prepare_all(&submitted, &builder, None, isolation::all_cores())?.into_iter();
     let entrant = |&(named, role): &(&Named, Role)| {
         let found = match named {
             Named::House(house) => game.house(*house, role),

@@ -5,7 +5,7 @@
 //! in all of them at once 95 times in 100. That is exact for normal gains only, and gains in games are
 //! often 0 with a rare large one. So the spread always includes one large gain that has not been seen.
 
-use crate::stats::Estimate;
+use crate::base::stats::Estimate;
 use serde::Serialize;
 
 const ERROR: f64 = 0.05;

@@ -1,12 +1,12 @@
 //! Sums up many match-ups between two players.
 
 use super::Forfeits;
+use crate::base::stats::{Estimate, Sample};
 use crate::game::match_up::{MatchUp, Outcome, Tally};
 use crate::game::{Info, Played, Words};
-use crate::seat::Side;
-use crate::stats::{Estimate, Sample};
+use crate::seats::Side;
 use crate::text;
-use crate::views::table::Table;
+use crate::text::table::Table;
 use serde_json::{Value, json};
 
 pub struct Series {

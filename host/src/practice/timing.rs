@@ -2,8 +2,8 @@
 
 use super::Named;
 use crate::game::Played;
-use crate::isolation::{Isolation, Limits};
-use crate::seat::{House, Role, slow_loading};
+use crate::seats::isolation::{Isolation, Limits};
+use crate::seats::{House, Role, slow_loading};
 use crate::text;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
@@ -97,14 +97,14 @@ impl Timing {
         self.is_own
             && self.limits.isolation == Isolation::Process
             && elapsed >= LONG
-            && self.thinking * 8 < elapsed * jobs.min(crate::isolation::all_cores()) as u32
+            && self.thinking * 8 < elapsed * jobs.min(crate::seats::isolation::all_cores()) as u32
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::plugins::Student;
+    use crate::submissions::Student;
 
     fn is_advised(users: &[&str], isolation: Isolation, thinking: u64, elapsed: u64) -> bool {
         let named = |&name: &&str| match House::named(name) {

@@ -1,13 +1,13 @@
 //! The games of one round of a comparison: what each of two players meets, and what it gains there.
 
 use super::{Named, entrants, seed_of_heat};
-use crate::competition::MAX_HEAT_SIZE;
-use crate::console::Console;
-use crate::error::{Error, Result};
+use crate::base::console::Console;
+use crate::base::error::{Error, Result};
+use crate::game::MAX_HEAT_SIZE;
 use crate::game::match_up::Tally;
 use crate::game::{Commands, Game, Played};
-use crate::isolation::{Entrant, Seating};
-use crate::seat::Side;
+use crate::seats::Side;
+use crate::seats::isolation::{Entrant, Seating};
 use std::sync::Arc;
 
 pub struct Trial {
@@ -189,7 +189,7 @@ fn fill_heat(named: &mut Vec<Named>) -> Result<()> {
     }
     named.resize(
         named.len().max(MAX_HEAT_SIZE + 1),
-        Named::House(crate::seat::House::Plain),
+        Named::House(crate::seats::House::Plain),
     );
     Ok(())
 }

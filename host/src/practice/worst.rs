@@ -2,8 +2,8 @@
 
 use crate::game::match_up::{MatchUp, Tally};
 use crate::game::{Played, Words};
-use crate::seat::Side;
-use crate::views::table::Table;
+use crate::seats::Side;
+use crate::text::table::Table;
 use std::collections::BTreeMap;
 
 pub struct Worst {

@@ -1,7 +1,7 @@
 //! Flags that were typed once, and hold until they are typed otherwise, changed in `matchbox.toml` or
 //! forgotten.
 
-use crate::files;
+use crate::base::files;
 use crate::game::SET;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

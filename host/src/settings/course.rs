@@ -3,10 +3,11 @@
 
 use super::Settings;
 use super::choices::Flags;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::files;
 use crate::game::{Game, Games};
-use crate::plugins::game_file;
-use crate::{files, text};
+use crate::languages::rust::game_file;
+use crate::text;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

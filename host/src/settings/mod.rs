@@ -4,10 +4,10 @@
 pub mod choices;
 pub mod course;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::game::{Commands, Flag, Game, Games, Given, Refusal, Setting, values};
-use crate::isolation::{GameTime, Isolation, Limits};
-use crate::plugins::Folder;
+use crate::seats::isolation::{GameTime, Isolation, Limits};
+use crate::submissions::Folder;
 use crate::text;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

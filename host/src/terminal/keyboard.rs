@@ -3,7 +3,7 @@
 use super::Show;
 use super::panel::{self, Panel};
 use super::screen::{Input, Screen};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use plugin_api::abi::{Answer, Ask};
 use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;

@@ -1,6 +1,6 @@
 //! The text around a picture: the title, the notes beside it and the keys below.
 
-use crate::seat::{Conduct, Role};
+use crate::seats::{Conduct, Role};
 use crate::text;
 use ratatui::Frame;
 use ratatui::layout::Rect;

@@ -2,7 +2,7 @@
 
 use super::panel::{self, Panel, SIDES};
 use super::screen::{Input, Screen};
-use crate::error::Result;
+use crate::base::error::Result;
 use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::{Constraint, Layout, Rect};

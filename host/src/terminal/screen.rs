@@ -1,6 +1,6 @@
 //! Takes over the terminal, and gives it back however the program ends.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::system;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};

@@ -1,7 +1,7 @@
 //! Every state of a Critters world, small enough to keep and quick to wind either way.
 
 use super::{Game, Variety, World, replay};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// Where a critter is after some step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,7 +139,7 @@ impl History {
 mod tests {
     use super::*;
     use crate::games::critters::{self, Rules, Setup, Species, house};
-    use crate::seat::HouseSeat;
+    use crate::seats::HouseSeat;
     use plugin_api::Kind;
 
     #[test]

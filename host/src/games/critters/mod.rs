@@ -31,14 +31,14 @@ pub use tape::Tape;
 pub use world::{Critter, Encounter, World};
 pub use worlds::Worlds;
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::game::record::{Record, RecordError};
 use crate::game::{
     self, Check, Checking, Example, Flag, Format, Given, Info, Negligible, Page, Player, Redact,
     Refusal, Setting, Summary,
 };
-use crate::isolation::{Entrant, Seating};
-use crate::seat::{House, Role};
+use crate::seats::isolation::{Entrant, Seating};
+use crate::seats::{House, Role};
 use crate::terminal::Show;
 use lineup::Lineup;
 use plugin_api::Kind;

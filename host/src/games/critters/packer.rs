@@ -2,7 +2,7 @@
 //!
 //! Each number is given with a context, and costs the less the more often it has come in that context.
 
-use crate::views::page::SIGNS;
+use crate::game::page::SIGNS;
 
 const BASE: u64 = SIGNS.len() as u64;
 /// The range is kept between these, so that it times a chance is exact in a script's numbers.

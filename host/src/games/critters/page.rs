@@ -4,10 +4,10 @@ use super::diary::{Diaries, Label};
 use super::history::{History, Spot};
 use super::packer::Packer;
 use super::{Game, Played, Variety, payoff, report};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::game::page::Notes;
 use crate::game::{Played as _, record};
 use crate::text;
-use crate::views::page::Notes;
 use plugin_api::{Choice, Kind};
 use serde_json::{json, value::RawValue};
 

@@ -2,7 +2,7 @@
 
 use super::{INFO, Rules, Setup, Tape, Variety, settings};
 use crate::game::{Commands, Setting};
-use crate::seat::{Conduct, Forfeit, House};
+use crate::seats::{Conduct, Forfeit, House};
 use crate::text;
 use plugin_api::Kind;
 use std::cmp::Reverse;

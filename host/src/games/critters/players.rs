@@ -2,9 +2,9 @@
 
 use super::lanes::{self, Lanes};
 use super::{Setup, Tape, house};
-use crate::error::{Error, Result};
-use crate::seat::{Fault, Forfeit, HouseSeat, Role, Seat, Stop};
-use crate::seeds;
+use crate::base::error::{Error, Result};
+use crate::base::seeds;
+use crate::seats::{Fault, Forfeit, HouseSeat, Role, Seat, Stop};
 use plugin_api::abi::{Answer, Ask};
 use plugin_api::{Choice, Direction};
 use std::collections::VecDeque;

@@ -2,7 +2,7 @@
 
 use super::{Game, Played, Rules, Setup, Species, Standing, Tape, Variety, replay};
 use crate::game::record::{self, RecordError, clean_conduct, clean_forfeit};
-use crate::seat::{Conduct, Forfeit, Role};
+use crate::seats::{Conduct, Forfeit, Role};
 use crate::text;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;

@@ -1,9 +1,9 @@
 //! Referees a finished world again from its tape.
 
 use super::{Game, World, play};
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::game::record::Flaw;
-use crate::seat::{Role, Seat, Stop};
+use crate::seats::{Role, Seat, Stop};
 use plugin_api::abi::{Answer, Ask};
 use std::cell::Cell;
 

@@ -3,7 +3,7 @@
 use super::{Game, Meeting, Played, Setup, Variety};
 use crate::game::{Played as _, Player};
 use crate::text;
-use crate::views::table::Table;
+use crate::text::table::Table;
 use serde_json::{Value, json};
 
 /// What follows the explanation of a forfeit.

@@ -1,6 +1,6 @@
 //! What a course may choose about a Critters world, and who lives in one.
 
-use crate::seat::House;
+use crate::seats::House;
 use plugin_api::Kind;
 use serde::{Deserialize, Serialize};
 use std::fmt;

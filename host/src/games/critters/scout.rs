@@ -8,8 +8,8 @@ use super::dilemma::Dilemma;
 use super::lanes::Lanes;
 use super::players::Players;
 use super::{Rules, Variety, World};
-use crate::error::Result;
-use crate::seat::Seat;
+use crate::base::error::Result;
+use crate::seats::Seat;
 use plugin_api::abi::{Answer, Ask};
 use plugin_api::{Choice, GameRng};
 

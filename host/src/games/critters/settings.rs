@@ -3,7 +3,7 @@
 use super::rules::{MAX_CRITTERS, MAX_DILEMMA_ROUNDS, MAX_STEPS, Rules, SIDES, Variety};
 use crate::game::Setting;
 use crate::game::values::{choice, range, whole};
-use crate::seat::Role;
+use crate::seats::Role;
 use crate::text;
 use plugin_api::Kind;
 

@@ -2,7 +2,7 @@
 
 use super::history::History;
 use super::{Played, report};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::game::Played as _;
 use crate::terminal::Show;
 use crate::terminal::panel::Panel;

@@ -1,9 +1,9 @@
 //! Sums up many worlds of the same species.
 
 use super::{Game, Meeting, Setup, report};
-use crate::stats::Sample;
+use crate::base::stats::Sample;
 use crate::text;
-use crate::views::table::Table;
+use crate::text::table::Table;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 

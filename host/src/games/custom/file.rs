@@ -1,12 +1,12 @@
 //! From a game's file, or from what a run or a record kept of one, to the game.
 
 use super::Custom;
-use crate::console::Console;
-use crate::error::{Error, Result};
+use crate::base::console::Console;
+use crate::base::error::{Error, Result};
 use crate::game::{Format, Game, Info, Negligible, Own, Page, SET, Words};
-use crate::isolation::{self, Limits, Referee, RunOptions};
-use crate::plugins::{Builder, GameFile, game_file};
-use crate::seat::Role;
+use crate::languages::rust::{Builder, GameFile, game_file};
+use crate::seats::Role;
+use crate::seats::isolation::{self, Limits, Referee, RunOptions};
 use crate::settings::{LIMITS, course};
 use crate::{games, text};
 use plugin_api::abi::referee::{Call, Description, decode};

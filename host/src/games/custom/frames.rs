@@ -1,7 +1,7 @@
 //! A game's pictures, each kept as how it differs from the one before.
 
 use super::rules::Rules;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::text;
 use compact_str::CompactString;
 use plugin_api::abi::Answer;

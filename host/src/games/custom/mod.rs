@@ -10,15 +10,15 @@ mod trial;
 
 pub use file::{objection, open, revive};
 
-use crate::classroom::check::match_ups;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::game::check::match_ups;
 use crate::game::match_up::Tally;
 use crate::game::record::{self, RecordError};
 use crate::game::{
     self, Check, Checking, Commands, Flag, Given, Info, Own, Refusal, SET, Summary, values,
 };
-use crate::isolation::{Entrant, Referee, Seating};
-use crate::seat::{House, Role};
+use crate::seats::isolation::{Entrant, Referee, Seating};
+use crate::seats::{House, Role};
 use crate::terminal::Prompt;
 use crate::text;
 use played::Played;

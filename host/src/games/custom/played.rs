@@ -2,13 +2,13 @@
 
 use super::frames::{self, Frame};
 use super::{Settings, terminal};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::game::page::Notes;
 use crate::game::record::{self, RecordError};
 use crate::game::{self, Info, Player, Redact};
-use crate::seat::{Conduct, Forfeit, Role};
+use crate::seats::{Conduct, Forfeit, Role};
 use crate::terminal::Show;
 use crate::text;
-use crate::views::page::Notes;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json, value::RawValue};
 use std::cmp::Ordering;

@@ -2,12 +2,13 @@
 //! never a student's.
 
 use super::Custom;
-use crate::error::{Error, Result};
-use crate::isolation::{Seating, Session};
-use crate::plugins::game_file;
-use crate::seat::Stop;
+use crate::base::error::{Error, Result};
+use crate::base::seeds;
+use crate::languages::rust::game_file;
+use crate::seats::Stop;
+use crate::seats::isolation::{Seating, Session};
 use crate::system::MAX_ATTACHED_BYTES;
-use crate::{seeds, text};
+use crate::text;
 use compact_str::CompactString;
 use plugin_api::abi::Answer;
 use plugin_api::abi::referee::{Call, Changes, decode};

@@ -3,7 +3,7 @@
 use super::frames;
 use super::played::Played;
 use crate::game::{Played as _, Player};
-use crate::seat::Role;
+use crate::seats::Role;
 use crate::terminal::panel::{self, Panel, SIDES};
 use crate::terminal::{Prompt, Show, Turn};
 use crate::text;

@@ -3,11 +3,12 @@
 use super::frames::{Frame, Recorder};
 use super::rules::Rules;
 use super::{Custom, referee};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::seeds;
 use crate::game::{Check, Checking, Game as _, Played as _};
-use crate::isolation::{self, Seating};
-use crate::seat::{House, Role};
-use crate::{seeds, text};
+use crate::seats::isolation::{self, Seating};
+use crate::seats::{House, Role};
+use crate::text;
 use plugin_api::abi::Answer;
 use std::collections::BTreeSet;
 

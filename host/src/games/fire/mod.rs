@@ -19,15 +19,15 @@ pub use referee::{Deal, play};
 pub use replay::Frame;
 pub use rules::{Forest, MAX_STEPS, ROLES, Rules};
 
-use crate::classroom::check::match_ups;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::game::check::match_ups;
 use crate::game::record::RecordError;
 use crate::game::{
     self, Check, Checking, Example, Flag, Format, Given, Info, Negligible, Page, Player, Redact,
     Refusal, Setting, Summary, Words,
 };
-use crate::isolation::{Entrant, Seating};
-use crate::seat::{House, Role, Side};
+use crate::seats::isolation::{Entrant, Seating};
+use crate::seats::{House, Role, Side};
 use crate::terminal::{Prompt, Show};
 use plugin_api::abi::Ask;
 use serde_json::{Value, value::RawValue};

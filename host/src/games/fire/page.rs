@@ -1,8 +1,8 @@
 //! A game as the data that its page draws; `assets/types.d.ts` is the other side of it.
 
 use super::{Game, Played, report};
+use crate::game::page::{Notes, SIGNS};
 use crate::game::{Played as _, record};
-use crate::views::page::{Notes, SIGNS};
 use plugin_api::{Board, Cell, CellSet, Piece, Tree};
 use serde::Serialize;
 use serde_json::value::RawValue;

@@ -1,6 +1,6 @@
 //! A finished game.
 
-use crate::seat::{Conduct, Forfeit, Side};
+use crate::seats::{Conduct, Forfeit, Side};
 use plugin_api::{Board, Cell, CellSet};
 
 /// A game, who played it, and how to deal it again.

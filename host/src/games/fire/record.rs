@@ -3,7 +3,7 @@
 use super::{Act, Deal, Forest, Frame, Game, INFO, MAX_STEPS, Played, Rules, settings};
 use crate::game::record::{self, Flaw, RecordError, clean_conduct, clean_forfeit};
 use crate::game::{Commands, Setting};
-use crate::seat::{Conduct, Forfeit};
+use crate::seats::{Conduct, Forfeit};
 use crate::text;
 use plugin_api::{Board, Piece, Tree};
 use serde::{Deserialize, Serialize};

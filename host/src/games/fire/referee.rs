@@ -2,9 +2,9 @@
 
 use super::rules::{ROLES, Rules, side_of};
 use super::{Act, Game};
-use crate::error::Result;
-use crate::seat::{Fault, Forfeit, ForfeitKind, Seat, Side, Stop};
-use crate::seeds;
+use crate::base::error::Result;
+use crate::base::seeds;
+use crate::seats::{Fault, Forfeit, ForfeitKind, Seat, Side, Stop};
 use plugin_api::abi::Ask;
 use plugin_api::{Board, CellSet, IllegalMove, Piece, Reason};
 

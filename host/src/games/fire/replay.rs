@@ -3,7 +3,7 @@
 use super::rules::side_of;
 use super::{Act, Deal, Game, play};
 use crate::game::record::Flaw;
-use crate::seat::{Fault, Forfeit, ForfeitKind, Role, Seat, Side, Stop};
+use crate::seats::{Fault, Forfeit, ForfeitKind, Role, Seat, Side, Stop};
 use plugin_api::abi::{Answer, Ask};
 use plugin_api::{Board, CellSet, Piece};
 use std::cell::RefCell;

@@ -1,6 +1,6 @@
 //! What a course may choose about a forest-fire game.
 
-use crate::seat::{Role, Side};
+use crate::seats::{Role, Side};
 use plugin_api::{Cell, CellSet, GameRng, Piece, rand::Rng};
 
 /// The role of each [`Side`].

@@ -1,8 +1,9 @@
 //! The rules of forest fire as flags and as keys of `matchbox.toml`.
 
 use super::{Forest, MAX_STEPS, Rules};
+use crate::base::files;
 use crate::game::{Given, Refusal, Setting, values};
-use crate::{files, text};
+use crate::text;
 use plugin_api::Board;
 use std::path::Path;
 

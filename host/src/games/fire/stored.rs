@@ -4,7 +4,7 @@ use super::{Act, Game, Played, Rules};
 use crate::game::Summary;
 use crate::game::match_up::Tally;
 use crate::game::record::{self, RecordError};
-use crate::seat::{Conduct, Printed};
+use crate::seats::{Conduct, Printed};
 use plugin_api::CellSet;
 use serde::{Deserialize, Serialize};
 

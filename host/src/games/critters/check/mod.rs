@@ -5,10 +5,10 @@ mod observe;
 
 use super::lineup::{self, Lineup};
 use super::rules::{Rules, usual_symbol};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::game::{Check, Checking, Played};
-use crate::isolation::{self, Entrant};
-use crate::seat::{Forfeit, House, Role};
+use crate::seats::isolation::{self, Entrant};
+use crate::seats::{Forfeit, House, Role};
 use crate::text;
 use chance::Share;
 use observe::{Life, Plan, observe};

@@ -1,10 +1,10 @@
 //! Puts an animal through made-up lives, and notes what it does.
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::seeds;
 use crate::games::critters::Rules;
-use crate::isolation::{AnySeat, Entrant, Seating};
-use crate::seat::{Fault, Forfeit, Role, Seat, Stop};
-use crate::seeds;
+use crate::seats::isolation::{AnySeat, Entrant, Seating};
+use crate::seats::{Fault, Forfeit, Role, Seat, Stop};
 use plugin_api::abi::{Answer, Ask};
 use plugin_api::{Animal, Choice, Direction, GameRng, Kind, View};
 use std::time::Duration;

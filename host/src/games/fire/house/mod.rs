@@ -6,7 +6,7 @@ mod plain;
 mod playout;
 mod tactics;
 
-use crate::seat::House;
+use crate::seats::House;
 use plugin_api::abi::Maker;
 
 /// Each house's Offense and Defense.
@@ -31,7 +31,7 @@ pub fn makers(house: House) -> [Maker; 2] {
 #[cfg(test)]
 mod tests {
     use crate::games::fire::{Deal, Forest, Rules, play};
-    use crate::seat::{House, HouseSeat};
+    use crate::seats::{House, HouseSeat};
 
     fn burned(offense: House, defense: House, rules: &Rules, seed: u64) -> usize {
         let mut seats = [super::makers(offense)[0], super::makers(defense)[1]].map(HouseSeat::new);

@@ -1,0 +1,329 @@
+//! Grades one submission against the house, as the `results.json` of a Gradescope autograder.
+
+use super::{CORRECTNESS, Findings, GAME, HOMEPAGE, Weights, rounded};
+use crate::base::error::{Error, Result};
+use crate::base::scratch::Scratch;
+use crate::base::{files, seeds};
+use crate::game::{Game, Played, Player, Words};
+use crate::homepage::Homepage;
+use crate::practice::Series;
+use crate::practice::check::Checker;
+use crate::seats::House;
+use crate::seats::isolation::{self, Entrant, Seating};
+use crate::submissions::{Folder, Student};
+use crate::{competition, import, text};
+use serde::Serialize;
+use serde_json::{Value, json};
+use std::path::Path;
+use std::sync::Arc;
+
+pub struct Autograder<'a> {
+    /// For one game, which is the one that is graded.
+    pub checker: &'a Checker,
+    pub against: House,
+    /// The instructor's, which students are then shown. Otherwise each grading draws one, and keeps it to itself.
+    pub seed: Option<u64>,
+    /// Match-ups, or heats; `None` for the usual number.
+    pub rounds: Option<u32>,
+    pub weights: &'a Weights,
+    pub draw: f64,
+    pub points: f64,
+}
+
+#[derive(Serialize)]
+pub struct Document {
+    pub score: f64,
+    pub output: String,
+    /// Without these, Gradescope would render a student's own words as HTML.
+    output_format: &'static str,
+    test_output_format: &'static str,
+    test_name_format: &'static str,
+    tests: Vec<Test>,
+    leaderboard: Vec<Figure>,
+}
+
+impl Document {
+    pub fn write(&self, path: &Path) -> Result<()> {
+        write(&json!(self), path)
+    }
+}
+
+/// Results with no score, since a failure of the host's says nothing of the student's work.
+pub fn write_failure(error: &Error, path: &Path) -> Result<()> {
+    let output = format!(
+        "The autograder failed, so this submission has no score yet. Submit again, and tell your instructor if this comes back.\nThe cause: {error}"
+    );
+    let output = text::harmless(&output);
+    write(&json!({"output": output, "output_format": "text"}), path)
+}
+
+fn write(results: &Value, path: &Path) -> Result<()> {
+    path.parent().map_or(Ok(()), files::create_folder)?;
+    files::write(path, format!("{results:#}\n").as_bytes())
+}
+
+#[derive(Serialize)]
+struct Test {
+    name: String,
+    score: f64,
+    max_score: f64,
+    status: &'static str,
+    output: String,
+}
+
+#[derive(Serialize)]
+struct Figure {
+    name: String,
+    value: f64,
+    order: &'static str,
+}
+
+/// How a submission did against the house.
+struct Showing {
+    share: f64,
+    forfeited: bool,
+    text: String,
+    figures: Vec<(String, f64)>,
+}
+
+impl Autograder<'_> {
+    /// A fault of the student's, even an empty submission, is a score and not an error.
+    pub fn grade(&self, submission: &Path) -> Result<Document> {
+        let game = self.game().info();
+        competition::check_house(self.against.name(), &**self.game())?;
+        let shares = self
+            .weights
+            .shares(&[CORRECTNESS, GAME, HOMEPAGE].map(String::from), 0)?;
+        let dir = Scratch::new()?;
+        let options = import::Options {
+            single: true,
+            ..Default::default()
+        };
+        let imported = import::import(submission, dir.path(), &options)?;
+        let skipped = imported
+            .skipped
+            .iter()
+            .filter(|skipped| !skipped.is_routine());
+        let mut lines: Vec<String> = skipped
+            .map(|one| format!("{} is left out: {}.", one.file, one.reason))
+            .collect();
+
+        let (mut students, _) = Folder::open(dir.path())?.everyone();
+        for student in &mut students {
+            student.roles.retain(|role, _| game.roles.contains(role));
+        }
+        students.retain(|student| !student.roles.is_empty());
+        let [student] = &students[..] else {
+            let problem = if students.is_empty() {
+                let wanted = game.roles.iter().map(|role| format!("USERNAME{role}.rs"));
+                format!("No strategy was found. Submit {}.", text::list(wanted))
+            } else {
+                let names = text::list(students.iter().map(|student| &student.name));
+                format!(
+                    "The files are named for {names}. Submit only your own, all under your username."
+                )
+            };
+            lines.insert(0, problem);
+            return Ok(document(&lines, Vec::new(), Vec::new()));
+        };
+
+        let mut tests = Vec::new();
+        let mut test = |name: String, weight: f64, share: f64, passed: bool, output: &str| {
+            tests.push(Test {
+                name,
+                score: share * weight * self.points,
+                max_score: weight * self.points,
+                status: if passed { "passed" } else { "failed" },
+                output: text::harmless(output).into_owned(),
+            });
+        };
+        let findings = Findings::of(&self.checker.check(student)?, game);
+        for role in &findings.roles {
+            let weight = shares[0] / findings.roles.len() as f64;
+            test(
+                format!("{}: correctness", role.role),
+                weight,
+                role.share,
+                role.failed.is_empty(),
+                &role.text,
+            );
+        }
+        let seed = self.seed.unwrap_or_else(seeds::draw);
+        let showing = match game.match_ups() {
+            Some(words) => self.match_ups(student, words, seed)?,
+            None => self.heats(student, seed)?,
+        };
+        test(
+            "Game score".into(),
+            shares[1],
+            showing.share,
+            !showing.forfeited,
+            &showing.text,
+        );
+        let page = Homepage::imported(dir.path(), &student.name);
+        if page.is_some() || shares[2] > 0.0 {
+            let (share, output) = Homepage::score(page.as_ref());
+            test("Homepage".into(), shares[2], share, share == 1.0, &output);
+        }
+        lines.insert(
+            0,
+            format!("Graded {}'s files against the house.", student.name),
+        );
+        Ok(document(&lines, tests, showing.figures))
+    }
+
+    fn game(&self) -> &Arc<dyn Game> {
+        &self.checker.games[0].settings.game
+    }
+
+    fn rounds(&self) -> u32 {
+        let usual = self.game().info().match_ups().map_or(5, |_| 50);
+        self.rounds.unwrap_or(usual)
+    }
+
+    /// Each round's games. `deal` gives a round's seed and number from its place.
+    fn play(
+        &self,
+        student: &Student,
+        deal: impl Fn(u32) -> (u64, u32) + Send + Sync + 'static,
+    ) -> Result<Vec<Vec<Box<dyn Played>>>> {
+        let (game, checking) = (
+            self.game().clone(),
+            self.checker.checking(&self.checker.games[0])?,
+        );
+        let (mut games, seats) = (Vec::new(), game.info().seats);
+        for (side, &role) in seats.iter().enumerate() {
+            let own = self.checker.entrants(student, &[role])?.pop();
+            let own = own.map_or_else(|| Entrant::missing(&student.name, role), |own| own.0);
+            let mut pair = Vec::from_iter(game.house(self.against, seats[seats.len() - 1 - side]));
+            pair.insert(side, own);
+            games.push(pair);
+        }
+        let work = move |seating: &Seating, index: usize| {
+            let (seed, round) = deal(index as u32);
+            games
+                .iter()
+                .map(|pair| game.play(seating, pair, seed, round))
+                .collect()
+        };
+        isolation::run_all(
+            &checking.options,
+            checking.jobs,
+            self.rounds() as usize,
+            work,
+        )
+    }
+
+    fn match_ups(&self, student: &Student, words: &Words, seed: u64) -> Result<Showing> {
+        let game = self.game().info();
+        let rounds = self.play(student, move |index| (seed, index + 1))?;
+        let players = [&student.name, self.against.name()];
+        let mut series = Series::new(game, players);
+        rounds.iter().for_each(|round| series.add(round));
+        let ([wins, losses], draws, margin) =
+            (series.record(0), series.draws, series.margins.mean().value);
+        let mut text = format!(
+            "Won {wins}, drew {draws} and lost {losses} against {}, with a mean {} of {margin:.2}.",
+            players[1], words.margin
+        );
+        let forfeit = rounds
+            .iter()
+            .flatten()
+            .find_map(|game| first_forfeit(&**game));
+        text.extend(forfeit.as_deref());
+        let commands = &self.checker.games[0].commands;
+        text += &self.invitation("these", seed, |seed| {
+            commands.rounds(game, players, seed, 1..self.rounds() + 1)
+        });
+        Ok(Showing {
+            share: (wins as f64 + self.draw * draws as f64) / f64::from(self.rounds()),
+            forfeited: forfeit.is_some(),
+            text,
+            figures: vec![
+                ("Wins".into(), wins as f64),
+                (format!("Mean {}", words.margin), margin),
+            ],
+        })
+    }
+
+    /// The student and the house share each heat.
+    fn heats(&self, student: &Student, seed: u64) -> Result<Showing> {
+        let game = self.game().info();
+        let seed_of =
+            move |index: u32| seeds::derive(seed, "autograder", &[&u64::from(index).to_le_bytes()]);
+        let rounds = self.play(student, move |index| (seed_of(index), 1))?;
+        let (players, role, place) = (
+            [&student.name, self.against.name()],
+            game.seats[0],
+            game.place,
+        );
+        let [own, house] = players.map(|name| {
+            let parts = rounds
+                .iter()
+                .filter_map(|round| round[0].player(name, role));
+            parts.map(|part| part.score as f64).sum::<f64>() / f64::from(self.rounds())
+        });
+        let forfeit = (0..)
+            .zip(&rounds)
+            .find_map(|(at, round)| Some((at, first_forfeit(&*round[0])?)));
+        let (at, words) = forfeit.clone().unwrap_or_default();
+        let commands = &self.checker.games[0].commands;
+        let invitation = self.invitation(&format!("{place} {}", at + 1), seed_of(at), |seed| {
+            commands.bout(game, &players, true, seed)
+        });
+        Ok(Showing {
+            share: (own / house.max(f64::MIN_POSITIVE)).min(1.0),
+            forfeited: forfeit.is_some(),
+            text: format!(
+                "In {}, your {role}'s mean score was {own:.1} and the house {role}'s {house:.1}.{words}{invitation}",
+                text::count(self.rounds(), place),
+            ),
+            figures: vec![("Mean score".into(), own)],
+        })
+    }
+
+    /// A line with the `command` that plays `what` again if the seed may be shown, and otherwise its like.
+    fn invitation(&self, what: &str, seed: u64, command: impl Fn(Option<u64>) -> String) -> String {
+        match self.seed {
+            Some(_) => format!("\nTo play {what} again: {}", command(Some(seed))),
+            None => format!(
+                "\nEach submission gets new games. To play others like them: {}",
+                command(None)
+            ),
+        }
+    }
+}
+
+/// Lines to add to the output, with the board, since a student may not be able to play the game again.
+fn first_forfeit(game: &dyn Played) -> Option<String> {
+    let explanation = game.players().iter().find_map(Player::explanation)?;
+    let board = game
+        .picture()
+        .map(|board| format!("\n{}", board.trim_end()));
+    Some(format!(
+        "\nThe first forfeit: {explanation}{}",
+        board.unwrap_or_default()
+    ))
+}
+
+fn document(lines: &[String], mut tests: Vec<Test>, figures: Vec<(String, f64)>) -> Document {
+    // The total is taken before rounding, so that a perfect submission has exactly full marks.
+    let score = rounded(tests.iter().fold(0.0, |sum, test| sum + test.score));
+    for test in &mut tests {
+        (test.score, test.max_score) = (rounded(test.score), rounded(test.max_score));
+    }
+    let figure = |(name, value)| Figure {
+        name,
+        value: rounded(value),
+        order: "desc",
+    };
+    Document {
+        score,
+        output: text::harmless(&lines.join("\n")).into_owned(),
+        output_format: "text",
+        test_output_format: "text",
+        test_name_format: "text",
+        tests,
+        leaderboard: figures.into_iter().map(figure).collect(),
+    }
+}

@@ -1,0 +1,343 @@
+//! Writes the chosen files into the plugin folder. Whatever they displace is moved, never deleted.
+
+use super::choose::{self, Candidate};
+use super::entries::{Claim, Entries};
+use super::ledger::{Handed, Ledgers, Unopened};
+use super::resolve::Evidence;
+use super::unpack::Staged;
+use super::{Imported, Ledger, Options, Receipt, Report, page, source_likeness};
+use crate::base::error::{OrFile, Result};
+use crate::base::files;
+use crate::homepage::{self, Homepage};
+use crate::lms::systems::Time;
+use crate::seats::Role;
+use crate::submissions::names::Form;
+use crate::text;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const REPLACED: &str = "replaced";
+const EXTENSIONS: [&str; 4] = ["rs", "so", "dylib", "dll"];
+
+/// One game's share of an import.
+pub struct Placing<'a> {
+    pub dir: &'a Path,
+    pub options: &'a Options<'a>,
+    pub roles: &'a [Role],
+    /// Whether the download has another game's files too.
+    pub is_one_of_several: bool,
+    pub ledger: Ledger,
+    pub entries: Entries,
+    /// The entries of teams that were broken up.
+    pub dissolved: BTreeSet<String>,
+}
+
+impl Placing<'_> {
+    pub fn place_all(&mut self, all: &Ledgers, report: &mut Report) -> Result<()> {
+        let retired = self.retire_renamed(all)?;
+        if !retired.is_empty() {
+            report.notes.push(format!(
+                "Moved to {REPLACED}/, since their authors now play under other names: {}.",
+                text::list(retired)
+            ));
+        }
+        for (entry, claims) in std::mem::take(&mut self.entries) {
+            let mut receipt = self.ledger.students.remove(&entry).unwrap_or_default();
+            let placed = self.place(&entry, &claims, &mut receipt, report);
+            self.ledger.students.insert(entry, receipt);
+            report.add(placed?);
+        }
+        Ok(())
+    }
+
+    /// Takes out entries that now go by another name, as after adding `--roster` or `--teams`.
+    /// Returns the names that do not come back.
+    fn retire_renamed(&mut self, all: &Ledgers) -> Result<Vec<String>> {
+        let (entries, teams) = (&self.entries, &self.ledger.teams);
+        let claims = entries
+            .iter()
+            .flat_map(|(entry, claims)| claims.iter().map(move |claim| (entry, claim)));
+        let by_uploader: HashMap<_, _> = claims
+            .map(|(entry, claim)| (claim.upload.uploader.lasting_key(), (entry, claim)))
+            .collect();
+        let playing = entries.keys().filter_map(|entry| teams.get(entry));
+        let members: HashSet<&String> = playing.flat_map(|team| team.members.keys()).collect();
+        let is_stale = |user: &String, receipt: &Receipt| {
+            let uploaders = receipt
+                .uploaders
+                .iter()
+                .map(|(uploader, _)| uploader)
+                .chain([&receipt.uploader]);
+            let has_moved = uploaders
+                .filter_map(|uploader| by_uploader.get(&uploader.lasting_key()))
+                .any(|(entry, claim)| {
+                    // Next week's folder of the same name may hold another student's files.
+                    let mut strategies = claim
+                        .upload
+                        .files
+                        .iter()
+                        .filter_map(|file| file.strategy.as_ref());
+                    let is_same =
+                        |hash: String| receipt.roles.values().any(|handed| handed.hash == hash);
+                    *entry != user
+                        && match claim.upload.uploader.is_plain() {
+                            true => strategies.any(|strategy| is_same(strategy.hash.to_string())),
+                            false => claim.owner.evidence > Evidence::Named,
+                        }
+                });
+            let was_anothers = entries.get(user).is_some_and(|claims| {
+                let is_other = |claim: &Claim| {
+                    let uploader = &claim.upload.uploader;
+                    !uploader.is_plain()
+                        && !uploader.is(&receipt.uploader)
+                        && claim.owner.evidence != Evidence::Stated
+                };
+                !receipt.uploader.is_plain()
+                    && !receipt.certain
+                    && !teams.contains_key(user)
+                    && claims.iter().all(is_other)
+            });
+            self.dissolved.contains(user) || members.contains(user) || has_moved || was_anothers
+        };
+        let stale = self
+            .ledger
+            .students
+            .iter()
+            .filter(|(user, receipt)| is_stale(user, receipt));
+        let mut stale: Vec<String> = stale.map(|(user, _)| user.clone()).collect();
+        for user in &stale {
+            for &role in self.roles {
+                paths(self.dir, user, role).try_for_each(|path| set_aside(&path, self.dir))?;
+            }
+            if all
+                .each()
+                .all(|other| other.roles == self.ledger.roles || !other.students.contains_key(user))
+            {
+                set_aside(&homepage::folder_of(self.dir, user), self.dir)?;
+            }
+            self.ledger.students.remove(user);
+        }
+        stale.retain(|user| !self.entries.contains_key(user));
+        Ok(stale)
+    }
+
+    fn place(
+        &mut self,
+        entry: &str,
+        claims: &[Claim],
+        receipt: &mut Receipt,
+        report: &mut Report,
+    ) -> Result<Imported> {
+        let (first, team) = (&claims[0], self.ledger.teams.get(entry));
+        let members = Vec::from_iter(team.iter().flat_map(|team| team.members.keys().cloned()));
+        // A file that came by e-mail does not erase who the course system says they are.
+        let known = claims
+            .iter()
+            .find(|claim| !claim.upload.uploader.is_plain());
+        if let Some(claim) = known.or(receipt.roles.is_empty().then_some(first)) {
+            receipt
+                .person
+                .take_if(|_| !claim.upload.uploader.is(&receipt.uploader));
+            receipt.uploader = claim.upload.uploader.clone();
+            (receipt.certain, receipt.may_be_team) =
+                (claim.owner.evidence > Evidence::Named, claim.may_be_team);
+        }
+        let mut notes = Vec::from_iter(claims.iter().flat_map(|claim| claim.notes.clone()));
+        if members.is_empty() {
+            receipt.person = first.owner.person.clone().or(receipt.person.take());
+        } else {
+            for claim in claims
+                .iter()
+                .filter(|claim| claim.owner.evidence > Evidence::Named)
+            {
+                receipt
+                    .uploaders
+                    .retain(|(earlier, _)| !earlier.is(&claim.upload.uploader));
+                receipt
+                    .uploaders
+                    .push((claim.upload.uploader.clone(), claim.owner.user.clone()));
+            }
+            let is_rival = |at: &usize| {
+                claims[..*at]
+                    .iter()
+                    .any(|better| better.differs_from(&claims[*at]))
+            };
+            if let Some(at) = (1..claims.len()).find(is_rival)
+                && !first.standing(entry).0
+            {
+                notes.push(format!(
+                    "its members handed in different files for one role; to choose whose play, give a flag such as --owner {}",
+                    text::shell_word(&format!("{}={entry}", claims[at].upload.uploader.key()))
+                ));
+            }
+        }
+        for (role, chosen) in choose::choose(entry, claims, report) {
+            self.place_role(entry, role, chosen, receipt, &mut notes)?;
+        }
+        if let Some(claim) = claims
+            .iter()
+            .find(|claim| claim.upload.files.iter().any(page::is_page))
+        {
+            self.place_page(&claim.upload.files, &homepage::folder_of(self.dir, entry))?;
+        }
+        let roles = Role::ALL.map(Role::name).into_iter();
+        Ok(Imported {
+            user: entry.into(),
+            uploader: first.upload.uploader.clone(),
+            roles: roles
+                .filter(|&role| receipt.roles.contains_key(role))
+                .collect(),
+            homepage: Homepage::imported(self.dir, entry).is_some(),
+            late: receipt.is_late(),
+            members,
+            notes,
+        })
+    }
+
+    fn place_role(
+        &self,
+        entry: &str,
+        role: Role,
+        chosen: Candidate,
+        receipt: &mut Receipt,
+        notes: &mut Vec<String>,
+    ) -> Result<()> {
+        let (
+            dir,
+            Candidate {
+                claim,
+                file,
+                strategy,
+            },
+        ) = (self.dir, chosen);
+        let (bytes, hash, is_plain) = (
+            file.contents()?,
+            strategy.hash.to_string(),
+            claim.upload.uploader.is_plain(),
+        );
+        let (extension, likeness) = match strategy.form {
+            Form::Source => ("rs".into(), source_likeness(&bytes)),
+            Form::Library => (file.extension().replace("txt", "so"), hash.clone()),
+        };
+        let name = format!("{entry}{role}.{extension}");
+        let is_there = paths(dir, entry, role).any(|path| path.exists());
+        let before = receipt.roles.get(role.name()).filter(|_| is_there);
+        let is_same = before.is_some_and(|before| before.hash == hash);
+        let unopened = self.ledger.unopened.get(entry).filter(|_| is_plain);
+        let when = unopened.cloned().unwrap_or_else(|| Unopened::of(file));
+        let (attempt, earlier) = (
+            Time::read(&when.attempt),
+            before.and_then(|before| Time::read(&before.attempt)),
+        );
+        if attempt.is_some() && earlier > attempt && !claim.standing(entry).0 {
+            notes.push(format!(
+                "the {role} of a later attempt was imported before, and stays"
+            ));
+            return Ok(());
+        } else if self.is_one_of_several
+            && is_same
+            && (file.number > 0 || (earlier.is_some() && earlier < attempt))
+        {
+            // It came again only because it lay in the same folder as the other game's files.
+            return Ok(());
+        }
+        if files::holds(&dir.join(&name), &bytes) {
+            // Left alone, so that its date stays.
+        } else if is_same {
+            notes.push(format!(
+                "{name} was edited after an earlier import, and stays as edited"
+            ));
+        } else {
+            notes.extend(is_there.then(|| format!("the earlier {role} was moved to {REPLACED}/")));
+            paths(dir, entry, role).try_for_each(|path| set_aside(&path, dir))?;
+            files::write(&dir.join(&name), &bytes)?;
+        }
+        if strategy.user.as_deref() != Some(entry) {
+            notes.push(format!("{} became {name}", file.name()));
+        }
+        if let Some(taken) = file
+            .attempt
+            .filter(|_| file.attempt != claim.upload.attempt)
+        {
+            notes.push(format!(
+                "the latest attempt has no {role}, so that of {taken} is taken"
+            ));
+        }
+        // A file that is put in by hand has no time of its own, so it lifts no flag.
+        let was_late = before.is_some_and(|before| before.late) && (is_same || is_plain);
+        let by_deadline = self
+            .options
+            .due
+            .zip(attempt)
+            .map(|(due, attempt)| due.is_before(attempt));
+        let late = when.late || by_deadline.unwrap_or(was_late);
+        receipt.roles.insert(
+            role.name().into(),
+            Handed {
+                original: file.shown(),
+                attempt: when.attempt,
+                late,
+                hash,
+                likeness,
+            },
+        );
+        Ok(())
+    }
+
+    fn place_page(&self, files: &[Staged], folder: &Path) -> Result<()> {
+        let contents = |file: &Staged| -> Result<Vec<u8>> {
+            let bytes = file.contents()?;
+            let is_text = matches!(&*file.extension(), "html" | "htm" | "css");
+            let stated = self
+                .options
+                .reading
+                .encoding
+                .filter(|_| is_text && homepage::declared(&bytes).is_none());
+            // The mark makes it UTF-8 to every later reader, whatever it may declare.
+            Ok(
+                match stated.map(|stated| text::decode_as(&bytes, Some(stated))) {
+                    Some((text, used, _)) if used != encoding_rs::UTF_8 => {
+                        format!("\u{feff}{text}").into_bytes()
+                    }
+                    _ => bytes,
+                },
+            )
+        };
+        let wanted = page::gather(files)?;
+        let mut unchanged = true;
+        for (path, file) in &wanted {
+            unchanged &= fs::read(folder.join(path)).ok() == Some(contents(file)?);
+        }
+        if unchanged {
+            return Ok(());
+        }
+        set_aside(folder, self.dir)?;
+        for (path, file) in wanted {
+            let path = folder.join(path);
+            path.parent().map_or(Ok(()), files::create_folder)?;
+            files::write(&path, &contents(file)?)?;
+        }
+        Ok(())
+    }
+}
+
+fn paths(dir: &Path, user: &str, role: Role) -> impl Iterator<Item = PathBuf> {
+    EXTENSIONS
+        .into_iter()
+        .map(move |extension| dir.join(format!("{user}{role}.{extension}")))
+}
+
+/// Moves a file or folder, if it exists, to `replaced/N/`, with the lowest N that is free.
+fn set_aside(path: &Path, dir: &Path) -> Result<()> {
+    let Some(name) = path.file_name().filter(|_| path.symlink_metadata().is_ok()) else {
+        return Ok(());
+    };
+    let mut number = 1;
+    let folder = |number: u32| dir.join(REPLACED).join(number.to_string());
+    while folder(number).join(name).symlink_metadata().is_ok() {
+        number += 1;
+    }
+    files::create_folder(&folder(number))?;
+    files::rename(path, &folder(number).join(name)).or_file("move", path)
+}

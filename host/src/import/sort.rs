@@ -1,0 +1,477 @@
+//! Divides a download into uploads: the files that one person or team handed in together.
+//!
+//! A system's name marks an upload, at any depth. So does a folder that is named for someone, or
+//! whose strategies all are. Any other is looked into, and there each file stands by itself.
+
+use super::resolve::{Evidence, Owner, Resolver};
+use super::unpack::{Staged, is_archive, without_endings};
+use super::{page, words};
+use crate::lms::identity::{self, Identity};
+use crate::lms::systems::{self, Listing, Stamp, Time, Uploader};
+use crate::submissions::names;
+use crate::text;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// How the uploader of files that lie loose begins.
+const LOOSE: &str = "./";
+
+#[derive(Default)]
+pub struct Upload {
+    pub uploader: Uploader,
+    /// Whose work it is, where the download lists them.
+    pub people: Vec<Identity>,
+    pub files: Vec<Staged>,
+    /// The latest, which may have left no file.
+    pub attempt: Option<Time>,
+    /// Whose it is by the name of its folder.
+    pub by_path: Option<Owner>,
+    /// Why its path settles nothing, if that names two people.
+    pub doubt: Option<String>,
+}
+
+impl Upload {
+    /// What the download says of who handed it in.
+    pub fn identity(&self) -> Identity {
+        self.people
+            .first()
+            .cloned()
+            .unwrap_or_else(|| self.uploader.identity())
+    }
+}
+
+/// A file, a folder or an archive.
+struct Node<'a> {
+    name: &'a str,
+    /// Its place in the `parts` of its files.
+    depth: usize,
+    files: &'a [Staged],
+    /// None below a stamp.
+    children: Vec<Node<'a>>,
+    stamp: Option<Stamp>,
+    /// Whom a folder is named for, or was said to belong to.
+    owner: Option<Owner>,
+    uploader: Uploader,
+    /// Whether it holds all of the download's strategies.
+    is_top: bool,
+}
+
+/// `files` are in order, and their paths all begin with the download's name.
+pub fn sort(files: &[Staged], resolver: &Resolver) -> Result<Vec<Upload>, String> {
+    let mut sorter = Sorter {
+        resolver,
+        uploads: BTreeMap::new(),
+    };
+    for root in sorter.nodes(files, 0, 1, true)? {
+        sorter.place(&root, None);
+    }
+    Ok(sorter.uploads.into_values().collect())
+}
+
+/// For an autograder, where all is one student's. Files named for several are kept apart.
+pub fn sort_one_students(files: &[Staged], resolver: &Resolver) -> Vec<Upload> {
+    let mut sorter = Sorter {
+        resolver,
+        uploads: BTreeMap::new(),
+    };
+    let first = resolver
+        .named_in(files)
+        .into_iter()
+        .next()
+        .unwrap_or(Owner::new("student", Evidence::Named));
+    for file in files.chunks(1) {
+        let owner = resolver.named_in(file).pop().unwrap_or(first.clone());
+        let upload = sorter.add(Uploader::plain(&owner.user), file, 1, None);
+        upload.by_path = Some(owner);
+    }
+    sorter.uploads.into_values().collect()
+}
+
+struct Sorter<'a> {
+    resolver: &'a Resolver<'a>,
+    uploads: BTreeMap<Uploader, Upload>,
+}
+
+impl Sorter<'_> {
+    /// What lies in one folder. A plain uploader is called by its path from the depth `base`.
+    fn nodes<'f>(
+        &self,
+        files: &'f [Staged],
+        depth: usize,
+        base: usize,
+        in_top: bool,
+    ) -> Result<Vec<Node<'f>>, String> {
+        let is_leaf = |file: &Staged| file.parts.len() == depth + 1;
+        let groups: Vec<&[Staged]> = files
+            .chunk_by(|a, b| a.parts[depth] == b.parts[depth] && !is_leaf(a))
+            .collect();
+        let names: Vec<&str> = groups.iter().map(|group| &*group[0].parts[depth]).collect();
+        let text = |at: usize| match &groups[at][0].refusal {
+            Some(refusal) => Err(refusal.clone()),
+            None => groups[at][0]
+                .contents()
+                .map(|bytes| text::decode(&bytes))
+                .map_err(|error| error.to_string()),
+        };
+        let stamps = systems::read(&Listing {
+            names: &names,
+            text: &text,
+        })?;
+        let with_work = || {
+            groups
+                .iter()
+                .zip(&names)
+                .filter(|(group, _)| has_work(group))
+        };
+        // In a student's own folder, a picture's name may look like a system's.
+        let is_download = depth <= 1
+            || groups
+                .iter()
+                .zip(&stamps)
+                .any(|(group, stamps)| !stamps.is_empty() && has_work(group));
+        let mut common = words::common(
+            with_work()
+                .filter(|(group, _)| !is_leaf(&group[0]))
+                .map(|(_, name)| without_endings(name)),
+        );
+        common.extend(
+            files
+                .first()
+                .filter(|_| depth > 0)
+                .and_then(|file| assignment(&file.parts[depth - 1]))
+                .into_iter()
+                .flat_map(words::each_word),
+        );
+        let stamped = stamps.iter().filter(|stamps| !stamps.is_empty()).count();
+        let is_alone = in_top && with_work().count() <= 1;
+
+        let mut nodes = Vec::new();
+        for ((files, name), stamps) in groups
+            .iter()
+            .copied()
+            .zip(names.iter().copied())
+            .zip(stamps)
+        {
+            let is_folder = !is_leaf(&files[0]) || is_archive(name);
+            // Canvas makes no folders, and any dated name, such as a whole download's, looks like its own.
+            let is_sure = |stamp: &Stamp| {
+                let is_upload =
+                    depth > 0 && is_archive(name) && (stamped > 1 || !repeats_a_role(files));
+                stamp.number == 0
+                    || !is_folder
+                    || is_upload
+                    || stamp.late
+                    || self.resolver.support(&stamp.uploader) == 2
+            };
+            let stamp = self
+                .resolver
+                .pick(stamps)
+                .filter(|stamp| is_download && is_sure(stamp));
+            let path = files[0].parts[base.min(depth)..=depth].join("/");
+            let is_top = is_alone && (depth == 0 || has_work(files));
+            let mut node = Node {
+                name,
+                depth,
+                files,
+                children: Vec::new(),
+                stamp,
+                owner: None,
+                uploader: Uploader::plain(&path),
+                is_top,
+            };
+            if is_folder && node.stamp.is_none() {
+                node.owner = self
+                    .resolver
+                    .by_instructor(&node.uploader)
+                    .or_else(|| self.resolver.in_name(without_endings(name), &common));
+                if !is_leaf(&files[0]) {
+                    node.children = self.nodes(
+                        files,
+                        depth + 1,
+                        if is_top { depth + 1 } else { base },
+                        is_top,
+                    )?;
+                }
+            }
+            nodes.push(node);
+        }
+        Ok(nodes)
+    }
+
+    /// `within` is the owner of a folder around it, where its own name says that it is another's.
+    fn place(&mut self, node: &Node, within: Option<&Owner>) {
+        let doubt = within.map(|owner| {
+            format!(
+                "it lies among {}'s files, and is named for someone else",
+                owner.user
+            )
+        });
+        if let Some(stamp) = &node.stamp {
+            if stamp.uploader != Uploader::default() {
+                let files = if stamp.is_own_file { &[] } else { node.files };
+                self.add(stamp.uploader.clone(), files, node.depth, Some(stamp))
+                    .doubt = doubt;
+            }
+        } else if let Some(owner) = node
+            .owner
+            .as_ref()
+            .filter(|owner| self.is_trusted(node, owner))
+        {
+            self.place_within(node, node, owner);
+            let upload = self.add(node.uploader.clone(), &[], 0, None);
+            (upload.by_path, upload.doubt) = (Some(owner.clone()), doubt);
+        } else if let Some(owner) = self.as_one_upload(node) {
+            let loose = owner
+                .as_ref()
+                .filter(|_| node.depth == 0)
+                .map(|owner| Uploader::plain(&format!("{LOOSE}{}", owner.user)));
+            let upload = self.add(
+                loose.unwrap_or(node.uploader.clone()),
+                node.files,
+                node.depth.max(1),
+                None,
+            );
+            (upload.by_path, upload.doubt) = (owner, doubt);
+        } else {
+            let page = node
+                .children
+                .iter()
+                .find(|child| child.is_file() && page::is_page(&child.files[0]));
+            for child in &node.children {
+                let is_pictures = page.is_some()
+                    && !has_work(child.files)
+                    && !child.files.iter().any(page::is_page);
+                if child.stamp.is_none()
+                    && child.owner.is_none()
+                    && (child.is_file() || is_pictures)
+                {
+                    self.add(self.loose(child, page), child.files, child.depth, None)
+                        .doubt
+                        .clone_from(&doubt);
+                } else {
+                    self.place(child, within);
+                }
+            }
+        }
+    }
+
+    /// Gives a node's files to the owner of the folder `top`, but for what a name inside says otherwise.
+    fn place_within(&mut self, node: &Node, top: &Node, owner: &Owner) {
+        if node.children.is_empty() {
+            self.add(top.uploader.clone(), node.files, top.depth.max(1), None);
+        }
+        for child in &node.children {
+            let is_another = |other: &Owner| self.resolver.differ(owner, other);
+            let stamped = child
+                .stamp
+                .as_ref()
+                .map(|stamp| self.resolver.tables.person(&stamp.uploader.identity()));
+            match (stamped.flatten(), &child.owner) {
+                _ if owner.evidence == Evidence::Stated
+                    && child
+                        .owner
+                        .as_ref()
+                        .is_none_or(|other| other.evidence != Evidence::Stated) =>
+                {
+                    self.place_within(child, top, owner)
+                }
+                (Some(person), _) => self.place(
+                    child,
+                    Some(owner).filter(|_| is_another(&Owner::of_person(&person.who))),
+                ),
+                (_, Some(other))
+                    if other.person.is_some() && is_another(other) && has_work(child.files) =>
+                {
+                    self.place(child, Some(owner))
+                }
+                _ => self.place_within(child, top, owner),
+            }
+        }
+    }
+
+    /// The folder of a whole class, a section or a lab group may have someone's name in it by chance.
+    fn is_trusted(&self, node: &Node, owner: &Owner) -> bool {
+        let is_shared = node.is_top
+            || owner.group.is_some()
+            || (owner.evidence == Evidence::Stated && words::is_nobody(without_endings(node.name)));
+        if owner.evidence > Evidence::Named && !is_shared {
+            return true;
+        }
+        let is_another = |other: &Owner| self.resolver.differ(owner, other);
+        let marks_another = |inner: &Node| {
+            inner.stamp.is_some()
+                || inner
+                    .owner
+                    .as_ref()
+                    .is_some_and(|other| owner.group.is_some() || is_another(other))
+        };
+        let named = self.resolver.named_in(node.files);
+        // A student may have kept the name of an example.
+        let is_misnamed =
+            named.len() == 1 && owner.evidence > Evidence::Named && owner.person.is_some();
+        !node.holds(&marks_another) && (is_misnamed || !named.iter().any(is_another))
+    }
+
+    /// `Some` if a folder that no table names is one upload all the same, with its owner if that is known.
+    fn as_one_upload(&self, node: &Node) -> Option<Option<Owner>> {
+        if node.holds(&|inner| inner.stamp.is_some() || inner.owner.is_some()) {
+            return None;
+        }
+        let name = without_endings(node.name);
+        let has = |test: fn(&Staged) -> bool| {
+            node.children
+                .iter()
+                .any(|child| child.is_file() && test(&child.files[0]))
+        };
+        let is_students = |child: &&Node| {
+            !child.is_file()
+                && has_work(child.files)
+                && !words::is_nobody(without_endings(child.name))
+        };
+        let folders = node.children.iter().filter(is_students).count();
+        let named = self.resolver.named_in(node.files);
+        let all_are_named = || {
+            node.files
+                .chunks(1)
+                .all(|file| !has_work(file) || !self.resolver.named_in(file).is_empty())
+        };
+        let in_folders_name = |owner: &&Owner| {
+            let (all, wanted) = (
+                Vec::from_iter(words::each_word(name)),
+                Vec::from_iter(words::each_word(&owner.user)),
+            );
+            !wanted.is_empty() && all.windows(wanted.len()).any(|run| run == wanted)
+        };
+        let is_anybodys =
+            words::is_nobody(name) && has_work(node.files) && name.contains(char::is_alphabetic);
+        let is_one_upload = |owner: &Owner| Some(Some(owner.clone()));
+        match (
+            &named[..],
+            &Vec::from_iter(named.iter().filter(in_folders_name))[..],
+        ) {
+            ([owner], [_]) if folders == 0 || !node.is_top => is_one_upload(owner),
+            (_, [owner]) if !node.is_top => is_one_upload(owner),
+            ([owner], _) if has(|file| file.name() == "Cargo.toml") => is_one_upload(owner),
+            ([owner], _)
+                if all_are_named()
+                    && (!node.is_top
+                        || (has(page::is_page) && has(|file| file.strategy.is_some()))) =>
+            {
+                is_one_upload(owner)
+            }
+            ([], _) if node.depth > 0 && folders <= usize::from(!node.is_top) && !is_anybodys => {
+                // A clone is named ASSIGNMENT-LOGIN, inside ASSIGNMENT-submissions.
+                let prefix = assignment(&node.files[0].parts[node.depth - 1]).unwrap_or_default();
+                let user = names::normalise(identity::username(
+                    name.strip_prefix(prefix).unwrap_or(name),
+                ));
+                // Further down, it may as well be one of a student's versions.
+                let is_username =
+                    !node.uploader.name.contains('/') && self.resolver.is_username(&user, false);
+                Some(
+                    (is_username && has_work(node.files))
+                        .then(|| Owner::new(&user, Evidence::Named)),
+                )
+            }
+            _ => None,
+        }
+    }
+
+    /// A loose file goes only with those beside it that name the same student, or with a `page` that may use it.
+    fn loose(&self, node: &Node, page: Option<&Node>) -> Uploader {
+        let (file, path) = (&node.files[0], &node.uploader.name);
+        let called = |name: &str| {
+            Uploader::plain(&format!(
+                "{LOOSE}{}{name}",
+                &path[..path.len() - node.name.len()]
+            ))
+        };
+        // What the instructor says of one Defense.rs must not hold for the next of that name.
+        let by_itself = |node: &Node| {
+            let hash = blake3::hash(
+                &[
+                    node.uploader.name.as_bytes(),
+                    &node.files[0].contents().unwrap_or_default(),
+                ]
+                .concat(),
+            );
+            Uploader {
+                id: hash.to_hex()[..8].into(),
+                ..called(node.name)
+            }
+        };
+        // So that beavisOffense.java is known to be beavis's too.
+        let as_source = || names::parse(&format!("{}.rs", file.name().rsplit_once('.')?.0), None);
+        match (self.resolver.named_in(node.files).first(), as_source()) {
+            (Some(owner), _) => called(&owner.user),
+            _ if file.strategy.is_some() => by_itself(node),
+            (_, Some(name)) if node.is_file() && !page::is_web_file(file.name()) => {
+                called(&name.user)
+            }
+            _ => page.map_or(called(""), by_itself),
+        }
+    }
+
+    /// Adds files to an upload, with their paths from `depth` on.
+    fn add(
+        &mut self,
+        uploader: Uploader,
+        files: &[Staged],
+        depth: usize,
+        stamp: Option<&Stamp>,
+    ) -> &mut Upload {
+        let upload = self.uploads.entry(uploader.clone()).or_default();
+        upload.uploader = uploader;
+        for mut file in files.iter().cloned() {
+            file.parts.drain(..depth.min(file.parts.len() - 1));
+            if let Some(stamp) = stamp {
+                (file.attempt, file.number, file.late) = (stamp.attempt, stamp.number, stamp.late);
+                match &*stamp.original {
+                    "" if file.parts.len() > 1 => drop(file.parts.remove(0)),
+                    "" => {}
+                    original => file.parts[0] = original.into(),
+                }
+            }
+            upload.files.push(file);
+        }
+        if let Some(stamp) = stamp {
+            upload.attempt = upload.attempt.max(stamp.attempt);
+            upload.people.clone_from(&stamp.people);
+        }
+        upload
+    }
+}
+
+impl Node<'_> {
+    fn is_file(&self) -> bool {
+        self.children.is_empty() && !is_archive(self.name)
+    }
+
+    /// Whether anything below it that holds a strategy passes the test.
+    fn holds(&self, test: &dyn Fn(&Node) -> bool) -> bool {
+        self.children
+            .iter()
+            .any(|child| (test(child) && has_work(child.files)) || child.holds(test))
+    }
+}
+
+/// Whether any is a strategy, or an archive that could not be opened.
+fn has_work(files: &[Staged]) -> bool {
+    files
+        .iter()
+        .any(|file| file.strategy.is_some() || is_archive(file.name()))
+}
+
+fn repeats_a_role(files: &[Staged]) -> bool {
+    let roles = files
+        .iter()
+        .flat_map(|file| &file.strategy)
+        .flat_map(|strategy| &strategy.roles);
+    let mut seen = BTreeSet::new();
+    !roles.into_iter().all(|role| seen.insert(role))
+}
+
+fn assignment(folder: &str) -> Option<&str> {
+    without_endings(folder)
+        .strip_suffix("submissions")
+        .filter(|start| start.ends_with('-'))
+}

@@ -1,0 +1,156 @@
+//! A student's own check before submitting: does each role do what its handout asks?
+
+mod page;
+mod source;
+
+use crate::base::error::Result;
+use crate::game::{Check, CheckName, Checking, Info};
+use crate::languages::rust::Builder;
+use crate::seats::Role;
+use crate::seats::isolation::{self, Entrant, RunOptions};
+use crate::settings::Context;
+use crate::submissions::{self, Student};
+use crate::text;
+use serde::Serialize;
+
+/// A student and whoever grades them play the same games, so that neither is surprised.
+pub const FIXED_SEED: u64 = 1;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    pub user: String,
+    pub seed: u64,
+    pub passed: bool,
+    pub checks: Vec<Check>,
+    /// The roles that were not submitted.
+    pub missing: Vec<&'static str>,
+    /// What fails nothing here, but would in a confined competition.
+    pub warnings: Vec<String>,
+}
+
+impl Report {
+    fn new(user: &str, seed: u64) -> Self {
+        Self {
+            user: user.into(),
+            seed,
+            passed: true,
+            checks: Vec::new(),
+            missing: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, checks: impl IntoIterator<Item = Check>) {
+        self.checks.extend(checks);
+        self.passed = self.checks.iter().all(|check| check.passed);
+    }
+}
+
+pub struct Checker {
+    /// The games to check for, each under its rules.
+    pub games: Vec<Context>,
+    pub seed: u64,
+    /// The game all of whose roles must be there.
+    pub required: Option<&'static Info>,
+    pub builder: Builder,
+    pub jobs: usize,
+}
+
+impl Checker {
+    /// For all the roles of one game.
+    pub fn for_grading(mut context: Context, jobs: usize, builder: Builder) -> Self {
+        // Students read these commands, in a folder of their own.
+        context.commands = context.commands.without_dir();
+        Self {
+            required: Some(context.settings.game.info()),
+            builder: builder.with_game(context.settings.game.info().file()),
+            games: vec![context],
+            seed: FIXED_SEED,
+            jobs,
+        }
+    }
+
+    /// Checks every role that the student has.
+    pub fn check(&self, student: &Student) -> Result<Report> {
+        let lacks = |role: &&Role| !student.roles.contains_key(role);
+        let roles = self
+            .games
+            .iter()
+            .flat_map(|one| one.settings.game.info().roles);
+        let mut report = Report {
+            missing: roles.filter(lacks).map(|role| role.name()).collect(),
+            warnings: student.roles.values().flat_map(source::warnings).collect(),
+            ..Report::new(&student.name, self.seed)
+        };
+        for &role in self
+            .required
+            .iter()
+            .flat_map(|game| game.roles)
+            .filter(lacks)
+        {
+            let stem = format!("{}{role}", student.name);
+            let message = format!("expected {stem}.rs or {stem}.so, and found neither.");
+            report.add([Check::new(role, CheckName::Submitted, Err(message))]);
+        }
+        for context in &self.games {
+            let (game, checking) = (&context.settings.game, self.checking(context)?);
+            let (mut entrants, roles) = (Vec::new(), game.info().roles);
+            for (entrant, file) in self.entrants(student, roles)? {
+                let probe = entrant.clone();
+                let fault = isolation::run_one(&checking.options, move |seating| {
+                    seating.load_fault(&probe)
+                })?;
+                if fault.is_some()
+                    && entrant.is_library()
+                    && let Some((known_good, _)) = self.builder.known_good()
+                {
+                    isolation::require_loading(&checking.options, known_good)?;
+                }
+                let loads = format!("{} loads.", text::one_line(&file));
+                let outcome = fault.map_or(Ok(loads), |fault| Err(fault.message));
+                entrants.extend(outcome.is_ok().then(|| entrant.clone()));
+                report.add([Check::new(entrant.role, CheckName::Loads, outcome)]);
+            }
+            report.add(game.check(&checking, &entrants)?);
+        }
+        report.checks.sort_by_key(|check| Role::named(check.role));
+        Ok(report)
+    }
+
+    /// Tests its first game itself; `None` unless that is a course's own.
+    pub fn check_game(&self) -> Result<Option<Report>> {
+        let game = &self.games[0].settings.game;
+        let checks = game
+            .check_itself(&self.checking(&self.games[0])?)
+            .transpose()?;
+        Ok(checks.map(|checks| {
+            let mut report = Report::new(game.info().name, self.seed);
+            report.add(checks);
+            report
+        }))
+    }
+
+    /// A check plays hundreds of games, so what they print is dropped; `play` shows it.
+    pub fn checking(&self, context: &Context) -> Result<Checking> {
+        Ok(Checking {
+            options: RunOptions::new(context.settings.limits, 0)?,
+            commands: context.commands.clone(),
+            seed: self.seed,
+            jobs: self.jobs,
+        })
+    }
+
+    /// Those of these roles that the student has, each with the name of its file.
+    pub fn entrants(&self, student: &Student, roles: &[Role]) -> Result<Vec<(Entrant, String)>> {
+        let own = roles
+            .iter()
+            .filter_map(|&role| Some((student.roles.get(&role)?, role)));
+        let own: Vec<_> = own.collect();
+        let plugins = submissions::prepare_all(&own, &self.builder, None, self.jobs)?;
+        let entrant = |(&(_, role), plugin): (_, submissions::Plugin)| {
+            let entrant = Entrant::plugin(&student.name, role, &plugin.file, plugin.library);
+            (entrant, plugin.file)
+        };
+        Ok(own.iter().zip(plugins).map(entrant).collect())
+    }
+}

@@ -1,0 +1,350 @@
+//! A plugin in a child process, with a deadline on every call.
+
+use super::clock::{Call, Clock, TICK};
+use super::entrant::Library;
+use super::explain::{self, Doing};
+use super::protection::require_room;
+use super::protocol::{Outcome, QUICK, Reply, Request, runs_on};
+use super::transcript::Transcript;
+use super::{Entrant, LOAD_TIME, RunOptions, Spending};
+use crate::base::error::{Error, Result};
+use crate::seats::{Conduct, Fault, Printed, Role, Seat, Stop};
+use crate::system::{self, Child, Event, Launcher, MAX_OUTPUT_BYTES, Refused};
+use plugin_api::abi::{Answer, Ask};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+pub struct ProcessSeat<'a> {
+    options: &'a RunOptions,
+    launcher: &'a Launcher,
+    entrant: &'a Entrant,
+    library: &'a Library,
+    game_time: Option<Duration>,
+    /// From the first `create` until a forfeit.
+    running: Option<Running<'a>>,
+    /// The next call, if the child has its question already, from [`runs_on`] or [`Seat::announce`].
+    ahead: Option<Call>,
+    /// Whether its last call was quick. One that thinks for longer gets the core to itself.
+    is_quick: bool,
+    conduct: Conduct,
+    /// The total of its finished calls that were not quick.
+    long_calls: Duration,
+    transcript: Transcript,
+    /// The step in which the child had printed more than it can pass on, or any later one.
+    overflowed: Option<u32>,
+    refused: Option<Refused>,
+    buffer: Vec<u8>,
+}
+
+struct Running<'a> {
+    child: Box<dyn Child + 'a>,
+    clock: Clock,
+}
+
+impl<'a> ProcessSeat<'a> {
+    pub(super) fn new(
+        options: &'a RunOptions,
+        launcher: &'a Launcher,
+        entrant: &'a Entrant,
+        library: &'a Library,
+        game_time: Option<Duration>,
+    ) -> Self {
+        let (running, refused, conduct) = (None, None, Conduct::default());
+        Self {
+            options,
+            launcher,
+            entrant,
+            library,
+            game_time,
+            running,
+            ahead: None,
+            is_quick: false,
+            conduct,
+            long_calls: Duration::ZERO,
+            transcript: Transcript::new(options.output_cap),
+            overflowed: None,
+            refused,
+            buffer: Vec::new(),
+        }
+    }
+
+    /// Why the library cannot be loaded, if it cannot. It must be asked before the seat is used, and
+    /// only the first caller starts a child.
+    pub(super) fn vet(&self) -> Result<Option<Fault>> {
+        let try_both = || match self.try_loading()? {
+            // The loader may have been looking for a part of the C library.
+            Some((_, Some(Refused::Files))) => {
+                self.library.old_libc.store(true, Relaxed);
+                self.try_loading()
+            }
+            outcome => Ok(outcome),
+        };
+        let explained = |(mut fault, refused): (Fault, Option<Refused>)| {
+            if let Some(advice) = system::load_advice(&self.library.path, &fault.message) {
+                let file = &self.library.file;
+                return Err(Error::Failed(format!(
+                    "cannot load {file}, and nobody forfeits for this. {advice}"
+                )));
+            }
+            fault.message.extend(refused.map(explain::refusal));
+            Ok(fault)
+        };
+        self.library
+            .vetted
+            .get_or_init(|| try_both()?.map(explained).transpose())
+            .clone()
+    }
+
+    fn try_loading(&self) -> Result<Option<(Fault, Option<Refused>)>> {
+        require_room(&self.options.limits)?;
+        let quiet = RunOptions {
+            echo: None,
+            overseer: None,
+            ..self.options.clone()
+        };
+        let mut trial = ProcessSeat::new(&quiet, self.launcher, self.entrant, self.library, None);
+        let fault = trial
+            .load([0; 32], true)
+            .err()
+            .map(Stop::into_fault)
+            .transpose()?;
+        Ok(fault.map(|fault| (fault, trial.refused)))
+    }
+
+    pub(super) fn finish(mut self) -> (Conduct, Option<Refused>) {
+        self.dismiss();
+        (self.conduct, self.refused)
+    }
+
+    fn load(&mut self, entropy: [u8; 32], check_layout: bool) -> Result<(), Stop> {
+        let began = Instant::now();
+        let child = self
+            .launcher
+            .launch(
+                &self.library.path,
+                self.library.old_libc.load(Relaxed),
+                // The end is found among all that it can pass on.
+                if self.options.output_cap == 0 {
+                    0
+                } else {
+                    MAX_OUTPUT_BYTES
+                },
+            )
+            .map_err(|cause| self.host_failure(&cause))?;
+        self.running = Some(Running {
+            child,
+            clock: Clock::new(began),
+        });
+        let library = self.library;
+        self.call(
+            0,
+            Request::Load {
+                entropy,
+                check_layout,
+            },
+            Doing::Loading(&library.file),
+        )
+        .map(drop)
+    }
+
+    fn call(&mut self, step: u32, request: Request, doing: Doing) -> Result<Answer, Stop> {
+        let answer = self.exchange(step, request, doing);
+        self.hear(step);
+        if answer.is_err() {
+            self.dismiss();
+        }
+        answer
+    }
+
+    fn exchange(&mut self, step: u32, request: Request, doing: Doing) -> Result<Answer, Stop> {
+        let (move_time, game_time) = (self.options.limits.move_time, self.game_time);
+        let limit = match doing {
+            Doing::Loading(_) => move_time.and(Some(LOAD_TIME)),
+            _ => move_time,
+        };
+        let within_limits = |charge: Duration, total: Duration| match (limit, game_time) {
+            (Some(limit), _) if charge > limit => Err(doing.too_slow(limit)),
+            (_, Some(limit)) if total > limit => Err(doing.too_slow_in_total(limit)),
+            _ => Ok(()),
+        };
+        let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
+        if let Some(call) = self.ahead.as_mut().filter(|_| child.is_paused()) {
+            call.note_pause();
+        }
+        let mut call = self.ahead.take().unwrap_or_else(|| {
+            let call = clock.begin(Instant::now(), || child.usage());
+            child.send(&request.encode(), doing.attached());
+            call
+        });
+        child.resume();
+        call.watch(Instant::now(), || child.usage());
+        loop {
+            let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
+            let mut event = child.receive(TICK, &mut self.buffer);
+            let mut reading = None;
+            if matches!(event, Ok(Event::Nothing)) {
+                // A reading counts only if the call was still unanswered after it was taken.
+                // Otherwise the child's wait for its next request would pass for sleep.
+                reading = Some((Instant::now(), child.usage()));
+                event = child.receive(Duration::ZERO, &mut self.buffer);
+            }
+            match (event, reading) {
+                (Ok(Event::Reply), _) => {
+                    let reply = Reply::decode(&self.buffer).ok_or_else(Fault::garbled)?;
+                    let answer = match (reply.outcome, doing) {
+                        (Outcome::Done(answer), _) => answer,
+                        (Outcome::Failed(failure), _) => return Err(doing.failed(&failure).into()),
+                        (Outcome::NotOpened(reason), Doing::Loading(file)) => {
+                            return Err(explain::not_opened(file, &reason).into());
+                        }
+                        (Outcome::Incompatible(how), Doing::Loading(file)) => {
+                            return Err(explain::incompatible(file, &how).into());
+                        }
+                        _ => return Err(Fault::garbled().into()),
+                    };
+                    self.is_quick = reply.took < QUICK;
+                    let now = Instant::now();
+                    let charge = match doing {
+                        Doing::Answering(ask) if runs_on(ask, &answer, reply.took).is_some() => {
+                            let (charge, next) = clock.run_on(call, now, reply.took);
+                            self.ahead = Some(next);
+                            charge
+                        }
+                        _ => clock.end(call, now, reply.took, limit, || child.usage()),
+                    };
+                    let total = clock.total();
+                    self.note_time(step, doing, charge, total);
+                    within_limits(charge, total)?;
+                    if charge >= QUICK {
+                        self.long_calls += charge;
+                        self.tell_overseer(step, self.long_calls)?;
+                    }
+                    return Ok(answer);
+                }
+                (Ok(Event::Ended(ending)), _) => {
+                    let memory =
+                        system::plugins_have_a_memory_cap().then_some(self.options.limits.memory);
+                    return Err(doing.ended(ending, &child.last_words(), memory).into());
+                }
+                (Ok(Event::Nothing), reading) => {
+                    let (now, usage) = reading.unwrap_or((Instant::now(), None));
+                    let charge = clock.look(&mut call, now, usage);
+                    let total = clock.total() + charge;
+                    // An opponent that computes out of turn would take half of this core.
+                    child.pause_others();
+                    self.note_time(step, doing, charge, total);
+                    self.hear(step);
+                    within_limits(charge, total)?;
+                    self.tell_overseer(step, self.long_calls + charge)?;
+                }
+                (Err(cause), _) => return Err(self.host_failure(&cause).into()),
+            }
+        }
+    }
+
+    fn note_time(&mut self, step: u32, doing: Doing, charge: Duration, total: Duration) {
+        let (conduct, charge) = (&mut self.conduct, charge.as_micros() as u64);
+        conduct.thinking_us = total.as_micros() as u64;
+        if matches!(doing, Doing::Loading(_)) {
+            conduct.loading_us = charge;
+        } else if charge > conduct.slowest_us {
+            (conduct.slowest_us, conduct.slowest_step) = (charge, step);
+        }
+    }
+
+    fn tell_overseer(&self, step: u32, long_calls: Duration) -> Result<()> {
+        self.options.overseer.as_ref().map_or(Ok(()), |overseer| {
+            overseer(&Spending {
+                entrant: self.entrant,
+                step,
+                conduct: &self.conduct,
+                long_calls,
+                game_time: self.game_time,
+            })
+        })
+    }
+
+    /// Files whatever the plugin has printed under this step.
+    fn hear(&mut self, step: u32) {
+        let Some(running) = &mut self.running else {
+            return;
+        };
+        let mut bytes = Vec::new();
+        if running.child.printed(&mut bytes) {
+            self.overflowed = Some(step);
+        }
+        if let Some(printed) = self.transcript.add(step, &bytes) {
+            self.keep(printed);
+        }
+    }
+
+    fn keep(&mut self, printed: Printed) {
+        if let Some(echo) = &self.options.echo {
+            echo(&self.entrant.name, self.entrant.role, &printed);
+        }
+        match self.conduct.printed.last_mut() {
+            Some(last) if last.step == printed.step => last.text += &printed.text,
+            _ => self.conduct.printed.push(printed),
+        }
+    }
+
+    fn dismiss(&mut self) {
+        if let Some(running) = self.running.take() {
+            self.refused = running.child.refused();
+            if let Some(step) = self.overflowed {
+                self.transcript.end_with(step, &running.child.last_words());
+            }
+            self.conduct.truncated = self.transcript.has_dropped();
+            for printed in self.transcript.take_end() {
+                self.keep(printed);
+            }
+        }
+    }
+
+    fn host_failure(&self, cause: &std::io::Error) -> Error {
+        let advice = system::advice(cause).unwrap_or("Run the command again.");
+        Error::Failed(format!(
+            "cannot run {}: {cause}. Nobody forfeits for this. {advice}",
+            self.library.file
+        ))
+    }
+}
+
+impl Seat for ProcessSeat<'_> {
+    fn create(&mut self, role: Role, seed: [u8; 32]) -> Result<(), Stop> {
+        if self.running.is_none() {
+            self.load(blake3::keyed_hash(&seed, b"entropy").into(), false)?;
+        }
+        let request = Request::Create {
+            role,
+            seed,
+            move_time: self.options.limits.move_time,
+        };
+        self.call(0, request, Doing::Constructing).map(drop)
+    }
+
+    fn ask(&mut self, step: u32, instance: u32, ask: &Ask) -> Result<Answer, Stop> {
+        self.call(
+            step,
+            Request::Ask {
+                instance,
+                question: ask.encode(),
+            },
+            Doing::Answering(ask),
+        )
+    }
+
+    fn announce(&mut self, instance: u32, ask: &Ask) {
+        if let Some(running) = self
+            .running
+            .as_mut()
+            .filter(|_| self.is_quick && self.ahead.is_none())
+        {
+            let question = ask.encode();
+            let request = Request::Ask { instance, question }.encode();
+            let Running { child, clock } = running;
+            self.ahead = Some(clock.begin(Instant::now(), || child.usage()));
+            child.send(&request, ask.attached());
+        }
+    }
+}

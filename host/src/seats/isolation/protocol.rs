@@ -1,0 +1,252 @@
+//! What the host and a child say to each other, whichever way the bytes travel.
+
+use crate::seats::Role;
+use crate::system::{MAX_REPLY_BYTES, REQUEST_BYTES};
+use plugin_api::abi::{Answer, Ask, Failure, Question};
+use plugin_api::{Fighter, Piece};
+use std::time::Duration;
+
+/// A call that is shorter than this costs little more than the trip to it.
+pub const QUICK: Duration = Duration::from_micros(200);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Request {
+    /// `entropy` is all the randomness that the system will give the plugin.
+    Load {
+        entropy: [u8; 32],
+        check_layout: bool,
+    },
+    Create {
+        role: Role,
+        seed: [u8; 32],
+        move_time: Option<Duration>,
+    },
+    Ask {
+        instance: u32,
+        question: Question,
+    },
+}
+
+/// Every part of it is the child's claim.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reply {
+    /// By the child's own clock.
+    pub took: Duration,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Done(Answer),
+    Failed(Failure),
+    /// The system's reason.
+    NotOpened(String),
+    /// How its interface differs.
+    Incompatible(String),
+}
+
+impl Request {
+    pub fn encode(&self) -> [u8; REQUEST_BYTES] {
+        let mut bytes = [0; REQUEST_BYTES];
+        let mut rest = &mut bytes[..];
+        let mut put = |field: &[u8]| {
+            rest.split_off_mut(..field.len())
+                .expect("every request fits")
+                .copy_from_slice(field)
+        };
+        match self {
+            Self::Load {
+                entropy,
+                check_layout,
+            } => {
+                put(&[0, u8::from(*check_layout)]);
+                put(entropy);
+            }
+            Self::Create {
+                role,
+                seed,
+                move_time,
+            } => {
+                put(&[1, *role as u8]);
+                put(seed);
+                put(&move_time.map_or(u64::MAX, nanos).to_le_bytes());
+            }
+            Self::Ask { instance, question } => {
+                put(&[2, 0]);
+                [*instance, question.operation, question.detail]
+                    .iter()
+                    .for_each(|number| put(&number.to_le_bytes()));
+                question
+                    .words
+                    .iter()
+                    .for_each(|word| put(&word.to_le_bytes()));
+            }
+        }
+        bytes
+    }
+
+    pub fn decode(bytes: &[u8]) -> Option<Self> {
+        let mut fields = Fields(bytes);
+        Some(match fields.take()? {
+            [0, check_layout] => Self::Load {
+                entropy: fields.take()?,
+                check_layout: check_layout != 0,
+            },
+            [1, role] => Self::Create {
+                role: *Role::ALL.get(usize::from(role))?,
+                seed: fields.take()?,
+                move_time: Some(fields.u64()?)
+                    .filter(|&nanos| nanos != u64::MAX)
+                    .map(Duration::from_nanos),
+            },
+            [2, _] => {
+                let instance = fields.u32()?;
+                let mut question = Question {
+                    operation: fields.u32()?,
+                    detail: fields.u32()?,
+                    words: [0; 6],
+                };
+                for word in &mut question.words {
+                    *word = fields.u64()?;
+                }
+                Self::Ask { instance, question }
+            }
+            _ => return None,
+        })
+    }
+}
+
+impl Reply {
+    pub fn encode(&self, bytes: &mut Vec<u8>) {
+        bytes.clear();
+        bytes.extend(nanos(self.took).to_le_bytes());
+        let (tag, text) = match &self.outcome {
+            Outcome::Done(answer) => {
+                bytes.push(1);
+                return bytes.extend(
+                    [
+                        answer.value.to_le_bytes(),
+                        answer.x.to_le_bytes(),
+                        answer.y.to_le_bytes(),
+                    ]
+                    .as_flattened(),
+                );
+            }
+            Outcome::Failed(Failure::Panicked(text)) => (2, text),
+            Outcome::NotOpened(text) => (3, text),
+            Outcome::Incompatible(text) => (4, text),
+            Outcome::Failed(Failure::Illegal(text)) => (5, text),
+        };
+        bytes.push(tag);
+        bytes.extend(text.as_bytes());
+        bytes.truncate(MAX_REPLY_BYTES);
+    }
+
+    /// `None` for bytes that no honest child sends. Any text comes back harmless.
+    pub fn decode(bytes: &[u8]) -> Option<Self> {
+        let mut fields = Fields(bytes);
+        let took = Duration::from_nanos(fields.u64()?);
+        let [tag] = fields.take()?;
+        let text =
+            |fields: Fields| crate::text::harmless(&String::from_utf8_lossy(fields.0)).into_owned();
+        let outcome = match tag {
+            1 if fields.0.len() == 12 => Outcome::Done(Answer {
+                value: fields.u32()?,
+                x: fields.u32()? as i32,
+                y: fields.u32()? as i32,
+            }),
+            2 => Outcome::Failed(Failure::Panicked(text(fields))),
+            3 => Outcome::NotOpened(text(fields)),
+            4 => Outcome::Incompatible(text(fields)),
+            5 => Outcome::Failed(Failure::Illegal(text(fields))),
+            _ => return None,
+        };
+        Some(Self { took, outcome })
+    }
+}
+
+fn nanos(time: Duration) -> u64 {
+    u64::try_from(time.as_nanos()).unwrap_or(u64::MAX)
+}
+
+struct Fields<'a>(&'a [u8]);
+
+impl Fields<'_> {
+    fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
+        let (field, rest) = self.0.split_first_chunk()?;
+        self.0 = rest;
+        Some(*field)
+    }
+
+    fn u32(&mut self) -> Option<u32> {
+        self.take().map(u32::from_le_bytes)
+    }
+
+    fn u64(&mut self) -> Option<u64> {
+        self.take().map(u64::from_le_bytes)
+    }
+}
+
+/// The question that a child goes straight on to after this reply, which saves a third of all round
+/// trips. After a longer call it waits to be asked, so that the kernel's count for that call holds
+/// nothing of the next.
+pub fn runs_on(ask: &Ask, answer: &Answer, took: Duration) -> Option<Ask> {
+    follow_up(ask, answer).filter(|_| took < QUICK)
+}
+
+/// The question that is certain to be put to the same seat straight after this answer:
+/// fighter 2's, after a legal move by fighter 1.
+pub fn follow_up(ask: &Ask, answer: &Answer) -> Option<Ask> {
+    let Ask::Move(piece @ Piece::Fighter(Fighter::One), mut board) = *ask else {
+        return None;
+    };
+    if let Some((x, y, flag)) = answer.as_move() {
+        board.try_move(piece, x, y, flag).ok()?;
+    }
+    Some(Ask::Move(Piece::Fighter(Fighter::Two), board))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn arbitrary_bytes_are_refused_or_read_faithfully(
+            took: [u8; 8],
+            tag in 0..7u8,
+            rest in prop_oneof![prop::collection::vec(any::<u8>(), 12), any::<Vec<u8>>()],
+            cut in 0..120usize,
+        ) {
+            let mut bytes = [&took[..], &[tag], &rest].concat();
+            bytes.truncate(cut);
+            match Reply::decode(&bytes) {
+                None => prop_assert!(bytes.len() < 9 || !(1..=5).contains(&tag) || (tag == 1 && bytes.len() != 21)),
+                Some(Reply { outcome: Outcome::Failed(Failure::Panicked(text) | Failure::Illegal(text)) | Outcome::NotOpened(text) | Outcome::Incompatible(text), .. }) => {
+                    prop_assert!(text.chars().all(|c| !c.is_control() || c == '\n' || c == '\t'));
+                }
+                Some(reply) => {
+                    let mut again = Vec::new();
+                    reply.encode(&mut again);
+                    prop_assert_eq!(again, bytes);
+                }
+            }
+        }
+
+        #[test]
+        fn requests_survive_the_trip(key: [u8; 32], words: [u64; 6], numbers: [u32; 3], nanos: Option<u32>) {
+            let question = Question { operation: numbers[1], detail: numbers[2], words };
+            let move_time = nanos.map(|nanos| Duration::from_nanos(nanos.into()));
+            for request in [
+                Request::Load { entropy: key, check_layout: nanos.is_some() },
+                Request::Create { role: Role::ALL[numbers[0] as usize % Role::ALL.len()], seed: key, move_time },
+                Request::Ask { instance: numbers[0], question },
+            ] {
+                prop_assert_eq!(Request::decode(&request.encode()), Some(request));
+            }
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Gives entrants their seats for a game. Each worker thread has a `Seating` of its own.
+
+use super::entrant::{Person, Player};
+use super::process_seat::ProcessSeat;
+use super::thread_seat::{self, ThreadSeat};
+use super::watchdog::Watch;
+use super::{Entrant, Isolation, LOAD_TIME, Onlooker, Referee, RunOptions, Session, explain};
+use crate::base::error::Result;
+use crate::seats::{Conduct, Fault, Forfeit, HouseSeat, Role, Seat, Stop};
+use crate::system::Launcher;
+use plugin_api::abi::{Answer, Ask};
+use std::sync::Arc;
+use std::time::Duration;
+
+pub struct Seating {
+    options: RunOptions,
+    launcher: Launcher,
+    watch: Arc<Watch>,
+}
+
+impl Seating {
+    pub(super) fn new(options: RunOptions, watch: Arc<Watch>) -> Self {
+        Self {
+            launcher: Launcher::new(options.limits.memory),
+            options,
+            watch,
+        }
+    }
+
+    /// Why the entrant would forfeit every game before it starts, if it would.
+    pub fn load_fault(&self, entrant: &Entrant) -> Result<Option<Fault>> {
+        Ok(match self.seat(entrant, None)?.kind {
+            SeatKind::Nobody(fault) => Some(fault),
+            _ => None,
+        })
+    }
+
+    /// For one game of a course's own.
+    pub fn session(&self, referee: &Referee) -> Result<Session<'_>> {
+        let limit = self.own_limit();
+        Session::open(referee, self.watch.guard_within(limit), limit)
+    }
+
+    fn own_limit(&self) -> Option<Duration> {
+        self.options
+            .limits
+            .move_time
+            .map(|time| time.max(LOAD_TIME))
+    }
+
+    /// Whether anyone is told of each question.
+    pub fn has_onlooker(&self) -> bool {
+        self.options.onlooker.is_some()
+    }
+
+    /// A seat for one game. `usual_game_time` holds unless the user chose another.
+    pub fn seat<'a>(
+        &'a self,
+        entrant: &'a Entrant,
+        usual_game_time: Option<Duration>,
+    ) -> Result<AnySeat<'a>> {
+        let (options, limits) = (&self.options, &self.options.limits);
+        let kind = match &entrant.player {
+            Player::House(maker) => SeatKind::House(HouseSeat::new(*maker)),
+            Player::OwnHouse(referee, house) => {
+                let (loaded, limit) = (referee.load()?, self.own_limit());
+                let mut seat = ThreadSeat::new(loaded, self.watch.guard_within(limit), limit);
+                seat.house = Some(*house);
+                SeatKind::Thread(Box::new(seat))
+            }
+            Player::Person(person) => SeatKind::Person(person),
+            Player::Unplayable(fault) => SeatKind::Nobody(fault.clone()),
+            Player::Library(library) => {
+                let time = limits.game_time(usual_game_time);
+                let in_child = ProcessSeat::new(options, &self.launcher, entrant, library, time);
+                match (in_child.vet()?, limits.isolation) {
+                    (Some(fault), _) => SeatKind::Nobody(fault),
+                    (None, Isolation::Process) => SeatKind::Process(Box::new(in_child)),
+                    (None, Isolation::Thread) => match thread_seat::load(library) {
+                        Ok(loaded) => {
+                            let guard = self.watch.guard(time);
+                            SeatKind::Thread(Box::new(ThreadSeat::new(
+                                loaded,
+                                guard,
+                                limits.move_time,
+                            )))
+                        }
+                        Err(fault) => SeatKind::Nobody(fault),
+                    },
+                }
+            }
+        };
+        Ok(AnySeat {
+            kind,
+            name: &entrant.name,
+            onlooker: options.onlooker.as_ref(),
+        })
+    }
+}
+
+/// An entrant's seat in one game, of whichever kind.
+pub struct AnySeat<'a> {
+    kind: SeatKind<'a>,
+    name: &'a str,
+    onlooker: Option<&'a Onlooker>,
+}
+
+enum SeatKind<'a> {
+    House(HouseSeat),
+    Person(&'a Person),
+    Process(Box<ProcessSeat<'a>>),
+    Thread(Box<ThreadSeat<'a>>),
+    Nobody(Fault),
+}
+
+impl AnySeat<'_> {
+    /// Ends the player. If confinement refused it anything, its forfeit is made to say so.
+    pub fn finish(self, forfeit: Option<&mut Forfeit>) -> Conduct {
+        match self.kind {
+            SeatKind::House(_) | SeatKind::Person(_) | SeatKind::Nobody(_) => Conduct::default(),
+            SeatKind::Thread(seat) => seat.finish(),
+            SeatKind::Process(seat) => {
+                let (conduct, refused) = seat.finish();
+                if let Some(forfeit) = forfeit {
+                    forfeit.message.extend(refused.map(explain::refusal));
+                }
+                conduct
+            }
+        }
+    }
+}
+
+impl Seat for AnySeat<'_> {
+    fn create(&mut self, role: Role, seed: [u8; 32]) -> Result<(), Stop> {
+        match &mut self.kind {
+            SeatKind::Person(_) => Ok(()),
+            SeatKind::House(seat) => seat.create(role, seed),
+            SeatKind::Process(seat) => seat.create(role, seed),
+            SeatKind::Thread(seat) => seat.create(role, seed),
+            SeatKind::Nobody(fault) => Err(fault.clone().into()),
+        }
+    }
+
+    #[inline]
+    fn ask(&mut self, step: u32, instance: u32, ask: &Ask) -> Result<Answer, Stop> {
+        if let Some(onlooker) = self.onlooker {
+            onlooker(self.name, step, instance, ask);
+        }
+        match &mut self.kind {
+            SeatKind::Person(person) => person(step, ask),
+            SeatKind::House(seat) => seat.ask(step, instance, ask),
+            SeatKind::Process(seat) => seat.ask(step, instance, ask),
+            SeatKind::Thread(seat) => seat.ask(step, instance, ask),
+            SeatKind::Nobody(fault) => Err(fault.clone().into()),
+        }
+    }
+
+    #[inline]
+    fn announce(&mut self, instance: u32, ask: &Ask) {
+        if let SeatKind::Process(seat) = &mut self.kind {
+            seat.announce(instance, ask);
+        }
+    }
+
+    fn is_remote(&self) -> bool {
+        matches!(self.kind, SeatKind::Process(_))
+    }
+}

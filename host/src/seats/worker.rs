@@ -1,0 +1,97 @@
+//! The player's side: what a child process does once it is confined. It loads one library and
+//! answers the host until it is killed.
+
+use crate::seats::isolation;
+use crate::seats::isolation::protocol::{Outcome, Reply, Request, runs_on};
+use crate::system::{self, Line};
+use plugin_api::abi::{Answer, Ask, Handle, Loaded};
+use std::path::Path;
+use std::time::Instant;
+
+pub fn serve(line: &mut dyn Line, library: &Path) -> ! {
+    let mut worker = Worker {
+        library,
+        loaded: None,
+        instances: Vec::new(),
+        attached: Vec::new(),
+    };
+    let mut bytes = Vec::new();
+    let mut next = None;
+    loop {
+        let request = next
+            .take()
+            .or_else(|| Request::decode(&line.request(&mut worker.attached)));
+        let began = Instant::now();
+        // Only a plugin that has written over the mailbox gets a request that makes no sense.
+        let outcome = request
+            .and_then(|request| worker.handle(request))
+            .unwrap_or_else(|| std::process::abort());
+        let took = began.elapsed();
+        if let (Some(Request::Ask { instance, question }), Outcome::Done(answer)) =
+            (request, &outcome)
+        {
+            let certain = Ask::decode(&question).and_then(|ask| runs_on(&ask, answer, took));
+            next = certain.map(|ask| Request::Ask {
+                instance,
+                question: ask.encode(),
+            });
+        }
+        Reply { took, outcome }.encode(&mut bytes);
+        line.reply(&bytes, next.is_some());
+    }
+}
+
+struct Worker<'a> {
+    library: &'a Path,
+    loaded: Option<Loaded>,
+    instances: Vec<Handle>,
+    /// What came with the latest request.
+    attached: Vec<u8>,
+}
+
+impl Worker<'_> {
+    fn handle(&mut self, request: Request) -> Option<Outcome> {
+        let answer = match request {
+            Request::Load {
+                entropy,
+                check_layout,
+            } => return Some(self.load(entropy, check_layout)),
+            Request::Create {
+                role,
+                seed,
+                move_time,
+            } => self
+                .loaded
+                .as_mut()?
+                .create(role, None, seed, move_time)
+                .map(|instance| {
+                    self.instances.push(instance);
+                    Answer::NONE
+                }),
+            // SAFETY: every handle was made by the one library that this process loads.
+            Request::Ask { instance, question } => unsafe {
+                self.loaded.as_mut()?.ask(
+                    self.instances.get_mut(instance as usize)?,
+                    &question,
+                    &self.attached,
+                )
+            },
+        };
+        Some(answer.map_or_else(Outcome::Failed, Outcome::Done))
+    }
+
+    fn load(&mut self, entropy: [u8; 32], check_layout: bool) -> Outcome {
+        system::repeat_randomness(entropy);
+        // SAFETY: this process exists to run the library, and the host believes nothing it says.
+        let header = match unsafe { isolation::open(self.library) } {
+            Ok(header) => header,
+            Err(reason) => return Outcome::NotOpened(reason),
+        };
+        // SAFETY: the library is never closed, and the host skips the check only once it has passed.
+        match unsafe { Loaded::new(header, check_layout) } {
+            Ok(loaded) => self.loaded = Some(loaded),
+            Err(difference) => return Outcome::Incompatible(difference),
+        }
+        Outcome::Done(Answer::NONE)
+    }
+}

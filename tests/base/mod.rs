@@ -1,0 +1,3 @@
+//! Files of the host's own.
+
+mod temporary_files;

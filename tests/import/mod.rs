@@ -1,0 +1,9 @@
+//! `host import`.
+
+mod archives;
+mod course_systems;
+mod downloads;
+mod ledger;
+mod owners;
+mod teams;
+mod workbooks;

@@ -1,0 +1,4 @@
+//! Building each language's sources.
+
+mod confined_builds;
+mod rust_toolchain;

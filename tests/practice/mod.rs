@@ -1,0 +1,6 @@
+//! A student's commands.
+
+mod check;
+mod compare_and_build;
+mod play;
+mod starter;

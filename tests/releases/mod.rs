@@ -1,0 +1,4 @@
+//! What earlier releases printed and stored.
+
+mod first_release;
+mod stored_courses;
