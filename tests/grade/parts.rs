@@ -158,7 +158,7 @@ fn what_would_give_wrong_grades_is_refused() {
     let class = competed("");
     class
         .write("export.csv", "Username,Fire\nann,")
-        .write("marks.csv", "user,game\nann,1");
+        .write("marks.csv", "user,game\nann,80");
     class
         .run("grade --gradebook export.csv")
         .fails(1, "--column");
