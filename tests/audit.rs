@@ -2,9 +2,9 @@
 
 use crate::guides::{blocks, shell};
 use crate::support::{Class, assert_has, changed, example, fixture, library, rogue, root};
-use matchbox::games;
-use matchbox::practice::starter;
-use matchbox::seats::Role;
+use matchbox::inside::Role;
+use matchbox::inside::USUAL;
+use matchbox::inside::all_games;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::fs;
@@ -32,11 +32,11 @@ fn honest(students: usize) -> Class {
 }
 
 fn untouched(class: &Class, name: &str, game: usize) {
-    let game = &games::all().built_in[game];
+    let game = &all_games().built_in[game];
     for &role in game.info().seats {
         class.add(
             &format!("plugins/{name}{role}.so"),
-            &starter::source(&**game, "someone", role),
+            &USUAL.starter("someone", role, None),
         );
     }
 }
@@ -298,24 +298,23 @@ fn what_is_missing_is_named_with_its_remedy() {
 #[test]
 fn the_host_carries_every_example_as_it_is_published() {
     let mut carried = Vec::new();
-    for one in games::all().iter().flat_map(|game| game.info().examples) {
-        let file = format!("{}{}", one.name, one.role);
-        let published = match one.is_handed_out {
-            true => blocks("students", "rust").remove(0),
-            false => example(&file),
-        };
-        assert!(
-            published.starts_with(one.source),
-            "copy {file}, up to its tests, into its game's assets/examples/"
-        );
-        assert_has(one.source, "export!");
-        carried.push(file + ".rs");
+    for one in USUAL.examples() {
+        let (file, text) = one.source.files().next().unwrap();
+        if one.is_handed_out {
+            let in_the_guide = blocks("students", "rust").remove(0);
+            assert!(
+                in_the_guide.as_bytes().starts_with(text),
+                "{file} differs from the guide"
+            );
+        }
+        assert_has(str::from_utf8(text).unwrap(), "export!");
+        carried.push(file.to_owned());
     }
     for entry in fs::read_dir(root().join("example-plugins")).unwrap() {
         let file = entry.unwrap().file_name().into_string().unwrap();
         assert!(
             !file.ends_with(".rs") || carried.contains(&file),
-            "{file} is not among its game's examples"
+            "{file} is not listed in example-plugins/src/lib.rs"
         );
     }
 }

@@ -1,7 +1,7 @@
 //! Any bytes as a homepage, and as every file that it uses.
 #![no_main]
 
-use matchbox::homepage::{Target, decode, links, sanitise};
+use matchbox::inside::{Target, decode, links, sanitise};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let html = decode(bytes);

@@ -1,9 +1,9 @@
 //! Each line as a name in a download and as a deadline, and all of them as Gradescope's metadata.
 #![no_main]
 
-use matchbox::lms::identity::as_username;
-use matchbox::lms::systems::{self, Listing, Time};
-use matchbox::submissions::names;
+use matchbox::inside::as_username;
+use matchbox::inside::{systems, Listing, Time};
+use matchbox::inside::names;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let names = Vec::from_iter(text.lines().take(8).chain([systems::METADATA]));

@@ -1,10 +1,10 @@
 //! Any bytes as a roster, a gradebook and a table of marks.
 #![no_main]
 
-use matchbox::grade::gradebook::{Column, Gradebook};
-use matchbox::grade::marks::{Marks, Wanted};
-use matchbox::lms::roster::{Clues, Reading, Roster, Student};
-use matchbox::lms::systems::Uploader;
+use matchbox::inside::{Column, Gradebook};
+use matchbox::inside::{Marks, Wanted};
+use matchbox::inside::{Clues, Reading, Roster, Student};
+use matchbox::inside::Uploader;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let student = Student {

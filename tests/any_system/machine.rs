@@ -70,7 +70,7 @@ fn without_rust_a_source_gets_this_systems_remedy() {
 #[cfg(windows)]
 #[test]
 fn a_file_that_is_open_elsewhere_is_waited_for_and_then_named() {
-    use matchbox::base::files;
+    use matchbox::inside::files;
     use std::os::windows::fs::OpenOptionsExt;
     const LET_OTHERS_READ: u32 = 1;
     let class = Class::new();

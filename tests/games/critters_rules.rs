@@ -1,7 +1,7 @@
 //! The Critters referee, watched through seats that note every question.
 
-use matchbox::games::critters::{self, Game, Rules, Setup, Species, Variety};
-use matchbox::seats::{Fault, ForfeitKind, HouseSeat, Role, Seat, Stop};
+use matchbox::inside::critters::{self, Game, Rules, Setup, Species, Variety};
+use matchbox::inside::{Fault, ForfeitKind, HouseSeat, Role, Seat, Stop};
 use plugin_api::abi::{Answer, Ask};
 use plugin_api::prelude::*;
 

@@ -1,12 +1,12 @@
 //! What must hold of every game in the list. Nothing here names a game.
 
 use crate::support::{Class, assert_has, printed_command};
-use matchbox::game::record::Record;
-use matchbox::game::{Game, Part, Played, Summary};
-use matchbox::games;
-use matchbox::seats::isolation::{self, Entrant, Limits, RunOptions};
-use matchbox::seats::{ForfeitKind, House};
-use matchbox::settings::Settings;
+use matchbox::inside::Record;
+use matchbox::inside::Settings;
+use matchbox::inside::all_games;
+use matchbox::inside::{Entrant, Limits, RunOptions, missing, run_one};
+use matchbox::inside::{ForfeitKind, House};
+use matchbox::inside::{Game, Part, Played, Summary};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ fn houses(game: &Arc<dyn Game>) -> Vec<Entrant> {
 
 fn play(game: &Arc<dyn Game>, entrants: Vec<Entrant>, seed: u64) -> Box<dyn Played> {
     let (game, options) = (game.clone(), RunOptions::new(Limits::default(), 0).unwrap());
-    isolation::run_one(&options, move |seating| {
+    run_one(&options, move |seating| {
         game.play(seating, &entrants, seed, 1)
     })
     .unwrap()
@@ -28,7 +28,7 @@ fn play(game: &Arc<dyn Game>, entrants: Vec<Entrant>, seed: u64) -> Box<dyn Play
 
 #[test]
 fn the_same_seed_repeats_and_another_does_not() {
-    for game in games::all().iter() {
+    for game in all_games().iter() {
         let report = |seed| {
             let mut report = play(game, houses(game), seed).json();
             report.as_object_mut().unwrap().remove("seed");
@@ -41,7 +41,7 @@ fn the_same_seed_repeats_and_another_does_not() {
 
 #[test]
 fn a_record_and_a_stored_game_replay_to_the_same_game() {
-    for game in games::all().iter() {
+    for game in all_games().iter() {
         let played = play(game, houses(game), 3);
         let players = played.players();
         let names: Vec<&str> = players.iter().map(|player| player.name).collect();
@@ -58,17 +58,17 @@ fn a_record_and_a_stored_game_replay_to_the_same_game() {
             games: vec![played],
         }
         .to_json();
-        let read = Record::from_json(&json, games::all()).unwrap();
+        let read = Record::from_json(&json, all_games()).unwrap();
         assert_eq!((read.games[0].json(), read.to_json()), (report, json));
     }
 }
 
 #[test]
 fn a_fault_forfeits_for_its_own_player_and_is_explained_everywhere() {
-    for game in games::all().iter() {
+    for game in all_games().iter() {
         for (seat, &role) in game.info().seats.iter().enumerate() {
             let mut entrants = houses(game);
-            entrants[seat] = Entrant::missing("absent", role);
+            entrants[seat] = missing("absent", role);
             let played = play(game, entrants, 4);
             let players = played.players();
             let forfeits = players
@@ -91,7 +91,7 @@ fn a_fault_forfeits_for_its_own_player_and_is_explained_everywhere() {
 
 #[test]
 fn every_setting_reads_back_exactly_and_refuses_nonsense() {
-    for game in games::all().iter() {
+    for game in all_games().iter() {
         let usual = Settings::new(game);
         let again = usual.with(&usual.pairs(), Path::new("")).unwrap();
         assert_eq!(again.pairs(), usual.pairs());
@@ -107,7 +107,7 @@ fn every_setting_reads_back_exactly_and_refuses_nonsense() {
 
 #[test]
 fn a_starter_plays_competes_and_is_graded() {
-    for game in games::all().iter().map(|game| game.info()) {
+    for game in all_games().iter().map(|game| game.info()) {
         let (class, name) = (Class::new(), game.name);
         let made = class.run(&format!("new ada --game {name}")).ok();
         let first_game = printed_command(&made.out, "cd ada");

@@ -1,8 +1,8 @@
 //! The forest-fire referee, against the course's original simulator and against its own rules.
 
 use crate::support::{Class, root};
-use matchbox::games::fire::{self, Deal, Game};
-use matchbox::seats::{ForfeitKind, Role, Seat, Stop};
+use matchbox::inside::fire::{self, Deal, Game};
+use matchbox::inside::{ForfeitKind, Role, Seat, Stop};
 use plugin_api::abi::{Answer, Ask};
 use plugin_api::prelude::*;
 use proptest::prelude::{Strategy, any, prop, prop_assert, prop_assert_eq, proptest};

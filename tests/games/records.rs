@@ -1,11 +1,11 @@
 //! `--record`, `host replay` and `--html`.
 
 use crate::support::{Class, assert_has, fixture, root};
-use matchbox::game::Played;
-use matchbox::game::page::SIGNS;
-use matchbox::game::record::{MAX_BYTES, Record};
-use matchbox::games::{self, critters, fire};
-use matchbox::seats::Fault;
+use matchbox::inside::Fault;
+use matchbox::inside::Played;
+use matchbox::inside::SIGNS;
+use matchbox::inside::{MAX_BYTES, Record};
+use matchbox::inside::{all_games, critters, fire};
 use serde_json::{Value, json};
 use std::fs::{self, File};
 
@@ -194,7 +194,7 @@ fn an_altered_move_is_caught_at_its_own_step() {
             altered["games"][1]["moves"] = [&moves[..index], other, &moves[index + 1..]]
                 .concat()
                 .into();
-            let error = Record::from_json(&altered.to_string(), games::all())
+            let error = Record::from_json(&altered.to_string(), all_games())
                 .err()
                 .unwrap();
             assert_has(

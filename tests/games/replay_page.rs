@@ -3,8 +3,8 @@
 use crate::games::records::{fire_games, world};
 use crate::site::files::{MARKUP, fire_class, wolf_class};
 use crate::support::{Class, Ran, example, fixture, rogue, root};
-use matchbox::game::Played;
-use matchbox::games::critters;
+use matchbox::inside::Played;
+use matchbox::inside::critters;
 use serde_json::{Value, json};
 use std::process::Command;
 

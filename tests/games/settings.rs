@@ -1,21 +1,21 @@
 //! Rules and limits, as flags and in `matchbox.toml`.
 
 use crate::support::{Class, assert_has, printed_command};
-use matchbox::games;
-use matchbox::settings::{Settings, course::Course};
+use matchbox::inside::all_games;
+use matchbox::inside::{Course, Settings};
 use std::path::Path;
 
 fn with(game: &str, pairs: &[(&str, &str)]) -> Settings {
     let pairs: Vec<_> = pairs.iter().map(|&(a, b)| (a.into(), b.into())).collect();
-    let usual = Settings::new(&games::all().named(game).unwrap());
+    let usual = Settings::new(&all_games().named(game).unwrap());
     usual.with(&pairs, Path::new("")).unwrap()
 }
 
 fn from_file(source: &str, game: &str) -> Result<Settings, String> {
-    let (class, game) = (Class::new(), games::all().named(game).unwrap());
+    let (class, game) = (Class::new(), all_games().named(game).unwrap());
     class.write("matchbox.toml", source);
     let settings =
-        Course::read(&class.path("")).and_then(|course| course.settings(games::all(), &game));
+        Course::read(&class.path("")).and_then(|course| course.settings(all_games(), &game));
     settings.map_err(|error| error.to_string())
 }
 

@@ -2,7 +2,7 @@
 
 use crate::games::records::fire_games;
 use crate::support::{Class, Ran, assert_has, fixture, scratch};
-use matchbox::games::fire::Act;
+use matchbox::inside::fire::Act;
 use std::process::Command;
 use std::time::{Duration, Instant};
 

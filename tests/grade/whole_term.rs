@@ -2,7 +2,7 @@
 
 use crate::support::downloads::{Files, file, zip};
 use crate::support::{Class, assert_has, example, library};
-use matchbox::seats::Role;
+use matchbox::inside::Role;
 use serde_json::{Value, json};
 
 const SIZE: usize = 30;

@@ -8,7 +8,7 @@ use std::process::Command;
 const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,Fire (501)\nPoints Possible,,,,,20.00\n\"Ash, Ann\",11,S1,ann,A,\n\"Birch, Bo\",12,S2,bo,A,\n\"Cedar, Cy\",13,S3,cy,A,\n";
 
 fn encoded(text: &str, label: &str) -> Vec<u8> {
-    matchbox::text::encoding_named(label)
+    matchbox::inside::encoding_named(label)
         .unwrap()
         .encode(text)
         .0

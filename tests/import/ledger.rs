@@ -2,8 +2,8 @@
 
 use crate::support::downloads::files_in;
 use crate::support::{Class, assert_has, root};
-use matchbox::import::Ledger;
-use matchbox::seats::Role;
+use matchbox::inside::Ledger;
+use matchbox::inside::Role;
 
 const FIRE: &[Role] = &[Role::Offense, Role::Defense];
 const CRITTERS: &[Role] = &[
@@ -17,7 +17,7 @@ const CRITTERS: &[Role] = &[
 /// Each entry, with the people who get its grade, and whether it is late.
 fn entries(class: &Class, roles: &[Role]) -> Vec<String> {
     let ledger = Ledger::read(&class.path("plugins"), roles).unwrap();
-    let line = |(entry, receipt): (&String, &matchbox::import::Receipt)| {
+    let line = |(entry, receipt): (&String, &matchbox::inside::Receipt)| {
         let people = Vec::from_iter(ledger.people(entry).into_iter().map(|student| student.user));
         format!(
             "{entry}: {}{}",

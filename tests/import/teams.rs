@@ -2,7 +2,7 @@
 
 use crate::support::downloads::{Files, file, files_in, zip};
 use crate::support::{Class, assert_has, example, library};
-use matchbox::seats::Role;
+use matchbox::inside::Role;
 use serde_json::{Value, json};
 
 /// Login, name and team. The Red Foxes hand in both roles, the Blue Jays one, and the Owls nothing.

@@ -1,8 +1,8 @@
 //! Tables saved as workbooks. Each sample in `tests/data/workbooks` was written by a spreadsheet library.
 
 use crate::support::{Class, assert_has, root};
-use matchbox::grade::marks::{Marks, Wanted};
-use matchbox::lms::roster::{Clues, Reading, Roster};
+use matchbox::inside::{Clues, Reading, Roster};
+use matchbox::inside::{Marks, Wanted};
 use std::path::PathBuf;
 
 fn sample(name: &str) -> PathBuf {

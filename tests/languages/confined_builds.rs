@@ -3,7 +3,7 @@
 use crate::seats::confinement::PLAY;
 use crate::seats::misbehaviour::{assert_forfeit, forfeits};
 use crate::support::{Class, Ran, rogue};
-use matchbox::system::Compiled;
+use matchbox::inside::Compiled;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 use std::time::Duration;
@@ -60,7 +60,7 @@ fn a_build_has_a_limit_of_memory() {
 fn a_build_has_a_limit_of_time() {
     let (class, limits) = (
         Class::new(),
-        matchbox::system::BuildLimits {
+        matchbox::inside::BuildLimits {
             time: Duration::from_secs(1),
             memory: 1 << 30,
             file_size: 1 << 20,
@@ -69,7 +69,7 @@ fn a_build_has_a_limit_of_time() {
     let mut slow = Command::new("/bin/sh");
     slow.args(["-c", "i=0; while [ $i -lt 5000000 ]; do i=$((i+1)); done"]);
     let status =
-        matchbox::system::run_compiler(slow, &[&class.path("")], &class.path(""), &limits).unwrap();
+        matchbox::inside::run_compiler(slow, &[&class.path("")], &class.path(""), &limits).unwrap();
     assert!(
         matches!(status, Compiled::Ended(status) if status.signal() == Some(libc::SIGXCPU)),
         "{status}"
@@ -103,7 +103,7 @@ fn a_build_that_waits_for_ever_is_a_remembered_forfeit() {
 #[test]
 fn a_compiler_that_waits_for_a_busy_linker_is_not_stuck() {
     let class = Class::new();
-    let limits = matchbox::system::BuildLimits {
+    let limits = matchbox::inside::BuildLimits {
         time: Duration::from_secs(60),
         memory: 1 << 30,
         file_size: 1 << 20,
@@ -114,7 +114,7 @@ fn a_compiler_that_waits_for_a_busy_linker_is_not_stuck() {
         "timeout --foreground 5 sh -c 'while :; do :; done'; exit 0",
     ]);
     let ending =
-        matchbox::system::run_compiler(waiting, &[&class.path("")], &class.path(""), &limits);
+        matchbox::inside::run_compiler(waiting, &[&class.path("")], &class.path(""), &limits);
     assert!(
         matches!(ending, Ok(Compiled::Ended(status)) if status.success()),
         "{ending:?}"

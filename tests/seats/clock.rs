@@ -14,7 +14,7 @@ fn load() -> Vec<Own> {
             .spawn()
             .unwrap())
     };
-    (0..4 * matchbox::seats::isolation::all_cores().min(16))
+    (0..4 * matchbox::inside::all_cores().min(16))
         .map(|_| busy())
         .collect()
 }

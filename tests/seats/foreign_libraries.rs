@@ -1,7 +1,7 @@
 //! Libraries from elsewhere: built by Cargo, by other compilers, against older APIs, or not at all.
 
 use crate::support::{Class, Ran, assert_has, changed, example, library, root, scratch};
-use matchbox::seats::{Role, inspect};
+use matchbox::inside::{Role, inspect};
 use plugin_api::GameRng;
 use std::fs;
 use std::path::Path;
@@ -26,7 +26,7 @@ fn cargo_build(name: &str, source: &str, api: &Path, rustc: Option<&str>) -> Vec
     folder
         .write("Cargo.toml", manifest)
         .write("src/lib.rs", source)
-        .write("Cargo.lock", matchbox::languages::rust::sdk::LOCK);
+        .write("Cargo.lock", matchbox::inside::LOCK);
     if name == "older" {
         let link = "fn main() { println!(\"cargo::rustc-link-arg=-Wl,--no-as-needed,-l:libpthread.so.0,-l:libdl.so.2\"); }";
         folder.write("build.rs", link);

@@ -1,8 +1,8 @@
 //! The results site's files: what is in them, and what must not be.
 
 use crate::support::{Class, assert_has, example, fixture};
-use matchbox::competition::{Out, Publishing, Results};
-use matchbox::site::{self, Homepages};
+use matchbox::inside::{Homepages, write_site};
+use matchbox::inside::{Out, Publishing, Results};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::fs;
@@ -306,7 +306,7 @@ fn a_homepage_is_sandboxed_and_left_out_of_an_anonymous_site() {
     let class = fire_class();
     class.run("compete --seed 1 --no-site").ok();
     let out = Out::new(&class.path("results"));
-    let results = Results::open(&out, None, matchbox::games::all()).unwrap();
+    let results = Results::open(&out, None, matchbox::inside::all_games()).unwrap();
     let html = |name: &str| (name == "abigail").then(|| "\"><h1>My hobbies</h1>".into());
     let homepages = Homepages {
         stamp: String::new(),
@@ -319,7 +319,7 @@ fn a_homepage_is_sandboxed_and_left_out_of_an_anonymous_site() {
     };
     let write = |anonymous| {
         let (teams, note) = (BTreeMap::new(), |note: &str| panic!("{note}"));
-        site::write(&results, &out, shows(anonymous), &homepages, &teams, &note).unwrap();
+        write_site(&results, &out, shows(anonymous), &homepages, &teams, &note).unwrap();
     };
     write(false);
     let page = class.read("results/site/students/abigail.html");
@@ -336,7 +336,7 @@ fn heats_get_the_room_that_homepages_leave_with_the_best_and_worst_first() {
         .run("compete --game critters --steps 50 --rounds 40 --seed 1 --isolation thread")
         .ok();
     let out = Out::new(&class.path("results"));
-    let results = Results::open(&out, None, matchbox::games::all()).unwrap();
+    let results = Results::open(&out, None, matchbox::inside::all_games()).unwrap();
     let heat = class.read("results/site/games/0.js").len();
     let room = 60_000 + 5 * heat;
     let homepages = Homepages {
@@ -349,7 +349,7 @@ fn heats_get_the_room_that_homepages_leave_with_the_best_and_worst_first() {
         output: false,
     };
     let teams = BTreeMap::new();
-    site::write(&results, &out, shows, &homepages, &teams, &|_| {}).unwrap();
+    write_site(&results, &out, shows, &homepages, &teams, &|_| {}).unwrap();
     let files = published(&class).into_iter();
     let games = Vec::from_iter(files.filter(|(path, _)| path.parent().unwrap().ends_with("games")));
     assert!((5..40).contains(&games.len()), "{}", games.len());

@@ -4,16 +4,14 @@ pub mod downloads;
 #[cfg(target_os = "linux")]
 pub mod processes;
 
-use matchbox::languages::rust::Builder;
-use matchbox::seats::Role;
-use matchbox::submissions::names::Form;
-use matchbox::submissions::{self, Submission};
+use matchbox::inside::Builder;
+use matchbox::inside::Role;
+use matchbox::inside::{Source, build};
 use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::LazyLock;
-use std::time::SystemTime;
 
 /// The checkout.
 pub fn root() -> PathBuf {
@@ -48,20 +46,11 @@ pub fn graded(skill: u32) -> String {
 /// The library that the host builds from this source, which must export `role`.
 pub fn library(source: &str, role: Role) -> PathBuf {
     static BUILDER: LazyLock<Builder> =
-        LazyLock::new(|| Builder::new(|_| {}).with_cache(&scratch().join("cache")));
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("strategy.rs");
-    fs::write(&path, source).unwrap();
-    let submission = Submission {
-        path,
-        file: "strategy.rs".into(),
-        form: Form::Source,
-        modified: SystemTime::now(),
-    };
-    let plugin = submissions::prepare(&submission, role, &BUILDER, None).unwrap();
-    plugin
-        .library
+        LazyLock::new(|| Builder::silent(None).with_cache(&scratch().join("cache")));
+    let built = build(&Source::new("strategy.rs", source), role, &BUILDER, None).unwrap();
+    built
         .unwrap_or_else(|fault| panic!("{}", fault.message))
+        .path
 }
 
 /// An empty folder in which `host` runs.

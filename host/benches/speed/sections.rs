@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const BEAVIS: &str = include_str!("../../src/games/critters/assets/examples/beavisWolf.rs");
+const BEAVIS: &str = include_str!("../../../example-plugins/beavisWolf.rs");
 const HUNTER: &str = include_str!("hunter.rs");
 const CONNECT_FOUR: &str = include_str!("../../../example-games/connect-four/connect-four.game.rs");
 const REMATCHES: &str = include_str!("rematches.rs");

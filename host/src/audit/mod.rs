@@ -18,7 +18,7 @@ use crate::base::console::Console;
 use crate::base::error::Result;
 use crate::competition::{Entry, Libraries, Out, Results, Status};
 use crate::game::{Commands, Games, Info};
-use crate::languages::rust::Builder;
+use crate::languages::Builder;
 use crate::seats::isolation::{self, Entrant, Isolation, Limits};
 use crate::text;
 use allowance::Allowance;
@@ -84,8 +84,7 @@ pub fn run(request: &Request, games: &Games, console: &'static dyn Console) -> R
     let commands = &manifest.commands;
     let libraries = Libraries {
         folders: std::slice::from_ref(&request.out),
-        builder: Builder::for_class(console, request.allow_unconfined)
-            .with_game(contest.game.file()),
+        builder: Builder::new(console, contest.game.file()).for_class(request.allow_unconfined),
     };
     let audit = Audit {
         request,

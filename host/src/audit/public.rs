@@ -2,20 +2,13 @@
 
 use super::likeness::Origin;
 use crate::base::console::Console;
-use crate::base::error::{Error, Result};
-use crate::base::files;
-use crate::base::scratch::Scratch;
+use crate::base::error::Error;
 use crate::game::Game;
-use crate::languages::rust::Builder;
-use crate::practice::starter;
+use crate::languages::{self, Builder, Own, Source, USUAL};
 use crate::seats::isolation::Entrant;
 use crate::seats::{House, Role};
-use crate::submissions::names::Form;
-use crate::submissions::{self, Submission};
+use crate::submissions::{self, names};
 use std::collections::BTreeMap;
-use std::time::SystemTime;
-
-const STARTER: &str = "the starter";
 
 /// Those of one role. A source that cannot be built on this machine is left out, with a line in `gaps`.
 pub fn strategies(
@@ -28,23 +21,12 @@ pub fn strategies(
         .into_iter()
         .filter_map(|house| game.house(house, role));
     let mut all = Vec::from_iter(houses.map(|house| (house, Origin::Public)));
-    let mut sources = vec![(
-        STARTER.into(),
-        starter::source(game, "student", role),
-        Origin::HandedOut,
-    )];
-    for example in game.info().examples.iter().filter(|one| one.role == role) {
-        let (name, origin) = match example.is_handed_out {
-            true => (format!("the {}", example.name), Origin::HandedOut),
-            false => (format!("the example {}", example.name), Origin::Public),
-        };
-        sources.push((name, example.source.into(), origin));
-    }
-    let builder = Builder::new(|line| console.note(line)).with_game(game.info().file());
+    let builder = Builder::new(console, game.info().file());
     let mut unbuilt = BTreeMap::<String, Vec<String>>::new();
-    for (name, source, origin) in sources {
-        match build(&name, role, &source, &builder) {
-            Ok(entrant) => all.push((entrant, origin)),
+    for (name, source, origin) in sources(role, game.info().own) {
+        let built = submissions::build(&source, role, &builder, None);
+        match built.and_then(|built| built.map_err(|fault| Error::Failed(fault.message))) {
+            Ok(program) => all.push((Entrant::plugin(&name, role, Ok(program)), origin)),
             Err(error) => unbuilt.entry(error.to_string()).or_default().push(name),
         }
     }
@@ -55,19 +37,32 @@ pub fn strategies(
     all
 }
 
-fn build(name: &str, role: Role, source: &str, builder: &Builder) -> Result<Entrant> {
-    let folder = Scratch::new()?;
-    let file = format!("{}{role}.rs", name.rsplit(' ').next().unwrap_or(name));
-    let submission = Submission {
-        path: folder.path().join(&file),
-        file,
-        form: Form::Source,
-        modified: SystemTime::UNIX_EPOCH,
-    };
-    files::write(&submission.path, source.as_bytes())?;
-    let plugin = submissions::prepare(&submission, role, builder, None)?;
-    let library = plugin
-        .library
-        .map_err(|fault| Error::Failed(fault.message))?;
-    Ok(Entrant::plugin(name, role, &plugin.file, Ok(library)))
+/// Each with what a report calls it.
+fn sources(role: Role, own: Option<&Own>) -> Vec<(String, Source, Origin)> {
+    let starter = USUAL.starter("student", role, own);
+    let starter = Source::new(&languages::usual_file("starter", role), starter);
+    let mut all = vec![("the starter".into(), starter, Origin::HandedOut)];
+    for example in languages::ALL
+        .iter()
+        .flat_map(|language| language.examples())
+    {
+        let name = names::parse(example.source.main(), None);
+        let Some(name) = name.filter(|name| name.role == Some(role)) else {
+            continue;
+        };
+        all.push(if example.is_handed_out {
+            (
+                format!("the {}", name.user),
+                example.source,
+                Origin::HandedOut,
+            )
+        } else {
+            (
+                format!("the example {}", name.user),
+                example.source,
+                Origin::Public,
+            )
+        });
+    }
+    all
 }

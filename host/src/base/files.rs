@@ -83,6 +83,16 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     system::retry_while_busy(|| fs::rename(from, to))
 }
 
+/// Writes each text at its path from `folder`, and makes the folders on the way.
+pub fn write_tree(folder: &Path, files: &[(&str, &str)]) -> Result<()> {
+    for (name, text) in files {
+        let path = folder.join(name);
+        create_folder(path.parent().unwrap_or(folder))?;
+        write(&path, text.as_bytes())?;
+    }
+    Ok(())
+}
+
 pub fn create_folder(path: &Path) -> Result<()> {
     scratch::unless_ending(|| fs::create_dir_all(path)).or_file("create the folder", path)
 }

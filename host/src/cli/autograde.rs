@@ -6,7 +6,7 @@ use crate::base::error::{Error, OrFile, Result};
 use crate::game::values;
 use crate::grade::gradescope::{self, Autograder};
 use crate::grade::{USUAL_POINTS, Weights};
-use crate::languages::rust::Builder;
+use crate::languages::Builder;
 use crate::practice::check::Checker;
 use crate::seats::House;
 use crate::seats::isolation::{self, Isolation};
@@ -58,7 +58,9 @@ fn grade(call: &Call) -> Result<()> {
     }
     isolation::require_protection(call.allow_unconfined, &Terminal)?;
     let course = std::env::current_dir().or_file("read", Path::new("."))?;
-    let builder = Builder::for_class(&Terminal, call.allow_unconfined).in_container(&course);
+    let builder = Builder::new(&Terminal, context.settings.game.info().file())
+        .for_class(call.allow_unconfined)
+        .in_container(&course);
     let draw = call.draw.unwrap_or(context.settings.game.info().draw());
     let autograder = Autograder {
         checker: &Checker::for_grading(context, call.jobs, builder),

@@ -4,7 +4,7 @@ use super::flags::{self, Common, Jobs, RuleFlags};
 use super::output::{self, Terminal};
 use crate::base::error::{Error, Result};
 use crate::game::Game;
-use crate::languages::rust::Builder;
+use crate::languages::Builder;
 use crate::practice::Named;
 use crate::practice::check::{Checker, FIXED_SEED, Report};
 use crate::seats::{Role, isolation};
@@ -84,7 +84,7 @@ fn check_student(args: &Args, user: &str) -> Result<Report> {
         games: contexts.collect::<Result<_>>()?,
         seed: args.common.seed.unwrap_or(FIXED_SEED),
         required: required.as_ref().map(|game| game.info()),
-        builder: Builder::new(|line| output::note(line)).with_game(file),
+        builder: Builder::new(&Terminal, file),
         jobs: args.jobs.count(),
     };
     let mut report = checker.check(student)?;
@@ -96,7 +96,7 @@ fn check_student(args: &Args, user: &str) -> Result<Report> {
 
 fn check_game(args: &Args) -> Result<Report> {
     let context = args.rules.context(args.game.as_deref(), &args.common)?;
-    let builder = Builder::new(|line| output::note(line));
+    let builder = Builder::new(&Terminal, context.settings.game.info().file());
     let checker = Checker {
         seed: args.common.seed_or_drawn(),
         ..Checker::for_grading(context, args.jobs.count(), builder)

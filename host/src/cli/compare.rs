@@ -14,7 +14,7 @@ const MAX_ROUNDS: u32 = 1_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A username, a house player, or a path such as old/ or old/beavisOffense.rs
+    /// A username, a house player, or the path of a plugin's file or folder, such as old/
     a: String,
     /// The player to measure it against
     b: String,

@@ -4,7 +4,7 @@ use super::output::Terminal;
 use crate::base::error::{Error, Result};
 use crate::base::seeds;
 use crate::game::{Flag, Game, Info, SET, Setting, values};
-use crate::languages::rust::game_file;
+use crate::languages::game_file;
 use crate::seats::isolation;
 use crate::settings::{Context, LIMITS, Settings};
 use crate::submissions::Folder;

@@ -8,8 +8,9 @@ use super::table_flags::TableFlags;
 use crate::base::error::{Error, Result};
 use crate::import::{self, Conflict, Download, Options, Remembered, Report};
 use crate::lms::systems::Time;
+use crate::seats::Role;
 use crate::text::table::Table;
-use crate::{games, text};
+use crate::{games, languages, text};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -69,8 +70,9 @@ pub fn run(args: &Args, memory: Memory) -> Result<()> {
         )));
     } else if report.students.is_empty() && report.conflicts.is_empty() {
         return Err(Error::Failed(format!(
-            "nothing in {} could be imported. A strategy is a file such as beavisOffense.rs, loose or in a zip.",
-            args.download.display()
+            "nothing in {} could be imported. A strategy is a file such as {}, loose or in a zip.",
+            args.download.display(),
+            languages::usual_file("beavis", Role::Offense)
         )));
     }
     Ok(())

@@ -5,7 +5,7 @@ use super::output::{self, Terminal};
 use crate::base::error::Result;
 use crate::base::files;
 use crate::games::{self, custom};
-use crate::languages::rust::game_file;
+use crate::languages::game_file;
 use crate::practice::starter;
 use crate::settings::course;
 use crate::text;
@@ -48,7 +48,7 @@ pub fn run(args: &Args) -> Result<()> {
         None => games::open(args.game.as_deref(), Path::new("."), &Terminal)?,
     };
     let course_folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
-    let made = starter::write(name, &*game, Path::new(&folder), course_folder)?;
+    let made = starter::write(name, game.info(), Path::new(&folder), course_folder)?;
     if is_reserved {
         output::note(format!(
             "Windows reserves the name {name}, so your folder is {folder}."

@@ -4,7 +4,7 @@ use super::{Entry, Environment, File, Manifest, Status, Store};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::game::{Game, Info};
-use crate::languages::rust::Builder;
+use crate::languages::{self, Builder};
 use crate::seats::House;
 use crate::submissions::{self, Folder, Plugin, Student, names};
 use crate::text;
@@ -98,8 +98,10 @@ pub fn enrol(
     files::create_private_folder(&libraries)?;
     let plugins = submissions::prepare_all(&wanted, &builder, Some(&libraries), env.jobs())?;
     let mut sources = Vec::new();
-    for ((name, role), mut plugin) in owners.into_iter().zip(plugins) {
-        sources.extend(plugin.source.take());
+    for ((name, role), plugin) in owners.into_iter().zip(plugins) {
+        for (_, bytes) in plugin.source.iter().flat_map(|source| source.files()) {
+            sources.push(bytes.to_vec());
+        }
         if let Some(entry) = entries.get_mut(name) {
             entry.files.insert(role.name().into(), file(plugin));
         }
@@ -120,10 +122,10 @@ pub fn enrol(
 fn hosts_own(game: &Info, builder: &Builder, has_built: bool) -> Result<Vec<(String, Vec<u8>)>> {
     let mut all = Vec::new();
     if let Some(own) = game.own {
-        all.push((own.library_name(), builder.referee()?.1));
+        all.push((own.library_name(), builder.referee()?.bytes));
     }
-    if has_built && let Some((_, bytes)) = builder.known_good() {
-        all.push((KNOWN_GOOD.clone(), bytes));
+    if has_built && let Some(built) = builder.known_good() {
+        all.push((KNOWN_GOOD.clone(), built.bytes));
     }
     Ok(all)
 }
@@ -175,11 +177,11 @@ pub fn check_house(name: &str, game: &dyn Game) -> Result<()> {
 
 fn check_size(entries: &BTreeMap<String, Entry>, folder: &Folder, game: &Info) -> Result<()> {
     let path = folder.path().display();
-    let example = game.seats[0];
+    let example = languages::usual_file("beavis", game.seats[0]);
     Err(Error::Failed(match entries.len() {
         _ if entries.values().all(|entry| !entry.ranked) => {
             format!(
-                "there is nobody to rank in {path}. Submissions are files such as beavis{example}.rs; --dir names another folder."
+                "there is nobody to rank in {path}. Submissions are files such as {example}; --dir names another folder."
             )
         }
         1 if game.match_ups().is_some() => format!(
@@ -195,12 +197,15 @@ fn check_size(entries: &BTreeMap<String, Entry>, folder: &Folder, game: &Info) -
 fn file(plugin: Plugin) -> File {
     // A zip can date a file to any year at all, and these are the ones that RFC 3339 can write.
     let latest = SystemTime::UNIX_EPOCH + Duration::from_secs(253_402_300_799);
-    let modified = plugin.modified.clamp(SystemTime::UNIX_EPOCH, latest);
+    let modified = plugin
+        .submission
+        .modified
+        .clamp(SystemTime::UNIX_EPOCH, latest);
     let name = |path: PathBuf| path.file_name().unwrap_or_default().display().to_string();
     File {
-        name: plugin.file,
+        name: plugin.submission.file,
         hash: plugin.hash,
         modified: humantime::format_rfc3339_seconds(modified).to_string(),
-        library: plugin.library.map(name),
+        library: plugin.program.map(|program| name(program.path)),
     }
 }

@@ -5,7 +5,7 @@ use super::{Contest, Entry, File, Manifest, Out, Store};
 use crate::base::cache::MAX_LIBRARY_BYTES;
 use crate::base::error::{Error, OrFile, Result};
 use crate::base::files;
-use crate::languages::rust::Builder;
+use crate::languages::{self, Builder, Source};
 use crate::seats::isolation::Entrant;
 use crate::seats::{Fault, House, Role};
 use crate::submissions;
@@ -40,13 +40,16 @@ impl Libraries<'_> {
         let Some(file) = entry.file(role) else {
             let house = House::named(&entry.name);
             let house = house.and_then(|house| contest.settings.game.house(house, role));
-            return Ok(house.unwrap_or_else(|| Entrant::missing(&entry.name, role)));
+            return Ok(house.unwrap_or_else(|| submissions::missing(&entry.name, role)));
         };
-        let library = match &file.library {
+        let program = match &file.library {
             Err(fault) => Err(abridge(fault, &entry.name)),
-            Ok(name) => Ok(self.whole_copy(file, name, role)?),
+            Ok(name) => Ok(languages::program(
+                &file.name,
+                self.whole_copy(file, name, role)?,
+            )),
         };
-        Ok(Entrant::plugin(&entry.name, role, &file.name, library))
+        Ok(Entrant::plugin(&entry.name, role, program))
     }
 
     /// One of [`Manifest::hosts_own`], unless it is lost or damaged.
@@ -71,8 +74,15 @@ impl Libraries<'_> {
         };
         let source = self.source(file)?;
         let source = source.ok_or_else(|| lost("the store has no source to build it from."))?;
-        let built = submissions::rebuild(&file.name, source, role, &self.builder, &home)?;
-        let path = built.map_err(|_| lost("this compiler does not build its source."))?;
+        let built = submissions::build(
+            &Source::new(&file.name, source),
+            role,
+            &self.builder,
+            Some(&home),
+        )?;
+        let path = built
+            .map_err(|_| lost("this compiler does not build its source."))?
+            .path;
         path.canonicalize().or_file("find", &path)
     }
 
@@ -103,7 +113,7 @@ fn abridge(fault: &Fault, name: &str) -> Fault {
     match fault.message.split_once('\n') {
         Some((first, rest)) if rest.contains('\n') => Fault::new(
             fault.kind,
-            format!("{first}\n`host show {name}` gives the compiler's message."),
+            format!("{first}\n`host check {name}` gives the compiler's message."),
         ),
         _ => fault.clone(),
     }

@@ -49,7 +49,7 @@ pub use rounds::SETTLED;
 pub use run::{Finished, compete, merge, play_stored_shard};
 pub use runner::Work;
 pub use schedule::{Bout, MAX_SHARDS, Shard};
-pub use scores::{Measure, Score, Scores};
+pub use scores::{Measure, Scores};
 pub use standings::Row;
 pub use store::Store;
 pub use summaries::Summaries;

@@ -4,7 +4,7 @@ use super::{Assignment, Out, Results, Selection, Shard};
 use crate::base::console::Console;
 use crate::base::error::Result;
 use crate::game::{Games, Info};
-use crate::languages::rust::Builder;
+use crate::languages::Builder;
 use crate::seats::isolation;
 use crate::settings::Context;
 use std::path::PathBuf;
@@ -77,7 +77,7 @@ impl Environment {
     }
 
     pub(super) fn builder(&self, game: &Info) -> Builder {
-        Builder::for_class(self.console, self.allow_unconfined).with_game(game.file())
+        Builder::new(self.console, game.file()).for_class(self.allow_unconfined)
     }
 
     pub(super) fn require_protection(&self) -> Result<()> {

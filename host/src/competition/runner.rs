@@ -8,7 +8,7 @@ use super::{Bout, Contest, Environment, Libraries, Out, Playoff, Results, Store,
 use crate::base::error::{Error, Result};
 use crate::seats::isolation::{self, Entrant, RunOptions, Seating};
 use crate::seats::{Forfeit, ForfeitKind, Role};
-use crate::text;
+use crate::{languages, text};
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -277,8 +277,11 @@ impl<'a> Runner<'a> {
         }
         let libraries = self.libraries(contest);
         let kept = libraries.hosts_own(&contest.manifest, &KNOWN_GOOD);
-        let known_good = kept.or_else(|| Some(libraries.builder.known_good()?.0));
-        known_good.map_or(Ok(()), |path| isolation::require_loading(options, path))
+        let kept = kept.map(|path| languages::program(&KNOWN_GOOD, path));
+        let known_good = kept.or_else(|| Some(libraries.builder.known_good()?.program));
+        known_good.map_or(Ok(()), |program| {
+            isolation::require_loading(options, program)
+        })
     }
 
     fn name_the_slow(&self, Batch { contest, tasks, .. }: &Batch) {

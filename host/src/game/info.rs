@@ -1,7 +1,7 @@
 //! What is true of a game whatever its rules.
 
 use super::Own;
-use crate::languages::rust::GameFile;
+use crate::languages::GameFile;
 use crate::seats::Role;
 
 /// The most players in one heat.
@@ -31,7 +31,6 @@ pub struct Info {
     /// Whether its handout asks for a homepage.
     pub homepage: bool,
     pub page: Page,
-    pub examples: &'static [Example],
     pub negligible: Negligible,
     /// `None` for a built-in game.
     pub own: Option<&'static Own>,
@@ -42,15 +41,6 @@ pub struct Negligible {
     pub least: f64,
     /// Of their score.
     pub share: f64,
-}
-
-/// A strategy whose source every student can read. The host carries a copy, for audits.
-pub struct Example {
-    pub name: &'static str,
-    pub role: Role,
-    pub source: &'static str,
-    /// Whether students are told to begin with it, as they are with the starter.
-    pub is_handed_out: bool,
 }
 
 /// How games add up to a ranking.

@@ -6,7 +6,6 @@ pub mod check;
 mod commands;
 mod info;
 pub mod match_up;
-mod own;
 pub mod page;
 mod played;
 pub mod record;
@@ -14,10 +13,10 @@ pub mod report;
 mod setting;
 pub mod values;
 
+pub use crate::languages::Own;
 pub use check::{Check, CheckName, Checking};
 pub use commands::{Commands, SET};
-pub use info::{Example, Format, Info, MAX_HEAT_SIZE, Negligible, Page, Words};
-pub use own::Own;
+pub use info::{Format, Info, MAX_HEAT_SIZE, Negligible, Page, Words};
 pub use played::{Part, Played, Player, Redact, Summary};
 pub use setting::{Flag, Given, Refusal, Setting};
 
@@ -103,9 +102,6 @@ pub trait Game: Send + Sync {
 
     /// Gives a course's own game a run's copy of its referee, which spares a build.
     fn referee_with(&self, _: PathBuf) {}
-
-    /// The template of a role's first source file.
-    fn starter(&self, role: Role) -> String;
 
     /// Whether this built-in player has every role that competes.
     fn has(&self, house: House) -> bool {

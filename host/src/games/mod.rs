@@ -7,7 +7,7 @@ pub mod fire;
 use crate::base::console::Console;
 use crate::base::error::{Error, Result};
 use crate::game::{Game, Games};
-use crate::languages::rust::game_file::ENDING;
+use crate::languages::game_file::ENDING;
 use crate::seats::Role;
 use crate::submissions::{Folder, Student};
 use crate::text;

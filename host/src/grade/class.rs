@@ -3,17 +3,13 @@
 use super::game::{self, GameParts};
 use super::{CORRECTNESS, Findings, GAME, HOMEPAGE, Weights, percent, rounded};
 use crate::base::error::Result;
-use crate::base::files;
 use crate::competition::{Measure, Results, Status};
 use crate::game::CheckName;
 use crate::grade::marks::Marks;
 use crate::homepage::Homepage;
 use crate::import::{self, Ledger};
-use crate::languages::rust::MAX_SOURCE_BYTES;
 use crate::lms::roster::{Roster, Student};
-use crate::seats::Role;
-use crate::submissions::names::Form;
-use crate::submissions::{Folder, Submission};
+use crate::submissions::Folder;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The instructor's choices.
@@ -164,17 +160,13 @@ impl Class<'_> {
 
     /// The entries that hold nothing of their authors' own for this game.
     fn unchanged_starters(&self) -> BTreeSet<String> {
-        let (game, mut unchanged) = (&*self.results.contest.settings.game, BTreeSet::new());
+        let (game, mut unchanged) = (self.results.contest.game, BTreeSet::new());
         for mut student in self.folder.everyone().0 {
-            student
-                .roles
-                .retain(|role, _| game.info().roles.contains(role));
-            let is_starter = |(&role, file): (&Role, &Submission)| {
-                let source = files::read(&file.path, MAX_SOURCE_BYTES);
-                source.is_ok_and(|source| import::is_unchanged_starter(&source, game, role))
-            };
-            let has_sources = student.roles.values().any(|file| file.form == Form::Source);
-            if has_sources && student.roles.iter().all(is_starter) {
+            student.roles.retain(|role, _| game.roles.contains(role));
+            let mut files = student.roles.iter();
+            if student.has_any(game.roles)
+                && files.all(|(&role, file)| import::is_unchanged_starter(file, game, role))
+            {
                 unchanged.insert(student.name);
             }
         }

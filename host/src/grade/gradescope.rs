@@ -9,9 +9,9 @@ use crate::homepage::Homepage;
 use crate::practice::Series;
 use crate::practice::check::Checker;
 use crate::seats::House;
-use crate::seats::isolation::{self, Entrant, Seating};
-use crate::submissions::{Folder, Student};
-use crate::{competition, import, text};
+use crate::seats::isolation::{self, Seating};
+use crate::submissions::{self, Folder, Student};
+use crate::{competition, import, languages, text};
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::path::Path;
@@ -115,7 +115,10 @@ impl Autograder<'_> {
         students.retain(|student| !student.roles.is_empty());
         let [student] = &students[..] else {
             let problem = if students.is_empty() {
-                let wanted = game.roles.iter().map(|role| format!("USERNAME{role}.rs"));
+                let wanted = game
+                    .roles
+                    .iter()
+                    .map(|&role| languages::usual_file("USERNAME", role));
                 format!("No strategy was found. Submit {}.", text::list(wanted))
             } else {
                 let names = text::list(students.iter().map(|student| &student.name));
@@ -193,8 +196,11 @@ impl Autograder<'_> {
         );
         let (mut games, seats) = (Vec::new(), game.info().seats);
         for (side, &role) in seats.iter().enumerate() {
-            let own = self.checker.entrants(student, &[role])?.pop();
-            let own = own.map_or_else(|| Entrant::missing(&student.name, role), |own| own.0);
+            let own = self.checker.prepare(student, &[role])?.pop();
+            let own = own.map_or_else(
+                || submissions::missing(&student.name, role),
+                |own| own.entrant(&student.name),
+            );
             let mut pair = Vec::from_iter(game.house(self.against, seats[seats.len() - 1 - side]));
             pair.insert(side, own);
             games.push(pair);

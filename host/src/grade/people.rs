@@ -19,7 +19,7 @@ impl Class<'_> {
             .everyone()
             .0
             .into_iter()
-            .filter(|student| roles.iter().any(|role| student.roles.contains_key(role)))
+            .filter(|student| student.has_any(roles))
             .map(|student| student.name);
         let mut others: BTreeSet<String> =
             in_folder.chain(self.ledger.entries().cloned()).collect();

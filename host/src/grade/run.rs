@@ -16,7 +16,7 @@ use crate::competition::{self, Assignment, Results};
 use crate::game::Games;
 use crate::grade::marks::Marks;
 use crate::import::Ledger;
-use crate::languages::rust::Builder;
+use crate::languages::Builder;
 use crate::lms::roster::Reading;
 use crate::practice::check::Checker;
 use crate::seats::isolation;
@@ -290,7 +290,7 @@ fn examine(
         commands: contest.manifest.commands.clone(),
         chosen: Vec::new(),
     };
-    let builder = Builder::for_class(console, request.allow_unconfined);
+    let builder = Builder::new(console, contest.game.file()).for_class(request.allow_unconfined);
     let mut checker = Checker::for_grading(context, request.jobs, builder);
     checker.seed = seed.unwrap_or(checker.seed);
     let mut kept = [posted.checks(), posted.draft().checks()];

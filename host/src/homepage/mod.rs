@@ -4,7 +4,7 @@ mod links;
 mod picture;
 mod sanitise;
 
-pub use links::{Link, Target, declared, decode, links};
+pub use links::{Target, declared, decode, links};
 pub use sanitise::{Sanitised, sanitise};
 
 use crate::base::cache::Cache;

@@ -6,13 +6,12 @@ use super::unpack::Staged;
 use super::words::{self, SUPERSEDED};
 use crate::base::error::Result;
 use crate::base::files;
-use crate::languages::rust::{game_file, source};
+use crate::languages::{self, Tooling, game_file};
 use crate::lms::sheet::is_among;
 use crate::lms::systems;
-use crate::practice::starter;
-use crate::seats::{Role, inspect};
-use crate::submissions::names::{self, Form};
-use crate::text;
+use crate::seats::Role;
+use crate::submissions::names::{self, LIBRARY_EXTENSIONS};
+use crate::submissions::{Declared, Preference};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -33,49 +32,32 @@ const NOBODY: [&str; 9] = [
 
 #[derive(Clone)]
 pub struct Strategy {
-    pub form: Form,
+    pub preference: Preference,
+    /// In lower case, and without a `.txt` that hid it.
+    pub extension: String,
     /// What its name has before the role, unless that says nothing of whose it is.
     pub user: Option<String>,
     pub roles: Vec<Role>,
     pub names_role: bool,
-    /// Whether its name ends in its role, or in that and a copy's number.
-    pub well_named: bool,
     pub hash: blake3::Hash,
 }
 
 /// Judges a file by its name and, where that gives no role, by what it exports.
 pub fn strategy(file: &Staged) -> Result<Option<Strategy>> {
     let original = systems::stamp(file.name()).map(|stamp| stamp.original);
-    let name = original.as_deref().unwrap_or(file.name());
-    // Notepad hides the .txt that it adds, and people type a hidden .rs a second time.
-    let name = name
-        .strip_suffix(".txt")
-        .unwrap_or(name)
-        .replace(".rs.rs", ".rs");
-    let Some(form) = names::parse_any(&name, None, false).map(|parsed| parsed.form) else {
+    let name = as_meant(original.as_deref().unwrap_or(file.name()));
+    if names::parse_any(name, None, false).is_none() || name.ends_with(game_file::ENDING) {
         return Ok(None);
-    };
+    }
     let bytes = file.contents()?;
-    let (crate_name, exported) = match form {
-        Form::Source => (None, source::exports(&text::decode(&bytes))),
-        Form::Library => inspect::label(&bytes)
-            .map(|label| (label.crate_name, label.roles))
-            .unzip(),
-    };
-    let exported = exported.unwrap_or_default();
-    let parse = |name: &str| {
-        names::parse_any(
-            name,
-            crate_name.as_deref(),
-            exported.contains(&Role::Player),
-        )
-    };
-    let Some(parsed) = parse(&name).filter(|_| !name.ends_with(game_file::ENDING)) else {
+    let declared = Declared::by(name, &bytes).unwrap_or_default();
+    let (exported, built_as) = (declared.roles, declared.built_as.as_deref());
+    let Some(parsed) = names::parse_any(name, built_as, exported.contains(&Role::Player)) else {
         return Ok(None);
     };
     let bare_role =
         Role::named(&parsed.user).filter(|role| *role != Role::Player || exported.contains(role));
-    // As in beavisoffense.rs or "beavisOffense - Copy.rs", where the export shows which word is a role.
+    // As in beavisoffense or "beavisOffense - Copy", where the export shows which word is a role.
     let before_role = exported
         .iter()
         .find_map(|role| parsed.user.rsplit_once(&role.name().to_lowercase()));
@@ -91,42 +73,57 @@ pub fn strategy(file: &Staged) -> Result<Option<Strategy>> {
         _ => (&*parsed.user, exported.clone()),
     };
     Ok((!roles.is_empty()).then(|| Strategy {
-        form,
+        preference: Preference::of(&parsed),
+        extension: name.rsplit('.').next().unwrap_or_default().to_lowercase(),
         user: (!NOBODY.contains(&user)).then(|| user.into()),
         roles,
         names_role: parsed.role.is_some() || before_role.is_some(),
-        well_named: parsed.role.is_some(),
         hash: blake3::hash(&bytes),
     }))
 }
 
+/// Notepad hides the `.txt` that it adds, and people type a hidden extension a second time.
+fn as_meant(name: &str) -> &str {
+    let name = name.strip_suffix(".txt").unwrap_or(name);
+    match name.rsplit_once('.') {
+        Some((stem, extension)) if stem.ends_with(&format!(".{extension}")) => stem,
+        _ => name,
+    }
+}
+
 /// Why strategies cannot be named after this user, if they cannot.
 pub fn objection(user: &str) -> Option<String> {
-    let file = format!("{user}{}.rs", Role::ALL[0]);
+    let file = languages::usual_file(user, Role::ALL[0]);
     let is_reserved = cfg!(windows) && files::is_device_name(&file);
     names::objection_to_new(user)
         .or(is_reserved.then(|| format!("Windows does not allow a file named {file}")))
 }
 
 /// Why a file that is neither a strategy nor part of a homepage is left out, if that is worth saying.
-pub fn why_not(file: &Staged) -> Option<&'static str> {
-    Some(match (file.name(), file.extension().as_str()) {
-        ("Cargo.toml" | "Cargo.lock" | "README.md" | starter::GAME_ROOT, _) => return None,
-        ("build.rs", _) => "build scripts are never run",
-        (name, _) if name.ends_with(game_file::ENDING) => {
+pub fn why_not(file: &Staged) -> Option<String> {
+    let name = file.name();
+    let reason = match (languages::tooling(name), file.extension().as_str()) {
+        (Some(Tooling::Manifest | Tooling::Support), _) => return None,
+        _ if name == "README.md" => return None,
+        (Some(Tooling::BuildScript), _) => "build scripts are never run",
+        _ if name.ends_with(game_file::ENDING) => {
             "a game is never taken from a submission; put the course's own in the plugin folder"
         }
-        ("matchbox.toml", _) => {
+        _ if name == "matchbox.toml" => {
             "rules are not taken from submissions; put the course's own in the plugin folder"
         }
+        _ if languages::of(name).is_some() => "its name gives no role, and it has no export!",
         (_, "java" | "class" | "jar" | "py" | "c" | "cpp" | "js") => {
-            "a strategy must be written in Rust"
+            let known = languages::ALL.map(|language| language.name()).join(" or ");
+            return Some(format!("a strategy must be written in {known}"));
         }
-        (_, "rs") => "its name gives no role, and it has no export!",
-        (_, "so" | "dll" | "dylib") => "its name gives no role, and it is not a Matchbox plugin",
+        (_, extension) if LIBRARY_EXTENSIONS.contains(&extension) => {
+            "its name gives no role, and it is not a Matchbox plugin"
+        }
         (_, "html" | "htm") => "a homepage must be named mypage.html",
         _ => "it is not a strategy or part of a homepage",
-    })
+    };
+    Some(reason.into())
 }
 
 /// A strategy, and the upload that it is in.
@@ -143,84 +140,92 @@ pub fn choose<'a>(
     claims: &'a [Claim],
     report: &mut Report,
 ) -> BTreeMap<Role, Candidate<'a>> {
-    let all = claims.iter().flat_map(|claim| {
-        claim.upload.files.iter().filter_map(move |file| {
-            Some(Candidate {
+    let mut all = Vec::new();
+    for claim in claims {
+        for (file, strategy) in claim.upload.strategies() {
+            all.push(Candidate {
                 claim,
                 file,
-                strategy: file.strategy.as_ref()?,
-            })
-        })
-    });
-    let merit = |Candidate {
-                     claim,
-                     file,
-                     strategy,
-                 }: &Candidate| {
-        // Whichever member a team's file is named for, it is the team's.
-        let is_own = |user: &String| *user == claim.owner.user || claims.len() > 1;
-        let own = strategy
-            .user
-            .as_ref()
-            .map_or(1 + u8::from(claims.len() > 1), |user| {
-                2 * u8::from(is_own(user))
+                strategy,
             });
-        let is_put_aside = file
-            .parts
-            .iter()
-            .flat_map(|part| words::each_word(part))
-            .any(|word| is_among(&word, SUPERSEDED));
-        (
-            claim.standing(entry),
-            file.attempt,
-            !is_put_aside,
-            own,
-            strategy.form,
-            strategy.well_named,
-            file.number,
-        )
-    };
+        }
+    }
     let mut chosen = BTreeMap::new();
     for role in Role::ALL {
-        let mut rivals: Vec<Candidate> = all
-            .clone()
-            .filter(|one| one.strategy.roles.contains(&role))
-            .collect();
-        let best = rivals.iter().map(merit).max();
-        rivals.retain(|one| Some(merit(one)) == best);
-        let newest = rivals
-            .iter()
-            .map(|one| one.file.modified)
-            .max()
-            .unwrap_or_default();
-        rivals.retain(|one| newest.saturating_sub(one.file.modified) < SAME_AGE);
-        let winner = rivals
-            .into_iter()
-            .min_by_key(|one| Reverse((precedence(one.file), one.file.modified)));
-        chosen.extend(winner.map(|winner| (role, winner)));
+        let mut rivals = all.clone();
+        rivals.retain(|one| one.strategy.roles.contains(&role));
+        chosen.extend(best(rivals, entry, claims.len() > 1).map(|winner| (role, winner)));
     }
-    for loser in all.filter(|one| {
-        chosen
+    for loser in all {
+        if chosen
             .values()
-            .all(|winner| winner.file.path != one.file.path)
-    }) {
-        let winner = chosen[&loser.strategy.roles[0]];
-        let (name, uploader) = (winner.file.shown(), &winner.claim.upload.uploader);
-        let reason = match winner.file.attempt {
+            .all(|winner| winner.file.path != loser.file.path)
+        {
+            let reason = chosen[&loser.strategy.roles[0]].why_above(&loser);
+            report.skip(&loser.claim.upload.uploader, loser.file.shown(), reason);
+        }
+    }
+    chosen
+}
+
+fn best<'a>(mut rivals: Vec<Candidate<'a>>, entry: &str, is_team: bool) -> Option<Candidate<'a>> {
+    let most = rivals.iter().map(|one| one.merit(entry, is_team)).max()?;
+    rivals.retain(|one| one.merit(entry, is_team) == most);
+    let newest = rivals.iter().map(|one| one.file.modified).max()?;
+    rivals.retain(|one| newest.saturating_sub(one.file.modified) < SAME_AGE);
+    rivals
+        .into_iter()
+        .min_by_key(|one| Reverse((precedence(one.file), one.file.modified)))
+}
+
+/// Whom a file is named for, in rising order of preference.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum NamedFor {
+    Another,
+    Nobody,
+    Owner,
+}
+
+impl Candidate<'_> {
+    fn merit(&self, entry: &str, is_team: bool) -> impl Ord + use<> {
+        let named_for = match &self.strategy.user {
+            // Whichever member a team's file is named for, it is the team's.
+            _ if is_team => NamedFor::Owner,
+            Some(user) if *user == self.claim.owner.user => NamedFor::Owner,
+            Some(_) => NamedFor::Another,
+            None => NamedFor::Nobody,
+        };
+        let mut words = self
+            .file
+            .parts
+            .iter()
+            .flat_map(|part| words::each_word(part));
+        let is_put_aside = words.any(|word| is_among(&word, SUPERSEDED));
+        (
+            self.claim.standing(entry),
+            self.file.attempt,
+            !is_put_aside,
+            named_for,
+            self.strategy.preference,
+            self.file.number,
+        )
+    }
+
+    fn why_above(&self, loser: &Self) -> String {
+        let (name, uploader) = (self.file.shown(), &self.claim.upload.uploader);
+        match self.file.attempt {
             _ if *uploader != loser.claim.upload.uploader => {
                 format!("{name} from {uploader} is taken instead")
             }
-            Some(attempt) if winner.file.attempt != loser.file.attempt => {
+            Some(attempt) if self.file.attempt != loser.file.attempt => {
                 format!("the attempt of {attempt} replaces it")
             }
-            _ if winner.strategy.form > loser.strategy.form => {
+            _ if self.strategy.preference.form > loser.strategy.preference.form => {
                 format!("its source, {name}, is taken instead")
             }
             _ => format!("{name} is taken instead"),
-        };
-        report.skip(&loser.claim.upload.uploader, loser.file.shown(), reason);
+        }
     }
-    chosen
 }
 
 /// Which of two files of one attempt to prefer: the later upload, the less buried, the later copy.
@@ -232,18 +237,12 @@ pub fn precedence(file: &Staged) -> impl Ord + use<> {
     )
 }
 
-/// A file's name without its copy number, and that number: the 2 of `a-2.rs` or `a (2).rs`, or 0.
+/// A file's name without its copy number, and that number or 0.
 pub fn split_copy(name: &str) -> (String, u64) {
     let split = || {
         let (stem, extension) = name.rsplit_once('.')?;
-        let (stem, number) = match stem.strip_suffix(')') {
-            Some(stem) => stem.rsplit_once('(')?,
-            None => stem.rsplit_once('-')?,
-        };
-        Some((
-            format!("{}.{extension}", stem.trim_end()),
-            number.parse().ok()?,
-        ))
+        let (stem, number) = names::split_copy(stem)?;
+        Some((format!("{stem}.{extension}"), number))
     };
     split().unwrap_or((name.into(), 0))
 }

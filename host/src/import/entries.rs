@@ -232,8 +232,8 @@ fn keep_what_is_wanted(upload: &mut Upload, report: &mut Report) -> Result<()> {
             && (file.strategy.is_some() || page::is_page(file) || in_page.contains(&file.path))
     };
     for file in upload.files.extract_if(.., |file| !is_wanted(file)) {
-        if let Some(reason) = file.refusal.as_deref().or(choose::why_not(&file)) {
-            report.skip(&upload.uploader, file.shown(), reason.into());
+        if let Some(reason) = file.refusal.clone().or(choose::why_not(&file)) {
+            report.skip(&upload.uploader, file.shown(), reason);
         }
     }
     Ok(())
@@ -366,7 +366,7 @@ fn unusable(upload: &Upload, owner: Option<&Owner>, resolver: &Resolver) -> Opti
     let uploader = &upload.uploader;
     let files: BTreeSet<String> = upload.files.iter().map(Staged::shown).collect();
     let in_name = upload.files.iter().find_map(|file| {
-        let user = names::parse(&format!("{}.rs", file.name().rsplit_once('.')?.0), None)?.user;
+        let user = names::user_before_role(file.name())?;
         choose::objection(&user).is_none().then_some(user)
     });
     let by_uploader = (!uploader.name.starts_with('.'))

@@ -19,19 +19,18 @@ mod words;
 
 pub use ledger::{Ledger, Receipt, Team, Unusable};
 pub use remembered::Remembered;
-pub use report::{Conflict, Identical, Imported, Report, Skipped};
+pub use report::{Conflict, Identical, Imported, Report};
 
 use crate::base::console::Console;
 use crate::base::error::{Error, Result};
 use crate::base::lock::Lock;
 use crate::base::scratch::Scratch;
-use crate::game::Game;
+use crate::game::{Game, Info};
+use crate::languages::{self, Language};
 use crate::lms::roster::Reading;
 use crate::lms::systems::Time;
-use crate::practice::starter;
 use crate::seats::Role;
-use crate::submissions::names;
-use crate::text;
+use crate::submissions::{Submission, names};
 use ledger::Ledgers;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -164,13 +163,13 @@ fn identical(ledgers: &Ledgers, games: &[Arc<dyn Game>]) -> Vec<Identical> {
             }
         }
     }
-    let starters = games.iter().flat_map(|game| {
-        game.info()
-            .roles
-            .iter()
-            .map(|&role| source_likeness(starter::source(&**game, "", role).as_bytes()))
-    });
-    let starters: Vec<String> = starters.collect();
+    let mut starters = Vec::new();
+    for &role in games.iter().flat_map(|game| game.info().roles) {
+        starters.extend(
+            languages::ALL
+                .map(|language| source_likeness(language, &language.starter("", role, None))),
+        );
+    }
     let group = |((role, likeness), users): ((Role, &str), Vec<String>)| Identical {
         role: role.name(),
         starter: starters.iter().any(|starter| starter == likeness),
@@ -182,15 +181,17 @@ fn identical(ledgers: &Ledgers, games: &[Arc<dyn Game>]) -> Vec<Identical> {
         .collect()
 }
 
-/// Whether a source is still what `host new` wrote for this role, but for spacing and `//` comments.
-pub fn is_unchanged_starter(source: &[u8], game: &dyn Game, role: Role) -> bool {
-    source_likeness(source) == source_likeness(starter::source(game, "", role).as_bytes())
+/// Whether a file is still what `host new` wrote for this role, but for spacing and comments.
+pub fn is_unchanged_starter(submission: &Submission, game: &Info, role: Role) -> bool {
+    let Some((language, text)) = languages::of(&submission.file).zip(submission.text()) else {
+        return false;
+    };
+    let starter = language.starter("", role, game.own);
+    source_likeness(language, &text) == source_likeness(language, &starter)
 }
 
-/// The same for sources that differ only in spacing and `//` comments.
-fn source_likeness(source: &[u8]) -> String {
-    let code: String = crate::languages::rust::source::without_comments(&text::decode(source))
-        .split_whitespace()
-        .collect();
+/// The same for sources that differ only in spacing and comments.
+fn source_likeness(language: &dyn Language, text: &str) -> String {
+    let code: String = language.without_comments(text).split_whitespace().collect();
     blake3::hash(code.as_bytes()).to_string()
 }

@@ -9,16 +9,16 @@ use super::{Imported, Ledger, Options, Receipt, Report, page, source_likeness};
 use crate::base::error::{OrFile, Result};
 use crate::base::files;
 use crate::homepage::{self, Homepage};
+use crate::languages;
 use crate::lms::systems::Time;
 use crate::seats::Role;
-use crate::submissions::names::Form;
+use crate::submissions::names::LIBRARY_EXTENSIONS;
 use crate::text;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 const REPLACED: &str = "replaced";
-const EXTENSIONS: [&str; 4] = ["rs", "so", "dylib", "dll"];
 
 /// One game's share of an import.
 pub struct Placing<'a> {
@@ -216,11 +216,11 @@ impl Placing<'_> {
             strategy.hash.to_string(),
             claim.upload.uploader.is_plain(),
         );
-        let (extension, likeness) = match strategy.form {
-            Form::Source => ("rs".into(), source_likeness(&bytes)),
-            Form::Library => (file.extension().replace("txt", "so"), hash.clone()),
+        let name = format!("{entry}{role}.{}", strategy.extension);
+        let likeness = match languages::of(&name) {
+            Some(language) => source_likeness(language, &text::decode(&bytes)),
+            None => hash.clone(),
         };
-        let name = format!("{entry}{role}.{extension}");
         let is_there = paths(dir, entry, role).any(|path| path.exists());
         let before = receipt.roles.get(role.name()).filter(|_| is_there);
         let is_same = before.is_some_and(|before| before.hash == hash);
@@ -323,8 +323,8 @@ impl Placing<'_> {
 }
 
 fn paths(dir: &Path, user: &str, role: Role) -> impl Iterator<Item = PathBuf> {
-    EXTENSIONS
-        .into_iter()
+    languages::extensions()
+        .chain(LIBRARY_EXTENSIONS)
         .map(move |extension| dir.join(format!("{user}{role}.{extension}")))
 }
 

@@ -237,8 +237,8 @@ impl<'a> Resolver<'a> {
         BTreeMap::from_iter(named).into_values().collect()
     }
 
-    /// Whether a name that no table has may be a student's. `greedy.rs` may be only where there is no
-    /// roster, and so may `finalOffense.rs`. `9001_annOffense.rs` holds a piece of some other name.
+    /// Whether a name that no table has may be a student's. `greedy` may be only where there is no
+    /// roster, and so may `finalOffense`. `9001_annOffense` holds a piece of some other name.
     pub fn is_username(&self, name: &str, is_before_role: bool) -> bool {
         let is_number = |text: &str| text.chars().all(char::is_numeric);
         let is_piece = name

@@ -3,9 +3,11 @@
 //! A system's name marks an upload, at any depth. So does a folder that is named for someone, or
 //! whose strategies all are. Any other is looked into, and there each file stands by itself.
 
+use super::choose::Strategy;
 use super::resolve::{Evidence, Owner, Resolver};
 use super::unpack::{Staged, is_archive, without_endings};
 use super::{page, words};
+use crate::languages::{self, Tooling};
 use crate::lms::identity::{self, Identity};
 use crate::lms::systems::{self, Listing, Stamp, Time, Uploader};
 use crate::submissions::names;
@@ -30,6 +32,11 @@ pub struct Upload {
 }
 
 impl Upload {
+    pub fn strategies(&self) -> impl Iterator<Item = (&Staged, &Strategy)> {
+        let files = self.files.iter();
+        files.filter_map(|file| Some((file, file.strategy.as_ref()?)))
+    }
+
     /// What the download says of who handed it in.
     pub fn identity(&self) -> Identity {
         self.people
@@ -350,7 +357,11 @@ impl Sorter<'_> {
         ) {
             ([owner], [_]) if folders == 0 || !node.is_top => is_one_upload(owner),
             (_, [owner]) if !node.is_top => is_one_upload(owner),
-            ([owner], _) if has(|file| file.name() == "Cargo.toml") => is_one_upload(owner),
+            ([owner], _)
+                if has(|file| languages::tooling(file.name()) == Some(Tooling::Manifest)) =>
+            {
+                is_one_upload(owner)
+            }
             ([owner], _)
                 if all_are_named()
                     && (!node.is_top
@@ -385,7 +396,7 @@ impl Sorter<'_> {
                 &path[..path.len() - node.name.len()]
             ))
         };
-        // What the instructor says of one Defense.rs must not hold for the next of that name.
+        // What the instructor says of one loose Defense must not hold for the next of that name.
         let by_itself = |node: &Node| {
             let hash = blake3::hash(
                 &[
@@ -400,13 +411,11 @@ impl Sorter<'_> {
             }
         };
         // So that beavisOffense.java is known to be beavis's too.
-        let as_source = || names::parse(&format!("{}.rs", file.name().rsplit_once('.')?.0), None);
-        match (self.resolver.named_in(node.files).first(), as_source()) {
+        let in_name = names::user_before_role(file.name());
+        match (self.resolver.named_in(node.files).first(), in_name) {
             (Some(owner), _) => called(&owner.user),
             _ if file.strategy.is_some() => by_itself(node),
-            (_, Some(name)) if node.is_file() && !page::is_web_file(file.name()) => {
-                called(&name.user)
-            }
+            (_, Some(user)) if node.is_file() && !page::is_web_file(file.name()) => called(&user),
             _ => page.map_or(called(""), by_itself),
         }
     }

@@ -15,7 +15,7 @@ const MAX_FOLDER_DEPTH: usize = 32;
 const MAX_HEADER_BYTES: u64 = 1 << 20;
 const MAX_DICTIONARY_KIB: usize = 512 << 10;
 
-pub const BUILD_OUTPUT: &str = "it is Cargo's build output";
+pub const BUILD_OUTPUT: &str = "it is build output";
 pub const ESCAPES: &str = "its path leads outside the archive";
 const LINK: &str = "it is a link, not a file";
 

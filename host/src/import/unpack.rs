@@ -7,6 +7,7 @@ use crate::base::cache::MAX_LIBRARY_BYTES;
 use crate::base::error::{Error, OrFile, Result};
 use crate::base::files;
 use crate::homepage::MAX_ASSET_BYTES;
+use crate::languages::{self, Tooling};
 use crate::lms::systems::{self, Time};
 use crate::text;
 use std::cell::Cell;
@@ -192,19 +193,19 @@ impl Unpacker<'_> {
             ..Staged::default()
         };
         let folders = &entry.parts[..entry.parts.len() - 1];
-        if let Some(at) = folders
-            .iter()
-            .position(|part| part == "target" || part == "plugin-api")
-        {
-            file.parts.truncate(above.len() + at + 1);
-            let reason = if folders[at] == "target" {
-                BUILD_OUTPUT
-            } else {
-                STARTER_API
+        for (at, folder) in folders.iter().enumerate() {
+            let reason = match languages::tooling(folder) {
+                Some(Tooling::Output) => BUILD_OUTPUT,
+                Some(Tooling::Api) => STARTER_API,
+                _ => continue,
             };
+            file.parts.truncate(above.len() + at + 1);
             return self.refuse(file, reason.into());
         }
-        let (is_archive, is_source) = (is_archive(file.name()), file.extension() == "rs");
+        let (is_archive, is_source) = (
+            is_archive(file.name()),
+            languages::of(file.name()).is_some(),
+        );
         let taken = &mut budget.taken[usize::from(is_source)];
         *taken += 1;
         if *taken > budget.max_files + 1 {

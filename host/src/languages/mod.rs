@@ -1,3 +1,121 @@
-//! The languages that a student may write in. All that is known of one lies in its own folder.
+//! The languages that a student may write in. All that is known of one lies in its own folder, behind
+//! [`Language`].
 
+mod builder;
+mod compiler;
 pub mod rust;
+mod source;
+
+pub use builder::{Author, Builder, Built};
+pub use rust::{GameFile, Own, game_file};
+pub use source::{MAX_SOURCE_BYTES, Source};
+
+use crate::base::error::Result;
+use crate::seats::Role;
+use crate::seats::isolation::{Program, Runtime};
+use compiler::Compiler;
+use std::path::PathBuf;
+
+/// The one list of the languages.
+pub const ALL: [&dyn Language; 1] = [&rust::Rust];
+
+/// The language of a starter, of a library that is handed in, and of the host's own sources.
+pub const USUAL: &dyn Language = ALL[0];
+
+/// Files to write, each a path and its text.
+pub type Files = Vec<(String, String)>;
+
+pub trait Language: Runtime {
+    fn name(&self) -> &'static str;
+
+    /// What its source files end in, without the dot. A new file gets the first.
+    fn extensions(&self) -> &'static [&'static str];
+
+    /// What its tools make of a file or a folder with this name, if they give it a meaning.
+    fn tooling(&self, name: &str) -> Option<Tooling>;
+
+    /// The roles that a source says it plays. `None` if it does not say that it is a plugin.
+    fn roles_in(&self, text: &str) -> Option<Vec<Role>>;
+
+    fn without_comments(&self, text: &str) -> String;
+
+    /// The first line on which a source seems to use each thing that confinement refuses.
+    fn refused_uses(&self, text: &str) -> Vec<(usize, &'static str)>;
+
+    /// Changes whenever what was built earlier must be built again. Finding it runs no tool.
+    fn edition(&self) -> blake3::Hash;
+
+    /// Finds its tools and readies them, which may be slow. A Player is built against its `game`.
+    fn compiler(&self, builder: &Builder, game: Option<&GameFile>) -> Result<Box<dyn Compiler>>;
+
+    /// An Offense that must build and load. If it does not, the machine is at fault and no student is.
+    fn trivial_offense(&self) -> Source;
+
+    /// The source that `host new` writes for a role. A Player's is for the `own` game.
+    fn starter(&self, user: &str, role: Role, own: Option<&Own>) -> String;
+
+    /// All else that `host new` writes: what the student's editor and unit tests need.
+    fn project(&self, user: &str, roles: &[Role], game: Option<&GameFile>) -> Files;
+
+    /// The folder of a project that holds the API, and the files in it.
+    fn api(&self) -> (&'static str, &'static [(&'static str, &'static str)]);
+
+    /// The strategies whose source every student can read.
+    fn examples(&self) -> Vec<Example>;
+}
+
+/// What a file or a folder is to a language's own tools.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tooling {
+    /// Marks its folder as one student's project.
+    Manifest,
+    /// Belongs to a project, and holds nothing of the student's.
+    Support,
+    /// Would be run by the language's usual way of building.
+    BuildScript,
+    /// A source with a fixed name, which says nothing of whose it is.
+    Root,
+    /// A folder of what the tools have built.
+    Output,
+    /// The folder of [`Language::api`].
+    Api,
+}
+
+pub struct Example {
+    /// It is named as a submission is.
+    pub source: Source,
+    /// Whether students are told to begin with it, as they are with the starter.
+    pub is_handed_out: bool,
+}
+
+/// The language of a source, by its file's name.
+pub fn of(file: &str) -> Option<&'static dyn Language> {
+    let extension = file.rsplit_once('.')?.1.to_ascii_lowercase();
+    let has_it = |language: &&dyn Language| language.extensions().contains(&&*extension);
+    ALL.into_iter().find(has_it)
+}
+
+pub fn tooling(name: &str) -> Option<Tooling> {
+    ALL.iter().find_map(|language| language.tooling(name))
+}
+
+/// The extensions of every language.
+pub fn extensions() -> impl Iterator<Item = &'static str> {
+    ALL.iter()
+        .flat_map(|language| language.extensions())
+        .copied()
+}
+
+/// "beavisOffense.rs", for a new file or for an example in a message.
+pub fn usual_file(user: &str, role: Role) -> String {
+    format!("{user}{role}.{}", USUAL.extensions()[0])
+}
+
+/// The library at `path`, which was made from the submitted `file` or is that file.
+pub fn program(file: &str, path: PathBuf) -> Program {
+    Program {
+        path,
+        file: file.into(),
+        runtime: of(file).unwrap_or(USUAL),
+    }
+}

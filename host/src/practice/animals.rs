@@ -4,6 +4,7 @@ use super::Named;
 use crate::base::console::Console;
 use crate::base::error::{Error, Result};
 use crate::game::Game;
+use crate::languages;
 use crate::seats::Role;
 use plugin_api::Kind;
 
@@ -23,7 +24,8 @@ pub fn animals<'a>(
         match one {
             _ if own.is_empty() => {
                 return Err(Error::Usage(format!(
-                    "{name} has no animals. A student's are files such as beavisWolf.rs; of the house players, only house has them."
+                    "{name} has no animals. A student's are files such as {}; of the house players, only house has them.",
+                    languages::usual_file("beavis", Role::Wolf)
                 )));
             }
             Named::Student { .. }

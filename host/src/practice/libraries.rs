@@ -4,7 +4,7 @@ use crate::base::cache::MAX_LIBRARY_BYTES;
 use crate::base::console::Console;
 use crate::base::error::{Error, Result};
 use crate::base::files;
-use crate::languages::rust::{Builder, GameFile};
+use crate::languages::{Builder, GameFile};
 use crate::seats::isolation;
 use crate::submissions::{self, Student};
 use std::env::consts::DLL_EXTENSION;
@@ -18,13 +18,13 @@ pub fn write_libraries(
     console: &'static dyn Console,
 ) -> Result<Vec<PathBuf>> {
     let wanted = Vec::from_iter(student.roles.iter().map(|(&role, file)| (file, role)));
-    let builder = Builder::new(|line| console.note(line)).with_game(game);
+    let builder = Builder::new(console, game);
     let plugins = submissions::prepare_all(&wanted, &builder, None, isolation::all_cores())?;
     let library = |plugin: submissions::Plugin| {
-        let path = plugin
-            .library
+        let program = plugin
+            .program
             .map_err(|fault| Error::Failed(fault.message))?;
-        files::read(&path, MAX_LIBRARY_BYTES)
+        files::read(&program.path, MAX_LIBRARY_BYTES)
     };
     let libraries: Vec<_> = plugins.into_iter().map(library).collect::<Result<_>>()?;
     files::create_folder(folder)?;

@@ -1,11 +1,11 @@
 //! The player at a path: one plugin file, or a folder with one user's files.
 
 use crate::base::error::{Error, Result};
-use crate::submissions::{Folder, Student};
+use crate::seats::Role;
+use crate::submissions::{Folder, Student, names};
 use crate::text;
 use std::path::Path;
 
-const SHAPE: &str = "A plugin is a file such as beavisOffense.rs or beavisOffense.so.";
 const MAX_NOTES_SHOWN: usize = 10;
 
 pub fn student(path: &Path) -> Result<Student> {
@@ -30,8 +30,9 @@ fn in_folder(path: &Path) -> Result<Student> {
                 .take(MAX_NOTES_SHOWN)
                 .map(|note| format!("{note}\n"));
             format!(
-                "there is no plugin in {folder}.\n{}{SHAPE}",
-                String::from_iter(notes)
+                "there is no plugin in {folder}.\n{}{}",
+                String::from_iter(notes),
+                shape()
             )
         }
         users => {
@@ -44,13 +45,19 @@ fn in_folder(path: &Path) -> Result<Student> {
     }))
 }
 
+fn shape() -> String {
+    let files = names::expected("beavis", Role::Offense);
+    format!("A plugin is a file such as {files}.")
+}
+
 fn in_file(path: &Path) -> Result<Student> {
     let (mut students, ignored) = Folder::of(path, vec![path.into()]).everyone();
     students.pop().ok_or_else(|| {
         let notes = String::from_iter(ignored.iter().map(|note| format!("{note}\n")));
         Error::Usage(format!(
-            "{} is not a plugin.\n{notes}{SHAPE}",
-            path.display()
+            "{} is not a plugin.\n{notes}{}",
+            path.display(),
+            shape()
         ))
     })
 }

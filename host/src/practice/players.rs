@@ -4,7 +4,7 @@ use super::paths;
 use crate::base::console::Console;
 use crate::base::error::{Error, Result};
 use crate::game::Game;
-use crate::languages::rust::Builder;
+use crate::languages::Builder;
 use crate::seats::isolation::{self, Entrant};
 use crate::seats::{House, Role};
 use crate::submissions::{self, Folder, Student, names};
@@ -128,7 +128,10 @@ impl Named {
         let name = self.name();
         match self.student() {
             Some(Student { name: user, .. }) => {
-                format!("{name}'s {role} is missing: add {user}{role}.rs or {user}{role}.so.")
+                format!(
+                    "{name}'s {role} is missing: add {}.",
+                    names::expected(user, role)
+                )
             }
             None if role == Role::Player => {
                 format!("This game has no {name}: its export_game! names none.")
@@ -175,20 +178,18 @@ pub fn entrants(
     if !submitted.is_empty() {
         isolation::warn_if_unprotected(console);
     }
-    let builder = Builder::new(|line| console.note(line)).with_game(game.info().file());
+    let builder = Builder::new(console, game.info().file());
     let mut plugins =
         submissions::prepare_all(&submitted, &builder, None, isolation::all_cores())?.into_iter();
     let entrant = |&(named, role): &(&Named, Role)| {
         let found = match named {
             Named::House(house) => game.house(*house, role),
             Named::Student { .. } if !named.plays(game, role) => None,
-            Named::Student { name, .. } => plugins
-                .next()
-                .map(|one| Entrant::plugin(name, role, &one.file, one.library)),
+            Named::Student { name, .. } => plugins.next().map(|one| one.entrant(name)),
         };
         found.unwrap_or_else(|| {
             let mut missing =
-                Entrant::missing(named.student().map_or(named.name(), |one| &one.name), role);
+                submissions::missing(named.student().map_or(named.name(), |one| &one.name), role);
             missing.name = named.name().into();
             missing
         })

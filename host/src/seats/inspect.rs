@@ -2,8 +2,7 @@
 
 use crate::seats::Role;
 use memchr::memmem;
-use object::elf::FileHeader64;
-use object::read::elf::{FileHeader, ProgramHeader};
+use object::{Architecture, Object, ObjectSegment};
 use std::env::consts::{ARCH, OS};
 
 const LABEL_START: &[u8] = b"\x01matchbox-plugin\x01";
@@ -39,9 +38,9 @@ pub fn objection(bytes: &[u8], role: Role) -> Option<String> {
         return Some("is empty.\nBuild it and copy it again.".into());
     }
     let Some(binary) = Binary::read(bytes) else {
-        return Some("is not a library, whatever its name says.\nBuild it with crate-type = [\"cdylib\"], or hand in the .rs source instead.".into());
+        return Some("is not a library, whatever its name says.\nBuild it with host build, or hand in its source instead.".into());
     };
-    let port = "Hand in the .rs source instead, or build it on a machine like this one.";
+    let port = "Hand in its source instead, or build it on a machine like this one.";
     let here = system_name(OS);
     if binary.system != here {
         return Some(format!(
@@ -82,7 +81,7 @@ pub fn objection(bytes: &[u8], role: Role) -> Option<String> {
 pub fn incompatible(difference: &str) -> String {
     format!(
         "was built against an incompatible plugin-api: {difference}.\n\
-         Build it again with the plugin-api that `host new` writes, or hand in the .rs source instead."
+         Build it again with the plugin-api that `host new` writes, or hand in its source instead."
     )
 }
 
@@ -102,44 +101,27 @@ struct Binary {
 }
 
 impl Binary {
-    /// The system and the CPU are told from the first bytes alone, so that a damaged file has them too.
     fn read(bytes: &[u8]) -> Option<Self> {
-        let short = |at: usize| Some(u16::from_le_bytes(*bytes.get(at..)?.first_chunk()?).into());
-        let long = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
-        let cpu = |code: Option<u32>, known: [u32; 2]| {
-            let code = code?;
-            let place = known.iter().position(|&known| known == code);
-            Some(place.map_or("neither x86_64 nor aarch64", |at| ["x86_64", "aarch64"][at]))
-        };
-        let (system, cpu, cut_short) = match bytes {
-            [0x7f, b'E', b'L', b'F', rest @ ..] => {
-                let is_32_bit = rest.starts_with(&[1]);
-                let is_whole = is_32_bit || elf_is_whole(bytes).unwrap_or(false);
-                ("Linux", cpu(short(18), [62, 183]), !is_whole)
-            }
-            [0xcf | 0xce, 0xfa, 0xed, 0xfe, ..] => {
-                ("macOS", cpu(long(4), [0x0100_0007, 0x0100_000c]), false)
-            }
-            [0xca, 0xfe, 0xba, 0xbe, ..] => ("macOS", None, false),
-            [b'M', b'Z', ..] => {
-                let machine = long(0x3c).and_then(|header| short(header as usize + 4));
-                ("Windows", cpu(machine, [0x8664, 0xaa64]), machine.is_none())
-            }
+        // By the first bytes alone, so that a damaged file has one too.
+        let (system, is_for_several_cpus) = match bytes {
+            [0x7f, b'E', b'L', b'F', ..] => ("Linux", false),
+            [0xcf | 0xce, 0xfa, 0xed, 0xfe, ..] => ("macOS", false),
+            [0xca, 0xfe, 0xba, 0xbe, ..] => ("macOS", true),
+            [b'M', b'Z', ..] => ("Windows", false),
             _ => return None,
         };
+        let file = object::File::parse(bytes).ok();
+        let cpu = file.as_ref().map(|file| match file.architecture() {
+            Architecture::X86_64 => "x86_64",
+            Architecture::Aarch64 => "aarch64",
+            _ => "neither x86_64 nor aarch64",
+        });
+        // Mapping a file that lacks what its headers point to would crash its loader.
+        let is_whole = file.is_some_and(|file| file.segments().all(|one| one.data().is_ok()));
         Some(Self {
             system,
             cpu,
-            cut_short,
+            cut_short: !is_whole && !is_for_several_cpus,
         })
     }
-}
-
-/// Whether it holds all that its headers point to. Mapping a shorter file would crash its loader.
-fn elf_is_whole(bytes: &[u8]) -> object::Result<bool> {
-    let header = FileHeader64::<object::Endianness>::parse(bytes)?;
-    let endian = header.endian()?;
-    header.section_headers(endian, bytes)?;
-    let mut segments = header.program_headers(endian, bytes)?.iter();
-    Ok(segments.all(|segment| segment.data(endian, bytes).is_ok()))
 }

@@ -6,7 +6,7 @@ use super::choices::Flags;
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::game::{Game, Games};
-use crate::languages::rust::game_file;
+use crate::languages::game_file;
 use crate::text;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

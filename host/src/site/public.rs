@@ -146,10 +146,6 @@ impl<'a> Public<'a> {
         let message = match forfeit.kind {
             // The text of a failed `assert!` is a line of the source.
             ForfeitKind::Panic if !self.output => plain("panicked."),
-            // Only the instructor has the results that `show` reads.
-            ForfeitKind::Load if !self.anonymous => {
-                forfeit.message.replace("`host show ", "`host check ")
-            }
             _ if !self.anonymous => forfeit.message.clone(),
             // The referee's own words, with nothing of the student's in them but a cell.
             ForfeitKind::IllegalMove if self.contest.game.own.is_none() => forfeit.message.clone(),

@@ -1,20 +1,16 @@
 //! Who has submitted what to a folder.
 
-use super::names::{self, FileName, Form};
-use crate::base::cache::MAX_LIBRARY_BYTES;
+use super::claims::{self, PluginFile};
+use super::names::{self, Form};
+use super::{Student, Submission};
 use crate::base::error::{Error, OrFile, Result};
-use crate::base::files;
-use crate::languages::rust::{MAX_SOURCE_BYTES, game_file, source};
-use crate::seats::inspect::{self, Label};
+use crate::languages::{self, Tooling, game_file};
 use crate::seats::{House, Role};
 use crate::text;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-
-/// Sources that nobody means as a plugin, whatever they hold.
-const CARGOS_OWN: [&str; 3] = ["lib.rs", "main.rs", "mod.rs"];
 
 /// The plugin files in one folder.
 pub struct Folder {
@@ -25,31 +21,6 @@ pub struct Folder {
     roleless: Vec<String>,
     /// The names of its `NAME.game.rs` files.
     games: Vec<String>,
-}
-
-struct PluginFile {
-    submission: Submission,
-    name: FileName,
-    /// Of a source whose name gives no role.
-    exports: Option<Vec<Role>>,
-}
-
-/// A student, and the file that plays each role they submitted.
-#[derive(Clone, Debug, Default)]
-pub struct Student {
-    pub name: String,
-    pub roles: BTreeMap<Role, Submission>,
-    /// Which files lost to which, for people to read.
-    pub notes: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Submission {
-    pub path: PathBuf,
-    /// The file's name.
-    pub file: String,
-    pub form: Form,
-    pub modified: SystemTime,
 }
 
 impl Folder {
@@ -89,31 +60,32 @@ impl Folder {
         let name = names::parse_any(&file, None, false)?;
         // Anything but a plain file is passed over: reading a named pipe would never end.
         let metadata = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
-        let mut exports = None;
-        if (name.form, name.role) == (Form::Source, None) {
-            if CARGOS_OWN.contains(&&*file) || file.ends_with(game_file::ENDING) {
-                return None;
-            }
-            // One that is somewhat too large to build is told so, and not ignored.
-            let source = files::read_text(&path, 8 * MAX_SOURCE_BYTES);
-            exports = source.ok().and_then(|source| source::exports(&source));
-            let is_player =
-                || names::parse_any(&file, None, true).is_some_and(|name| name.role.is_some());
-            if exports.is_none() && (self.games.is_empty() || !is_player()) {
-                self.roleless.extend((file != "build.rs").then_some(file));
-                return None;
-            }
-        }
         let submission = Submission {
             path,
-            file,
+            file: file.clone(),
             form: name.form,
             modified: metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH),
         };
+        let mut declared = None;
+        if (name.form, name.role) == (Form::Source, None) {
+            let tooling = languages::tooling(&file);
+            if tooling == Some(Tooling::Root) || file.ends_with(game_file::ENDING) {
+                return None;
+            }
+            declared = submission.declared();
+            let is_player =
+                !self.games.is_empty() && names::parse_any(&file, None, true)?.role.is_some();
+            if declared.is_none() && !is_player {
+                if tooling.is_none() {
+                    self.roleless.push(file);
+                }
+                return None;
+            }
+        }
         self.entries.push(PluginFile {
             submission,
             name,
-            exports,
+            declared,
         });
         Some(())
     }
@@ -142,7 +114,7 @@ impl Folder {
 
     /// Every student in order of name, and a note on each file that can be nobody's.
     pub fn everyone(&self) -> (Vec<Student>, Vec<String>) {
-        let (students, mut ignored) = gather(self.entries.iter(), !self.games.is_empty());
+        let (students, mut ignored) = claims::settle(self.entries.iter(), !self.games.is_empty());
         let note = |file: &String| {
             format!(
                 "{} is ignored: it has no export!, and its name does not end in a role, capital included.",
@@ -156,9 +128,9 @@ impl Folder {
     /// One student, or an error that suggests the nearest name.
     pub fn student(&self, name: &str) -> Result<Student> {
         let wanted = names::normalise(name);
-        // Cargo's `lib` and the role `Player` are known only from a file's content.
+        // A build's `lib` and the role `Player` are known only from a file's content.
         let may_be_theirs = |entry: &&PluginFile| entry.name.user.contains(&wanted);
-        let (students, _) = gather(
+        let (students, _) = claims::settle(
             self.entries.iter().filter(may_be_theirs),
             !self.games.is_empty(),
         );
@@ -199,109 +171,10 @@ impl Folder {
             Role::Player
         };
         Error::Usage(format!(
-            "{message}\nA plugin is a file such as beavis{role}.rs or beavis{role}.so; --dir names another folder."
+            "{message}\nA plugin is a file such as {}; --dir names another folder.",
+            names::expected("beavis", role)
         ))
     }
-}
-
-/// A file's claim to a role. Of several, the greatest plays.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Claim {
-    /// False for a broken `<user>.so` or `<user>.rs`, which stands in for every role so that its fault is reported.
-    stated: bool,
-    form: Form,
-    /// For a source, whether its name gives the role. `import` prefers the same one.
-    is_named: bool,
-    modified: SystemTime,
-    /// Settles a tie in favour of the later download, `-2` over `-1` over no number.
-    file: (usize, String),
-}
-
-fn gather<'a>(
-    entries: impl Iterator<Item = &'a PluginFile>,
-    has_game: bool,
-) -> (Vec<Student>, Vec<String>) {
-    let mut claims: BTreeMap<String, BTreeMap<Role, BTreeMap<Claim, &Submission>>> =
-        BTreeMap::new();
-    let mut ignored = Vec::new();
-    for PluginFile {
-        submission,
-        name,
-        exports,
-    } in entries
-    {
-        let needs_label = name.form == Form::Library
-            && (name.role.is_none() || submission.file.starts_with("lib"));
-        let label = needs_label.then(|| read_label(&submission.path)).flatten();
-        let crate_name = label.as_ref().map(|label| &*label.crate_name);
-        let exported = label.as_ref().map(|label| label.roles.clone());
-        let exported = exported.or(exports.clone().filter(|roles| !roles.is_empty()));
-        let may_be_player = exported
-            .as_ref()
-            .map_or(has_game, |roles| roles.contains(&Role::Player));
-        let renamed = names::parse_any(&submission.file, crate_name, may_be_player);
-        let name = renamed.as_ref().unwrap_or(name);
-        if let Some(objection) = names::objection(&name.user) {
-            ignored.push(format!(
-                "{} is ignored: {objection}. Rename it.",
-                text::one_line(&submission.file)
-            ));
-            continue;
-        }
-        let stated = name.role.map(|role| vec![role]).or(exported);
-        for &role in stated.as_deref().unwrap_or(&Role::ALL) {
-            let file = (submission.file.len(), submission.file.clone());
-            let claim = Claim {
-                stated: stated.is_some(),
-                form: submission.form,
-                is_named: name.form == Form::Source && name.role.is_some(),
-                modified: submission.modified,
-                file,
-            };
-            claims
-                .entry(name.user.clone())
-                .or_default()
-                .entry(role)
-                .or_default()
-                .insert(claim, submission);
-        }
-    }
-    (
-        claims
-            .into_iter()
-            .map(|(name, roles)| settle(name, roles))
-            .collect(),
-        ignored,
-    )
-}
-
-fn settle(name: String, claims: BTreeMap<Role, BTreeMap<Claim, &Submission>>) -> Student {
-    let mut student = Student {
-        name,
-        ..Student::default()
-    };
-    for (role, mut rivals) in claims {
-        let Some((claim, winner)) = rivals.pop_last() else {
-            continue;
-        };
-        for (lesser, loser) in rivals.iter().filter(|_| claim.stated) {
-            let reason = match lesser {
-                Claim { stated: false, .. } => "the other is not a plugin",
-                _ if lesser.form < claim.form => "source beats a library",
-                _ if lesser.is_named != claim.is_named => {
-                    "it is named for the role. Remove it to play the other"
-                }
-                _ if lesser.modified < claim.modified => "it is newer",
-                _ => "they are equally new, and its name comes last",
-            };
-            student.notes.push(format!(
-                "{}'s {role} is {}, not {}: {reason}.",
-                student.name, winner.file, loser.file
-            ));
-        }
-        student.roles.insert(role, winner.clone());
-    }
-    student
 }
 
 fn game_name(path: &Path) -> Option<String> {
@@ -310,8 +183,4 @@ fn game_name(path: &Path) -> Option<String> {
         .to_str()?
         .strip_suffix(game_file::ENDING)?;
     (!name.starts_with('.') && path.is_file()).then(|| name.into())
-}
-
-fn read_label(path: &Path) -> Option<Label> {
-    inspect::label(&files::read(path, MAX_LIBRARY_BYTES).ok()?)
 }

@@ -1,8 +1,10 @@
 //! From a folder of files to libraries that are ready to load. Nothing here runs a student's code.
 
+mod claims;
 mod folder;
 pub mod names;
 mod prepare;
 
-pub use folder::{Folder, Student, Submission};
-pub use prepare::{Plugin, hash, prepare, prepare_all, rebuild};
+pub use claims::{Declared, Preference, Student, Submission};
+pub use folder::Folder;
+pub use prepare::{Plugin, build, hash, missing, prepare_all};

@@ -1,11 +1,14 @@
 //! Whose a file is, and for which role, by its name.
 
+use crate::languages;
 use crate::seats::{House, Role};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 /// The name that plays by keyboard.
 pub const PERSON: &str = "me";
+
+pub const LIBRARY_EXTENSIONS: [&str; 3] = ["so", "dylib", "dll"];
 
 const MAX_NAME_CHARS: usize = 64;
 /// What may stand between a username and its role.
@@ -29,7 +32,7 @@ pub enum Form {
 }
 
 /// Reads a file's name; `None` unless that shows it to be a plugin. `crate_name` is the one that a
-/// library records, and decides whether a leading `lib` is Cargo's or the student's.
+/// library records, and decides whether a leading `lib` is the build's or the student's.
 pub fn parse(file_name: &str, crate_name: Option<&str>) -> Option<FileName> {
     parse_any(file_name, crate_name, false)
         .filter(|name| name.role.is_some() || name.form == Form::Library)
@@ -43,10 +46,10 @@ pub fn parse_any(
     may_be_player: bool,
 ) -> Option<FileName> {
     let (stem, extension) = file_name.rsplit_once('.')?;
-    let form = match extension.to_ascii_lowercase().as_str() {
-        "so" | "dylib" | "dll" => Form::Library,
-        "rs" => Form::Source,
-        _ => return None,
+    let form = match languages::of(file_name) {
+        Some(_) => Form::Source,
+        None if LIBRARY_EXTENSIONS.contains(&&*extension.to_ascii_lowercase()) => Form::Library,
+        None => return None,
     };
     if file_name.starts_with('.') {
         return None;
@@ -61,6 +64,17 @@ pub fn parse_any(
         role,
         form,
     })
+}
+
+/// The username before a built-in game's role in a file's name, whatever kind of file it is.
+pub fn user_before_role(file_name: &str) -> Option<String> {
+    let (user, role) = split(file_name.rsplit_once('.')?.0, false);
+    (role.is_some() && !file_name.starts_with('.')).then(|| normalise(user))
+}
+
+/// "beavisOffense.rs or beavisOffense.so".
+pub fn expected(user: &str, role: Role) -> String {
+    format!("{} or {user}{role}.so", languages::usual_file(user, role))
 }
 
 /// The one spelling under which a username is compared, stored and shown.
@@ -120,10 +134,15 @@ fn split(stem: &str, may_be_player: bool) -> (&str, Option<Role>) {
         {
             return (user, Some(role));
         }
-        match strip_copy_mark(rest).or_else(|| strip_number(rest, "-")) {
-            Some(shorter) => rest = shorter,
-            None => return (strip_copy_mark(stem).unwrap_or(stem), None),
+        match split_copy(rest) {
+            Some((shorter, _)) => rest = shorter,
+            None => break,
         }
+    }
+    // With no role before it, the -1 of team-1 is part of the username.
+    match split_copy(stem) {
+        Some((user, _)) if stem.ends_with(')') => (user, None),
+        _ => (stem, None),
     }
 }
 
@@ -142,15 +161,14 @@ fn strip_role(stem: &str) -> Option<(&str, Role)> {
         })
 }
 
-/// Drops the ` (1)` that a browser adds to a second download.
-fn strip_copy_mark(stem: &str) -> Option<&str> {
-    strip_number(stem.strip_suffix(')')?, "(").map(str::trim_end)
-}
-
-fn strip_number<'a>(stem: &'a str, before: &str) -> Option<&'a str> {
-    let rest = stem.trim_end_matches(|c: char| c.is_ascii_digit());
-    rest.strip_suffix(before)
-        .filter(|_| rest.len() < stem.len())
+/// Takes off the number that a browser or a course system gives a second copy: the 2 of `a (2)` or `a-2`.
+pub fn split_copy(stem: &str) -> Option<(&str, u64)> {
+    let (rest, digits) = match stem.strip_suffix(')') {
+        Some(inside) => inside.rsplit_once('(')?,
+        None => stem.rsplit_once('-')?,
+    };
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| (rest.trim_end(), digits.parse().unwrap_or(u64::MAX)))
 }
 
 #[cfg(test)]

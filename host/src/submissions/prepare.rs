@@ -1,161 +1,49 @@
 //! From a submitted file to a library that may be loaded, or the reason there is none.
 
 use super::Submission;
-use super::names::Form;
-use crate::base::cache::MAX_LIBRARY_BYTES;
-use crate::base::cache::keep;
+use super::names::{self, Form};
+use crate::base::cache::{self, MAX_LIBRARY_BYTES};
 use crate::base::error::{Error, OrFile, Result};
 use crate::base::files;
-use crate::languages::rust::Author;
-use crate::languages::rust::{Builder, MAX_SOURCE_BYTES};
-use crate::seats::inspect::{self};
-use crate::seats::{Fault, ForfeitKind, Role};
+use crate::languages::{
+    self, Author, Builder, Built, GameFile, MAX_SOURCE_BYTES, Source, game_file,
+};
+use crate::seats::isolation::{Entrant, Program};
+use crate::seats::{Fault, ForfeitKind, Role, inspect};
 use crate::text;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::SystemTime;
 
 /// One role of one student, ready to play or to forfeit.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Plugin {
-    /// The name of the submitted file.
-    pub file: String,
-    pub modified: SystemTime,
+    pub submission: Submission,
+    pub role: Role,
     /// BLAKE3 of the submitted file, in hexadecimal.
     pub hash: String,
-    pub library: Result<PathBuf, Fault>,
-    /// What the library was built from, if it was built.
-    pub source: Option<Vec<u8>>,
+    pub program: Result<Program, Fault>,
+    /// What the program was built from, if it was built.
+    pub source: Option<Source>,
 }
 
-/// Builds a source if need be, and checks the library's bytes. With `keep_in`, the bytes that were
-/// checked are copied there under their hash, so that replacing the submission changes nothing.
-pub fn prepare(
-    submission: &Submission,
-    role: Role,
-    builder: &Builder,
-    keep_in: Option<&Path>,
-) -> Result<Plugin> {
-    prepare_from(read(submission)?, submission, role, builder, keep_in)
-}
-
-/// A submission's bytes, or its size if that is over the limit.
-type Contents = Result<Vec<u8>, u64>;
-
-fn prepare_from(
-    contents: Contents,
-    submission: &Submission,
-    role: Role,
-    builder: &Builder,
-    keep_in: Option<&Path>,
-) -> Result<Plugin> {
-    let Submission {
-        path,
-        file,
-        form,
-        modified,
-    } = submission;
-    let refuse = |objection: String| {
-        Fault::new(
-            ForfeitKind::Load,
-            text::harmless(&format!("{file} {objection}")),
-        )
-    };
-    let hash = hash_of(&contents);
-    let plugin = |library| Plugin {
-        file: file.clone(),
-        modified: *modified,
-        hash,
-        library,
-        source: None,
-    };
-
-    let Ok(submitted) = contents else {
-        return Ok(plugin(Err(refuse(format!(
-            "is larger than the limit of {}.\nLeave out large tables, and build with --release.",
-            text::bytes(size_limit(*form))
-        )))));
-    };
-    let game = builder.game().filter(|_| role == Role::Player);
-    if role == Role::Player && game.is_none() {
-        return Err(Error::Usage(format!(
-            "{file} is a Player, which needs its course's game. Put the file NAME{} beside it.",
-            crate::languages::rust::game_file::ENDING
-        )));
-    }
-    let source = (*form == Form::Source).then(|| submitted.clone());
-    let (library, bytes) = match form {
-        Form::Library => (path.clone(), submitted),
-        Form::Source => match builder.build(file, &submitted, Author::Student, game.is_some())? {
-            Ok(built) => built,
-            Err(objection) => return Ok(plugin(Err(refuse(objection)))),
-        },
-    };
-    if let Some(objection) = inspect::objection(&bytes, role).or_else(|| game?.objection_to(&bytes))
-    {
-        return Ok(plugin(Err(refuse(objection))));
-    }
-    let library = match keep_in {
-        Some(folder) => keep(&bytes, folder)?,
-        None => library,
-    };
-    let library = std::path::absolute(&library).or_file("find", &library)?;
-    Ok(Plugin {
-        source,
-        ..plugin(Ok(library))
-    })
-}
-
-/// The library of a source that was kept from the file of this name.
-pub fn rebuild(
-    file: &str,
-    source: Vec<u8>,
-    role: Role,
-    builder: &Builder,
-    keep_in: &Path,
-) -> Result<Result<PathBuf, Fault>> {
-    let submission = Submission {
-        path: file.into(),
-        file: file.into(),
-        form: Form::Source,
-        modified: SystemTime::UNIX_EPOCH,
-    };
-    Ok(prepare_from(Ok(source), &submission, role, builder, Some(keep_in))?.library)
-}
-
-fn read(Submission { path, form, .. }: &Submission) -> Result<Contents> {
-    let (size, limit) = (
-        fs::metadata(path).or_file("read", path)?.len(),
-        size_limit(*form),
-    );
-    if size > limit {
-        return Ok(Err(size));
-    }
-    files::read(path, limit).map(Ok)
-}
-
-fn size_limit(form: Form) -> u64 {
-    match form {
-        Form::Source => MAX_SOURCE_BYTES,
-        Form::Library => MAX_LIBRARY_BYTES,
+impl Plugin {
+    pub fn entrant(&self, name: &str) -> Entrant {
+        Entrant::plugin(name, self.role, self.program.clone())
     }
 }
 
-/// The [`Plugin::hash`] that preparing this submission would give.
-pub fn hash(submission: &Submission) -> Result<String> {
-    Ok(hash_of(&read(submission)?))
+/// Stands in for a role that was not submitted, and forfeits every game.
+pub fn missing(user: &str, role: Role) -> Entrant {
+    let files = names::expected(user, role);
+    let message = format!("no {role} was submitted.\nAdd {files} to the folder.");
+    Entrant::plugin(user, role, Err(Fault::new(ForfeitKind::Missing, message)))
 }
 
-fn hash_of(contents: &Contents) -> String {
-    match contents {
-        Ok(bytes) => blake3::hash(bytes).to_string(),
-        Err(size) => blake3::hash(&size.to_le_bytes()).to_string(),
-    }
-}
-
-/// [`prepare`] on `jobs` threads. The plugins come back in the order asked for.
+/// Builds each source and checks each library, on `jobs` threads. The plugins come back in the order
+/// asked for. With `keep_in`, the bytes that were checked are copied there under their hash, so that
+/// replacing a submission changes nothing.
 pub fn prepare_all(
     wanted: &[(&Submission, Role)],
     builder: &Builder,
@@ -167,26 +55,25 @@ pub fn prepare_all(
     // may be too large to hold, come first.
     let mut tasks = Vec::new();
     for (&(submission, role), result) in wanted.iter().zip(&mut results) {
-        let source = (submission.form == Form::Source).then(|| read(submission));
-        tasks.push((submission, role, source.transpose()?, result));
+        let contents = match submission.form {
+            Form::Source => Some(read(submission)?),
+            Form::Library => None,
+        };
+        tasks.push((submission, role, contents, result));
     }
-    tasks.sort_by_key(|task| task.0.form);
+    tasks.sort_by_key(|(submission, ..)| submission.form);
     let queue = Mutex::new(tasks.into_iter());
     let failed = AtomicBool::new(false);
-    let next = || {
-        queue
-            .lock()
-            .ok()?
-            .next()
-            .filter(|_| !failed.load(Ordering::Relaxed))
-    };
+    let next = || queue.lock().ok()?.next();
     let work = || {
-        while let Some((submission, role, source, result)) = next() {
-            let outcome = result.insert(match source {
-                Some(source) => prepare_from(source, submission, role, builder, keep_in),
-                None => prepare(submission, role, builder, keep_in),
-            });
-            failed.fetch_or(outcome.is_err(), Ordering::Relaxed);
+        while !failed.load(Ordering::Relaxed)
+            && let Some((submission, role, contents, result)) = next()
+        {
+            let plugin = contents
+                .map_or_else(|| read(submission), Ok)
+                .and_then(|contents| prepare(contents, submission, role, builder, keep_in));
+            failed.fetch_or(plugin.is_err(), Ordering::Relaxed);
+            *result = Some(plugin);
         }
     };
     std::thread::scope(|scope| {
@@ -198,4 +85,125 @@ pub fn prepare_all(
     });
     drop(queue);
     results.into_iter().flatten().collect()
+}
+
+fn prepare(
+    contents: Contents,
+    submission: &Submission,
+    role: Role,
+    builder: &Builder,
+    keep_in: Option<&Path>,
+) -> Result<Plugin> {
+    let (file, hash) = (&submission.file, contents.hash());
+    let mut source = None;
+    let program = match (contents, submission.form) {
+        (Contents::TooLarge(_), form) => {
+            let limit = text::bytes(size_limit(form));
+            let why = format!(
+                "is larger than the limit of {limit}.\nLeave out large tables, and build with --release."
+            );
+            Err(load_fault(file, &why))
+        }
+        (Contents::Bytes(bytes), Form::Source) => build(
+            source.insert(Source::new(file, bytes)),
+            role,
+            builder,
+            keep_in,
+        )?,
+        (Contents::Bytes(bytes), Form::Library) => {
+            let program = languages::program(file, submission.path.clone());
+            let game = game_for(file, role, builder)?;
+            accept(Built { program, bytes }, role, game, keep_in)?
+        }
+    };
+    Ok(Plugin {
+        submission: submission.clone(),
+        role,
+        hash,
+        source: source.filter(|_| program.is_ok()),
+        program,
+    })
+}
+
+/// [`prepare_all`] for one source that lies in no folder.
+pub fn build(
+    source: &Source,
+    role: Role,
+    builder: &Builder,
+    keep_in: Option<&Path>,
+) -> Result<Result<Program, Fault>> {
+    let game = game_for(source.main(), role, builder)?;
+    match builder.build(source, Author::Student, game)? {
+        Ok(built) => accept(built, role, game, keep_in),
+        Err(why) => Ok(Err(load_fault(source.main(), &why))),
+    }
+}
+
+/// The course's own game, if the role is one that needs it.
+fn game_for<'a>(file: &str, role: Role, builder: &'a Builder) -> Result<Option<&'a GameFile>> {
+    match (role, builder.game()) {
+        (Role::Player, None) => Err(Error::Usage(format!(
+            "{file} is a Player, which needs its course's game. Put the file NAME{} beside it.",
+            game_file::ENDING
+        ))),
+        (Role::Player, game) => Ok(game),
+        _ => Ok(None),
+    }
+}
+
+/// Checks a library's bytes, and keeps them if that is wanted.
+fn accept(
+    Built { mut program, bytes }: Built,
+    role: Role,
+    game: Option<&GameFile>,
+    keep_in: Option<&Path>,
+) -> Result<Result<Program, Fault>> {
+    if let Some(why) = inspect::objection(&bytes, role).or_else(|| game?.objection_to(&bytes)) {
+        return Ok(Err(load_fault(&program.file, &why)));
+    }
+    if let Some(folder) = keep_in {
+        program.path = cache::keep(&bytes, folder)?;
+    }
+    program.path = std::path::absolute(&program.path).or_file("find", &program.path)?;
+    Ok(Ok(program))
+}
+
+/// `why` is the rest of a sentence that starts with the file's name.
+fn load_fault(file: &str, why: &str) -> Fault {
+    Fault::new(ForfeitKind::Load, text::harmless(&format!("{file} {why}")))
+}
+
+/// The [`Plugin::hash`] that preparing this submission would give.
+pub fn hash(submission: &Submission) -> Result<String> {
+    Ok(read(submission)?.hash())
+}
+
+enum Contents {
+    Bytes(Vec<u8>),
+    /// With its size.
+    TooLarge(u64),
+}
+
+impl Contents {
+    fn hash(&self) -> String {
+        match self {
+            Self::Bytes(bytes) => blake3::hash(bytes).to_string(),
+            Self::TooLarge(size) => blake3::hash(&size.to_le_bytes()).to_string(),
+        }
+    }
+}
+
+fn read(Submission { path, form, .. }: &Submission) -> Result<Contents> {
+    let size = fs::metadata(path).or_file("read", path)?.len();
+    if size > size_limit(*form) {
+        return Ok(Contents::TooLarge(size));
+    }
+    files::read(path, size_limit(*form)).map(Contents::Bytes)
+}
+
+fn size_limit(form: Form) -> u64 {
+    match form {
+        Form::Source => MAX_SOURCE_BYTES,
+        Form::Library => MAX_LIBRARY_BYTES,
+    }
 }

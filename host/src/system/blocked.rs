@@ -79,7 +79,7 @@ fn policy_advice_on(os: &str, message: &str) -> Option<&'static str> {
             "Windows blocks programs that are not signed, and what you build is not. Work in WSL, or see Smart App Control in Windows Security; on a managed computer, ask its administrator.",
         ),
         "macos" if message.contains("disallowed by system policy") => Some(
-            "macOS blocks libraries that are not signed. Use the .rs source instead; on a managed computer, ask its administrator.",
+            "macOS blocks libraries that are not signed. Use the source instead; on a managed computer, ask its administrator.",
         ),
         _ => None,
     }

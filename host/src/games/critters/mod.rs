@@ -26,16 +26,16 @@ mod worlds;
 pub use played::{Game, Meeting, Played, Standing};
 pub use referee::{payoff, play};
 pub use replay::replay;
-pub use rules::{MAX_CRITTERS, Rules, Setup, Species, Variety};
+pub use rules::{Rules, Setup, Species, Variety};
 pub use tape::Tape;
-pub use world::{Critter, Encounter, World};
+pub use world::{Encounter, World};
 pub use worlds::Worlds;
 
 use crate::base::error::Result;
 use crate::game::record::{Record, RecordError};
 use crate::game::{
-    self, Check, Checking, Example, Flag, Format, Given, Info, Negligible, Page, Player, Redact,
-    Refusal, Setting, Summary,
+    self, Check, Checking, Flag, Format, Given, Info, Negligible, Page, Player, Redact, Refusal,
+    Setting, Summary,
 };
 use crate::seats::isolation::{Entrant, Seating};
 use crate::seats::{House, Role};
@@ -84,12 +84,6 @@ pub static INFO: Info = Info {
         share: 0.02,
     },
     own: None,
-    examples: &[Example {
-        name: "beavis",
-        role: Role::Wolf,
-        source: include_str!("assets/examples/beavisWolf.rs"),
-        is_handed_out: false,
-    }],
 };
 
 impl game::Game for Rules {
@@ -153,14 +147,6 @@ impl game::Game for Rules {
             .iter()
             .map(|entrant| check::animal(self, checking, entrant));
         Ok(each.collect::<Result<Vec<_>>>()?.concat())
-    }
-
-    fn starter(&self, role: Role) -> String {
-        let task = match role {
-            Role::Wolf => "How it moves and decides is up to you.",
-            _ => "Make it look, move and decide as the handout says.",
-        };
-        include_str!("assets/Animal.rs").replace("{task}", task)
     }
 
     fn is_move(&self, ask: &Ask) -> bool {

@@ -4,11 +4,11 @@ use super::Custom;
 use crate::base::console::Console;
 use crate::base::error::{Error, Result};
 use crate::game::{Format, Game, Info, Negligible, Own, Page, SET, Words};
-use crate::languages::rust::{Builder, GameFile, game_file};
+use crate::languages::{Builder, GameFile, game_file};
 use crate::seats::Role;
 use crate::seats::isolation::{self, Limits, Referee, RunOptions};
 use crate::settings::{LIMITS, course};
-use crate::{games, text};
+use crate::{games, languages, text};
 use plugin_api::abi::referee::{Call, Description, decode};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -32,8 +32,8 @@ pub fn open(path: &Path, console: &'static dyn Console) -> Result<Arc<dyn Game>>
     if let Some(objection) = objection(&file.name) {
         return Err(refuse(objection + ". Rename it"));
     }
-    let builder = Builder::new(|line| console.note(line)).with_game(Some(&file));
-    let library = builder.referee()?.0;
+    let builder = Builder::new(console, Some(&file));
+    let library = builder.referee()?.program;
     let referee = Referee::new(file.file_name(), {
         let library = library.clone();
         move || Ok(library.clone())
@@ -59,7 +59,7 @@ pub fn open(path: &Path, console: &'static dyn Console) -> Result<Arc<dyn Game>>
             file,
         },
     );
-    game.kept.get_or_init(|| library);
+    game.kept.get_or_init(|| library.path);
     Ok(Arc::new(game))
 }
 
@@ -95,14 +95,12 @@ fn make(name: &str, own: Own) -> Custom {
     let (name, own): (&str, &Own) = (name.to_owned().leak(), Box::leak(Box::new(own)));
     let title = text::one_line(&own.description.title).leak();
     let kept = Arc::<OnceLock<PathBuf>>::default();
+    let file = format!("{name}{}", game_file::ENDING);
     let find = {
-        let kept = kept.clone();
+        let (kept, file) = (kept.clone(), file.clone());
         move || match kept.get() {
-            Some(library) => Ok(library.clone()),
-            None => Ok(Builder::new(|_| {})
-                .with_game(own.file.as_ref())
-                .referee()?
-                .0),
+            Some(library) => Ok(languages::program(&file, library.clone())),
+            None => Ok(Builder::silent(own.file.as_ref()).referee()?.program),
         }
     };
     let settings = own.description.settings.iter();
@@ -112,7 +110,7 @@ fn make(name: &str, own: Own) -> Custom {
         settings: settings
             .map(|one| (one.key.to_string(), one.usual))
             .collect(),
-        referee: Arc::new(Referee::new(format!("{name}{}", game_file::ENDING), find)),
+        referee: Arc::new(Referee::new(file, find)),
         kept,
     }
 }
@@ -145,7 +143,6 @@ fn info(name: &'static str, title: &'static str, own: &'static Own) -> Info {
             style: include_str!("assets/page.css"),
             markup: include_str!("assets/page.html"),
         },
-        examples: &[],
         // One game in 40 lost in place of won.
         negligible: Negligible {
             least: 0.1,

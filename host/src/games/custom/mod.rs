@@ -180,13 +180,6 @@ impl game::Game for Custom {
         self.kept.get_or_init(|| library);
     }
 
-    fn starter(&self, _: Role) -> String {
-        include_str!("assets/Player.rs")
-            .replace("TheGame", &self.own.description.type_name)
-            .replace("the_game", &self.info.name.replace('-', "_"))
-            .replace("{game}", self.info.name)
-    }
-
     fn prompt(&self, ask: &Ask) -> Prompt {
         terminal::prompt(ask)
     }

@@ -4,7 +4,7 @@
 use super::Custom;
 use crate::base::error::{Error, Result};
 use crate::base::seeds;
-use crate::languages::rust::game_file;
+use crate::languages::game_file;
 use crate::seats::Stop;
 use crate::seats::isolation::{Seating, Session};
 use crate::system::MAX_ATTACHED_BYTES;

@@ -23,8 +23,8 @@ use crate::base::error::Result;
 use crate::game::check::match_ups;
 use crate::game::record::RecordError;
 use crate::game::{
-    self, Check, Checking, Example, Flag, Format, Given, Info, Negligible, Page, Player, Redact,
-    Refusal, Setting, Summary, Words,
+    self, Check, Checking, Flag, Format, Given, Info, Negligible, Page, Player, Redact, Refusal,
+    Setting, Summary, Words,
 };
 use crate::seats::isolation::{Entrant, Seating};
 use crate::seats::{House, Role, Side};
@@ -68,38 +68,6 @@ static INFO: Info = Info {
         share: 0.0,
     },
     own: None,
-    examples: &[
-        Example {
-            name: "guide",
-            role: Role::Offense,
-            source: include_str!("assets/examples/guideOffense.rs"),
-            is_handed_out: true,
-        },
-        Example {
-            name: "beavis",
-            role: Role::Offense,
-            source: include_str!("assets/examples/beavisOffense.rs"),
-            is_handed_out: false,
-        },
-        Example {
-            name: "beavis",
-            role: Role::Defense,
-            source: include_str!("assets/examples/beavisDefense.rs"),
-            is_handed_out: false,
-        },
-        Example {
-            name: "lookahead",
-            role: Role::Offense,
-            source: include_str!("assets/examples/lookaheadOffense.rs"),
-            is_handed_out: false,
-        },
-        Example {
-            name: "lookahead",
-            role: Role::Defense,
-            source: include_str!("assets/examples/lookaheadDefense.rs"),
-            is_handed_out: false,
-        },
-    ],
 };
 
 impl game::Game for Rules {
@@ -170,13 +138,6 @@ impl game::Game for Rules {
     fn check(&self, checking: &Checking, entrants: &[Entrant]) -> Result<Vec<Check>> {
         let variants = settings::other_forests(self);
         match_ups::check(Arc::new(*self), &variants, checking, entrants)
-    }
-
-    fn starter(&self, role: Role) -> String {
-        match role {
-            Role::Offense => include_str!("assets/Offense.rs").into(),
-            _ => include_str!("assets/Defense.rs").into(),
-        }
     }
 
     fn is_move(&self, ask: &Ask) -> bool {

@@ -2,6 +2,7 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::files;
+use crate::languages::Source;
 use crate::text;
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
@@ -48,6 +49,15 @@ impl GameFile {
     pub fn crate_root(&self, prefix: &str) -> String {
         let (name, file) = (&self.name, self.file_name());
         format!("plugin_api::game_crate!(\"{name}\", \"{prefix}{file}\");\n")
+    }
+
+    /// The source of the library with which the host referees it.
+    pub fn referee(&self) -> Source {
+        let text = format!(
+            "plugin_api::export_referee!({}::MatchboxGame);",
+            self.crate_name()
+        );
+        Source::new("referee.rs", text)
     }
 
     pub fn hash(&self) -> String {

@@ -1,11 +1,142 @@
-//! Rust: a source is built into a library against the host's own copy of `plugin-api`.
+//! Rust: a source is built into a library against the host's own copy of `plugin-api`. A course's own game
+//! is written in it too.
 
-mod build;
-mod compile;
 pub mod game_file;
+mod own;
+mod rustc;
 pub mod sdk;
-pub mod source;
+mod source;
+pub mod starter;
 mod toolchain;
 
-pub use build::{Author, Builder, MAX_SOURCE_BYTES};
 pub use game_file::GameFile;
+pub use own::Own;
+
+use super::compiler::Compiler;
+use super::{Builder, Example, Files, Language, Source, Tooling};
+use crate::base::error::Result;
+use crate::seats::Role;
+use crate::seats::isolation::{Crash, Runtime};
+use crate::system::Ending;
+use std::sync::LazyLock;
+
+const API_FOLDER: &str = "plugin-api";
+
+const TRIVIAL_FILE: &str = "canary.rs";
+const TRIVIAL_OFFENSE: &str = "use plugin_api::prelude::*;
+#[derive(Default)]
+struct Idle;
+impl Offense for Idle {
+    fn next_move(&mut self, _: &Board, _: &mut GameRng) -> Option<PyroMove> { None }
+}
+export! { offense: Idle }";
+
+pub struct Rust;
+
+impl Language for Rust {
+    fn name(&self) -> &'static str {
+        "Rust"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["rs"]
+    }
+
+    fn tooling(&self, name: &str) -> Option<Tooling> {
+        Some(match name {
+            "Cargo.toml" => Tooling::Manifest,
+            "Cargo.lock" | starter::GAME_ROOT => Tooling::Support,
+            "build.rs" => Tooling::BuildScript,
+            "lib.rs" | "main.rs" | "mod.rs" => Tooling::Root,
+            "target" => Tooling::Output,
+            API_FOLDER => Tooling::Api,
+            _ => return None,
+        })
+    }
+
+    fn roles_in(&self, text: &str) -> Option<Vec<Role>> {
+        source::exports(text)
+    }
+
+    fn without_comments(&self, text: &str) -> String {
+        source::without_comments(text)
+    }
+
+    fn refused_uses(&self, text: &str) -> Vec<(usize, &'static str)> {
+        source::refused_uses(text)
+    }
+
+    fn edition(&self) -> blake3::Hash {
+        static EDITION: LazyLock<blake3::Hash> = LazyLock::new(|| {
+            blake3::keyed_hash(
+                sdk::api_hash().as_bytes(),
+                rustc::FLAGS.join(" ").as_bytes(),
+            )
+        });
+        *EDITION
+    }
+
+    fn compiler(&self, builder: &Builder, game: Option<&GameFile>) -> Result<Box<dyn Compiler>> {
+        Ok(Box::new(rustc::Rustc::new(builder, game)?))
+    }
+
+    fn trivial_offense(&self) -> Source {
+        Source::new(TRIVIAL_FILE, TRIVIAL_OFFENSE)
+    }
+
+    fn starter(&self, user: &str, role: Role, own: Option<&Own>) -> String {
+        starter::source(user, role, own)
+    }
+
+    fn project(&self, user: &str, roles: &[Role], game: Option<&GameFile>) -> Files {
+        starter::project(user, roles, game)
+    }
+
+    fn api(&self) -> (&'static str, &'static [(&'static str, &'static str)]) {
+        (API_FOLDER, plugin_api::sources::FILES)
+    }
+
+    fn examples(&self) -> Vec<Example> {
+        let mut all = vec![Example {
+            source: Source::new("guideOffense.rs", include_str!("assets/guideOffense.rs")),
+            is_handed_out: true,
+        }];
+        all.extend(matchbox_examples::FILES.map(|(file, text)| Example {
+            source: Source::new(file, text),
+            is_handed_out: false,
+        }));
+        all
+    }
+}
+
+impl Runtime for Rust {
+    fn crash(&self, ending: Ending, last_words: &str) -> Crash {
+        match ending {
+            Ending::Aborted if last_words.contains("memory allocation of") => Crash::OutOfMemory,
+            Ending::Aborted if last_words.contains("overflowed its stack") => {
+                Crash::Ended(Ending::StackOverflow)
+            }
+            _ => Crash::Ended(ending),
+        }
+    }
+
+    fn advice(&self, crash: Crash) -> &'static str {
+        let Crash::Ended(ending) = crash else {
+            return "Look for a collection that grows without end, or keep fewer positions.";
+        };
+        match ending {
+            Ending::StackOverflow => {
+                "Look for recursion that never ends, or move a huge local array into a Vec."
+            }
+            Ending::Aborted => {
+                "Do not call std::process::abort. A panic also aborts if it happens during another, or with panic = \"abort\"."
+            }
+            Ending::Exited(_) => {
+                "A strategy must return its answer, and never call std::process::exit."
+            }
+            Ending::BadMemory => "It touched memory that is not its own. Look at its unsafe code.",
+            Ending::Signal(_) => "Look at its unsafe code, and build it without target-cpu=native.",
+            Ending::HungUp => "Look for unsafe code that closes or writes to what it does not own.",
+        }
+    }
+}

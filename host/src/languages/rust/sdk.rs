@@ -17,17 +17,6 @@ pub const LOCK: &str = include_str!("../../../assets/sdk.lock");
 
 const WORKSPACE: &str = "[workspace]\nresolver = \"3\"\nmembers = [\"plugin-api\"]\n";
 
-/// Writes the `plugin-api` package that this host was built from into `folder`.
-pub fn write_api(folder: &Path) -> Result<()> {
-    plugin_api::sources::FILES
-        .iter()
-        .try_for_each(|(name, contents)| {
-            let path = folder.join(name);
-            path.parent().map_or(Ok(()), files::create_folder)?;
-            files::write(&path, contents.as_bytes())
-        })
-}
-
 /// Changes whenever `plugin-api` or its dependencies do.
 pub fn version() -> blake3::Hash {
     let mut hasher = blake3::Hasher::new();
@@ -134,9 +123,8 @@ impl Sdk {
     }
 
     fn build(&self, work: &Path) -> Result<()> {
-        write_api(&work.join("plugin-api"))?;
-        files::write(&work.join("Cargo.toml"), WORKSPACE.as_bytes())?;
-        files::write(&work.join("Cargo.lock"), LOCK.as_bytes())?;
+        files::write_tree(&work.join("plugin-api"), plugin_api::sources::FILES)?;
+        files::write_tree(work, &[("Cargo.toml", WORKSPACE), ("Cargo.lock", LOCK)])?;
         let cargo = |extra: &[&str]| {
             run(Command::new("cargo")
                 .args(["build", "--release", "--lib", "--target-dir", "target"])

@@ -2,6 +2,37 @@
 
 use crate::seats::Role;
 
+/// What confinement refuses, and the words that show a use of it.
+const REFUSED: [(&str, &[&str]); 5] = [
+    (
+        "files",
+        &[
+            "std::fs",
+            "fs::",
+            "File::",
+            "OpenOptions",
+            "include_str!",
+            "include_bytes!",
+            "include!",
+        ],
+    ),
+    (
+        "threads",
+        &[
+            "thread::spawn",
+            "thread::scope",
+            "thread::Builder",
+            "thread::{",
+        ],
+    ),
+    (
+        "sockets",
+        &["std::net", "net::", "TcpStream", "TcpListener", "UdpSocket"],
+    ),
+    ("other processes", &["process::Command", "Command::new"]),
+    ("environment variables", &["env::var", "env!("]),
+];
+
 /// The roles that its `export!` names; `None` if it has no `export!`.
 pub fn exports(source: &str) -> Option<Vec<Role>> {
     let code = without_comments(source);
@@ -37,10 +68,34 @@ pub fn without_comments(source: &str) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
+/// The first line that shows each kind of use, leaving out comments and the unit tests at the end.
+pub fn refused_uses(source: &str) -> Vec<(usize, &'static str)> {
+    let code = source.split("#[cfg(test)]").next().unwrap_or("");
+    let shows = |line: &str, sign: &str| {
+        let line = line.split("//").next().unwrap_or("");
+        line.match_indices(sign)
+            .any(|(at, _)| !line[..at].ends_with(|c: char| c.is_alphanumeric()))
+    };
+    let first = |signs: &[&str]| {
+        code.lines()
+            .position(|line| signs.iter().any(|sign| shows(line, sign)))
+    };
+    REFUSED
+        .iter()
+        .filter_map(|(what, signs)| Some((first(signs)? + 1, *what)))
+        .collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use Role::{Defense, Offense, Wolf};
+
+    #[test]
+    fn code_is_flagged_but_comments_tests_and_lookalikes_are_not() {
+        let source = "// std::net\nlet path = bfs::run();\nuse std::fs;\nstd::thread::spawn(f);\n#[cfg(test)]\nCommand::new(x);";
+        assert_eq!(refused_uses(source), [(3, "files"), (4, "threads")]);
+    }
 
     #[test]
     fn only_the_keys_of_a_real_export_count() {

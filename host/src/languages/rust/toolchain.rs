@@ -1,7 +1,7 @@
 //! What can be missing from a student's Rust, and how to get it on each system.
 
-use super::compile::LIMITS;
 use crate::base::error::Error;
+use crate::languages::compiler::LIMITS;
 use crate::system;
 use std::env::consts::{ARCH, OS};
 

@@ -213,7 +213,7 @@ fn as_first_uploaded(file: &str) -> String {
     }
     let moved = || {
         let (first, rest) = file.split_once('.')?;
-        let (first, copy) = first.rsplit_once('-').filter(|(_, copy)| is_number(copy))?;
+        let (first, copy) = names::split_copy(first)?;
         let (middle, extension) = rest.rsplit_once('.')?;
         let moved = format!("{first}.{middle}-{copy}.{extension}");
         names::parse(&moved, None).map(|_| moved)

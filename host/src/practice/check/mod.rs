@@ -1,15 +1,14 @@
 //! A student's own check before submitting: does each role do what its handout asks?
 
 mod page;
-mod source;
 
 use crate::base::error::Result;
 use crate::game::{Check, CheckName, Checking, Info};
-use crate::languages::rust::Builder;
+use crate::languages::{self, Builder};
 use crate::seats::Role;
-use crate::seats::isolation::{self, Entrant, RunOptions};
+use crate::seats::isolation::{self, RunOptions};
 use crate::settings::Context;
-use crate::submissions::{self, Student};
+use crate::submissions::{self, Plugin, Student, Submission, names};
 use crate::text;
 use serde::Serialize;
 
@@ -63,7 +62,7 @@ impl Checker {
         context.commands = context.commands.without_dir();
         Self {
             required: Some(context.settings.game.info()),
-            builder: builder.with_game(context.settings.game.info().file()),
+            builder,
             games: vec![context],
             seed: FIXED_SEED,
             jobs,
@@ -79,7 +78,7 @@ impl Checker {
             .flat_map(|one| one.settings.game.info().roles);
         let mut report = Report {
             missing: roles.filter(lacks).map(|role| role.name()).collect(),
-            warnings: student.roles.values().flat_map(source::warnings).collect(),
+            warnings: student.roles.values().flat_map(warnings).collect(),
             ..Report::new(&student.name, self.seed)
         };
         for &role in self
@@ -88,33 +87,44 @@ impl Checker {
             .flat_map(|game| game.roles)
             .filter(lacks)
         {
-            let stem = format!("{}{role}", student.name);
-            let message = format!("expected {stem}.rs or {stem}.so, and found neither.");
+            let files = names::expected(&student.name, role);
+            let message = format!("expected {files}, and found neither.");
             report.add([Check::new(role, CheckName::Submitted, Err(message))]);
         }
         for context in &self.games {
             let (game, checking) = (&context.settings.game, self.checking(context)?);
             let (mut entrants, roles) = (Vec::new(), game.info().roles);
-            for (entrant, file) in self.entrants(student, roles)? {
-                let probe = entrant.clone();
-                let fault = isolation::run_one(&checking.options, move |seating| {
-                    seating.load_fault(&probe)
-                })?;
-                if fault.is_some()
-                    && entrant.is_library()
-                    && let Some((known_good, _)) = self.builder.known_good()
-                {
-                    isolation::require_loading(&checking.options, known_good)?;
+            for plugin in self.prepare(student, roles)? {
+                let loads = self.loads(&plugin, &checking.options)?;
+                if loads.passed {
+                    entrants.push(plugin.entrant(&student.name));
                 }
-                let loads = format!("{} loads.", text::one_line(&file));
-                let outcome = fault.map_or(Ok(loads), |fault| Err(fault.message));
-                entrants.extend(outcome.is_ok().then(|| entrant.clone()));
-                report.add([Check::new(entrant.role, CheckName::Loads, outcome)]);
+                report.add([loads]);
             }
             report.add(game.check(&checking, &entrants)?);
         }
         report.checks.sort_by_key(|check| Role::named(check.role));
         Ok(report)
+    }
+
+    /// A library that fails to load is blamed only if a good one loads.
+    fn loads(&self, plugin: &Plugin, options: &RunOptions) -> Result<Check> {
+        let entrant = plugin.entrant("");
+        let outcome =
+            match isolation::run_one(options, move |seating| seating.load_fault(&entrant))? {
+                None => Ok(format!(
+                    "{} loads.",
+                    text::one_line(&plugin.submission.file)
+                )),
+                Some(fault) => Err(fault.message),
+            };
+        if outcome.is_err()
+            && plugin.program.is_ok()
+            && let Some(known_good) = self.builder.known_good()
+        {
+            isolation::require_loading(options, known_good.program)?;
+        }
+        Ok(Check::new(plugin.role, CheckName::Loads, outcome))
     }
 
     /// Tests its first game itself; `None` unless that is a course's own.
@@ -140,17 +150,24 @@ impl Checker {
         })
     }
 
-    /// Those of these roles that the student has, each with the name of its file.
-    pub fn entrants(&self, student: &Student, roles: &[Role]) -> Result<Vec<(Entrant, String)>> {
-        let own = roles
-            .iter()
-            .filter_map(|&role| Some((student.roles.get(&role)?, role)));
-        let own: Vec<_> = own.collect();
-        let plugins = submissions::prepare_all(&own, &self.builder, None, self.jobs)?;
-        let entrant = |(&(_, role), plugin): (_, submissions::Plugin)| {
-            let entrant = Entrant::plugin(&student.name, role, &plugin.file, plugin.library);
-            (entrant, plugin.file)
-        };
-        Ok(own.iter().zip(plugins).map(entrant).collect())
+    /// Those of these roles that the student has.
+    pub fn prepare(&self, student: &Student, roles: &[Role]) -> Result<Vec<Plugin>> {
+        let own = |&role: &Role| Some((student.roles.get(&role)?, role));
+        let wanted = Vec::from_iter(roles.iter().filter_map(own));
+        submissions::prepare_all(&wanted, &self.builder, None, self.jobs)
     }
+}
+
+/// Of what confinement refuses, for students whose own system would let it pass.
+fn warnings(submission: &Submission) -> Vec<String> {
+    let file = &submission.file;
+    let Some((language, text)) = languages::of(file).zip(submission.text()) else {
+        return Vec::new();
+    };
+    let warn = |(line, what)| {
+        format!(
+            "{file}:{line} seems to use {what}. Grading refuses that, even if this machine does not."
+        )
+    };
+    language.refused_uses(&text).into_iter().map(warn).collect()
 }

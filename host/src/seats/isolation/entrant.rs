@@ -1,8 +1,8 @@
 //! Someone who can be given a seat.
 
-use super::Referee;
+use super::{Referee, Runtime};
 use crate::base::error::Result;
-use crate::seats::{Fault, ForfeitKind, House, Role, Stop};
+use crate::seats::{Fault, House, Role, Stop};
 use plugin_api::abi::{Answer, Ask, Maker};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
@@ -30,10 +30,19 @@ pub(super) enum Player {
 /// Answers a question at a step, with no clock.
 pub type Person = Arc<dyn Fn(u32, &Ask) -> Result<Answer, Stop> + Send + Sync>;
 
-pub(super) struct Library {
+/// What is run to play a student's role.
+#[derive(Clone)]
+pub struct Program {
+    /// Of its library.
     pub path: PathBuf,
     /// The submitted file's name, for messages.
     pub file: String,
+    pub runtime: &'static dyn Runtime,
+}
+
+/// A [`Program`], and what has been learnt of it in this run.
+pub(super) struct Library {
+    pub program: Program,
     /// Whether it loads and has the right layout. A child finds out, once, so that a library which
     /// hangs while loading costs ten seconds and not ten a game.
     pub vetted: OnceLock<Result<Option<Fault>>>,
@@ -44,10 +53,9 @@ pub(super) struct Library {
 }
 
 impl Library {
-    pub fn new(path: PathBuf, file: &str) -> Self {
+    pub fn new(program: Program) -> Self {
         Self {
-            path,
-            file: file.into(),
+            program,
             vetted: OnceLock::new(),
             old_libc: AtomicBool::new(false),
             opened: OnceLock::new(),
@@ -82,25 +90,12 @@ impl Entrant {
         Self::new(name, role, Player::Person(person))
     }
 
-    /// `file` is the submitted file's name, and `library` its library or the reason it has none.
-    pub fn plugin(name: &str, role: Role, file: &str, library: Result<PathBuf, Fault>) -> Self {
-        let player = match library {
-            Ok(path) => Player::Library(Arc::new(Library::new(path, file))),
+    /// With a fault in place of a program, it forfeits every game.
+    pub fn plugin(name: &str, role: Role, program: Result<Program, Fault>) -> Self {
+        let player = match program {
+            Ok(program) => Player::Library(Arc::new(Library::new(program))),
             Err(fault) => Player::Unplayable(fault),
         };
         Self::new(name, role, player)
-    }
-
-    /// Whether it has a library to load, so that a failure to load is no failure to build.
-    pub fn is_library(&self) -> bool {
-        matches!(self.player, Player::Library(_))
-    }
-
-    pub fn missing(name: &str, role: Role) -> Self {
-        let message = format!(
-            "no {role} was submitted.\nAdd {name}{role}.rs or {name}{role}.so to the folder."
-        );
-        let fault = Fault::new(ForfeitKind::Missing, message);
-        Self::new(name, role, Player::Unplayable(fault))
     }
 }

@@ -8,6 +8,21 @@ use plugin_api::Piece;
 use plugin_api::abi::{Ask, Failure};
 use std::time::Duration;
 
+/// What only a plugin's language knows of the way that its process ends.
+pub trait Runtime: Sync {
+    /// `last_words` are the end of what it printed, where a runtime may say why it gives up.
+    fn crash(&self, ending: Ending, last_words: &str) -> Crash;
+
+    /// What a student should look for.
+    fn advice(&self, crash: Crash) -> &'static str;
+}
+
+#[derive(Clone, Copy)]
+pub enum Crash {
+    OutOfMemory,
+    Ended(Ending),
+}
+
 /// What the plugin had been asked to do.
 #[derive(Clone, Copy)]
 pub enum Doing<'a> {
@@ -99,45 +114,27 @@ impl<'a> Doing<'a> {
         )
     }
 
-    /// `last_words` are the end of what it printed, where Rust's runtime says why it aborts.
-    /// `memory` is the limit, if one is in force.
-    pub fn ended(self, ending: Ending, last_words: &str, memory: Option<u64>) -> Fault {
-        let (what, advice) = match ending {
-            Ending::Aborted if last_words.contains("memory allocation of") => (
-                memory.map_or("ran out of memory".into(), |limit| {
-                    format!("ran out of memory (the limit is {})", text::bytes(limit))
-                }),
-                "Look for a collection that grows without end, or keep fewer positions.",
-            ),
-            Ending::Aborted if last_words.contains("overflowed its stack") => {
-                return self.ended(Ending::StackOverflow, "", memory);
-            }
-            Ending::StackOverflow => (
-                "overflowed its stack".into(),
-                "Look for recursion that never ends, or move a huge local array into a Vec.",
-            ),
-            Ending::Aborted => (
-                "aborted".into(),
-                "Do not call std::process::abort. A panic also aborts if it happens during another, or with panic = \"abort\".",
-            ),
-            Ending::Exited(status) => (
-                format!("called exit({status})"),
-                "A strategy must return its answer, and never call std::process::exit.",
-            ),
-            Ending::BadMemory => (
-                "crashed with a segmentation fault".into(),
-                "It touched memory that is not its own. Look at its unsafe code.",
-            ),
-            Ending::Signal(number) => (
-                format!("crashed with signal {number}"),
-                "Look at its unsafe code, and build it without target-cpu=native.",
-            ),
-            Ending::HungUp => (
-                "broke its line to the referee".into(),
-                "Look for unsafe code that closes or writes to what it does not own.",
-            ),
+    /// `last_words` are the end of what it printed. `memory` is the limit, if one is in force.
+    pub fn ended(
+        self,
+        runtime: &dyn Runtime,
+        ending: Ending,
+        last_words: &str,
+        memory: Option<u64>,
+    ) -> Fault {
+        let crash = runtime.crash(ending, last_words);
+        let what = match crash {
+            Crash::OutOfMemory => memory.map_or("ran out of memory".into(), |limit| {
+                format!("ran out of memory (the limit is {})", text::bytes(limit))
+            }),
+            Crash::Ended(Ending::StackOverflow) => "overflowed its stack".into(),
+            Crash::Ended(Ending::Aborted) => "aborted".into(),
+            Crash::Ended(Ending::Exited(status)) => format!("called exit({status})"),
+            Crash::Ended(Ending::BadMemory) => "crashed with a segmentation fault".into(),
+            Crash::Ended(Ending::Signal(number)) => format!("crashed with signal {number}"),
+            Crash::Ended(Ending::HungUp) => "broke its line to the referee".into(),
         };
-        self.fault(ForfeitKind::Crash, &what, ".", advice)
+        self.fault(ForfeitKind::Crash, &what, ".", runtime.advice(crash))
     }
 }
 
@@ -152,7 +149,7 @@ pub fn was_not_opened(forfeit: &Forfeit) -> bool {
 pub fn not_opened(file: &str, reason: &str) -> Fault {
     let reason = text::one_line(reason);
     let message = format!(
-        "{file}{NOT_OPENED}{reason}.\nBuild it again with plain `cargo build`, or hand in the .rs source instead."
+        "{file}{NOT_OPENED}{reason}.\nBuild it again with host build, or hand in its source instead."
     );
     Fault::new(ForfeitKind::Load, message)
 }

@@ -13,8 +13,8 @@ mod thread_seat;
 mod transcript;
 mod watchdog;
 
-pub use entrant::{Entrant, Person};
-pub use explain::was_not_opened;
+pub use entrant::{Entrant, Person, Program};
+pub use explain::{Crash, Runtime, was_not_opened};
 pub use pool::{all_cores, run, run_all, run_one};
 pub use protection::{require_loading, require_protection, warn_if_unprotected};
 pub use referee::{Referee, Session};

@@ -80,8 +80,8 @@ impl<'a> ProcessSeat<'a> {
             outcome => Ok(outcome),
         };
         let explained = |(mut fault, refused): (Fault, Option<Refused>)| {
-            if let Some(advice) = system::load_advice(&self.library.path, &fault.message) {
-                let file = &self.library.file;
+            if let Some(advice) = system::load_advice(&self.library.program.path, &fault.message) {
+                let file = &self.library.program.file;
                 return Err(Error::Failed(format!(
                     "cannot load {file}, and nobody forfeits for this. {advice}"
                 )));
@@ -121,7 +121,7 @@ impl<'a> ProcessSeat<'a> {
         let child = self
             .launcher
             .launch(
-                &self.library.path,
+                &self.library.program.path,
                 self.library.old_libc.load(Relaxed),
                 // The end is found among all that it can pass on.
                 if self.options.output_cap == 0 {
@@ -142,7 +142,7 @@ impl<'a> ProcessSeat<'a> {
                 entropy,
                 check_layout,
             },
-            Doing::Loading(&library.file),
+            Doing::Loading(&library.program.file),
         )
         .map(drop)
     }
@@ -224,7 +224,10 @@ impl<'a> ProcessSeat<'a> {
                 (Ok(Event::Ended(ending)), _) => {
                     let memory =
                         system::plugins_have_a_memory_cap().then_some(self.options.limits.memory);
-                    return Err(doing.ended(ending, &child.last_words(), memory).into());
+                    let runtime = self.library.program.runtime;
+                    return Err(doing
+                        .ended(runtime, ending, &child.last_words(), memory)
+                        .into());
                 }
                 (Ok(Event::Nothing), reading) => {
                     let (now, usage) = reading.unwrap_or((Instant::now(), None));
@@ -305,7 +308,7 @@ impl<'a> ProcessSeat<'a> {
         let advice = system::advice(cause).unwrap_or("Run the command again.");
         Error::Failed(format!(
             "cannot run {}: {cause}. Nobody forfeits for this. {advice}",
-            self.library.file
+            self.library.program.file
         ))
     }
 }

@@ -1,11 +1,10 @@
 //! What is said, and what is refused, where the machine cannot confine plugins or load them.
 
-use super::{Entrant, Limits, RunOptions, run_one};
+use super::{Entrant, Limits, Program, RunOptions, run_one};
 use crate::base::console::Console;
 use crate::base::error::{Error, Result};
 use crate::seats::Role;
 use crate::{system, text};
-use std::path::PathBuf;
 use std::sync::Once;
 
 /// A whole class's code runs unconfined only when a flag says so.
@@ -44,8 +43,12 @@ pub(super) fn require_room(limits: &Limits) -> Result<()> {
 
 /// Fails unless an Offense that is known to be good loads here. Until it does, a student's failure
 /// to load is not the student's.
-pub fn require_loading(options: &RunOptions, known_good: PathBuf) -> Result<()> {
-    let entrant = Entrant::plugin("", Role::Offense, "it", Ok(known_good));
+pub fn require_loading(options: &RunOptions, known_good: Program) -> Result<()> {
+    let program = Program {
+        file: "it".into(),
+        ..known_good
+    };
+    let entrant = Entrant::plugin("", Role::Offense, Ok(program));
     let Some(fault) = run_one(options, move |seating| seating.load_fault(&entrant))? else {
         return Ok(());
     };

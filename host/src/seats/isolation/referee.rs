@@ -1,7 +1,7 @@
 //! The library of a course's own game. Its author is trusted, so it runs inside the host, where the
 //! watchdog catches a call that hangs.
 
-use super::entrant::Library;
+use super::entrant::{Library, Program};
 use super::explain::Doing;
 use super::thread_seat::{self, judge};
 use super::watchdog::Guard;
@@ -10,14 +10,13 @@ use crate::seats::Stop;
 use crate::system;
 use plugin_api::abi::referee::{Call, encode};
 use plugin_api::abi::{Handle, Loaded};
-use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
 
 pub struct Referee {
     /// The name of the game's file.
     file: String,
-    find: Box<dyn Fn() -> Result<PathBuf> + Send + Sync>,
+    find: Box<dyn Fn() -> Result<Program> + Send + Sync>,
     library: OnceLock<Result<Library>>,
 }
 
@@ -32,7 +31,7 @@ pub struct Session<'a> {
 
 impl Referee {
     /// `find` is asked for the library when that is first needed, which may be never.
-    pub fn new(file: String, find: impl Fn() -> Result<PathBuf> + Send + Sync + 'static) -> Self {
+    pub fn new(file: String, find: impl Fn() -> Result<Program> + Send + Sync + 'static) -> Self {
         Self {
             file,
             find: Box::new(find),
@@ -43,11 +42,11 @@ impl Referee {
     pub(super) fn load(&self) -> Result<Loaded> {
         let library = self.library.get_or_init(|| {
             super::divert_stdout()?;
-            Ok(Library::new((self.find)()?, &self.file))
+            Ok(Library::new((self.find)()?))
         });
         let library = library.as_ref().map_err(Error::clone)?;
         thread_seat::load(library).map_err(|fault| {
-            let advice = system::load_advice(&library.path, &fault.message);
+            let advice = system::load_advice(&library.program.path, &fault.message);
             let what = fault.message.lines().next().unwrap_or_default();
             Error::Failed(format!(
                 "{what}\nNobody forfeits for this. {}",

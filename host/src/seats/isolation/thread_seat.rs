@@ -46,13 +46,13 @@ pub(super) fn load(library: &Library) -> Result<Loaded, Fault> {
     // SAFETY: the user chose to trust this library, as a game or by asking for `--isolation thread`.
     let opened = library
         .opened
-        .get_or_init(|| match unsafe { open(&library.path) } {
+        .get_or_init(|| match unsafe { open(&library.program.path) } {
             Ok(header) => Ok(header as usize),
-            Err(reason) => Err(explain::not_opened(&library.file, &reason)),
+            Err(reason) => Err(explain::not_opened(&library.program.file, &reason)),
         });
     // SAFETY: the library is never closed. Its layout was checked when it was vetted, or this host built it.
     let loaded = unsafe { Loaded::new(opened.clone()? as *const c_void, false) };
-    loaded.map_err(|difference| explain::incompatible(&library.file, &difference))
+    loaded.map_err(|difference| explain::incompatible(&library.program.file, &difference))
 }
 
 impl<'a> ThreadSeat<'a> {

@@ -1,6 +1,6 @@
 //! What a run or a record keeps of a course's own game, so that it opens without the game's file.
 
-use crate::languages::rust::{GameFile, sdk};
+use super::{GameFile, sdk};
 use plugin_api::abi::referee::Description;
 use serde::{Deserialize, Serialize};
 use std::env::consts::DLL_EXTENSION;

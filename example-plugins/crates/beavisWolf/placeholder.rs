@@ -1,1 +1,0 @@
-//! Gives `cargo package` a target inside this folder. The plugin is `../../beavisWolf.rs`.

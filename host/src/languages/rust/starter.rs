@@ -1,0 +1,116 @@
+//! The Cargo workspace that `host new` and `host new-game` write.
+
+use super::{GameFile, Own, sdk};
+use crate::languages::Files;
+use crate::seats::Role;
+use crate::text;
+
+/// The root of the crate that a course's own game becomes.
+pub(super) const GAME_ROOT: &str = "game-crate.rs";
+
+pub(super) fn source(user: &str, role: Role, own: Option<&Own>) -> String {
+    let animal = |task| include_str!("assets/Animal.rs").replace("{task}", task);
+    let template = match role {
+        Role::Offense => include_str!("assets/Offense.rs").into(),
+        Role::Defense => include_str!("assets/Defense.rs").into(),
+        Role::Player => player(own).unwrap_or_default(),
+        Role::Wolf => animal("How it moves and decides is up to you."),
+        _ => animal("Make it look, move and decide as the handout says."),
+    };
+    fill(&template, user, role)
+}
+
+/// `None` without the game's file.
+fn player(own: Option<&Own>) -> Option<String> {
+    let game = own?.file.as_ref()?;
+    let source = include_str!("assets/Player.rs")
+        .replace("TheGame", &own?.description.type_name)
+        .replace("the_game", &game.crate_name())
+        .replace("{game}", &game.name);
+    Some(source)
+}
+
+pub(super) fn project(user: &str, roles: &[Role], game: Option<&GameFile>) -> Files {
+    let (readme, dependencies) = match game {
+        None => (include_str!("assets/README.md").into(), ""),
+        Some(game) => (
+            include_str!("assets/player.md").replace("{game}", &game.file_name()),
+            ", features = [\"game\"] }\ngame = { path = \"../game\"",
+        ),
+    };
+    let mut files = workspace(roles, game);
+    files.push(("README.md".into(), readme.replace("{user}", user)));
+    for &role in roles {
+        let package = fill(include_str!("assets/role.toml"), user, role);
+        files.push((
+            format!("crates/{}/Cargo.toml", role.name().to_lowercase()),
+            package.replace("{more}", dependencies),
+        ));
+    }
+    files
+}
+
+/// A small working game of this name, and the workspace around it.
+pub fn first_game(name: &str) -> (GameFile, Files) {
+    let words = Vec::from_iter(name.split(['-', '_']).map(text::capitalised));
+    // It must not hide a name that the file imports.
+    let type_name = format!("{}Game", words.concat().trim_end_matches("Game"));
+    let game = GameFile {
+        name: name.into(),
+        source: include_str!("assets/first.game.rs")
+            .replace("FirstGame", &type_name)
+            .replace("First Game", &words.join(" "))
+            .replace("first-game", name),
+    };
+    let files = workspace(&[], Some(&game));
+    (game, files)
+}
+
+fn workspace(roles: &[Role], game: Option<&GameFile>) -> Files {
+    let mut files = vec![
+        (
+            "Cargo.toml".into(),
+            include_str!("assets/workspace.toml").into(),
+        ),
+        ("Cargo.lock".into(), lock(roles, game.is_some())),
+        (".gitignore".into(), "/target\n/results\n".into()),
+    ];
+    if let Some(game) = game {
+        let package = include_str!("assets/game.toml")
+            .replace("{crate}", &game.crate_name())
+            .replace("{root}", GAME_ROOT);
+        files.push(("crates/game/Cargo.toml".into(), package));
+        files.push((
+            format!("crates/game/{GAME_ROOT}"),
+            game.crate_root("../../"),
+        ));
+    }
+    files
+}
+
+fn fill(template: &str, user: &str, role: Role) -> String {
+    let in_crate_name = user.replace(|c: char| !c.is_alphanumeric(), "_");
+    template
+        .replace("{Role}", role.name())
+        .replace("{role}", &role.name().to_lowercase())
+        .replace("{crate}", &format!("{in_crate_name}{role}"))
+        .replace("{user}", user)
+}
+
+/// The host's own versions of every dependency, so that Cargo builds what the host builds.
+fn lock(roles: &[Role], has_game: bool) -> String {
+    let package = |name: &str, dependencies: &[&str]| {
+        format!(
+            "\n[[package]]\nname = {name:?}\nversion = \"1.0.0\"\ndependencies = {dependencies:?}\n"
+        )
+    };
+    let (mut lock, mut dependencies) = (sdk::LOCK.to_owned(), vec!["plugin-api"]);
+    if has_game {
+        lock += &package("game", &["plugin-api", "serde"]);
+        dependencies.insert(0, "game");
+    }
+    for role in roles {
+        lock += &package(&role.name().to_lowercase(), &dependencies);
+    }
+    lock
+}
