@@ -44,7 +44,7 @@ pub mod inside {
     pub use crate::seats::{Fault, ForfeitKind, House, HouseSeat, Role, Seat, Stop, inspect};
     pub use crate::settings::Settings;
     pub use crate::settings::course::Course;
-    pub use crate::site::{Homepages, write as write_site};
+    pub use crate::site::{BUDGET_BYTES, Homepages, write as write_site};
     pub use crate::submissions::{build, missing, names};
     pub use crate::system::{BuildLimits, Compiled, run_compiler};
     pub use crate::text::encoding_named;

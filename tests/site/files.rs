@@ -1,7 +1,7 @@
 //! The results site's files: what is in them, and what must not be.
 
 use crate::support::{Class, assert_has, example, fixture};
-use matchbox::inside::{Homepages, write_site};
+use matchbox::inside::{BUDGET_BYTES, Homepages, write_site};
 use matchbox::inside::{Out, Publishing, Results};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -341,7 +341,7 @@ fn heats_get_the_room_that_homepages_leave_with_the_best_and_worst_first() {
     let room = 60_000 + 5 * heat;
     let homepages = Homepages {
         stamp: "large".into(),
-        html: &|name| (name == "mallory").then(|| "x".repeat(site::BUDGET_BYTES - room)),
+        html: &|name| (name == "mallory").then(|| "x".repeat(BUDGET_BYTES - room)),
     };
     let shows = Publishing {
         no_site: false,

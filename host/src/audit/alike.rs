@@ -4,7 +4,7 @@ use super::allowance::Allowance;
 use super::answers::{self, Answers};
 use super::likeness::{self, Field, Likeness, Origin, Strategy, TELLING};
 use super::positions::{self, Script};
-use super::{Audit, OUTPUT_CAP, is_student, public};
+use super::{Audit, OUTPUT_CAP, public};
 use crate::base::error::Result;
 use crate::base::seeds;
 use crate::seats::isolation::{self, Entrant, GameTime, Limits, RunOptions, Seating};
@@ -62,7 +62,7 @@ pub(super) fn find(audit: &Audit, gaps: &mut Vec<String>) -> Result<Likenesses> 
     for (seat, &role) in contest.game.competing().iter().enumerate() {
         let entries = contest.manifest.entries.iter().enumerate();
         let students = entries
-            .filter(|(_, entry)| is_student(entry))
+            .filter(|(_, entry)| entry.is_student())
             .map(|(entry, _)| Candidate {
                 entrant: audit.entrants[entry][seat].clone(),
                 origin: Origin::Student,
@@ -169,12 +169,17 @@ fn ask(
         ..audit.limits
     };
     let (options, mut all) = (RunOptions::new(limits, OUTPUT_CAP)?, BTreeMap::new());
-    let mut advance = audit.console.progress(count, role);
-    isolation::run(&options, audit.request.jobs, count, work, |finished| {
-        advance(finished.len());
-        all.extend(finished);
-        Ok(())
-    })?;
+    let progress = audit.console.progress(count, role);
+    isolation::run_each(
+        &options,
+        audit.jobs,
+        count,
+        progress,
+        work,
+        |index, answers| {
+            all.insert(index, answers);
+        },
+    )?;
     Ok(all.into_values().collect())
 }
 

@@ -16,27 +16,31 @@ pub use thrown::Thrown;
 
 use crate::base::console::Console;
 use crate::base::error::Result;
-use crate::competition::{Entry, Libraries, Out, Results, Status};
-use crate::game::{Commands, Games, Info};
+use crate::competition::{Libraries, Out, Results};
+use crate::game::{Commands, Contestant, Info};
 use crate::languages::Builder;
-use crate::seats::isolation::{self, Entrant, Isolation, Limits};
+use crate::seats::isolation::{self, Isolation, Limits};
+use crate::settings::flags::{Common, Jobs};
 use crate::text;
 use allowance::Allowance;
 use serde::Serialize;
-use std::path::Path;
 
 /// What plugins print is not looked at.
 const OUTPUT_CAP: usize = 1 << 10;
 
-/// A `None` is something that the instructor did not say.
-pub struct Request<'a> {
-    pub out: Out,
-    pub game: Option<&'a str>,
-    /// The folder of plugins, for printed commands.
-    pub dir: Option<&'a Path>,
-    pub seed: Option<u64>,
-    pub jobs: usize,
-    pub allow_unconfined: bool,
+#[derive(clap::Args)]
+#[command(
+    mut_arg("dir", |dir| dir.help("The folder of plugins that printed commands name [default: the run's]")),
+    mut_arg("seed", |seed| seed.help("Another seed shows the strategies other positions [default: the run's]"))
+)]
+pub struct AuditFlags {
+    #[command(flatten)]
+    jobs: Jobs,
+    /// Run the submissions even where this system cannot confine them
+    #[arg(long)]
+    allow_unconfined: bool,
+    #[command(flatten)]
+    pub common: Common,
 }
 
 /// Each list has its strongest lead first.
@@ -56,10 +60,12 @@ pub struct Leads {
 
 /// What both searches work from.
 struct Audit<'a> {
-    request: &'a Request<'a>,
+    out: &'a Out,
+    jobs: usize,
     results: &'a Results,
+    /// For each entry.
+    entrants: Vec<Contestant>,
     /// For each entry, one for each role that competes.
-    entrants: Vec<Vec<Entrant>>,
     allowances: Vec<Vec<Allowance>>,
     limits: Limits,
     seed: u64,
@@ -67,11 +73,12 @@ struct Audit<'a> {
     console: &'static dyn Console,
 }
 
-pub fn run(request: &Request, games: &Games, console: &'static dyn Console) -> Result<Leads> {
-    let results = Results::open(&request.out, request.game, games)?;
-    if let (None, Some(note)) = (request.game, results.other_games()) {
-        console.note(&note);
-    }
+pub fn run(
+    flags: &AuditFlags,
+    results: &Results,
+    out: &Out,
+    console: &'static dyn Console,
+) -> Result<Leads> {
     let (contest, manifest) = (&results.contest, &results.contest.manifest);
     // Whatever the run allowed, no plugin may end or hang the audit.
     let stated = contest.settings.limits;
@@ -80,21 +87,24 @@ pub fn run(request: &Request, games: &Games, console: &'static dyn Console) -> R
         move_time: stated.move_time.or(Limits::default().move_time),
         ..stated
     };
-    isolation::require_protection(request.allow_unconfined, console)?;
+    isolation::require_protection(flags.allow_unconfined, console)?;
     let commands = &manifest.commands;
     let libraries = Libraries {
-        folders: std::slice::from_ref(&request.out),
-        builder: Builder::new(console, contest.game.file()).for_class(request.allow_unconfined),
+        folders: std::slice::from_ref(out),
+        builder: Builder::new(console, contest.game.file()).for_class(flags.allow_unconfined),
     };
     let audit = Audit {
-        request,
-        results: &results,
+        out,
+        jobs: flags.jobs.count(),
+        results,
         entrants: libraries.entrants(contest)?,
-        allowances: Allowance::of_everyone(&results),
+        allowances: Allowance::of_everyone(results),
         limits,
-        seed: request.seed.unwrap_or(manifest.seed),
-        commands: request
+        seed: flags.common.seed.unwrap_or(manifest.seed),
+        commands: flags
+            .common
             .dir
+            .as_ref()
             .map_or_else(|| commands.clone(), |dir| commands.with_dir(dir)),
         console,
     };
@@ -107,19 +117,10 @@ pub fn run(request: &Request, games: &Games, console: &'static dyn Console) -> R
     let thrown = thrown::find(&audit, &mut gaps)?;
     Ok(Leads {
         game: contest.game,
-        students: manifest
-            .entries
-            .iter()
-            .filter(|entry| is_student(entry))
-            .count(),
+        students: manifest.students().count(),
         likenesses,
         has_sought_thrown: thrown.is_some(),
         thrown: thrown.unwrap_or_default(),
         gaps,
     })
-}
-
-/// Whether it is a student's present entry, and not one that was withdrawn or replaced after a freeze.
-fn is_student(entry: &Entry) -> bool {
-    !entry.house && entry.status != Status::Gone
 }

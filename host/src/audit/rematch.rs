@@ -4,7 +4,7 @@ use super::expected::Pair;
 use super::{Audit, OUTPUT_CAP};
 use crate::base::error::Result;
 use crate::base::seeds;
-use crate::game::match_up::{MatchUp, Tally};
+use crate::game::match_up::MatchUp;
 use crate::seats::isolation::{self, RunOptions, Seating};
 use std::time::Duration;
 
@@ -53,25 +53,21 @@ impl<'a> Rematches<'a> {
         let (game, entrants) = (contest.settings.game.clone(), audit.entrants.clone());
         let work = move |seating: &Seating, index: usize| {
             let ([a, b], seed, round) = tasks[index];
-            let play = |first: usize, second: usize| -> Result<Tally> {
-                let sides = [entrants[first][0].clone(), entrants[second][1].clone()];
-                Ok(Tally::of(&*game.play(seating, &sides, seed, round)?))
-            };
-            Ok(MatchUp([play(a, b)?, play(b, a)?]))
+            let games = game.play_bout(seating, &[&entrants[a], &entrants[b]], seed, round)?;
+            Ok(MatchUp::of(&games))
         };
         let options = RunOptions::new(audit.limits, OUTPUT_CAP)?;
-        let mut advance = audit.console.progress(places.len(), "match-up");
-        isolation::run(
+        let progress = audit.console.progress(places.len(), "match-up");
+        isolation::run_each(
             &options,
-            audit.request.jobs,
+            audit.jobs,
             places.len(),
+            progress,
             work,
-            |finished| {
-                advance(finished.len());
-                for (index, match_up) in finished {
+            |index, match_up| {
+                if let Some(match_up) = match_up {
                     pairs[places[index]].add(match_up);
                 }
-                Ok(())
             },
         )
     }

@@ -172,7 +172,7 @@ fn beyond(t: f64, freedom: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::match_up::{MatchUp, Tally};
+    use crate::game::match_up::{Leg, MatchUp};
 
     /// Players of all strengths, whose styles suit some opponents, and of whom one in five has a bug.
     /// The spreads are those of real forest-fire classes: 7 trees in a match-up, and 2 that never average out.
@@ -191,7 +191,7 @@ mod tests {
     }
 
     impl Class {
-        fn game(&mut self, [a, b]: [usize; 2]) -> Tally {
+        fn game(&mut self, [a, b]: [usize; 2]) -> Leg {
             let lead = self.strengths[a][0] - self.strengths[b][1]
                 + self.styles[a * self.strengths.len() + b];
             let share = 1.0 / (1.0 + (0.7 * normal(&mut self.rng) - lead).exp());
@@ -201,7 +201,7 @@ mod tests {
                 () => (32.0 * share).round() as u64,
             };
             let forfeited = [a, b].map(|player| player % 5 == 4 && self.rng.below(20) == 0);
-            Tally {
+            Leg {
                 score,
                 out_of: 32,
                 forfeited,

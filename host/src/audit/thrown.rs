@@ -1,14 +1,14 @@
 //! Players who do far worse against one opponent than both their other results predict.
 
+use super::Audit;
 use super::expected::Pair;
 use super::rematch::Rematches;
 use super::shortfall::{self, ENOUGH, FEWEST_PLAYERS, Findings};
-use super::{Audit, is_student};
 use crate::base::error::Result;
 use crate::base::seeds;
 use crate::competition::Results;
 use crate::seats::Side;
-use crate::text::{self, shell_word};
+use crate::text::{self, Call};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -88,7 +88,8 @@ fn stored(results: &Results, gaps: &mut Vec<String>) -> (Vec<Pair>, Vec<[Duratio
         let players = [bout.players[0], bout.players[1]];
         // What a frozen entry threw still counts for its friend, even once it is gone.
         let both = players.map(|player| &entries[player]);
-        let is_tested = both.iter().all(|one| !one.house) && both.into_iter().any(is_student);
+        let is_tested =
+            both.iter().all(|one| !one.house) && both.iter().any(|one| one.is_student());
         let (pair, thinking) = pairs
             .entry(players)
             .or_insert_with(|| (Pair::new(players, is_tested), [0; 2]));
@@ -144,19 +145,17 @@ fn lead(audit: &Audit, pair: &Pair, findings: &Findings) -> Thrown {
         expected: findings.strengths.shares(pair)[player] * pair.out_of(),
     };
     // The name of an entry that was replaced now shows the new one's games.
-    let is_there = is_student(&contest.manifest.entries[pair.players[by]]);
+    let is_there = contest.manifest.entries[pair.players[by]].is_student();
     let [shown, against] = if is_there {
         [name, friend]
     } else {
         [friend, name]
     };
-    let flags = format!(
-        "--against={} --round {} --game {} --out {}",
-        shell_word(against),
-        margins.iter().min().map_or(1, |worst| worst.1),
-        contest.game.name,
-        shell_word(&audit.request.out.path().to_string_lossy()),
-    );
+    let command = Call::new("show", &[shown])
+        .flag("against", against)
+        .flag("round", margins.iter().min().map_or(1, |worst| worst.1))
+        .flag("game", contest.game.name)
+        .flag("out", audit.out.path().display());
     Thrown {
         by: name.into(),
         friend: friend.into(),
@@ -167,9 +166,6 @@ fn lead(audit: &Audit, pair: &Pair, findings: &Findings) -> Thrown {
         shortfall: shortfall.abs() * pair.out_of(),
         spread: findings.spread * pair.out_of(),
         forfeits: pair.forfeits[by],
-        command: match shell_word(shown) {
-            name if name.starts_with('-') => format!("host show {flags} -- {name}"),
-            name => format!("host show {name} {flags}"),
-        },
+        command: command.to_string(),
     }
 }

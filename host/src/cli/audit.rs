@@ -1,58 +1,27 @@
 //! `host audit`: leads on copied strategies and thrown games.
 
-use super::flags::{self, Jobs};
+use super::flags::StoredRun;
 use super::output::{self, Terminal};
-use crate::audit::{self, Alike, Leads, Request, Shared, Thrown};
+use crate::audit::{self, Alike, AuditFlags, Leads, Shared, Thrown};
 use crate::base::error::Result;
-use crate::base::seeds;
-use crate::competition::Out;
-use crate::game::{Words, values};
-use crate::{games, text};
+use crate::game::Words;
+use crate::text;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 /// Of a group of players who are all alike, this many pairs are printed.
 const PAIRS_SHOWN: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder of results
-    #[arg(long, value_name = "DIR", default_value = "results")]
-    out: PathBuf,
-    /// Which game, if the folder holds several [default: the one played last]
-    #[arg(long, value_parser = flags::GameName)]
-    game: Option<String>,
-    /// The folder of plugins that printed commands name [default: the run's]
-    #[arg(long)]
-    dir: Option<PathBuf>,
-    /// Another seed shows the strategies other positions [default: the run's]
-    #[arg(long, value_name = "N", value_parser = |value: &str| values::whole(value, 0..=seeds::LIMIT - 1))]
-    seed: Option<u64>,
     #[command(flatten)]
-    jobs: Jobs,
-    /// Run the submissions even where this system cannot confine them
-    #[arg(long)]
-    allow_unconfined: bool,
-    /// Print one JSON document instead of text
-    #[arg(long)]
-    json: bool,
+    run: StoredRun,
+    #[command(flatten)]
+    flags: AuditFlags,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let request = Request {
-        out: Out::new(&args.out),
-        game: args.game.as_deref(),
-        dir: args.dir.as_deref(),
-        seed: args.seed,
-        jobs: args.jobs.count(),
-        allow_unconfined: args.allow_unconfined,
-    };
-    let leads = audit::run(&request, games::all(), &Terminal)?;
-    if args.json {
-        output::json(&leads);
-    } else {
-        output::result(report(&leads));
-    }
+    let leads = audit::run(&args.flags, &args.run.open()?, &args.run.out(), &Terminal)?;
+    output::print(args.flags.common.json, || &leads, || report(&leads));
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! `host build`: a student's libraries, named after them.
 
-use super::flags;
+use super::flags::{self, Json};
 use super::output::{self, Terminal};
 use crate::base::error::Result;
 use crate::games;
@@ -22,9 +22,8 @@ pub struct Args {
     /// The course's own game that a Player is for, if the folder holds several
     #[arg(long, value_parser = flags::GameName, hide_short_help = true)]
     game: Option<String>,
-    /// Print one JSON document instead of text
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: Json,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -35,12 +34,10 @@ pub fn run(args: &Args) -> Result<()> {
     let file = game.as_ref().and_then(|game| game.info().file());
     let written = practice::write_libraries(student, file, &args.to, &Terminal)?;
     let written = Vec::from_iter(written.iter().map(|path| path.display().to_string()));
-    if args.json {
-        output::json(&json!({"user": named.name(), "libraries": written}));
-    } else {
-        written
-            .iter()
-            .for_each(|path| output::result(format!("Wrote {path}")));
-    }
+    output::print(
+        args.json,
+        || json!({"user": named.name(), "libraries": written}),
+        || format!("Wrote {}", written.join("\nWrote ")),
+    );
     Ok(())
 }

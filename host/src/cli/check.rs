@@ -9,9 +9,7 @@ use crate::practice::Named;
 use crate::practice::check::{Checker, FIXED_SEED, Report};
 use crate::seats::{Role, isolation};
 use crate::settings::Context;
-use crate::submissions::Folder;
 use crate::{games, text};
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -36,11 +34,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         Some(user) => check_student(args, user)?,
         None => check_game(args)?,
     };
-    if args.common.json {
-        output::json(&report);
-    } else {
-        output::result(report_text(&report));
-    }
+    output::print(args.common.json, || &report, || report_text(&report));
     for warning in &report.warnings {
         output::note(format!("Warning: {warning}"));
     }
@@ -54,7 +48,7 @@ fn check_student(args: &Args, user: &str) -> Result<Report> {
         .as_deref()
         .map(|name| flags::game(Some(name), dir))
         .transpose()?;
-    let folder = dir.map_or_else(Folder::default_path, Path::to_owned);
+    let folder = args.common.folder();
     let named = Named::find(&folder, user, &Terminal)?;
     let student = named.require_student()?;
     let own = match required.clone().filter(|game| game.info().own.is_some()) {

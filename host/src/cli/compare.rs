@@ -6,7 +6,7 @@ use crate::base::error::Result;
 use crate::base::stats::Estimate;
 use crate::game::{Commands, values};
 use crate::practice::{self, Comparing, Comparison, Verdict};
-use crate::text;
+use crate::text::{self, Call};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
@@ -46,24 +46,22 @@ pub fn run(args: &Args) -> Result<()> {
         jobs: args.jobs.count(),
     };
     let found = practice::compare(&request, &Terminal)?;
-    if args.common.json {
-        output::json(&json(&found, &context.commands));
-    } else {
-        let flags = [
-            args.game.as_ref().map(|name| format!("--game={name}")),
-            (!args.against.is_empty()).then(|| format!("--against={}", args.against.join(","))),
-            args.rounds.map(|rounds| format!("--rounds={rounds}")),
-        ];
-        let flags = Vec::from_iter(flags.iter().flatten().map(String::as_str));
-        let again = context
-            .commands
-            .command("compare", &request.players, request.seed, &flags);
-        let report = text(&found, &context.commands);
-        output::result(format!(
+    let words = || {
+        let again = Call::new("compare", &request.players)
+            .flag("seed", request.seed)
+            .flag_if("game", args.game.as_ref())
+            .list("against", &args.against)
+            .flag_if("rounds", args.rounds);
+        let (report, again) = (
+            text(&found, &context.commands),
+            context.commands.complete(again),
+        );
+        format!(
             "{report}\n\nSeed {}. To compare them again: {again}",
             request.seed
-        ));
-    }
+        )
+    };
+    output::print(args.common.json, || json(&found, &context.commands), words);
     found
         .timing
         .advice(request.jobs)

@@ -5,11 +5,13 @@ use super::output::{self, Terminal};
 use super::viewing::ViewFlags;
 use crate::base::error::Result;
 use crate::game::MAX_HEAT_SIZE;
+use crate::game::bout::seed_of_heat;
 use crate::game::record::Record;
 use crate::game::values;
 use crate::games::critters::{INFO, Played, Worlds, report};
-use crate::practice::{self, Heats, Named, Timing, seed_of_heat};
+use crate::practice::{self, Heats, Named, Timing};
 use crate::seats::House;
+use crate::text::Call;
 
 const MAX_ROUNDS: u32 = 1_000_000;
 
@@ -40,6 +42,18 @@ pub struct Args {
     rules: RuleFlags<false, true>,
 }
 
+impl Args {
+    /// This call again. `words` name its players, and then those in the spare seats.
+    fn call(&self, words: &[&str], seed: u64) -> Call {
+        Call::new(INFO.command, &words[..self.names.len()])
+            .flag("seed", seed)
+            .switch("heat", self.heat)
+            .switch("wolves-only", self.wolves_only)
+            .flag_if("rounds", self.rounds.filter(|&rounds| rounds > 1))
+            .switch("all-meetings", self.all_meetings)
+    }
+}
+
 pub fn run(args: &Args) -> Result<()> {
     args.view.check()?;
     let context = args.rules.context(Some(INFO.name), &args.common)?;
@@ -65,11 +79,8 @@ pub fn run(args: &Args) -> Result<()> {
     if args.view.show.watch {
         output::note("Playing the world; it is shown as soon as it ends.");
     }
-    let (mut timing, mut worlds, mut last) = (
-        Timing::new(settings.limits, &named),
-        Worlds::default(),
-        None,
-    );
+    let mut timing = Timing::new(settings.limits, &named);
+    let (mut worlds, mut last) = (Worlds::default(), None);
     let forfeits = heats.play(&mut timing, &Terminal, |played| {
         worlds.add(&Played::of(&*played).game);
         last = Some(played);
@@ -83,36 +94,24 @@ pub fn run(args: &Args) -> Result<()> {
             .bout(&INFO, &words, wolves_only, seed_of_heat(seed, round))
     };
     let lone = last.filter(|_| rounds == 1);
-    match (&lone, args.common.json) {
-        (Some(played), true) => output::json(&played.json()),
-        (None, true) => output::json(&worlds.json(seed, forfeits.json(world))),
-        (_, false) => {
-            let mut parts = match &lone {
-                Some(played) => vec![report::text(Played::of(&**played), args.all_meetings)],
-                None => forfeits
-                    .text(world)
-                    .into_iter()
-                    .chain([worlds.text(args.all_meetings)])
-                    .chain(timing.slowest())
-                    .collect(),
-            };
-            let count = rounds.to_string();
-            let given = [
-                (args.heat, &["--heat"][..]),
-                (args.wolves_only, &["--wolves-only"]),
-                (rounds > 1, &["--rounds", &count]),
-                (args.all_meetings, &["--all-meetings"]),
-            ];
-            let given = given.into_iter().filter(|(is_given, _)| *is_given);
-            let flags = Vec::from_iter(given.flat_map(|(_, words)| words).copied());
-            let again =
-                context
-                    .commands
-                    .command(INFO.command, &words[..args.names.len()], seed, &flags);
-            parts.push(format!("Seed {seed}. To play it again: {again}"));
-            output::result(parts.join("\n\n"));
+    let document = || match &lone {
+        Some(played) => played.json(),
+        None => worlds.json(seed, forfeits.json(world)),
+    };
+    let text = || {
+        let mut parts = Vec::new();
+        if let Some(played) = &lone {
+            parts.push(report::text(Played::of(&**played), args.all_meetings));
+        } else {
+            parts.extend(forfeits.text(world));
+            parts.push(worlds.text(args.all_meetings));
+            parts.extend(timing.slowest());
         }
-    }
+        let again = context.commands.complete(args.call(&words, seed));
+        parts.push(format!("Seed {seed}. To play it again: {again}"));
+        parts.join("\n\n")
+    };
+    output::print(args.common.json, document, text);
     advice.into_iter().for_each(output::note);
     let record = Record {
         info: &INFO,

@@ -1,11 +1,12 @@
 //! The flags that several commands share.
 
-use super::output::Terminal;
+pub use crate::settings::flags::{Common, Jobs, Json};
+
+use super::output::{self, Terminal};
 use crate::base::error::{Error, Result};
-use crate::base::seeds;
-use crate::game::{Flag, Game, Info, SET, Setting, values};
+use crate::competition::{Out, Results};
+use crate::game::{Flag, Game, Info, SET, Setting};
 use crate::languages::game_file;
-use crate::seats::isolation;
 use crate::settings::{Context, LIMITS, Settings};
 use crate::submissions::Folder;
 use crate::{games, text};
@@ -15,37 +16,28 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-const MAX_JOBS: usize = 1024;
-
-#[derive(clap::Args, Clone)]
-pub struct Common {
-    /// The folder of plugins [default: plugins/ if it exists, else the current folder]
-    #[arg(long)]
-    pub dir: Option<PathBuf>,
-    /// The same seed plays the same games [default: drawn and printed]
-    #[arg(long, value_name = "N", value_parser = |value: &str| values::whole(value, 0..=seeds::LIMIT - 1))]
-    pub seed: Option<u64>,
-    /// Print one JSON document instead of text
-    #[arg(long)]
-    pub json: bool,
+/// Which stored run a command reads.
+#[derive(clap::Args)]
+pub struct StoredRun {
+    /// The folder of results
+    #[arg(long, value_name = "DIR", default_value = Out::USUAL)]
+    out: PathBuf,
+    /// Which game, if the folder holds several [default: the one played last]
+    #[arg(long, value_parser = GameName)]
+    pub game: Option<String>,
 }
 
-impl Common {
-    pub fn seed_or_drawn(&self) -> u64 {
-        self.seed.unwrap_or_else(seeds::draw)
+impl StoredRun {
+    pub fn out(&self) -> Out {
+        Out::new(&self.out)
     }
-}
 
-#[derive(clap::Args, Clone)]
-pub struct Jobs {
-    /// How many games to play at once [default: all cores]
-    #[arg(long, short, value_name = "N", value_parser = |value: &str| values::whole(value, 1..=MAX_JOBS))]
-    pub jobs: Option<usize>,
-}
-
-impl Jobs {
-    pub fn count(&self) -> usize {
-        self.jobs.unwrap_or_else(isolation::all_cores)
+    pub fn open(&self) -> Result<Results> {
+        let results = Results::open(&self.out(), self.game.as_deref(), games::all())?;
+        if let (None, Some(note)) = (&self.game, results.other_games()) {
+            output::note(note);
+        }
+        Ok(results)
     }
 }
 

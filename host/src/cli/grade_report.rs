@@ -164,7 +164,7 @@ fn table(grades: &Grades) -> String {
             .map(|(name, _)| format!(">{}", text::one_line(name))),
     );
     headings.extend([">Grade", ">Luck", "Notes"].map(String::from));
-    let mut table = Table::new(&headings.iter().map(String::as_str).collect::<Vec<_>>());
+    let mut table = Table::new(&headings);
     for student in &grades.students {
         let mut row = vec![student.who.user.clone()];
         let parts = (0..grades.parts.len()).map(|part| student.percent(part));

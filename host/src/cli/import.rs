@@ -1,14 +1,16 @@
 //! `host import`: from a course system's download to a plugin folder.
 
-use super::flags::Forget;
+use super::flags::{Forget, Json};
 use super::output::{self, Terminal};
 use super::parse::Memory;
 use super::recall;
-use super::table_flags::TableFlags;
 use crate::base::error::{Error, Result};
+use crate::game::Info;
 use crate::import::{self, Conflict, Download, Options, Remembered, Report};
+use crate::lms::roster::Reading;
 use crate::lms::systems::Time;
 use crate::seats::Role;
+use crate::text::Call;
 use crate::text::table::Table;
 use crate::{games, languages, text};
 use std::collections::BTreeMap;
@@ -40,10 +42,9 @@ pub struct Args {
     #[command(flatten)]
     forget: Forget,
     #[command(flatten)]
-    tables: TableFlags,
-    /// Print one JSON document instead of text
-    #[arg(long)]
-    json: bool,
+    reading: Reading,
+    #[command(flatten)]
+    json: Json,
 }
 
 pub fn run(args: &Args, memory: Memory) -> Result<()> {
@@ -51,31 +52,31 @@ pub fn run(args: &Args, memory: Memory) -> Result<()> {
         unreachable!("an import is parsed with what its folder remembers")
     };
     let report = import_remembering(args, remembered)?;
-    if args.json {
-        output::json(&report);
+    output::print(args.json, || &report, || text(&report, args));
+    if !report.students.is_empty() || !report.conflicts.is_empty() {
+        return Ok(());
+    }
+    let why = if report.undecided.is_empty() {
+        let example = languages::usual_file("beavis", Role::Offense);
+        format!(". A strategy is a file such as {example}, loose or in a zip.")
     } else {
-        let parts = [
-            students(&report),
-            skipped(&report),
-            findings(&report, args.roster.is_some()),
-            summary(&report, &args.dir),
-        ];
-        let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
-        output::result(parts.join("\n\n"));
-    }
-    if report.students.is_empty() && report.conflicts.is_empty() && !report.undecided.is_empty() {
-        return Err(Error::Failed(format!(
-            "nothing in {} could be imported, since nothing says whose it is. Give --roster or --owner, as the table says.",
-            args.download.display()
-        )));
-    } else if report.students.is_empty() && report.conflicts.is_empty() {
-        return Err(Error::Failed(format!(
-            "nothing in {} could be imported. A strategy is a file such as {}, loose or in a zip.",
-            args.download.display(),
-            languages::usual_file("beavis", Role::Offense)
-        )));
-    }
-    Ok(())
+        ", since nothing says whose it is. Give --roster or --owner, as the table says.".into()
+    };
+    let download = args.download.display();
+    Err(Error::Failed(format!(
+        "nothing in {download} could be imported{why}"
+    )))
+}
+
+fn text(report: &Report, args: &Args) -> String {
+    let mut parts = vec![
+        students(report),
+        skipped(report),
+        findings(report, args.roster.is_some()),
+        summary(report, &args.dir),
+    ];
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n\n")
 }
 
 /// Some flags belong to one game, and only the download tells which that is.
@@ -86,7 +87,7 @@ fn import_remembering(args: &Args, remembered: Remembered) -> Result<Report> {
         teams: args.teams.as_deref(),
         forget_teams: remembered.forgets("teams"),
         forget_owners: remembered.forgets("owner"),
-        reading: args.tables.reading(),
+        reading: args.reading.clone(),
         owners: &args.owner,
         due: args.due,
         single: false,
@@ -239,18 +240,15 @@ fn summary(report: &Report, dir: &Path) -> String {
         .iter()
         .filter(|student| student.late)
         .count();
-    let mut games = games::all().iter().map(|game| game.info());
     let submitted = || report.students.iter().flat_map(|student| &student.roles);
-    let played = games.position(|game| {
-        submitted().any(|name| game.roles.iter().any(|role| role.name() == *name))
-    });
-    let mut next = "host compete".to_owned();
-    if let Some(other @ 1..) = played {
-        next += &format!(" --game {}", games::all().built_in[other].info().name);
-    }
-    if dir != Path::new("plugins") {
-        next += &format!(" --dir {}", text::shell_word(&dir.to_string_lossy()));
-    }
+    let is_submitted =
+        |game: &&Info| submitted().any(|name| game.roles.iter().any(|role| role.name() == *name));
+    let games = || games::all().iter().map(|game| game.info());
+    let played = games().find(is_submitted).map(|game| game.name);
+    let usual = games().next().map(|game| game.name);
+    let next = Call::new("compete", &[])
+        .flag_if("game", played.filter(|_| played != usual))
+        .flag_if("dir", (dir != Path::new("plugins")).then(|| dir.display()));
     let teams = report
         .students
         .iter()

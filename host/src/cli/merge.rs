@@ -1,6 +1,6 @@
 //! `host merge`: joins shards into one set of results.
 
-use super::flags;
+use super::flags::{self, Json};
 use super::parse::Memory;
 use super::running::{self, RunFlags};
 use crate::base::error::Result;
@@ -20,9 +20,8 @@ pub struct Args {
     /// Take the flags as they are given, and remember none
     #[arg(long, hide = true)]
     slurm_job: bool,
-    /// Print one JSON document instead of text
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: Json,
 }
 
 pub fn run(args: &Args, memory: Memory) -> Result<()> {

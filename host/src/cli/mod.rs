@@ -28,7 +28,6 @@ mod running;
 mod show;
 mod show_report;
 mod standings_report;
-mod table_flags;
 mod viewing;
 
 use crate::base::error::{Error, Result};

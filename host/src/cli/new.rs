@@ -1,12 +1,13 @@
 //! `host new`: a folder of starter files.
 
-use super::flags;
+use super::flags::{self, Json};
 use super::output::{self, Terminal};
 use crate::base::error::Result;
 use crate::base::files;
+use crate::game::Info;
 use crate::games::{self, custom};
 use crate::languages::game_file;
-use crate::practice::starter;
+use crate::practice::starter::{self, Starter};
 use crate::settings::course;
 use crate::text;
 use serde_json::json;
@@ -19,9 +20,8 @@ pub struct Args {
     /// The game to write starter files for [default: the first]. For a course's own, the path of its NAME.game.rs
     #[arg(long, value_parser = flags::GameName)]
     game: Option<String>,
-    /// Print one JSON document instead of text
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: Json,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -33,10 +33,12 @@ pub fn run(args: &Args) -> Result<()> {
         .unwrap_or(name);
     let is_inside = starter::is_in(Path::new("."), name);
     let is_reserved = !is_inside && cfg!(windows) && files::is_device_name(name);
-    let folder = match (is_inside, is_reserved) {
-        (true, _) => ".".into(),
-        (_, true) => format!("{name}_"),
-        _ => name.to_owned(),
+    let folder = if is_inside {
+        ".".into()
+    } else if is_reserved {
+        format!("{name}_")
+    } else {
+        name.to_owned()
     };
     let path = args
         .game
@@ -63,25 +65,27 @@ pub fn run(args: &Args) -> Result<()> {
     if !made.kept.is_empty() {
         output::note(format!("Left as they were: {}.", text::list(&made.kept)));
     }
-    if args.json {
-        output::json(&json!({"user": made.user, "folder": folder, "sources": made.sources}));
-        return Ok(());
-    }
-    let user = &made.user;
-    let opponent = game.info().match_ups().map_or("", |_| " house");
-    let play = format!("host {} {user}{opponent}", game.info().command);
-    let enter = if is_inside {
-        String::new()
-    } else {
-        format!("    cd {folder}\n")
+    output::print(
+        args.json,
+        || json!({"user": made.user, "folder": folder, "sources": made.sources}),
+        || next_steps(&made, game.info(), &folder),
+    );
+    Ok(())
+}
+
+fn next_steps(Starter { user, sources, .. }: &Starter, game: &Info, folder: &str) -> String {
+    let opponent = game.match_ups().map_or("", |_| " house");
+    let play = format!("host {} {user}{opponent}", game.command);
+    let enter = match folder {
+        "." => String::new(),
+        _ => format!("    cd {folder}\n"),
     };
-    let [they_play, them] = match made.sources.len() {
+    let [they_play, them] = match sources.len() {
         1 => ["It plays", "it"],
         _ => ["They play", "them"],
     };
-    output::result(format!(
+    format!(
         "Wrote {} in {folder}/. {they_play} already:\n\n{enter}    {play}\n\nThen edit {them} and play again. Before you hand {them} in, run host check {user}.",
-        text::list(&made.sources)
-    ));
-    Ok(())
+        text::list(sources)
+    )
 }

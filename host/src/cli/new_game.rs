@@ -1,5 +1,6 @@
 //! `host new-game`: a folder with a small working game, for an instructor to change.
 
+use super::flags::Json;
 use super::output;
 use crate::base::error::{Error, Result};
 use crate::games::custom;
@@ -12,9 +13,8 @@ use std::path::Path;
 pub struct Args {
     /// The game's name, such as connect-four. It names the folder and the file
     name: String,
-    /// Print one JSON document instead of text
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: Json,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -26,12 +26,14 @@ pub fn run(args: &Args) -> Result<()> {
         )));
     }
     let file = starter::write_game(&name, Path::new(&name))?;
-    if args.json {
-        output::json(&json!({"game": name, "folder": name, "sources": [file]}));
-    } else {
-        output::result(format!(
-            "Wrote {file} in {name}/. It plays already:\n\n    cd {name}\n    host play house house\n\nThen change it into your game, and test it with host check --game {name}."
-        ));
-    }
+    output::print(
+        args.json,
+        || json!({"game": name, "folder": name, "sources": [file]}),
+        || {
+            format!(
+                "Wrote {file} in {name}/. It plays already:\n\n    cd {name}\n    host play house house\n\nThen change it into your game, and test it with host check --game {name}."
+            )
+        },
+    );
     Ok(())
 }

@@ -6,6 +6,7 @@ use crate::base::console::Console;
 use crate::base::error::{Error, Result};
 use crate::seats::isolation::{Echo, REAL_STDOUT};
 use crate::seats::{Printed, Role};
+use crate::settings::flags::Json;
 use crate::{system, text};
 use serde::Serialize;
 use std::io::{self, ErrorKind, Write};
@@ -53,6 +54,19 @@ pub fn json(value: &impl Serialize) {
         json
     };
     write_result(&(json + "\n"));
+}
+
+/// A command's result, in the form that was asked for.
+pub fn print<D: Serialize>(
+    form: Json,
+    document: impl FnOnce() -> D,
+    words: impl FnOnce() -> String,
+) {
+    if form.is_wanted {
+        json(&document());
+    } else {
+        result(words());
+    }
 }
 
 fn write_result(text: &str) {

@@ -4,8 +4,8 @@ use super::flags::{self, Common, Jobs, RuleFlags};
 use super::output::{self, Terminal};
 use super::viewing::ViewFlags;
 use crate::base::error::{Error, Result};
-use crate::game::{page, record, report, values};
-use crate::practice::{self, Request, Rounds};
+use crate::game::{Words, page, record, report, values};
+use crate::practice::{MatchUps, Rounds};
 use crate::submissions::names::PERSON;
 use serde::Serialize;
 use serde_json::{Value, value::RawValue};
@@ -52,92 +52,103 @@ pub fn run(args: &Args) -> Result<()> {
         );
         return Err(Error::Usage(problem));
     };
-    let keep_all =
-        args.common.json || (args.view.any() && args.worst.is_none()) || args.rounds == 1;
-    if keep_all && args.rounds > MAX_KEPT_ROUNDS {
-        return Err(Error::Usage(format!(
-            "at most {MAX_KEPT_ROUNDS} rounds can be listed or saved. Lower --rounds, or ask for the summary alone."
-        )));
-    }
-    args.view.check()?;
-    let shown = args.rounds.min(args.worst.unwrap_or(u32::MAX));
-    if args.view.show.html.is_some() && shown as usize > page::MAX_GAMES / 2 {
-        return Err(Error::Usage(format!(
-            "a page holds at most {} rounds. Lower --rounds, or choose some with --round or --worst.",
-            page::MAX_GAMES / 2
-        )));
-    }
-    let (seed, rounds) = (
+    args.check_size()?;
+    let (seed, range) = (
         args.common.seed_or_drawn(),
         args.round..args.round + args.rounds,
     );
-    let request = Request {
+    let match_ups = MatchUps {
         context: &context,
         players: [&args.a, &args.b],
         seed,
-        rounds: rounds.clone(),
+        rounds: range.clone(),
         jobs: args.jobs.count(),
-        keep: keep_all,
+        keep: args.keeps_every_game(),
         worst: args.worst.unwrap_or(0) as usize,
         watch: args.view.show.watch,
         echo: output::echo(),
     };
-    let Rounds {
-        series,
-        words: typed,
-        worst,
-        timing,
-        mut record,
-        left,
-    } = practice::play(&request, &Terminal)?;
-    let (game, players) = (record.info, series.players.each_ref().map(String::as_str));
-    let typed = typed.each_ref().map(String::as_str);
-    let advice = timing
-        .advice(request.jobs)
-        .filter(|_| args.rounds > 1 && !typed.contains(&PERSON));
-    let again = |rounds| context.commands.rounds(game, typed, seed, rounds);
+    let played = match_ups.play(&Terminal)?;
+    let advice = played.timing.advice(match_ups.jobs);
+    let typed = played.words.each_ref().map(String::as_str);
+    let again = |rounds| context.commands.rounds(info, typed, seed, rounds);
     let one_again = |round| again(round..round + 1);
-    if args.common.json {
-        // Each round is turned into text at once, since there may be very many.
-        let rounds = record
-            .rounds()
-            .map(|round| record::raw(&report::json(game, round)));
-        output::json(&Json {
-            seed,
-            players,
-            rounds: rounds.collect(),
-            summary: series.json(words),
-            worst: args.worst.map(|_| worst.rounds()),
-        });
-    } else if !(left && series.is_empty()) {
-        if args.rounds == 1 {
-            output::result(report::text(game, &record.games));
-        } else {
-            let mut parts = vec![series.text(words, one_again)];
-            parts.extend(args.worst.map(|_| worst.text(players[0], words, one_again)));
-            parts.extend(timing.slowest());
-            output::result(parts.join("\n\n"));
-        }
-        output::result(format!("Seed {seed}. To play it again: {}", again(rounds)));
+    if args.common.json.is_wanted {
+        output::json(&document(args, &played, words, seed));
+    } else if !(played.left && played.series.is_empty()) {
+        output::result(text(args, &played, words, one_again));
+        output::result(format!("Seed {seed}. To play it again: {}", again(range)));
     }
-    advice.into_iter().for_each(output::note);
+    if args.rounds > 1 && !typed.contains(&PERSON) {
+        advice.into_iter().for_each(output::note);
+    }
+    let mut record = played.record;
     if args.worst.is_some() {
-        record.games = worst.games(record.games);
+        record.games = played.worst.games(record.games);
     }
-    let mut view = args.view.clone();
-    view.show.watch &= !left;
     if record.games.is_empty() {
         return Ok(());
     }
-    view.deliver(&record, &|played| one_again(played.deal().1))
+    let mut view = args.view.clone();
+    view.show.watch &= !played.left;
+    view.deliver(&record, &|game| one_again(game.deal().1))
+}
+
+impl Args {
+    fn keeps_every_game(&self) -> bool {
+        self.common.json.is_wanted || (self.view.any() && self.worst.is_none()) || self.rounds == 1
+    }
+
+    /// Refuses more than can be kept or shown, before any game is played.
+    fn check_size(&self) -> Result<()> {
+        if self.keeps_every_game() && self.rounds > MAX_KEPT_ROUNDS {
+            return Err(Error::Usage(format!(
+                "at most {MAX_KEPT_ROUNDS} rounds can be listed or saved. Lower --rounds, or ask for the summary alone."
+            )));
+        }
+        self.view.check()?;
+        let shown = self.rounds.min(self.worst.unwrap_or(u32::MAX));
+        if self.view.show.html.is_some() && shown as usize > page::MAX_GAMES / 2 {
+            return Err(Error::Usage(format!(
+                "a page holds at most {} rounds. Lower --rounds, or choose some with --round or --worst.",
+                page::MAX_GAMES / 2
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// `again` gives the command that plays one round.
+fn text(args: &Args, played: &Rounds, words: &Words, again: impl Fn(u32) -> String) -> String {
+    if args.rounds == 1 {
+        return report::text(played.record.info, &played.record.games);
+    }
+    let mut parts = vec![played.series.text(words, &again)];
+    if args.worst.is_some() {
+        parts.push(played.worst.text(&played.series.players[0], words, &again));
+    }
+    parts.extend(played.timing.slowest());
+    parts.join("\n\n")
 }
 
 #[derive(Serialize)]
-struct Json<'a> {
+struct Document<'a> {
     seed: u64,
-    players: [&'a str; 2],
+    players: &'a [String; 2],
+    /// Each is turned into text at once, since there may be very many.
     rounds: Vec<Box<RawValue>>,
     summary: Value,
     #[serde(skip_serializing_if = "Option::is_none")]
     worst: Option<Vec<u32>>,
+}
+
+fn document<'a>(args: &Args, played: &'a Rounds, words: &Words, seed: u64) -> Document<'a> {
+    let round = |round| record::raw(&report::json(played.record.info, round));
+    Document {
+        seed,
+        players: &played.series.players,
+        rounds: played.record.rounds().map(round).collect(),
+        summary: played.series.json(words),
+        worst: args.worst.map(|_| played.worst.rounds()),
+    }
 }

@@ -1,5 +1,6 @@
 //! `host replay`: referees a record again, without its plugins.
 
+use super::flags::Json;
 use super::output::{self, Terminal};
 use super::viewing::{self, ShowFlags};
 use crate::base::error::{Error, Result};
@@ -11,7 +12,7 @@ use crate::languages::GameFile;
 use crate::languages::game_file::ENDING;
 use crate::submissions::Folder;
 use crate::text;
-use serde_json::json;
+use serde_json::{Value, json};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -23,9 +24,8 @@ pub struct Args {
     /// The folder with the file of a course's own game [default: plugins/ if it exists, else the current folder]
     #[arg(long, hide_short_help = true)]
     dir: Option<PathBuf>,
-    /// Print one JSON document instead of text
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: Json,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -46,39 +46,53 @@ pub fn run(args: &Args) -> Result<()> {
             record.info.name
         ));
     }
-    let (game, rounds) = (record.info, Vec::from_iter(record.rounds()));
-    let is_heat = game.match_ups().is_none();
-    if args.json && is_heat {
-        output::json(&report::json(game, rounds[0]));
-    } else if args.json {
-        let (seed, players) = (record.games[0].deal().0, record::names(rounds[0]));
-        let rounds = Vec::from_iter(rounds.iter().map(|round| report::json(game, round)));
-        output::json(
-            &json!({ "seed": seed, "players": players, "rounds": rounds, "refereed": is_refereed }),
-        );
-    } else {
-        for (number, round) in (1..).zip(&rounds) {
-            if rounds.len() > 1 {
-                output::result(format!("Match-up {number} of {}", rounds.len()));
-            }
-            let (seed, dealt) = round[0].deal();
-            let deal = format!("Seed {seed}, round {dealt}.\n");
-            output::result(format!(
-                "{}\n{}",
-                report::text(game, round),
-                if is_heat { "" } else { &deal }
-            ));
-        }
-        let checked = match is_heat {
-            true => format!("the {}", game.place),
-            false => text::count(record.games.len(), "game"),
-        };
-        output::result(match is_refereed {
-            true => format!("Refereed {checked} again: the moves give the recorded result."),
-            false => format!("Showed {checked} as recorded."),
-        });
-    }
+    output::print(
+        args.json,
+        || document(&record, is_refereed),
+        || text(&record, is_refereed),
+    );
     args.show.deliver(&record, &|played| played.command())
+}
+
+fn document(record: &Record, is_refereed: bool) -> Value {
+    let mut rounds = record
+        .rounds()
+        .map(|round| report::json(record.info, round));
+    if record.info.match_ups().is_none() {
+        return rounds.next().unwrap_or_default();
+    }
+    json!({
+        "seed": record.games[0].deal().0,
+        "players": record::names(&record.games),
+        "rounds": Vec::from_iter(rounds),
+        "refereed": is_refereed,
+    })
+}
+
+fn text(record: &Record, is_refereed: bool) -> String {
+    let (game, rounds) = (record.info, Vec::from_iter(record.rounds()));
+    let mut lines = Vec::new();
+    for (number, round) in (1..).zip(&rounds) {
+        if rounds.len() > 1 {
+            lines.push(format!("Match-up {number} of {}", rounds.len()));
+        }
+        lines.push(report::text(game, round));
+        let (seed, dealt) = round[0].deal();
+        lines.extend(
+            game.match_ups()
+                .map(|_| format!("Seed {seed}, round {dealt}.")),
+        );
+        lines.push(String::new());
+    }
+    let checked = match game.match_ups() {
+        Some(_) => text::count(record.games.len(), "game"),
+        None => format!("the {}", game.place),
+    };
+    lines.push(match is_refereed {
+        true => format!("Refereed {checked} again: the moves give the recorded result."),
+        false => format!("Showed {checked} as recorded."),
+    });
+    lines.join("\n")
 }
 
 /// The file of the course's own game that a record was made with. One beside the record is not looked

@@ -1,6 +1,6 @@
 //! What `compete` and `merge` share: their flags, and what they print.
 
-use super::flags::Jobs;
+use super::flags::{Jobs, Json};
 use super::output::{self, Terminal};
 use super::standings_report;
 use crate::base::error::{Error, Result};
@@ -60,8 +60,8 @@ impl RunFlags {
     }
 }
 
-pub fn print(finished: &Finished, env: &Environment, as_json: bool) -> Result<()> {
-    let out = &env.out;
+pub fn print(finished: &Finished, env: &Environment, json: Json) -> Result<()> {
+    let (out, as_json) = (&env.out, json.is_wanted);
     let counts = |work: &Work| json!({ "games_played": work.games_played, "games_reused": work.games_reused, "moves": work.moves });
     let words = |work: &Work| {
         let played = text::count(work.games_played, "game");
@@ -138,7 +138,7 @@ fn site_line(front: &Path, env: &Environment) -> String {
 /// How much of the game scores is luck, and what to do now.
 fn next_step(results: &Results, out: &Out) -> Result<String> {
     let (contest, luck) = (&results.contest, results.luck_in_words());
-    let grade = format!("Next: {}", contest.next_command("grade", out, &[]));
+    let grade = format!("Next: {}", contest.call("grade", out));
     if results.is_settled() || contest.manifest.frozen {
         return Ok(format!("{luck}\n{grade}"));
     }

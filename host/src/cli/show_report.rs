@@ -1,33 +1,28 @@
 //! One student's stored results as text and as JSON.
 
 use super::standings_report;
-use crate::competition::{Bout, Results, Status, export};
+use crate::competition::{Bout, Forfeited, Results, Status, export};
 use crate::game::match_up::Outcome;
 use crate::game::record::Record;
-use crate::game::{Part, report};
-use crate::seats::{Forfeit, Role, slow_loading};
+use crate::game::{Words, report};
+use crate::seats::{Role, slow_loading};
 use crate::site::Key;
 use crate::text;
 use crate::text::table::Table;
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 use std::time::Duration;
 
 const SLOWEST_SHOWN: usize = 5;
 
 pub struct Report<'a> {
-    results: &'a Results,
-    entry: usize,
-    bouts: Vec<Played<'a>>,
+    pub results: &'a Results,
+    pub entry: usize,
+    pub bouts: &'a [&'a Bout],
 }
 
-/// One bout, from the student's side.
-struct Played<'a> {
-    bout: &'a Bout,
-    opponents: Vec<&'a str>,
-    command: String,
-    /// In order of role.
-    parts: Vec<(Role, &'a Part)>,
+/// How one bout went for the student.
+struct Went {
     /// "win", "draw", "loss" or "unplayed"; "played" for a heat.
     result: &'static str,
     /// The margin, or the score in a heat.
@@ -36,181 +31,145 @@ struct Played<'a> {
     counted: Option<[i64; 2]>,
 }
 
-impl<'a> Played<'a> {
-    fn new(results: &'a Results, entry: usize, bout: &'a Bout) -> Self {
-        let (contest, me) = (&results.contest, usize::from(bout.players[0] != entry));
-        let own = results.parts(bout).filter(|part| part.0 == entry);
-        let mut parts = Vec::from_iter(own.map(|(_, role, part)| (role, part)));
-        parts.sort_by_key(|part| part.0);
-        let match_up = results.summaries.match_up(contest, bout);
-        let (result, score) = match match_up.map(|both| (both.outcome(), Some(both.margin(me)))) {
-            Some((Outcome::Win(winner), margin)) if winner == me => ("win", margin),
-            Some((Outcome::Draw, margin)) => ("draw", margin),
-            Some((_, margin)) => ("loss", margin),
-            None if parts.len() < contest.games_per_bout() => ("unplayed", None),
-            None => ("played", Some(parts[0].1.score as i64)),
-        };
-        let others = bout.players.iter().filter(|&&other| other != entry);
-        Self {
-            bout,
-            opponents: others.map(|&other| contest.name(other)).collect(),
-            command: contest.command(bout, &contest.manifest.commands),
-            parts,
-            result,
-            score,
-            counted: match_up.map(|both| both.counted(me)),
-        }
-    }
+/// The slowest call of one game, or a slow loading, which has no step.
+struct SlowCall<'a> {
+    bout: &'a Bout,
+    role: Role,
+    time: Duration,
+    step: Option<u32>,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(results: &'a Results, entry: usize, bouts: &[&'a Bout]) -> Self {
-        let bouts = bouts.iter().map(|bout| Played::new(results, entry, bout));
-        let bouts = bouts.collect();
-        Self {
-            results,
-            entry,
-            bouts,
-        }
-    }
-
-    fn parts(&self) -> impl Iterator<Item = (&Played<'a>, Role, &'a Part)> {
-        let bouts = self.bouts.iter();
-        bouts.flat_map(|one| one.parts.iter().map(move |&(role, part)| (one, role, part)))
-    }
-
-    fn forfeits(&self) -> impl Iterator<Item = (&Played<'a>, Role, &'a Forfeit)> {
-        self.parts()
-            .filter_map(|(one, role, part)| Some((one, role, part.forfeit.as_deref()?)))
-    }
-
-    /// The slowest call of each game, and any slow loading, which has no step.
-    fn slowest(&self) -> impl Iterator<Item = (&Played<'a>, Role, Duration, Option<u32>)> {
-        let mut all = Vec::from_iter(self.parts().flat_map(|(one, role, part)| {
-            let call = (
-                Duration::from_micros(part.slowest_us),
-                Some(part.slowest_step),
-            );
-            let loading = slow_loading(part.loading_us).map(|time| (time, None));
-            let times = loading
-                .into_iter()
-                .chain((part.slowest_us > 0).then_some(call));
-            times.map(move |(time, step)| (one, role, time, step))
-        }));
-        all.sort_by_key(|one| std::cmp::Reverse(one.2));
-        all.into_iter().take(SLOWEST_SHOWN)
-    }
-
     pub fn text(&self, pseudonyms: &Key) -> String {
-        let contest = &self.results.contest;
-        let (entry, name) = (
-            &contest.manifest.entries[self.entry],
-            contest.name(self.entry),
-        );
-        let mut parts = vec![match self.results.row(self.entry) {
-            Some(row) => {
-                standings_report::table(contest.game, std::slice::from_ref(row), pseudonyms)
-            }
-            None if entry.status == Status::Gone => {
-                format!("{name} withdrew after the freeze, and stays in the field for the others.")
-            }
-            None => format!("{name} was an opponent for the others, and is not ranked."),
-        }];
-        for &role in contest.game.competing().iter().filter(|_| !entry.house) {
-            parts.push(
-                entry
-                    .file(role)
-                    .map_or(format!("{role}: not submitted"), |file| {
-                        let problem = file.library.as_ref().err();
-                        let problem =
-                            problem.map_or(String::new(), |fault| format!("\n{}", fault.message));
-                        let (name, modified, hash) = (&file.name, &file.modified, &file.hash);
-                        format!("{role}: {name}, last changed {modified}\nBLAKE3 {hash}{problem}")
-                    }),
-            );
-        }
-        parts.push(self.bout_table());
-        if let Some(Played { command, .. }) = self.bouts.first() {
+        let mut parts = vec![self.standing(pseudonyms)];
+        parts.extend(self.files());
+        parts.push(match self.results.contest.game.match_ups() {
+            Some(words) => self.match_up_table(words),
+            None => self.heat_table(),
+        });
+        if let Some(bout) = self.bouts.first() {
+            let command = self.command(bout);
             parts.push(format!(
                 "To play one again, use its names and seed, as in: {command}"
             ));
         }
-        let mut alike: BTreeMap<String, Vec<&Played>> = BTreeMap::new();
-        for (one, role, forfeit) in self.forfeits() {
-            alike
-                .entry(forfeit.explain(name, role))
-                .or_default()
-                .push(one);
-        }
-        let forfeits = alike.iter().map(|(explanation, games)| {
-            let when =
-                |one: &&Played| format!("{} (round {})", one.opponents.join(", "), one.bout.round);
-            let when = match games.len() {
-                all @ 2.. if all == self.bouts.len() => "everyone".into(),
-                _ => Vec::from_iter(games.iter().map(when)).join("; "),
-            };
-            let again = &games[0].command;
-            format!("{explanation}\nAgainst: {when}\nTo play it again: {again}")
-        });
-        parts.extend(standings_report::section("Forfeits", forfeits));
-        let mut table = Table::new(&[">Time", "Role", ">Step", ">Round", "Against"]);
-        for (one, role, time, step) in self.slowest() {
-            table.row([
-                text::duration(time),
-                role.to_string(),
-                step.map_or("loading".into(), |step| step.to_string()),
-                one.bout.round.to_string(),
-                one.opponents.join(", "),
-            ]);
-        }
-        parts.extend(
-            self.slowest()
-                .next()
-                .map(|_| format!("Slowest moves\n{}", table.render())),
-        );
+        parts.extend(self.forfeit_section());
+        parts.extend(self.slowest_table());
         parts.join("\n\n")
     }
 
-    fn bout_table(&self) -> String {
-        let words = self.results.contest.game.match_ups();
-        let own = words.map(|words| {
-            let [first, second] = words
-                .pot
-                .map_or([words.scored, "lost"], |_| ["as first", "as second"]);
-            [words.margin, first, second].map(|word| format!(">{}", text::capitalised(word)))
-        });
-        let mut table = match &own {
-            Some([margin, first, second]) => Table::new(&[
-                ">Round", "Against", "Result", margin, first, second, ">Seed",
-            ]),
-            None => Table::new(&[">Round", ">Score", ">Seed", "Against"]),
-        };
-        for one in &self.bouts {
-            let stage = if one.bout.playoff { "playoff " } else { "" };
-            let (round, seed) = (
-                format!("{stage}{}", one.bout.round),
-                one.bout.seed.to_string(),
-            );
-            let figure =
-                |figure: Option<i64>| figure.map_or("-".into(), |figure| figure.to_string());
-            let against = one.opponents.join(", ");
-            if let Some(words) = words {
-                let margin = one.score.map_or("-".into(), |margin| format!("{margin:+}"));
-                let share = |side| Some(words.share(side, one.counted?[side] as f64) as i64);
-                table.row([
-                    round,
-                    against,
-                    one.result.into(),
-                    margin,
-                    figure(share(0)),
-                    figure(share(1)),
-                    seed,
-                ]);
-            } else {
-                table.row([round, figure(one.score), seed, against]);
+    fn standing(&self, pseudonyms: &Key) -> String {
+        let contest = &self.results.contest;
+        let name = contest.name(self.entry);
+        match self.results.row(self.entry) {
+            Some(row) => {
+                standings_report::table(contest.game, std::slice::from_ref(row), pseudonyms)
             }
+            None if contest.manifest.entries[self.entry].status == Status::Gone => {
+                format!("{name} withdrew after the freeze, and stays in the field for the others.")
+            }
+            None => format!("{name} was an opponent for the others, and is not ranked."),
+        }
+    }
+
+    /// A paragraph on each role's file.
+    fn files(&self) -> Vec<String> {
+        let contest = &self.results.contest;
+        let entry = &contest.manifest.entries[self.entry];
+        if entry.house {
+            return Vec::new();
+        }
+        let paragraph = |&role: &Role| {
+            let Some(file) = entry.file(role) else {
+                return format!("{role}: not submitted");
+            };
+            let (name, modified, hash) = (&file.name, &file.modified, &file.hash);
+            let facts = format!("{role}: {name}, last changed {modified}\nBLAKE3 {hash}");
+            match &file.library {
+                Ok(_) => facts,
+                Err(fault) => format!("{facts}\n{}", fault.message),
+            }
+        };
+        contest.game.competing().iter().map(paragraph).collect()
+    }
+
+    fn match_up_table(&self, words: &Words) -> String {
+        let [first, second] = match words.pot {
+            Some(_) => ["as first", "as second"],
+            None => [words.scored, "lost"],
+        };
+        let [margin, first, second] =
+            [words.margin, first, second].map(|word| format!(">{}", text::capitalised(word)));
+        let mut table = Table::new(&[
+            ">Round", "Against", "Result", &margin, &first, &second, ">Seed",
+        ]);
+        for bout in self.bouts {
+            let went = self.went(bout);
+            let share = |side| {
+                went.counted
+                    .map(|counted| words.share(side, counted[side] as f64))
+            };
+            table.row([
+                round(bout),
+                self.opponents(bout).join(", "),
+                went.result.into(),
+                or_dash(went.score.map(|margin| format!("{margin:+}"))),
+                or_dash(share(0)),
+                or_dash(share(1)),
+                bout.seed.to_string(),
+            ]);
         }
         table.render()
+    }
+
+    fn heat_table(&self) -> String {
+        let mut table = Table::new(&[">Round", ">Score", ">Seed", "Against"]);
+        for bout in self.bouts {
+            let (score, against) = (
+                or_dash(self.went(bout).score),
+                self.opponents(bout).join(", "),
+            );
+            table.row([round(bout), score, bout.seed.to_string(), against]);
+        }
+        table.render()
+    }
+
+    fn forfeit_section(&self) -> Option<String> {
+        let name = self.results.contest.name(self.entry);
+        let groups = self.results.forfeits_by(self.bouts.iter().copied(), |one| {
+            (one.entry == self.entry).then(|| one.forfeit.explain(name, one.role))
+        });
+        let when = |one: &Forfeited| {
+            format!(
+                "{} (round {})",
+                self.opponents(one.bout).join(", "),
+                one.bout.round
+            )
+        };
+        let paragraphs = groups.iter().map(|(explanation, games)| {
+            let against = match games.len() {
+                all @ 2.. if all == self.bouts.len() => "everyone".into(),
+                _ => Vec::from_iter(games.iter().map(when)).join("; "),
+            };
+            let again = self.command(games[0].bout);
+            format!("{explanation}\nAgainst: {against}\nTo play it again: {again}")
+        });
+        standings_report::section("Forfeits", paragraphs)
+    }
+
+    fn slowest_table(&self) -> Option<String> {
+        let calls = self.slowest();
+        let mut table = Table::new(&[">Time", "Role", ">Step", ">Round", "Against"]);
+        for call in &calls {
+            table.row([
+                text::duration(call.time),
+                call.role.to_string(),
+                call.step.map_or("loading".into(), |step| step.to_string()),
+                call.bout.round.to_string(),
+                self.opponents(call.bout).join(", "),
+            ]);
+        }
+        (!calls.is_empty()).then(|| format!("Slowest moves\n{}", table.render()))
     }
 
     /// `record` holds the games that were asked for in full.
@@ -220,27 +179,31 @@ impl<'a> Report<'a> {
             let problem = file.library.as_ref().err().map(|fault| &fault.message);
             json!({ "role": role, "file": file.name, "hash": file.hash, "modified": file.modified, "problem": problem })
         });
-        let bouts = self.bouts.iter().map(|one| {
+        let bouts = self.bouts.iter().map(|bout| {
+            let went = self.went(bout);
             let mut line = json!({
-                "round": one.bout.round, "playoff": one.bout.playoff, "opponents": one.opponents,
-                "result": one.result, "score": one.score, "seed": one.bout.seed, "command": one.command,
+                "round": bout.round, "playoff": bout.playoff, "opponents": self.opponents(bout),
+                "result": went.result, "score": went.score, "seed": bout.seed, "command": self.command(bout),
             });
-            if let Some((words, counted)) = game.match_ups().zip(one.counted) {
+            if let Some((words, counted)) = game.match_ups().zip(went.counted) {
                 line[words.scored] = json!(counted);
             }
             line
         });
-        let forfeits = self.forfeits().map(|(one, _, forfeit)| {
-            let mut line = json!(forfeit);
-            (line["round"], line["opponents"]) = (json!(one.bout.round), json!(one.opponents));
-            line["command"] = json!(one.command);
+        let own = |one: &Forfeited| (one.entry == self.entry).then_some(());
+        let forfeits = self.results.forfeits_by(self.bouts.iter().copied(), own);
+        let forfeits = forfeits.into_values().flatten().map(|one| {
+            let mut line = json!(one.forfeit);
+            line["round"] = json!(one.bout.round);
+            line["opponents"] = json!(self.opponents(one.bout));
+            line["command"] = json!(self.command(one.bout));
             line
         });
-        let slowest = self.slowest().map(|(one, role, time, step)| {
+        let slowest = self.slowest().into_iter().map(|call| {
             json!({
-                "role": role.name(), "microseconds": time.as_micros() as u64,
-                "step": step.unwrap_or(0), "loading": step.is_none(),
-                "round": one.bout.round, "opponents": one.opponents,
+                "role": call.role.name(), "microseconds": call.time.as_micros() as u64,
+                "step": call.step, "loading": call.step.is_none(),
+                "round": call.bout.round, "opponents": self.opponents(call.bout),
             })
         });
         json!({
@@ -255,4 +218,79 @@ impl<'a> Report<'a> {
             "details": Vec::from_iter(record.rounds().map(|round| report::json(game, round))),
         })
     }
+
+    fn went(&self, bout: &Bout) -> Went {
+        let (contest, player) = (
+            &self.results.contest,
+            usize::from(bout.players[0] != self.entry),
+        );
+        if let Some(match_up) = self.results.summaries.match_up(contest, bout) {
+            return Went {
+                result: match match_up.outcome() {
+                    Outcome::Win(winner) if winner == player => "win",
+                    Outcome::Draw => "draw",
+                    _ => "loss",
+                },
+                score: Some(match_up.margin(player)),
+                counted: Some(match_up.counted(player)),
+            };
+        }
+        let own = self.results.parts(bout).find(|part| part.0 == self.entry);
+        let in_heat = own.filter(|_| contest.game.match_ups().is_none());
+        Went {
+            result: in_heat.map_or("unplayed", |_| "played"),
+            score: in_heat.map(|(.., part)| part.score as i64),
+            counted: None,
+        }
+    }
+
+    /// The slowest first.
+    fn slowest(&self) -> Vec<SlowCall<'a>> {
+        let mut calls = Vec::new();
+        for &bout in self.bouts {
+            for (_, role, part) in self.results.parts(bout).filter(|part| part.0 == self.entry) {
+                let mut add = |time, step| {
+                    calls.push(SlowCall {
+                        bout,
+                        role,
+                        time,
+                        step,
+                    })
+                };
+                if let Some(time) = slow_loading(part.loading_us) {
+                    add(time, None);
+                }
+                if part.slowest_us > 0 {
+                    add(
+                        Duration::from_micros(part.slowest_us),
+                        Some(part.slowest_step),
+                    );
+                }
+            }
+        }
+        calls.sort_by_key(|call| Reverse(call.time));
+        calls.truncate(SLOWEST_SHOWN);
+        calls
+    }
+
+    fn opponents(&self, bout: &Bout) -> Vec<&'a str> {
+        let others = bout.players.iter().filter(|&&other| other != self.entry);
+        others
+            .map(|&other| self.results.contest.name(other))
+            .collect()
+    }
+
+    fn command(&self, bout: &Bout) -> String {
+        let contest = &self.results.contest;
+        contest.command(bout, &contest.manifest.commands)
+    }
+}
+
+fn round(bout: &Bout) -> String {
+    let stage = if bout.playoff { "playoff " } else { "" };
+    format!("{stage}{}", bout.round)
+}
+
+fn or_dash(figure: Option<impl ToString>) -> String {
+    figure.map_or("-".into(), |figure| figure.to_string())
 }

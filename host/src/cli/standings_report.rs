@@ -1,6 +1,7 @@
 //! A competition's standings, forfeits and playoff as text.
 
-use crate::competition::{ForfeitGroup, Out, Playoff, Results, Row, TIE_BREAKS};
+use crate::competition::columns::{self, Figure};
+use crate::competition::{Forfeited, Out, Playoff, Results, Row, TIE_BREAKS};
 use crate::game::{Info, Words};
 use crate::seats::ForfeitKind;
 use crate::site::Key;
@@ -13,9 +14,9 @@ const FORFEITS_LISTED: usize = 10;
 /// The standings, a line for each of the first few forfeits, and the playoff.
 pub fn brief(results: &Results, pseudonyms: &Key, out: &Out) -> String {
     let (contest, mut parts) = (&results.contest, vec![standings(results, pseudonyms)]);
-    let forfeits = results.forfeits(&contest.bouts);
+    let forfeits = results.forfeits();
     if !forfeits.is_empty() {
-        let first_line = |group| {
+        let first_line = |group: &Vec<Forfeited>| {
             forfeit_text(results, group)
                 .lines()
                 .next()
@@ -26,10 +27,7 @@ pub fn brief(results: &Results, pseudonyms: &Key, out: &Out) -> String {
         if forfeits.len() > lines.len() {
             lines.push(format!("And {} more.", forfeits.len() - lines.len()));
         }
-        let heading = format!(
-            "Forfeits, which {} explains",
-            contest.next_command("show", out, &[])
-        );
+        let heading = format!("Forfeits, which {} explains", contest.call("show", out));
         parts.extend(section(&heading, lines.into_iter()));
     }
     parts.extend(results.playoff.iter().map(|one| playoff_text(results, one)));
@@ -42,7 +40,7 @@ pub fn full(results: &Results, pseudonyms: &Key) -> String {
     if let Some(words) = game.match_ups() {
         parts.extend([0, 1].map(|side| side_table(game, words, rows, side)));
     }
-    let forfeits = results.forfeits(&results.contest.bouts).into_iter();
+    let forfeits = results.forfeits().into_iter();
     parts.extend(section(
         "Forfeits",
         forfeits.map(|group| forfeit_text(results, &group)),
@@ -72,47 +70,37 @@ pub fn section(heading: &str, items: impl Iterator<Item = String>) -> Option<Str
 }
 
 pub fn table(game: &Info, rows: &[Row], pseudonyms: &Key) -> String {
-    let margin = game
-        .match_ups()
-        .map(|words| format!(">{}", text::capitalised(words.margin)));
-    let own: &[&str] = match &margin {
-        Some(margin) => &[
-            ">Wins",
-            ">Draws",
-            ">Losses",
-            margin,
-            ">Forfeits",
-            ">Win rate",
-        ],
-        None => &[">Heats", ">Mean score", ">Forfeits"],
-    };
-    let mut headings = [&[">Rank", "Name"], own, &[">Likely rank"]].concat();
-    headings.extend((!pseudonyms.is_empty()).then_some("On the site"));
-    let mut table = Table::new(&headings);
-    for row in rows {
-        let (scores, forfeits) = (row.scores, row.forfeits.to_string());
-        let mut cells = vec![row.rank.to_string(), name(row)];
-        if margin.is_some() {
-            cells.extend([row.wins, row.draws, row.losses()].map(|count| count.to_string()));
-            cells.extend([
-                format!("{:+}", scores.sum()),
-                forfeits,
-                row.win_rate().percent(),
-            ]);
-        } else {
-            cells.extend([
-                scores.count().to_string(),
-                scores.mean().plus_minus(),
-                forfeits,
-            ]);
+    let cells = |row: &Row| {
+        let mut cells = vec![
+            (">Rank".into(), row.rank.to_string()),
+            ("Name".into(), name(row)),
+        ];
+        for column in columns::of(game, row) {
+            cells.extend(spell(&column.figure).map(|cell| (format!(">{}", column.title), cell)));
         }
-        cells.push(row.likely_rank());
         if !pseudonyms.is_empty() {
-            cells.push(pseudonyms.get(&row.name).unwrap_or(&row.name).clone());
+            let shown = pseudonyms.get(&row.name).unwrap_or(&row.name);
+            cells.push(("On the site".into(), shown.clone()));
         }
-        table.row(cells);
+        cells.into_iter().unzip::<_, _, Vec<String>, Vec<String>>()
+    };
+    let mut table = Table::new(&cells(&Row::default()).0);
+    for row in rows {
+        table.row(cells(row).1);
     }
     table.render()
+}
+
+/// `None` for a side's mean, which has a table of its own.
+fn spell(figure: &Figure) -> Option<String> {
+    Some(match figure {
+        Figure::Count(count) | Figure::Faults(count) => count.to_string(),
+        Figure::Signed(number) => format!("{number:+}"),
+        Figure::Ranks(ends) => columns::ranks(*ends),
+        Figure::Share(share) => share.percent(),
+        Figure::Score(mean) => mean.plus_minus(),
+        Figure::SideMean(..) => return None,
+    })
 }
 
 fn name(row: &Row) -> String {
@@ -121,8 +109,11 @@ fn name(row: &Row) -> String {
 }
 
 fn side_table(game: &Info, words: &Words, rows: &[Row], side: usize) -> String {
-    let (verb, better, sign) =
-        [(words.scored, "more", -1.0), ("lost", "fewer", 1.0)][usize::from(words.is_loss(side))];
+    let (verb, better, sign) = if words.is_loss(side) {
+        ("lost", "fewer", 1.0)
+    } else {
+        (words.scored, "more", -1.0)
+    };
     let mean = |row: &Row| {
         Some(
             row.sides[side]
@@ -146,8 +137,9 @@ fn side_table(game: &Info, words: &Words, rows: &[Row], side: usize) -> String {
     )
 }
 
-fn forfeit_text(results: &Results, group: &ForfeitGroup) -> String {
-    let (contest, forfeit) = (&results.contest, group.forfeit);
+fn forfeit_text(results: &Results, group: &[Forfeited]) -> String {
+    let (contest, first) = (&results.contest, &group[0]);
+    let forfeit = first.forfeit;
     let when = if forfeit.step > 0 {
         format!(", first at step {}", forfeit.step)
     } else {
@@ -155,16 +147,16 @@ fn forfeit_text(results: &Results, group: &ForfeitGroup) -> String {
     };
     let mut lines = format!(
         "{} ({}), {} ({}){when}: {}",
-        contest.name(group.entry),
-        group.role,
-        text::count(group.games, "game"),
+        contest.name(first.entry),
+        first.role,
+        text::count(group.len(), "game"),
         forfeit.kind,
         forfeit.message
     );
     if forfeit.kind != ForfeitKind::Missing {
         lines += &format!(
             "\nTo play it again: {}",
-            contest.command(group.bout, &contest.manifest.commands)
+            contest.command(first.bout, &contest.manifest.commands)
         );
     }
     lines

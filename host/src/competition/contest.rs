@@ -4,10 +4,10 @@ use super::identity::{self, Key, Keys};
 use super::{Bout, Manifest, Measure, Out, RELEASED_DRAW, Status, schedule};
 use crate::base::error::{Error, Result};
 use crate::game::MAX_HEAT_SIZE;
-use crate::game::{Commands, Game, Games, Info};
+use crate::game::{Commands, Game, Games, Info, bout};
 use crate::seats::{House, Role};
 use crate::settings::Settings;
-use crate::text;
+use crate::text::Call;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -67,39 +67,27 @@ impl Contest {
         late(entry) || !bout.players.iter().copied().any(late)
     }
 
-    /// A command of this run's assignment, which remembers all else. Each of `flags` is one word.
-    pub fn next_command(&self, verb: &str, out: &Out, flags: &[&str]) -> String {
-        let mut words = vec!["host", verb, "--game", self.game.name];
-        let folder = out.path().to_string_lossy();
-        if out.unusual().is_some() {
-            words.extend(["--out", &folder]);
-        }
-        text::shell_command(words.iter().chain(flags))
+    /// A call about this run's assignment, which remembers all else.
+    pub fn call(&self, verb: &str, out: &Out) -> Call {
+        let call = Call::new(verb, &[]).flag("game", self.game.name);
+        call.flag_if("out", out.unusual().map(Path::display))
     }
 
     /// The `host compete` that plays this run again in `out`.
     pub fn command_line(&self, out: &Out) -> String {
-        let (run, chosen) = (&self.manifest, &self.manifest.selection);
+        let run = &self.manifest;
         let heat_size = Some(run.conditions.heat_size).filter(|&size| size != MAX_HEAT_SIZE);
-        let names = |names: &[String]| (!names.is_empty()).then(|| names.join(","));
-        let flags = [
-            ("game", Some(self.game.name.to_owned())),
-            ("rounds", Some(self.rounds().to_string())),
-            ("heat-size", heat_size.map(|size| size.to_string())),
-            ("playoff", run.playoff.map(|size| size.to_string())),
-            ("exclude", names(&chosen.exclude)),
-            ("with", names(&chosen.with)),
-            ("against", names(&chosen.against)),
-            ("out", out.unusual().map(|path| path.display().to_string())),
-        ];
-        let words = |(key, value): (&str, Option<String>)| match value {
-            None => vec![],
-            Some(value) if value.starts_with('-') => vec![format!("--{key}={value}")],
-            Some(value) => vec![format!("--{key}"), value],
-        };
-        let flags: Vec<String> = flags.into_iter().flat_map(words).collect();
-        let flags: Vec<&str> = flags.iter().map(String::as_str).collect();
-        run.commands.command("compete", &[], run.seed, &flags)
+        let call = Call::new("compete", &[])
+            .flag("seed", run.seed)
+            .flag("game", self.game.name)
+            .flag("rounds", self.rounds())
+            .flag_if("heat-size", heat_size)
+            .flag_if("playoff", run.playoff)
+            .list("exclude", &run.selection.exclude)
+            .list("with", &run.selection.with)
+            .list("against", &run.selection.against)
+            .flag_if("out", out.unusual().map(Path::display));
+        run.commands.complete(call)
     }
 
     pub fn id(&self) -> String {
@@ -121,15 +109,8 @@ impl Contest {
         bout: &'a Bout,
         game: usize,
     ) -> impl Iterator<Item = (usize, Role)> + use<'a> {
-        let players = bout
-            .players
-            .iter()
-            .cycle()
-            .skip(game)
-            .take(bout.players.len());
-        players
-            .copied()
-            .zip(self.game.seats.iter().copied().cycle())
+        let roles = self.game.seats.iter().copied().cycle();
+        bout::in_seat_order(&bout.players, game).copied().zip(roles)
     }
 
     pub(super) fn key(&self, bout: &Bout, game: usize) -> Key {

@@ -1,9 +1,9 @@
 //! The standings as JSON and as CSV. Both are the same however the games came to be played.
 
-use super::{Assignment, Bout, ForfeitGroup, Playoff, Results, Row, Status, Tie};
+use super::columns::{self, Column, Figure};
+use super::{Assignment, Bout, Forfeited, Playoff, Results, Row, Status, Tie};
 use crate::base::error::Result;
 use crate::base::files;
-use crate::base::stats::Estimate;
 use crate::game::Info;
 use crate::text;
 use serde_json::{Value, json};
@@ -25,11 +25,16 @@ pub fn document(results: &Results) -> Value {
     let (contest, manifest) = (&results.contest, &results.contest.manifest);
     let name = |entry| contest.name(entry);
     let command = |bout: &Bout| contest.command(bout, &manifest.commands);
-    let forfeit = |group: ForfeitGroup| {
+    let forfeit = |group: Vec<Forfeited>| {
+        let Forfeited {
+            entry,
+            role,
+            forfeit,
+            bout,
+        } = group[0];
         json!({
-            "name": name(group.entry), "role": group.role.name(), "kind": group.forfeit.kind,
-            "games": group.games, "step": group.forfeit.step, "message": group.forfeit.message,
-            "command": command(group.bout),
+            "name": name(entry), "role": role.name(), "kind": forfeit.kind, "games": group.len(),
+            "step": forfeit.step, "message": forfeit.message, "command": command(bout),
         })
     };
     let tie = |tie: &Tie| {
@@ -47,7 +52,7 @@ pub fn document(results: &Results) -> Value {
         "precision": results.precision(),
         "frozen": manifest.frozen,
         "standings": Vec::from_iter(results.standings.iter().map(|one| row(contest.game, one))),
-        "forfeits": Vec::from_iter(results.forfeits(&contest.bouts).into_iter().map(forfeit)),
+        "forfeits": Vec::from_iter(results.forfeits().into_iter().map(forfeit)),
     });
     if let Some(playoff @ Playoff { seeds, stages }) = &results.playoff {
         let stages = stages
@@ -63,68 +68,63 @@ pub fn document(results: &Results) -> Value {
 }
 
 pub fn row(game: &Info, row: &Row) -> Value {
-    let mean = row.scores.mean();
-    let Some(words) = game.match_ups() else {
-        return json!({
-            "rank": row.rank, "name": row.name, "heats": row.scores.count(), "mean_score": mean.value,
-            "forfeits": row.forfeits, "house": row.house, "score_interval": mean.interval,
-            "rank_interval": row.rank_interval, "late": row.status == Status::Late,
-        });
-    };
-    json!({
-        "rank": row.rank, "name": row.name, "wins": row.wins, "draws": row.draws, "losses": row.losses(),
-        "forfeits": row.forfeits, words.margin_key(): row.scores.sum(), "house": row.house,
-        "win_rate": row.win_rate(), "rank_interval": row.rank_interval,
-        game.side_key(0): row.sides[0].estimate(), game.side_key(1): row.sides[1].estimate(),
-        "late": row.status == Status::Late,
-    })
+    let mut fields = json!({"rank": row.rank, "name": row.name});
+    for Column { key, figure, .. } in columns::of(game, row) {
+        match figure {
+            Figure::Count(count) | Figure::Faults(count) => fields[key] = json!(count),
+            Figure::Signed(number) => fields[key] = json!(number),
+            Figure::Ranks(ends) => fields[format!("{key}_interval")] = json!(ends),
+            Figure::Share(share) => fields[key] = json!(share),
+            Figure::SideMean(mean, _) => fields[key] = json!(mean),
+            Figure::Score(mean) => {
+                fields[format!("mean_{key}")] = json!(mean.value);
+                fields[format!("{key}_interval")] = json!(mean.interval);
+            }
+        }
+    }
+    fields["house"] = row.house.into();
+    fields["late"] = (row.status == Status::Late).into();
+    fields
 }
 
-/// A username holds no comma, quote or line break, so no cell needs quoting.
 fn csv(results: &Results) -> Vec<u8> {
-    let game = results.contest.game;
-    let estimate = |estimate: Option<Estimate>| {
-        let interval = estimate.and_then(|estimate| estimate.interval);
-        let [low, high] = interval.map_or([None; 2], |ends| ends.map(Some));
-        [estimate.map(|estimate| estimate.value), low, high]
-            .map(|figure| figure.map_or(String::new(), |figure| format!("{figure:.3}")))
-            .join(",")
-    };
-    let mut csv = match game.match_ups() {
-        Some(words) => format!(
-            "rank,name,wins,draws,losses,forfeits,{},rank_low,rank_high,win_rate,win_rate_low,win_rate_high,\
-             {first}_{},{first}_low,{first}_high,{second}_conceded,{second}_low,{second}_high",
-            words.margin_key(),
-            words.scored,
-            first = game.side_key(0),
-            second = game.side_key(1),
-        ),
-        None => {
-            "rank,name,heats,mean_score,score_low,score_high,forfeits,rank_low,rank_high".into()
+    let cells = |row: &Row| {
+        let mut cells = vec![
+            ("rank".into(), row.rank.to_string()),
+            ("name".into(), text::spreadsheet_cell(&row.name).into()),
+        ];
+        cells.extend(
+            columns::of(results.contest.game, row)
+                .into_iter()
+                .flat_map(csv_cells),
+        );
+        if results.contest.manifest.frozen {
+            cells.push(("late".into(), row.remark().unwrap_or_default().into()));
         }
+        cells.into_iter().unzip::<_, _, Vec<String>, Vec<String>>()
     };
-    let frozen = results.contest.manifest.frozen;
-    csv += if frozen { ",late\n" } else { "\n" };
-    for row in &results.standings {
-        let (wins, draws, forfeits, [best, worst]) =
-            (row.wins, row.draws, row.forfeits, row.rank_interval);
-        csv += &format!("{},{},", row.rank, text::spreadsheet_cell(&row.name));
-        csv += &if game.match_ups().is_some() {
-            let [first, second] = row.sides.map(|side| estimate(side.estimate()));
-            let (losses, margin, rate) = (
-                row.losses(),
-                row.scores.sum(),
-                estimate(Some(row.win_rate())),
-            );
-            format!(
-                "{wins},{draws},{losses},{forfeits},{margin},{best},{worst},{rate},{first},{second}"
-            )
-        } else {
-            let (heats, mean) = (row.scores.count(), estimate(Some(row.scores.mean())));
-            format!("{heats},{mean},{forfeits},{best},{worst}")
-        };
-        csv.extend(frozen.then(|| format!(",{}", row.remark().unwrap_or_default())));
-        csv += "\n";
-    }
-    csv.into_bytes()
+    let headings = cells(&Row::default()).0;
+    text::csv(headings, results.standings.iter().map(|row| cells(row).1))
+}
+
+/// Each with its heading.
+fn csv_cells(Column { key, figure, .. }: Column) -> Vec<(String, String)> {
+    let (low, high) = (format!("{key}_low"), format!("{key}_high"));
+    let (heading, estimate) = match figure {
+        Figure::Count(count) | Figure::Faults(count) => return vec![(key, count.to_string())],
+        Figure::Signed(number) => return vec![(key, number.to_string())],
+        Figure::Ranks([best, worst]) => {
+            return vec![(low, best.to_string()), (high, worst.to_string())];
+        }
+        Figure::Share(share) => (key, Some(share)),
+        Figure::Score(mean) => (format!("mean_{key}"), Some(mean)),
+        Figure::SideMean(mean, verb) => (format!("{key}_{verb}"), mean),
+    };
+    let spell = |number: Option<f64>| number.map_or(String::new(), |number| format!("{number:.3}"));
+    let interval = estimate.and_then(|estimate| estimate.interval);
+    vec![
+        (heading, spell(estimate.map(|estimate| estimate.value))),
+        (low, spell(interval.map(|[low, _]| low))),
+        (high, spell(interval.map(|[_, high]| high))),
+    ]
 }

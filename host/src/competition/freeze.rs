@@ -2,7 +2,7 @@
 
 use super::enrol::enrol;
 use super::{
-    Assignment, Entry, Environment, Libraries, Manifest, Request, Results, Status, Store, rounds,
+    Assignment, Competing, Entry, Environment, Libraries, Manifest, Results, Status, Store,
 };
 use crate::base::error::{Error, Result};
 use crate::seats::{House, Role};
@@ -44,7 +44,7 @@ fn field(manifest: &Manifest) -> Vec<Entry> {
 pub(super) fn extend(
     frozen: &Results,
     mut draft: Manifest,
-    request: &Request,
+    request: &Competing,
     folder: &Folder,
     store: &mut Store,
     env: &Environment,
@@ -80,7 +80,7 @@ pub(super) fn extend(
     late.retain(|now| !entries.iter().any(|then| plays_as(now, then)));
     late.iter_mut()
         .for_each(|entry| entry.status = Status::Late);
-    if !request.allow_many_late {
+    if !request.flags.allow_many_late {
         refuse_many_late(frozen, late.len(), env)?;
     }
     let libraries = Libraries {
@@ -127,8 +127,10 @@ fn refuse_many_late(frozen: &Results, late: usize, env: &Environment) -> Result<
         If no grade has been posted, let everyone play everyone. Undo the freeze, and compete again:\n    {}\n\
         If grades have been posted, keep them, and let the others play the frozen field:\n    {}",
         text::count(field.len(), "student"),
-        contest.next_command("freeze", &env.out, &["--undo"]),
-        contest.next_command("compete", &env.out, &["--allow-many-late"]),
+        contest.call("freeze", &env.out).switch("undo", true),
+        contest
+            .call("compete", &env.out)
+            .switch("allow-many-late", true),
     )))
 }
 
@@ -154,9 +156,9 @@ fn renew_libraries(entry: &mut Entry, now: &Entry) {
 }
 
 /// The first thing asked for that a frozen run cannot give.
-fn change(frozen: &Results, now: &Manifest, request: &Request) -> Option<String> {
+fn change(frozen: &Results, now: &Manifest, request: &Competing) -> Option<String> {
     let then = &frozen.contest.manifest;
-    let (was, asked) = (&then.conditions, &request.selection);
+    let (was, asked) = (&then.conditions, &request.flags.selection);
     let settings = now
         .conditions
         .settings
@@ -171,20 +173,24 @@ fn change(frozen: &Results, now: &Manifest, request: &Request) -> Option<String>
             .precision(on_time)
             .is_none_or(|reached| reached > wanted)
     };
-    let is_bounded = request.time_budget.is_some() || request.rounds.is_some();
+    let is_bounded = request.flags.time_budget.is_some() || request.flags.rounds.is_some();
     let other_rounds =
-        |rounds: u32| rounds < was.rounds || rounds > was.rounds && !rounds::is_most(request);
+        |rounds: u32| rounds < was.rounds || rounds > was.rounds && !request.flags.has_goal();
     Some(if let Some((key, value)) = chosen.next() {
         format!("{key} = {value}")
     } else if now.conditions.own != was.own {
         "a change to the game's file".into()
-    } else if request.new_seed || request.seed.is_some_and(|seed| seed != then.seed) {
+    } else if request.flags.new_seed || request.seed.is_some_and(|seed| seed != then.seed) {
         "another seed".into()
-    } else if request.rounds.is_some_and(other_rounds) {
+    } else if request.flags.rounds.is_some_and(other_rounds) {
         "another number of rounds".into()
-    } else if !is_bounded && request.precision.is_some_and(unsettled) {
+    } else if !is_bounded && request.flags.precision.is_some_and(unsettled) {
         "more rounds for that precision".into()
-    } else if request.heat_size.is_some_and(|size| size != was.heat_size) {
+    } else if request
+        .flags
+        .heat_size
+        .is_some_and(|size| size != was.heat_size)
+    {
         "another size of heat".into()
     } else if differs(&asked.with, &then.selection.with)
         || differs(&asked.against, &then.selection.against)

@@ -5,6 +5,7 @@ use super::{Contest, Entry, File, Manifest, Out, Store};
 use crate::base::cache::MAX_LIBRARY_BYTES;
 use crate::base::error::{Error, OrFile, Result};
 use crate::base::files;
+use crate::game::Contestant;
 use crate::languages::{self, Builder, Source};
 use crate::seats::isolation::Entrant;
 use crate::seats::{Fault, House, Role};
@@ -18,15 +19,16 @@ pub struct Libraries<'a> {
 }
 
 impl Libraries<'_> {
-    /// For each entry, one for each role that competes.
-    pub fn entrants(&self, contest: &Contest) -> Result<Vec<Vec<Entrant>>> {
+    /// One for each entry.
+    pub fn entrants(&self, contest: &Contest) -> Result<Vec<Contestant>> {
         let (run, game) = (&contest.manifest.conditions, contest.game);
         if (run.referee_version, run.house_version) != (game.referee_version, game.house_version) {
             return Err(Error::Failed("this run was started by another version of Matchbox. Finish it with that one, or run host compete afresh.".into()));
         }
         let referee = game.own.map(|own| own.library_name());
-        if let Some(path) = referee.and_then(|name| self.hosts_own(&contest.manifest, &name)) {
-            contest.settings.game.referee_with(path);
+        let referee = referee.and_then(|name| self.hosts_own(&contest.manifest, &name));
+        if let Some((own, path)) = contest.settings.game.as_own().zip(referee) {
+            own.referee_with(path);
         }
         let entrants = |entry| {
             let roles = game.seats.iter();

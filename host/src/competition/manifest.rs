@@ -46,8 +46,7 @@ impl Manifest {
 
     /// The present entry of each student.
     pub fn students(&self) -> impl Iterator<Item = &Entry> {
-        let entries = self.entries.iter();
-        entries.filter(|entry| !entry.house && entry.status != Status::Gone)
+        self.entries.iter().filter(|entry| entry.is_student())
     }
 }
 
@@ -68,12 +67,16 @@ pub struct Conditions {
 }
 
 /// The user's changes to "everyone in the folder".
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(clap::Args, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Selection {
+    /// Leave these students out
+    #[arg(long, value_name = "USER", value_delimiter = ',')]
     pub exclude: Vec<String>,
-    /// House players to rank with the students.
+    /// Rank built-in players too, as yardsticks: house, house-medium, house-hard
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     pub with: Vec<String>,
-    /// If there are any, the only opponents.
+    /// Play everyone against these players only; they are not ranked
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     pub against: Vec<String>,
 }
 
@@ -124,6 +127,11 @@ pub struct File {
 }
 
 impl Entry {
+    /// Whether it is a student's present entry, and not one that was withdrawn or replaced after a freeze.
+    pub fn is_student(&self) -> bool {
+        !self.house && self.status != Status::Gone
+    }
+
     pub fn file(&self, role: Role) -> Option<&File> {
         self.files.get(role.name())
     }

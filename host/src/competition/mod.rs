@@ -5,6 +5,7 @@
 
 mod adoption;
 mod assignment;
+pub mod columns;
 mod contest;
 mod enrol;
 pub mod export;
@@ -43,8 +44,8 @@ pub use libraries::Libraries;
 pub use manifest::{Conditions, Entry, File, Manifest, Selection, Status};
 pub use out::Out;
 pub use playoff::{Playoff, TIE_BREAKS, Tie};
-pub use request::{Environment, Publishing, Request, Split};
-pub use results::{ForfeitGroup, Results};
+pub use request::{CompeteFlags, Competing, Environment, Publishing};
+pub use results::{Forfeited, Results};
 pub use rounds::SETTLED;
 pub use run::{Finished, compete, merge, play_stored_shard};
 pub use runner::Work;

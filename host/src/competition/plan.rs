@@ -2,8 +2,8 @@
 
 use super::enrol::enrol;
 use super::{
-    Conditions, Contest, Environment, Manifest, RELEASED_DRAW, Request, Results, Split, Status,
-    Store, freeze, identity, rounds, shards,
+    Competing, Conditions, Contest, Environment, Manifest, RELEASED_DRAW, Results, Status, Store,
+    freeze, identity, shards,
 };
 use crate::base::error::{Error, Result};
 use crate::base::seeds;
@@ -13,12 +13,12 @@ use crate::submissions::Folder;
 use std::collections::BTreeMap;
 
 /// A manifest with neither seed nor entries yet.
-pub(super) fn draft(request: &Request) -> Result<Manifest> {
+pub(super) fn draft(request: &Competing) -> Result<Manifest> {
     let Context {
         settings, commands, ..
     } = &request.context;
     let game = settings.game.info();
-    if game.match_ups().is_some() && request.heat_size.is_some() {
+    if game.match_ups().is_some() && request.flags.heat_size.is_some() {
         return Err(Error::Usage(format!(
             "--heat-size belongs to a game of heats, and {} has none. Add --game, or leave it out.",
             game.name
@@ -31,33 +31,32 @@ pub(super) fn draft(request: &Request) -> Result<Manifest> {
             settings: settings.pairs(),
             referee_version: game.referee_version,
             house_version: game.house_version,
-            rounds: request.rounds.unwrap_or(game.match_ups().map_or(10, |_| 1)),
-            heat_size: request.heat_size.unwrap_or(MAX_HEAT_SIZE),
+            rounds: request
+                .flags
+                .rounds
+                .unwrap_or(game.match_ups().map_or(10, |_| 1)),
+            heat_size: request.flags.heat_size.unwrap_or(MAX_HEAT_SIZE),
             own: game.own.cloned(),
         },
         seed: 0,
         entries: Vec::new(),
-        selection: request.selection.clone(),
-        playoff: request.playoff,
-        shards: match request.split {
-            Split::Whole => None,
-            Split::Shard(shard) => Some(shard.of),
-            Split::Slurm(of, _) => Some(of),
-        },
+        selection: request.flags.selection.clone(),
+        playoff: request.flags.playoff,
+        shards: request.flags.shards(),
         dir: String::new(),
         commands: commands.clone(),
         frozen: false,
         draw: Some(request.draw.unwrap_or(game.draw())),
-        precision: request.precision,
+        precision: request.flags.precision,
         // A length that takes a precision or a time is known only at the end.
-        open_ended: request.rounds.is_none() || rounds::is_most(request),
+        open_ended: request.flags.rounds.is_none() || request.flags.has_goal(),
         hosts_own: BTreeMap::new(),
     })
 }
 
 /// Fixes the seed, the roster and the libraries.
 pub(super) fn settle(
-    request: &Request,
+    request: &Competing,
     env: &Environment,
     mut manifest: Manifest,
     folder: &Folder,
@@ -77,7 +76,7 @@ pub(super) fn settle(
     }
     let kept_seed = previous
         .as_ref()
-        .filter(|_| !request.new_seed)
+        .filter(|_| !request.flags.new_seed)
         .map(|run| run.seed);
     let seed = request.seed.or(kept_seed).unwrap_or_else(seeds::draw);
     manifest.seed = seed;
@@ -86,7 +85,7 @@ pub(super) fn settle(
         keep_seeds(&mut manifest, &earlier);
     }
 
-    let is_shard = matches!(request.split, Split::Shard(_));
+    let is_shard = request.flags.shard.is_some();
     let only_the_roster_differs = |previous: &Manifest| {
         let id = |manifest: &Manifest| identity::run(manifest, game.info());
         let mut with_their_roster = manifest.clone();

@@ -26,12 +26,11 @@ pub struct Results {
     scores: OnceCell<Scores>,
 }
 
-/// All of one player's forfeits of one kind in one role.
-pub struct ForfeitGroup<'a> {
+/// One player's forfeit in one game.
+#[derive(Clone, Copy)]
+pub struct Forfeited<'a> {
     pub entry: usize,
     pub role: Role,
-    pub games: usize,
-    /// The first of them.
     pub forfeit: &'a Forfeit,
     pub bout: &'a Bout,
 }
@@ -164,32 +163,41 @@ impl Results {
         })
     }
 
-    /// The forfeits in these bouts, in order of name.
-    pub fn forfeits<'a>(
+    /// The listed players' forfeits before the playoff, in order of name: a group for each role and kind.
+    pub fn forfeits(&self) -> Vec<Vec<Forfeited<'_>>> {
+        let groups = self.forfeits_by(&self.contest.bouts, |one| {
+            let is_listed = self.contest.manifest.entries[one.entry].status != Status::Gone;
+            is_listed.then_some((one.entry, one.role, one.forfeit.kind))
+        });
+        groups.into_values().collect()
+    }
+
+    /// The forfeits that count in these bouts, in order, under each one's `cause`. One with none is left out.
+    pub fn forfeits_by<'a, K: Ord>(
         &'a self,
         bouts: impl IntoIterator<Item = &'a Bout>,
-    ) -> Vec<ForfeitGroup<'a>> {
-        let mut groups = BTreeMap::new();
+        cause: impl Fn(&Forfeited<'a>) -> Option<K>,
+    ) -> BTreeMap<K, Vec<Forfeited<'a>>> {
+        let mut groups: BTreeMap<K, Vec<Forfeited>> = BTreeMap::new();
         for bout in bouts {
             for (entry, role, part) in self.parts(bout) {
-                let is_listed = || self.contest.manifest.entries[entry].status != Status::Gone;
-                if let Some(forfeit) = &part.forfeit
-                    && is_listed()
-                    && self.contest.counts_for(bout, entry)
+                let Some(forfeit) = part.forfeit.as_deref() else {
+                    continue;
+                };
+                let one = Forfeited {
+                    entry,
+                    role,
+                    forfeit,
+                    bout,
+                };
+                if self.contest.counts_for(bout, entry)
+                    && let Some(cause) = cause(&one)
                 {
-                    let first = ForfeitGroup {
-                        entry,
-                        role,
-                        games: 0,
-                        forfeit,
-                        bout,
-                    };
-                    let kind = (entry, role, forfeit.kind);
-                    groups.entry(kind).or_insert(first).games += 1;
+                    groups.entry(cause).or_default().push(one);
                 }
             }
         }
-        groups.into_values().collect()
+        groups
     }
 
     /// These bouts' games in full, as far as they have been played.

@@ -4,7 +4,7 @@
 //! same seed stops at the same round, however often the run is interrupted.
 
 use super::runner::Runner;
-use super::{Bout, Contest, Request, Scores, Store, Summaries, schedule};
+use super::{Bout, Competing, Contest, Scores, Store, Summaries, schedule};
 use crate::base::error::{Error, Result};
 use crate::text;
 use std::sync::Arc;
@@ -19,11 +19,6 @@ pub const SETTLED: f64 = 2.0;
 
 /// Where nobody chose a length, no round is started after this long.
 const PATIENCE: Duration = Duration::from_secs(120);
-
-/// Whether `--rounds` is only the most to play.
-pub(super) fn is_most(request: &Request) -> bool {
-    request.precision.is_some() || request.time_budget.is_some()
-}
 
 /// About how many rounds give this precision, if so many gave that one.
 pub fn needed(wanted: f64, rounds: u32, reached: f64) -> u32 {
@@ -41,7 +36,7 @@ pub(super) fn fewest(contest: &Contest) -> u32 {
 /// Plays the schedule, which it lengthens or cuts short as the request says, and returns it as it
 /// ended. `began` is when the time budget began.
 pub(super) fn play(
-    request: &Request,
+    request: &Competing,
     began: Instant,
     contest: Contest,
     store: &mut Store,
@@ -51,9 +46,12 @@ pub(super) fn play(
     let manifest = &contest.manifest;
     let (end, precision) = if manifest.frozen {
         (End::Never, None)
-    } else if request.has_length() {
-        let end = request.time_budget.map(|time| End::FinishBy(began + time));
-        (end.unwrap_or(End::Never), request.precision)
+    } else if request.flags.has_length() {
+        let end = request
+            .flags
+            .time_budget
+            .map(|time| End::FinishBy(began + time));
+        (end.unwrap_or(End::Never), request.flags.precision)
     } else {
         (End::StartBy(began + PATIENCE), Some(SETTLED))
     };
@@ -61,14 +59,14 @@ pub(super) fn play(
     let ended = play_within(
         budget,
         precision,
-        request.rounds,
+        request.flags.rounds,
         contest,
         store,
         summaries,
         runner,
     )?;
     let limit = schedule::most_rounds(&ended.manifest, &ended.game.format);
-    if !ended.manifest.open_ended || !request.has_length() && ended.rounds() < limit {
+    if !ended.manifest.open_ended || !request.flags.has_length() && ended.rounds() < limit {
         return Ok(ended);
     }
     let mut chosen = ended.with_rounds(ended.rounds())?;

@@ -2,8 +2,8 @@
 
 use super::runner::{Runner, Work};
 use super::{
-    Assignment, Contest, Environment, Out, Request, Results, Shard, Split, Store, Summaries,
-    adoption, export, plan, prune, rounds, shards, slurm,
+    Assignment, CompeteFlags, Competing, Contest, Environment, Out, Results, Shard, Store,
+    Summaries, adoption, export, plan, prune, rounds, shards, slurm,
 };
 use crate::base::error::{Error, Result};
 use crate::base::files;
@@ -37,7 +37,7 @@ pub enum Finished {
 }
 
 pub fn compete(
-    request: &Request,
+    request: &Competing,
     assignment: &mut Assignment,
     env: &Environment,
 ) -> Result<Finished> {
@@ -54,7 +54,7 @@ pub fn compete(
     let contest = plan::settle(request, env, draft, &Folder::open(dir)?, &mut store)?;
     drop(no_import);
     refuse_to_unmask(&contest, assignment, env)?;
-    let is_whole = matches!(request.split, Split::Whole);
+    let is_whole = request.flags.shards().is_none();
     if !is_whole {
         refuse_open_ended(request, &contest, env)?;
     }
@@ -62,28 +62,20 @@ pub fn compete(
     if !is_whole {
         store.begin_run(&contest.manifest, contest.game)?;
     }
-    let mut runner = Runner::new(env, request.retry_forfeits, &[]);
-    if let Split::Shard(shard) = request.split {
+    let mut runner = Runner::new(env, request.flags.retry_forfeits, &[]);
+    if let Some(shard) = request.flags.shard {
         assignment.unlock();
         return play_shard(contest, shard, runner);
     }
     shards::gather(&env.out, &mut store)?;
-    if let Split::Slurm(of, options) = &request.split {
-        let shards = if request.retry_forfeits {
-            Shard::all(*of).collect()
+    if let Some(of) = request.flags.slurm {
+        let shards = if request.flags.retry_forfeits {
+            Shard::all(of).collect()
         } else {
             shards::unfinished(&contest, &store)?
         };
         if !shards.is_empty() {
-            // `-- --wait` makes sbatch wait for the merge, which needs the lock.
-            assignment.unlock();
-            let jobs = slurm::submit(&contest, &shards, request.retry_forfeits, options, env)?;
-            if jobs.iter().any(|job| job.has_failed) {
-                assignment.lock(env.console)?;
-                return Err(explain_failed_jobs(&jobs, &contest, &mut store, env)?);
-            }
-            let (seed, jobs) = (contest.manifest.seed, jobs.map(|job| job.number));
-            return Ok(Finished::Submitted { seed, shards, jobs });
+            return submit(request.flags, &contest, shards, &mut store, assignment, env);
         }
         env.console
             .note("Every shard has been played, so there is nothing to submit.");
@@ -98,6 +90,32 @@ pub fn compete(
         &mut runner,
     )?;
     complete(Results::new(contest, summaries, store)?, assignment, runner)
+}
+
+/// Hands these shards to Slurm.
+fn submit(
+    flags: &CompeteFlags,
+    contest: &Contest,
+    shards: Vec<Shard>,
+    store: &mut Store,
+    assignment: &mut Assignment,
+    env: &Environment,
+) -> Result<Finished> {
+    // `-- --wait` makes sbatch wait for the merge, which needs the lock.
+    assignment.unlock();
+    let jobs = slurm::submit(
+        contest,
+        &shards,
+        flags.retry_forfeits,
+        &flags.sbatch_options,
+        env,
+    )?;
+    if jobs.iter().any(|job| job.has_failed) {
+        assignment.lock(env.console)?;
+        return Err(explain_failed_jobs(&jobs, contest, store, env)?);
+    }
+    let (seed, jobs) = (contest.manifest.seed, jobs.map(|job| job.number));
+    Ok(Finished::Submitted { seed, shards, jobs })
 }
 
 /// The rows of a site with pseudonyms would be matched with those that were published under usernames.
@@ -139,12 +157,12 @@ fn explain_failed_jobs(
 }
 
 /// Shards cannot agree among themselves on when to stop, so this says how many rounds to ask for.
-fn refuse_open_ended(request: &Request, contest: &Contest, env: &Environment) -> Result<()> {
-    if contest.manifest.frozen || !rounds::is_most(request) {
+fn refuse_open_ended(request: &Competing, contest: &Contest, env: &Environment) -> Result<()> {
+    if contest.manifest.frozen || !request.flags.has_goal() {
         return Ok(());
     }
     let (wanted, fewest) = (
-        request.precision.unwrap_or(rounds::SETTLED),
+        request.flags.precision.unwrap_or(rounds::SETTLED),
         rounds::fewest(contest),
     );
     let earlier = Results::open(&env.out, Some(contest.game.name), env.games).ok();

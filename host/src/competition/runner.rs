@@ -6,7 +6,8 @@ use super::store::NewGame;
 use super::tasks::{self, Task};
 use super::{Bout, Contest, Environment, Libraries, Out, Playoff, Results, Store, Summaries};
 use crate::base::error::{Error, Result};
-use crate::seats::isolation::{self, Entrant, RunOptions, Seating};
+use crate::game::Contestant;
+use crate::seats::isolation::{self, RunOptions, Seating};
 use crate::seats::{Forfeit, ForfeitKind, Role};
 use crate::{languages, text};
 use std::cell::OnceCell;
@@ -37,7 +38,7 @@ pub struct Runner<'a> {
     /// Where the run's libraries may be.
     folders: Vec<Out>,
     /// Found when a game is first to be played. More rounds have the same.
-    entrants: OnceCell<Vec<Vec<Entrant>>>,
+    entrants: OnceCell<Vec<Contestant>>,
     work: Work,
     pace: Arc<Mutex<Pace>>,
     /// Whether a plugin that is known to be good has been tried here.
@@ -47,7 +48,7 @@ pub struct Runner<'a> {
 /// Games to play, and all that a worker needs for them.
 struct Batch {
     contest: Arc<Contest>,
-    entrants: Vec<Vec<Entrant>>,
+    entrants: Vec<Contestant>,
     tasks: Vec<Task>,
     /// Whether a slow player's games are left for later.
     puts_off: bool,
@@ -152,7 +153,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn entrants(&self, contest: &Contest) -> Result<&Vec<Vec<Entrant>>> {
+    fn entrants(&self, contest: &Contest) -> Result<&Vec<Contestant>> {
         if let Some(found) = self.entrants.get() {
             return Ok(found);
         }
@@ -251,8 +252,10 @@ impl<'a> Runner<'a> {
         let (pace, steps) = (self.pace.clone(), settings.game.steps());
         if batch.puts_off {
             options.overseer = Some(Arc::new(move |spending| {
-                let is_too_slow = lock(&pace).is_too_slow(spending, steps);
-                if is_too_slow { Err(put_off()) } else { Ok(()) }
+                if lock(&pace).is_too_slow(spending, steps) {
+                    return Err(Error::Failed("this game has been put off".into()));
+                }
+                Ok(())
             }));
         }
         Ok(options)
@@ -305,18 +308,16 @@ impl Batch {
     ) -> Result<Option<(NewGame, usize)>> {
         let (contest, task) = (&*self.contest, &self.tasks[index]);
         let is_slow = |(entry, role)| lock(pace).is_slow(contest.name(entry), role);
-        if self.puts_off && task.seats(contest).any(is_slow) {
+        let is_put_off = || self.puts_off && task.seats(contest).any(is_slow);
+        if is_put_off() {
             return Ok(None);
         }
         match task.play(seating, contest, &self.entrants) {
-            Err(error) if error == put_off() => Ok(None),
+            // A fault of any other kind comes back when the game is played later.
+            Err(_) if is_put_off() => Ok(None),
             played => played.map(Some),
         }
     }
-}
-
-fn put_off() -> Error {
-    Error::Failed("this game has been put off".into())
 }
 
 fn lock(pace: &Mutex<Pace>) -> MutexGuard<'_, Pace> {

@@ -34,13 +34,13 @@ impl Results {
         if !self.needs_more_rounds() {
             return Ok(());
         }
-        let rounds = self.contest.rounds().to_string();
         Err(Error::Failed(format!(
             "the scores are not settled. {}\n{}\nOr accept that luck, with: {}",
             self.luck_in_words(),
             self.how_to_settle(assignment),
             self.contest
-                .next_command("compete", &assignment.out, &["--rounds", &rounds])
+                .call("compete", &assignment.out)
+                .flag("rounds", self.contest.rounds())
         )))
     }
 
@@ -69,11 +69,12 @@ impl Results {
             .memory()
             .seconds_a_game
             .map(|each| format!(", or {} more", in_round_figures(each * more)));
-        let flags = ["--precision", &wanted.to_string()];
         format!(
             "To settle them to ± {wanted} takes {roughly} {all} rounds{}: {}",
             time.unwrap_or_default(),
-            contest.next_command("compete", &assignment.out, &flags)
+            contest
+                .call("compete", &assignment.out)
+                .flag("precision", wanted)
         )
     }
 }

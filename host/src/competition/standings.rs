@@ -2,8 +2,8 @@
 
 use super::{Bout, Contest, Status, Summaries};
 use crate::base::seeds;
-use crate::base::stats::{Estimate, Sample, normal};
-use crate::game::match_up::Outcome;
+use crate::base::stats::{Sample, normal};
+use crate::game::match_up::Tally;
 use crate::seats::Side;
 
 /// How many competitions are simulated for the intervals on ranks.
@@ -19,11 +19,8 @@ pub struct Row {
     pub status: Status,
     pub rank: usize,
     pub rank_interval: [usize; 2],
-    /// Its margin in each match-up, or its score in each heat.
-    pub scores: Sample,
-    pub wins: u64,
-    pub draws: u64,
-    /// In games.
+    pub tally: Tally,
+    /// The games that it forfeited.
     pub forfeits: u64,
     /// What it scored on the first side, and conceded on the second. Its own forfeits count as the
     /// worst case; games that only the opponent forfeited say nothing of it, and are left out.
@@ -33,25 +30,9 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn losses(&self) -> u64 {
-        self.scores.count() - self.wins - self.draws
-    }
-
-    pub fn win_rate(&self) -> Estimate {
-        Estimate::proportion(self.wins as f64, self.scores.count())
-    }
-
     /// What follows its name.
     pub fn remark(&self) -> Option<&'static str> {
         (self.status == Status::Late).then_some("late")
-    }
-
-    /// "3–7", or "3" where both ends are the same.
-    pub fn likely_rank(&self) -> String {
-        match self.rank_interval {
-            [best, worst] if best == worst => best.to_string(),
-            [best, worst] => format!("{best}–{worst}"),
-        }
     }
 }
 
@@ -76,12 +57,12 @@ pub(super) fn rank(contest: &Contest, summaries: &Summaries) -> Vec<Row> {
 
     // A run from a store of format 1 was ranked by wins, and its playoff was seeded so.
     let draw = contest.manifest.draw.unwrap_or(0.0);
-    let points = |row: &Row| row.wins as f64 + draw * row.draws as f64;
+    let points = |row: &Row| row.tally.points(draw);
     // By the bout, since a late entry may have had one more in each round.
     let merit = |row: &Row| {
-        let each = |total: f64| total / row.scores.count().max(1) as f64;
-        let (wins, draws) = (row.wins as f64, row.draws as f64);
-        [points(row), wins, draws, row.scores.sum() as f64].map(each)
+        let each = |total: f64| total / row.tally.count().max(1) as f64;
+        let (wins, draws) = (row.tally.wins as f64, row.tally.draws as f64);
+        [points(row), wins, draws, row.tally.scores.sum() as f64].map(each)
     };
     let best_first =
         |a: &Row, b: &Row| merit(b).partial_cmp(&merit(a)).expect("a mean is a number");
@@ -92,12 +73,12 @@ pub(super) fn rank(contest: &Contest, summaries: &Summaries) -> Vec<Row> {
     let strength = |row: &Row| {
         if in_match_ups {
             // Two wins and two losses are added, so that a perfect record has some doubt too.
-            let (wins, played) = (points(row) + 2.0, row.scores.count() as f64 + 4.0);
+            let (wins, played) = (points(row) + 2.0, row.tally.count() as f64 + 4.0);
             let share = wins / played;
             (share, (share * (1.0 - share) / played).sqrt())
         } else {
             // One heat says nothing of its own spread, so then any order is possible.
-            let mean = row.scores.mean();
+            let mean = row.tally.scores.mean();
             (mean.value, mean.spread().unwrap_or(1e30))
         }
     };
@@ -133,11 +114,9 @@ fn add_match_up(rows: &mut [Row], contest: &Contest, summaries: &Summaries, bout
         if !contest.counts_for(bout, entry) {
             continue;
         }
-        let (row, outcome) = (&mut rows[entry], match_up.outcome());
-        row.wins += u64::from(outcome == Outcome::Win(player));
-        row.draws += u64::from(outcome == Outcome::Draw);
+        let row = &mut rows[entry];
+        row.tally.add(match_up, player);
         row.forfeits += match_up.forfeits(player) as u64;
-        row.scores.add(match_up.margin(player));
         for side in Side::BOTH {
             let game = match_up.game(player, side);
             if game.tells_of(side) {
@@ -152,7 +131,7 @@ fn add_heat(rows: &mut [Row], contest: &Contest, summaries: &Summaries, bout: &B
     let scores = summaries.scores(contest, bout).unwrap_or_default();
     let players = bout.players.iter().zip(scores);
     for (&entry, score) in players.filter(|one| contest.counts_for(bout, *one.0)) {
-        rows[entry].scores.add(score.unwrap_or(0));
+        rows[entry].tally.scores.add(score.unwrap_or(0));
         rows[entry].forfeits += u64::from(score.is_none());
     }
 }

@@ -2,7 +2,7 @@
 
 use super::identity::{Key, KeyMap};
 use super::{Bout, Contest};
-use crate::game::match_up::{MatchUp, Tally};
+use crate::game::match_up::{Leg, MatchUp};
 use crate::game::{Part, Summary};
 
 #[derive(Default)]
@@ -63,7 +63,7 @@ impl Summaries {
     /// `None` for a heat, and until both games have been played.
     pub fn match_up(&self, contest: &Contest, bout: &Bout) -> Option<MatchUp> {
         contest.game.match_ups()?;
-        let tally = |game| self.game(contest, bout, game).map(Tally::stored);
+        let tally = |game| self.game(contest, bout, game).map(Leg::stored);
         Some(MatchUp([tally(0)?, tally(1)?]))
     }
 

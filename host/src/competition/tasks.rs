@@ -5,8 +5,8 @@ use super::summaries::Stored;
 use super::{Bout, Contest, Summaries};
 use crate::base::error::Result;
 use crate::base::seeds;
-use crate::game::{Part, Summary};
-use crate::seats::isolation::{Entrant, Seating};
+use crate::game::{Contestant, Part, Summary};
+use crate::seats::isolation::Seating;
 use crate::seats::{Forfeit, House, Role};
 use std::sync::Arc;
 
@@ -61,16 +61,15 @@ impl Task {
         &self,
         seating: &Seating,
         contest: &Contest,
-        entrants: &[Vec<Entrant>],
+        entrants: &[Contestant],
     ) -> Result<(NewGame, usize)> {
-        let (rules, bout, roles) = (&contest.settings.game, &*self.bout, contest.game.seats);
-        let seats = self.seats(contest).enumerate();
-        let own = seats.map(|(seat, (entry, _))| entrants[entry][seat % roles.len()].clone());
-        let fillers = (0..bout.fillers).filter_map(|_| rules.house(House::Plain, roles[0]));
-        let seated: Vec<Entrant> = own.chain(fillers).collect();
-        let played = rules.play(seating, &seated, bout.seed, 1)?;
-        let players = seated[..bout.players.len()].iter();
-        let players = players.filter_map(|one| played.player(&one.name, one.role));
+        let (rules, bout) = (&contest.settings.game, &*self.bout);
+        let house = rules.contestant(House::Plain).unwrap_or_default();
+        let mut players = Vec::from_iter(bout.players.iter().map(|&entry| &entrants[entry]));
+        players.extend(std::iter::repeat_n(&house, bout.fillers));
+        let played = rules.play_game(seating, &players, self.game, bout.seed, 1)?;
+        let seats = self.seats(contest);
+        let players = seats.filter_map(|(entry, role)| played.player(contest.name(entry), role));
         let summary = Summary {
             out_of: played.out_of(),
             parts: players.map(|player| Part::from(&player)).collect(),

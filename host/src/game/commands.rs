@@ -1,7 +1,7 @@
 //! The commands that play a game again, for printing.
 
 use super::{Flag, Format, Info};
-use crate::text::shell_command;
+use crate::text::Call;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::path::Path;
@@ -89,11 +89,11 @@ impl Commands {
         alone: bool,
         seed: impl Into<Option<u64>>,
     ) -> String {
-        let flags: &[&str] = match game.format {
-            Format::Heats { seats_only } if alone => &[seats_only],
-            _ => &[],
-        };
-        self.command(game.command, names, seed, flags)
+        let call = Call::new(game.command, names).flag_if("seed", seed.into());
+        self.complete(match game.format {
+            Format::Heats { seats_only } => call.switch(seats_only, alone),
+            Format::MatchUps(_) => call,
+        })
     }
 
     /// One round of match-ups, or a run of them from the first.
@@ -104,49 +104,22 @@ impl Commands {
         seed: impl Into<Option<u64>>,
         rounds: Range<u32>,
     ) -> String {
-        let flags: &[&str] = match (rounds.start, rounds.len()) {
-            (1, 1) => &[],
-            (round, 1) => &["--round", &round.to_string()],
-            (_, rounds) => &["--rounds", &rounds.to_string()],
-        };
-        self.command(game.command, &names, seed, flags)
+        let call = Call::new(game.command, &names).flag_if("seed", seed.into());
+        self.complete(match (rounds.start, rounds.len()) {
+            (1, 1) => call,
+            (round, 1) => call.flag("round", round),
+            (_, rounds) => call.flag("rounds", rounds),
+        })
     }
 
-    /// Any command. Each of `flags` is one word, not yet quoted. With no seed, it plays new games.
-    pub fn command(
-        &self,
-        verb: &str,
-        names: &[&str],
-        seed: impl Into<Option<u64>>,
-        flags: &[&str],
-    ) -> String {
-        let seed = seed.into().map(|seed| ["--seed".into(), seed.to_string()]);
-        let mut flags = Vec::from_iter(
-            seed.into_iter()
-                .flatten()
-                .chain(flags.iter().map(|&flag| flag.into())),
-        );
-        let names_the_game = flags
-            .iter()
-            .any(|flag| flag.starts_with("--game") && !flag.starts_with("--game-"));
-        for (key, value) in self
-            .rules
-            .iter()
-            .filter(|rule| !(names_the_game && rule.0 == "game"))
-        {
-            // A switch takes its value only after an equals sign.
-            match value.parse::<bool>() {
-                Ok(_) => flags.push(format!("--{key}={value}")),
-                Err(_) => flags.extend([format!("--{key}"), value.clone()]),
+    /// Any call, with these flags after its own.
+    pub fn complete(&self, mut call: Call) -> String {
+        for (key, value) in &self.rules {
+            if !call.has(key) {
+                call = call.flag(key, value);
             }
         }
-        let mut flags = Vec::from_iter(flags.iter().map(String::as_str));
-        flags.extend(self.dir.iter().flat_map(|dir| ["--dir", dir]));
-        shell_command(if names.iter().any(|name| name.starts_with('-')) {
-            [&["host", verb], &flags[..], &["--"], names].concat()
-        } else {
-            [&["host", verb], names, &flags].concat()
-        })
+        call.flag_if("dir", self.dir()).to_string()
     }
 }
 
@@ -160,7 +133,11 @@ mod tests {
         let commands = Commands::new(rules.into(), Some(Path::new("my class")));
         assert_eq!(
             commands
-                .command("play", &["-a", "b"], 7, &["--round", "2"])
+                .complete(
+                    Call::new("play", &["-a", "b"])
+                        .flag("seed", 7)
+                        .flag("round", 2)
+                )
                 .replace('"', "'"),
             "host play --seed 7 --round 2 --size 7 --wraps=true --dir 'my class' -- -a b"
         );

@@ -1,20 +1,22 @@
-//! From two games to the result of a match-up.
+//! From two games to the result of a match-up, and from many match-ups to a tally.
 
 use super::{Played, Summary, Words};
+use crate::base::stats::{Estimate, Sample};
 use crate::seats::Side;
 use crate::text;
+use std::fmt;
 
-/// As much of a game as scoring needs.
+/// One of a match-up's two games: as much of it as scoring needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Tally {
+pub struct Leg {
     /// What the first side scored, and the most that it could have.
     pub score: u64,
     pub out_of: u64,
-    /// By each side.
+    /// Whether each side forfeited.
     pub forfeited: [bool; 2],
 }
 
-impl Tally {
+impl Leg {
     pub fn of(game: &dyn Played) -> Self {
         let players = game.players();
         Self {
@@ -48,17 +50,17 @@ impl Tally {
 
 /// A finished match-up. Player 0 had the first side in the first game, and player 1 in the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct MatchUp(pub [Tally; 2]);
+pub struct MatchUp(pub [Leg; 2]);
 
 impl MatchUp {
     /// `None` unless these are two games.
     pub fn of(games: &[Box<dyn Played>]) -> Option<Self> {
         let [first, second] = games else { return None };
-        Some(Self([Tally::of(&**first), Tally::of(&**second)]))
+        Some(Self([Leg::of(&**first), Leg::of(&**second)]))
     }
 
     /// The game in which this player had this side.
-    pub fn game(self, player: usize, side: Side) -> Tally {
+    pub fn game(self, player: usize, side: Side) -> Leg {
         self.0[player ^ side as usize]
     }
 
@@ -118,6 +120,47 @@ impl MatchUp {
     }
 }
 
+/// How many match-ups add up for one player.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub wins: u64,
+    pub draws: u64,
+    /// Its margin in each. Heats have no wins or draws, and are tallied by its score in each.
+    pub scores: Sample,
+}
+
+impl Tally {
+    pub fn add(&mut self, match_up: MatchUp, player: usize) {
+        self.wins += u64::from(match_up.outcome() == Outcome::Win(player));
+        self.draws += u64::from(match_up.outcome() == Outcome::Draw);
+        self.scores.add(match_up.margin(player));
+    }
+
+    pub fn count(&self) -> u64 {
+        self.scores.count()
+    }
+
+    pub fn losses(&self) -> u64 {
+        self.count() - self.wins - self.draws
+    }
+
+    pub fn win_rate(&self) -> Estimate {
+        Estimate::proportion(self.wins as f64, self.count())
+    }
+
+    /// Its wins, and `draw` for each draw.
+    pub fn points(&self, draw: f64) -> f64 {
+        self.wins as f64 + draw * self.draws as f64
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (wins, draws, losses) = (self.wins, self.draws, self.losses());
+        write!(f, "won {wins}, drew {draws} and lost {losses}")
+    }
+}
+
 /// How two players came out against each other, in a match-up or in a heat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -159,7 +202,7 @@ mod tests {
     use super::*;
 
     fn check(games: [(u64, [bool; 2]); 2], margins: [i64; 2], outcome: Outcome) {
-        let match_up = MatchUp(games.map(|(score, forfeited)| Tally {
+        let match_up = MatchUp(games.map(|(score, forfeited)| Leg {
             score,
             out_of: 30,
             forfeited,

@@ -2,8 +2,10 @@
 //!
 //! The rest of the host knows a game by its [`Format`] alone.
 
+pub mod bout;
 pub mod check;
 mod commands;
+mod forfeits;
 mod info;
 pub mod match_up;
 pub mod page;
@@ -14,8 +16,10 @@ mod setting;
 pub mod values;
 
 pub use crate::languages::Own;
+pub use bout::Contestant;
 pub use check::{Check, CheckName, Checking};
 pub use commands::{Commands, SET};
+pub use forfeits::Forfeits;
 pub use info::{Format, Info, MAX_HEAT_SIZE, Negligible, Page, Words};
 pub use played::{Part, Played, Player, Redact, Summary};
 pub use setting::{Flag, Given, Refusal, Setting};
@@ -95,20 +99,6 @@ pub trait Game: Send + Sync {
     /// Holds a student's roles, all of which load, against the game's handout.
     fn check(&self, checking: &Checking, entrants: &[Entrant]) -> Result<Vec<Check>>;
 
-    /// Tests the game itself, if it is a course's own.
-    fn check_itself(&self, _: &Checking) -> Option<Result<Vec<Check>>> {
-        None
-    }
-
-    /// Gives a course's own game a run's copy of its referee, which spares a build.
-    fn referee_with(&self, _: PathBuf) {}
-
-    /// Whether this built-in player has every role that competes.
-    fn has(&self, house: House) -> bool {
-        let mut seats = self.info().seats.iter();
-        seats.all(|&role| self.house(house, role).is_some())
-    }
-
     /// A question as it is put to a person at the keyboard.
     fn prompt(&self, _: &Ask) -> Prompt {
         Prompt::Forced(Answer::NONE)
@@ -119,18 +109,32 @@ pub trait Game: Send + Sync {
         true
     }
 
-    /// Refuses rules under which a game of this many players could not be played.
-    fn admit(&self, _players: usize) -> Result<()> {
-        Ok(())
+    fn as_heats(&self) -> Option<&dyn HeatGame> {
+        None
     }
 
-    /// Whether the replay of a game between two players fits on a page.
-    fn fits_a_page(&self) -> bool {
-        true
+    fn as_own(&self) -> Option<&dyn OwnGame> {
+        None
     }
+}
 
-    /// What the site says of these rules, after the number of match-ups or heats.
-    fn describe(&self) -> String {
-        String::new()
-    }
+/// What a game of heats adds, since its size depends on its rules and on who plays.
+pub trait HeatGame {
+    /// Refuses rules under which a heat of this many players could not be played.
+    fn admit(&self, players: usize) -> Result<()>;
+
+    /// Whether the replay of a heat of two fits on a page.
+    fn fits_a_page(&self) -> bool;
+
+    /// What the site says of these rules, after the number of heats.
+    fn describe(&self) -> String;
+}
+
+/// What a course's own game adds, since it is built from a file.
+pub trait OwnGame {
+    /// Tests the game itself.
+    fn check_itself(&self, checking: &Checking) -> Result<Vec<Check>>;
+
+    /// Gives it a run's copy of its referee, which spares a build.
+    fn referee_with(&self, library: PathBuf);
 }

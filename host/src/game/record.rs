@@ -2,7 +2,7 @@
 //!
 //! Each game's entry has types of its own, so that a change to its state cannot change the format.
 
-use super::match_up::{MatchUp, Outcome};
+use super::match_up::{MatchUp, Tally};
 use super::{Game, Games, Info, Own, Played};
 use crate::seats::{Conduct, Forfeit};
 use crate::text;
@@ -96,18 +96,15 @@ impl Record {
         let all = Vec::from_iter(self.rounds().filter_map(whole));
         let is_in_all = |name: &&str| all.iter().all(|(names, _)| names.contains(name));
         let name = all.get(1).and(all.first())?.0.into_iter().find(is_in_all)?;
-        let (mut won, mut drew, mut margin) = (0, 0, 0);
+        let mut tally = Tally::default();
         for (names, match_up) in &all {
-            let player = usize::from(names[0] != name);
-            won += usize::from(match_up.outcome() == Outcome::Win(player));
-            drew += usize::from(match_up.outcome() == Outcome::Draw);
-            margin += match_up.margin(player);
+            tally.add(*match_up, usize::from(names[0] != name));
         }
         Some(format!(
-            "Of these {} match-ups, {name} won {won}, drew {drew} and lost {}, with a total {} of {margin:+}.",
+            "Of these {} match-ups, {name} {tally}, with a total {} of {:+}.",
             all.len(),
-            all.len() - won - drew,
-            words.margin
+            words.margin,
+            tally.scores.sum()
         ))
     }
 

@@ -33,13 +33,11 @@ pub fn parts(results: &Results, measure: Measure) -> GameParts {
         let (own, figure): (String, fn(f64) -> String) =
             match (results.contest.game.match_ups(), measure) {
                 (None, _) => (
-                    format!("in {}", text::count(row.scores.count(), "heat")),
+                    format!("in {}", text::count(row.tally.count(), "heat")),
                     |mean| format!("a mean score of {mean:.2}"),
                 ),
                 (Some(_), Measure::Overall(draw)) => {
-                    let (wins, draws, losses) = (row.wins, row.draws, row.losses());
-                    let record =
-                        format!("won {wins}, drew {draws} and lost {losses}, at {draw} for a draw");
+                    let record = format!("{}, at {draw} for a draw", row.tally);
                     (record, |mean| format!("{mean:.4} a match-up"))
                 }
                 (Some(words), Measure::Side(side)) => {

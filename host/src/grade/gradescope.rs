@@ -4,12 +4,12 @@ use super::{CORRECTNESS, Findings, GAME, HOMEPAGE, Weights, rounded};
 use crate::base::error::{Error, Result};
 use crate::base::scratch::Scratch;
 use crate::base::{files, seeds};
-use crate::game::{Game, Played, Player, Words};
+use crate::game::{Contestant, Game, Played, Player, Words};
 use crate::homepage::Homepage;
 use crate::practice::Series;
 use crate::practice::check::Checker;
-use crate::seats::House;
 use crate::seats::isolation::{self, Seating};
+use crate::seats::{House, Role};
 use crate::submissions::{self, Folder, Student};
 use crate::{competition, import, languages, text};
 use serde::Serialize;
@@ -194,23 +194,21 @@ impl Autograder<'_> {
             self.game().clone(),
             self.checker.checking(&self.checker.games[0])?,
         );
-        let (mut games, seats) = (Vec::new(), game.info().seats);
-        for (side, &role) in seats.iter().enumerate() {
-            let own = self.checker.prepare(student, &[role])?.pop();
-            let own = own.map_or_else(
-                || submissions::missing(&student.name, role),
-                |own| own.entrant(&student.name),
-            );
-            let mut pair = Vec::from_iter(game.house(self.against, seats[seats.len() - 1 - side]));
-            pair.insert(side, own);
-            games.push(pair);
-        }
+        let entrant = |&role: &Role| {
+            let plugin = self.checker.prepare(student, &[role])?.pop();
+            let missing = || submissions::missing(&student.name, role);
+            Ok(plugin.map_or_else(missing, |plugin| plugin.entrant(&student.name)))
+        };
+        let own: Contestant = game
+            .info()
+            .seats
+            .iter()
+            .map(entrant)
+            .collect::<Result<_>>()?;
+        let house = game.contestant(self.against).unwrap_or_default();
         let work = move |seating: &Seating, index: usize| {
             let (seed, round) = deal(index as u32);
-            games
-                .iter()
-                .map(|pair| game.play(seating, pair, seed, round))
-                .collect()
+            game.play_bout(seating, &[&own, &house], seed, round)
         };
         isolation::run_all(
             &checking.options,
@@ -226,11 +224,13 @@ impl Autograder<'_> {
         let players = [&student.name, self.against.name()];
         let mut series = Series::new(game, players);
         rounds.iter().for_each(|round| series.add(round));
-        let ([wins, losses], draws, margin) =
-            (series.record(0), series.draws, series.margins.mean().value);
+        let tally = series.tallies[0];
+        let margin = tally.scores.mean().value;
         let mut text = format!(
-            "Won {wins}, drew {draws} and lost {losses} against {}, with a mean {} of {margin:.2}.",
-            players[1], words.margin
+            "{} against {}, with a mean {} of {margin:.2}.",
+            text::capitalised(&tally.to_string()),
+            players[1],
+            words.margin
         );
         let forfeit = rounds
             .iter()
@@ -242,11 +242,11 @@ impl Autograder<'_> {
             commands.rounds(game, players, seed, 1..self.rounds() + 1)
         });
         Ok(Showing {
-            share: (wins as f64 + self.draw * draws as f64) / f64::from(self.rounds()),
+            share: tally.points(self.draw) / f64::from(self.rounds()),
             forfeited: forfeit.is_some(),
             text,
             figures: vec![
-                ("Wins".into(), wins as f64),
+                ("Wins".into(), tally.wins as f64),
                 (format!("Mean {}", words.margin), margin),
             ],
         })

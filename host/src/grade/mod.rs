@@ -1,28 +1,31 @@
 //! Joins correctness, the competition and the instructor's own marks into grades.
 
-mod book;
 mod changes;
 mod class;
 mod correctness;
 mod destination;
+mod flags;
 mod game;
 pub mod gradebook;
 pub mod gradescope;
 mod history;
 pub mod marks;
 mod people;
+mod posting;
 mod refusals;
 mod report;
 mod run;
 mod tables;
 mod weights;
 
-pub use book::Book;
 pub use class::{Class, Grade, Grades, Part, Policy};
 pub use correctness::Findings;
 pub use destination::Destination;
+pub use flags::{GradeFlags, USUAL_FOLDER};
+pub use posting::Book;
+pub use posting::keep_posted_grades;
 pub use report::percent;
-pub use run::{Graded, Request, USUAL_FOLDER, keep_posted_grades, run};
+pub use run::{Graded, run};
 pub use weights::Weights;
 
 /// What a grade is out of, unless someone says.

@@ -1,7 +1,7 @@
 //! What stops a grading because the grades would probably be wrong. Each says how to go on.
 
 use super::changes::Change;
-use super::{Class, Destination, Grade, Request};
+use super::{Class, Destination, Grade, GradeFlags};
 use crate::base::error::{Error, Result};
 use crate::competition::{Assignment, Measure, Results, Scores, Status};
 use crate::seats::ForfeitKind;
@@ -15,15 +15,15 @@ const NEARLY_ALL: usize = 8;
 const FEWEST: usize = 3;
 
 /// All that can be told from the run alone.
-pub fn unfit_run(results: &Results, assignment: &Assignment, request: &Request) -> Result<()> {
+pub fn unfit_run(results: &Results, assignment: &Assignment, flags: &GradeFlags) -> Result<()> {
     results.require_finished()?;
-    if !request.allow_load_failures {
+    if !flags.allow_load_failures {
         widespread_load_failures(results)?;
     }
-    if results.contest.settings.limits.isolation == Isolation::Thread && !request.allow_unconfined {
+    if results.contest.settings.limits.isolation == Isolation::Thread && !flags.allow_unconfined {
         return Err(Error::Failed("this run was played with --isolation thread, where any plugin could tamper with the results. Run host compete without that, or add --allow-unconfined if you trust every submission.".into()));
     }
-    if request.draft {
+    if flags.draft {
         return Ok(());
     }
     results.require_final(assignment)
@@ -72,10 +72,7 @@ pub fn unlisted_leader(class: &Class, submitters: &[Grade], assignment: &Assignm
     if unlisted.is_empty() {
         return Ok(());
     }
-    let exclude = format!(
-        "--exclude={}",
-        Vec::from_iter(unlisted.iter().copied()).join(",")
-    );
+    let unlisted = Vec::from_iter(unlisted.into_iter().map(String::from));
     let thaw = if contest.manifest.frozen {
         ", after host freeze --undo"
     } else {
@@ -85,9 +82,11 @@ pub fn unlisted_leader(class: &Class, submitters: &[Grade], assignment: &Assignm
         "the best score, which sets everyone's scale, is that of {}, who is not in {}.\n\
         If they have left the course, leave them out{thaw}, and then grade again: {}\n\
         To go on, as for one section of a joint competition, add --allow-unlisted.",
-        text::list(unlisted),
+        text::list(&unlisted),
         roster.sheet.path.display(),
-        contest.next_command("compete", &assignment.out, &[&exclude])
+        contest
+            .call("compete", &assignment.out)
+            .list("exclude", &unlisted)
     )))
 }
 
@@ -125,13 +124,14 @@ pub fn lost_flags(changes: &[Change], results: &Results, destination: &Destinati
 fn widespread_load_failures(results: &Results) -> Result<()> {
     let (contest, entries) = (&results.contest, &results.contest.manifest.entries);
     let mut ways: BTreeMap<String, BTreeSet<usize>> = BTreeMap::new();
-    for group in results.forfeits(&contest.bouts) {
+    for group in results.forfeits() {
+        let first = group[0];
         if let (ForfeitKind::Load, Some(file)) =
-            (group.forfeit.kind, entries[group.entry].file(group.role))
+            (first.forfeit.kind, entries[first.entry].file(first.role))
         {
-            let what = group.forfeit.message.lines().next().unwrap_or_default();
+            let what = first.forfeit.message.lines().next().unwrap_or_default();
             let way = what.replace(&file.name, "the file");
-            ways.entry(way).or_default().insert(group.entry);
+            ways.entry(way).or_default().insert(first.entry);
         }
     }
     let class = contest.manifest.students().count();

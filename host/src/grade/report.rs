@@ -59,13 +59,7 @@ fn table(grades: &Grades) -> Vec<u8> {
         ]);
         row
     };
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in [heading].into_iter().chain(grades.students.iter().map(row)) {
-        writer
-            .write_record(row)
-            .expect("rows of one length are written to memory");
-    }
-    writer.into_inner().expect("memory needs no flushing")
+    text::csv(heading, grades.students.iter().map(row))
 }
 
 fn feedback(grades: &Grades, student: &Grade, site: &Listing) -> String {

@@ -1,6 +1,6 @@
 //! The instructor's tables, read with the help of who is known to have submitted.
 
-use super::Request;
+use super::GradeFlags;
 use crate::base::error::{Error, Result};
 use crate::grade::gradebook::{Column, Gradebook};
 use crate::grade::marks::{Marks, Wanted};
@@ -18,11 +18,12 @@ pub struct Tables {
 impl Tables {
     /// `played` names the entries in the competition.
     pub fn read<'a>(
-        request: &Request,
+        flags: &GradeFlags,
         ledger: &'a Ledger,
         played: impl Iterator<Item = &'a String>,
     ) -> Result<Self> {
-        let (named, only_named) = request.weights.named_marks();
+        let weights = flags.weights();
+        let (named, only_named) = weights.named_marks();
         let mut clues = Clues::default();
         for student in played
             .chain(ledger.entries())
@@ -35,24 +36,24 @@ impl Tables {
             .values()
             .for_each(|team| clues.add_name(&team.name));
         let read = |path: Option<&Path>, clues: &Clues| {
-            path.map(|path| Roster::read(path, &request.reading, clues))
+            path.map(|path| Roster::read(path, &flags.reading, clues))
                 .transpose()
         };
 
-        let roster = read(request.roster, &clues)?;
-        let book = read(request.gradebook, &clues)?;
+        let roster = read(flags.roster.as_deref(), &clues)?;
+        let book = read(flags.gradebook.as_deref(), &clues)?;
         let marks = read(
-            request.marks,
+            flags.marks.as_deref(),
             &clues.with_people_of(roster.as_ref().or(book.as_ref())),
         )?;
-        request.reading.check(&Vec::from_iter(
+        flags.reading.check(&Vec::from_iter(
             [&roster, &book, &marks].into_iter().flatten(),
         ))?;
         let gradebook = |table: Roster| {
-            let column = Column::find(&table, request.column, request.add_column)?;
+            let column = Column::find(&table, flags.column.as_deref(), flags.add_column)?;
             if let Some(refusal) = table.system.refusal(&table.sheet) {
                 return Err(table.sheet.error(refusal));
-            } else if request.points.is_none()
+            } else if flags.points.is_none()
                 && column.points.as_ref().is_some_and(|stated| stated.0 == 0.0)
             {
                 return Err(table.sheet.error(format!(
@@ -64,7 +65,7 @@ impl Tables {
         };
         let gradebook = book.map(gradebook).transpose()?;
         let wanted = Wanted {
-            out_of: request.marks_out_of,
+            out_of: flags.marks_out_of,
             named,
             only_named,
             being_filled: gradebook.as_ref().map(|book| book.column.heading.as_str()),
@@ -113,7 +114,7 @@ impl Tables {
     }
 
     /// Each thing about them that may make a grade wrong.
-    pub fn doubts(&self, request: &Request) -> Vec<String> {
+    pub fn doubts(&self, flags: &GradeFlags) -> Vec<String> {
         let (book, marks) = (self.gradebook.as_ref(), self.marks.as_ref());
         let tables = [
             book.map(|book| &book.table),
@@ -123,11 +124,11 @@ impl Tables {
         let mut doubts: Vec<String> = tables
             .into_iter()
             .flatten()
-            .flat_map(|table| table.guesses(&request.reading))
+            .flat_map(|table| table.guesses(&flags.reading))
             .collect();
         doubts.sort();
         doubts.dedup();
-        if let Some((Gradebook { table, column }, flag)) = book.zip(request.points)
+        if let Some((Gradebook { table, column }, flag)) = book.zip(flags.points)
             && let Some((stated, _)) = column
                 .points
                 .as_ref()

@@ -1,11 +1,12 @@
 //! Is one player better than another? Both play the same rounds until the answer is known.
 
 use super::sequential::{Gains, Verdict};
-use super::trial::{Outcome, Trial, Which};
-use super::{Forfeits, Named, Timing};
+use super::trial::{Trial, TrialGame, Which};
+use super::{Named, Timing};
 use crate::base::console::Console;
 use crate::base::error::Result;
 use crate::base::stats::{Estimate, Sample};
+use crate::game::Forfeits;
 use crate::seats::House;
 use crate::seats::isolation::{self, RunOptions, Seating};
 use crate::settings::Context;
@@ -109,11 +110,11 @@ pub fn compare(request: &Comparing, console: &'static dyn Console) -> Result<Com
 }
 
 impl Comparison {
-    fn add(&mut self, round: &[Outcome]) {
+    fn add(&mut self, round: &[TrialGame]) {
         self.rounds += 1;
         let (mut by_seat, mut by_field) =
             (vec![0; self.by_seat.len()], vec![0; self.trial.fields()]);
-        for Outcome {
+        for TrialGame {
             which,
             seat,
             score,

@@ -1,10 +1,9 @@
 //! Many heats among the same players.
 
-use super::{CutOutput, Forfeits, OUTPUT_CAP, Timing};
+use super::{CutOutput, OUTPUT_CAP, Timing};
 use crate::base::console::Console;
 use crate::base::error::Result;
-use crate::base::seeds;
-use crate::game::Played;
+use crate::game::{Contestant, Forfeits, Played};
 use crate::seats::isolation::{self, Echo, Entrant, RunOptions, Seating};
 use crate::settings::Settings;
 
@@ -15,14 +14,6 @@ pub struct Heats<'a> {
     pub rounds: u32,
     pub jobs: usize,
     pub echo: Echo,
-}
-
-/// A heat has no rounds, so each round has a seed of its own. The first has the one that was given.
-pub fn seed_of_heat(seed: u64, round: u32) -> u64 {
-    match round {
-        1 => seed,
-        _ => seeds::derive(seed, "heat", &[&round.to_le_bytes()]),
-    }
 }
 
 impl Heats<'_> {
@@ -36,26 +27,26 @@ impl Heats<'_> {
         let mut options = RunOptions::new(self.settings.limits, OUTPUT_CAP)?;
         options.echo = Some(self.echo);
         let (game, rounds) = (self.settings.game.clone(), self.rounds as usize);
-        let mut advance = (rounds > 1).then(|| console.progress(rounds, game.info().place));
+        let players = Vec::from_iter(self.entrants.into_iter().map(|entrant| vec![entrant]));
+        let progress = console.progress(rounds, game.info().place);
         let work = move |seating: &Seating, index: usize| {
-            game.play(
-                seating,
-                &self.entrants,
-                seed_of_heat(self.seed, index as u32 + 1),
-                1,
-            )
+            let players: Vec<&Contestant> = players.iter().collect();
+            game.play_game(seating, &players, 0, self.seed, index as u32 + 1)
         };
         let (mut forfeits, mut cut) = (Forfeits::default(), CutOutput::default());
-        isolation::run(&options, self.jobs, rounds, work, |heats| {
-            advance.iter_mut().for_each(|advance| advance(heats.len()));
-            for (index, played) in heats {
+        isolation::run_each(
+            &options,
+            self.jobs,
+            rounds,
+            progress,
+            work,
+            |index, played| {
                 cut.note(&*played, console);
                 forfeits.add(&*played, index as u32 + 1, ());
                 timing.add(&*played, index as u32 + 1);
                 finished(played);
-            }
-            Ok(())
-        })?;
+            },
+        )?;
         Ok(forfeits)
     }
 }

@@ -1,19 +1,18 @@
 //! Match-ups between two players.
 
-use super::live::{self, Pairing};
-use super::{CutOutput, Named, OUTPUT_CAP, Series, Timing, Worst, entrants, players};
+use super::{CutOutput, Named, OUTPUT_CAP, Series, Timing, Worst, contestants, live, players};
 use crate::base::console::Console;
 use crate::base::error::{Error, Result};
 use crate::game::record::Record;
-use crate::game::{Game, Played};
-use crate::seats::isolation::{self, Echo, Entrant, Isolation, RunOptions, Seating};
+use crate::game::{Contestant, Game, Played, bout};
+use crate::seats::isolation::{self, Echo, Isolation, RunOptions, Seating};
 use crate::settings::Context;
-use crate::submissions::names;
+use crate::submissions::names::{self, PERSON};
 use crate::terminal;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub struct Request<'a> {
+pub struct MatchUps<'a> {
     pub context: &'a Context,
     /// As they were typed. The first has the first side in the first game.
     pub players: [&'a str; 2],
@@ -41,92 +40,118 @@ pub struct Rounds {
     pub left: bool,
 }
 
-pub fn play(request: &Request, console: &'static dyn Console) -> Result<Rounds> {
-    let (settings, seed) = (&request.context.settings, request.seed);
-    let [a, b] = request
-        .players
-        .map(|name| find(request.context, name, console));
-    let mut named = [a?, b?];
-    players::tell_apart(named.iter_mut().flatten().collect());
-    let names = named
-        .each_ref()
-        .map(|one| one.as_ref().map_or(names::PERSON, Named::name));
-    let pairings = pairings(&*settings.game, &named, console)?;
+/// Who plays, and which of a match-up's games they have the roles for.
+pub(super) struct Pair {
+    /// `None` is the person at the keyboard.
+    pub players: [Option<Contestant>; 2],
+    pub games: Vec<usize>,
+}
 
-    let (mut series, mut kept) = (Series::new(settings.game.info(), names), BTreeMap::new());
-    let (mut worst, mut timing) = (
-        Worst::new(request.worst),
-        Timing::new(settings.limits, named.iter().flatten()),
-    );
-    let mut finished = |mut round: Vec<Box<dyn Played>>| {
-        let (margin, number) = Worst::key(names[0], &round);
-        series.add(&round);
-        round
-            .iter()
-            .for_each(|played| timing.add(&**played, number));
-        if request.keep {
-            kept.insert(number, std::mem::take(&mut round));
-        }
-        worst.add((margin, number), round);
-    };
-    let mut options = RunOptions::new(settings.limits, OUTPUT_CAP)?;
-    // A plugin inside the host prints straight to the terminal, and a long run has its progress bar.
-    let is_live = request.watch
-        && request.rounds.len() == 1
-        && settings.limits.isolation == Isolation::Process;
-    let programs = pairings.iter().cloned().map(|[a, b]| Some([a?, b?]));
-    let mut left = false;
-    if let Some(games) = programs.collect::<Option<Vec<_>>>().filter(|_| !is_live) {
-        options.echo = Some(request.echo.clone());
-        let (game, first, rounds) = (
-            settings.game.clone(),
-            request.rounds.start,
-            request.rounds.len(),
+pub(super) type Round = Vec<Box<dyn Played>>;
+
+impl MatchUps<'_> {
+    pub fn play(&self, console: &'static dyn Console) -> Result<Rounds> {
+        let settings = &self.context.settings;
+        let [a, b] = self.players.map(|name| find(self.context, name, console));
+        let mut named = [a?, b?];
+        players::tell_apart(named.iter_mut().flatten().collect());
+        let named = named.each_ref().map(Option::as_ref);
+        let pair = Pair::new(&*settings.game, named, console)?;
+
+        let (info, names) = (
+            settings.game.info(),
+            named.map(|one| one.map_or(PERSON, Named::name)),
         );
-        let work = move |seating: &Seating, index: usize| {
-            let play = |pair: &[Entrant; 2]| game.play(seating, pair, seed, first + index as u32);
-            games.iter().map(play).collect::<Result<Vec<_>>>()
+        let mut rounds = Rounds {
+            series: Series::new(info, names),
+            words: named.map(|one| one.map_or(PERSON, Named::word).into()),
+            worst: Worst::new(self.worst),
+            timing: Timing::new(settings.limits, named.into_iter().flatten()),
+            record: Record {
+                info,
+                games: Vec::new(),
+            },
+            left: false,
         };
-        let (mut advance, mut cut) = (console.progress(rounds, "round"), CutOutput::default());
-        isolation::run(&options, request.jobs, rounds, work, |rounds| {
-            advance(rounds.len());
-            for (_, round) in rounds {
-                round.iter().for_each(|played| cut.note(&**played, console));
-                finished(round);
-            }
-            Ok(())
-        })?;
-    } else {
-        let (game, rounds) = (&settings.game, request.rounds.clone());
-        let (played, gone) = live::play(game, options, seed, rounds, &pairings)?;
+        let options = RunOptions::new(settings.limits, OUTPUT_CAP)?;
+        // A plugin inside the host prints straight to the terminal, and a long run has its progress bar.
+        let is_live =
+            self.watch && self.rounds.len() == 1 && settings.limits.isolation == Isolation::Process;
+        if is_live || pair.players.iter().any(Option::is_none) {
+            self.play_live(&pair, options, &mut rounds, console)?;
+        } else {
+            self.play_unseen(pair, options, &mut rounds, console)?;
+        }
+        rounds.record.games.sort_by_key(|game| game.deal().1);
+        Ok(rounds)
+    }
+
+    fn play_unseen(
+        &self,
+        pair: Pair,
+        mut options: RunOptions,
+        rounds: &mut Rounds,
+        console: &dyn Console,
+    ) -> Result<()> {
+        options.echo = Some(self.echo.clone());
+        let (game, seed) = (self.context.settings.game.clone(), self.seed);
+        let (first, count) = (self.rounds.start, self.rounds.len());
+        let work = move |seating: &Seating, index: usize| -> Result<Round> {
+            let players = Vec::from_iter(pair.players.iter().flatten());
+            let play =
+                |&number| game.play_game(seating, &players, number, seed, first + index as u32);
+            pair.games.iter().map(play).collect()
+        };
+        let (progress, mut cut) = (console.progress(count, "round"), CutOutput::default());
+        isolation::run_each(&options, self.jobs, count, progress, work, |_, round| {
+            round.iter().for_each(|played| cut.note(&**played, console));
+            rounds.add(round, self.keep);
+        })
+    }
+
+    fn play_live(
+        &self,
+        pair: &Pair,
+        options: RunOptions,
+        rounds: &mut Rounds,
+        console: &dyn Console,
+    ) -> Result<()> {
+        let game = &self.context.settings.game;
+        let (played, left) = live::play(game, options, self.seed, self.rounds.clone(), pair)?;
         // Held back until now, since it would have been written across the board.
         for player in played.iter().flatten().flat_map(|game| game.players()) {
-            let printed = player.conduct.printed.iter();
-            printed.for_each(|printed| (request.echo)(player.name, player.role, printed));
+            for printed in &player.conduct.printed {
+                (self.echo)(player.name, player.role, printed);
+            }
         }
-        played.into_iter().for_each(finished);
-        left = gone;
+        for round in played {
+            rounds.add(round, self.keep);
+        }
         if left {
             console.note("You left before the end, so only finished games count.");
         }
+        rounds.left = left;
+        Ok(())
     }
-    let (info, games) = (settings.game.info(), kept.into_values().flatten().collect());
-    let record = Record { info, games };
-    Ok(Rounds {
-        series,
-        words: named
-            .each_ref()
-            .map(|one| one.as_ref().map_or(names::PERSON, Named::word).into()),
-        worst,
-        timing,
-        record,
-        left,
-    })
+}
+
+impl Rounds {
+    fn add(&mut self, mut round: Round, keep: bool) {
+        let (margin, number) = Worst::key(&self.series.players[0], &round);
+        self.series.add(&round);
+        for played in &round {
+            self.timing.add(&**played, number);
+        }
+        if keep {
+            self.record.games.append(&mut round);
+        }
+        self.worst.add((margin, number), round);
+    }
 }
 
 /// `None` is the person at the keyboard.
 fn find(context: &Context, name: &str, console: &dyn Console) -> Result<Option<Named>> {
-    if names::normalise(name) != names::PERSON {
+    if names::normalise(name) != PERSON {
         Named::find(&context.dir, name, console).map(Some)
     } else if terminal::is_available() {
         Ok(None)
@@ -137,34 +162,37 @@ fn find(context: &Context, name: &str, console: &dyn Console) -> Result<Option<N
     }
 }
 
-/// The two sides of each game that both players have the roles for.
-fn pairings(
-    game: &dyn Game,
-    named: &[Option<Named>; 2],
-    console: &'static dyn Console,
-) -> Result<Vec<Pairing>> {
-    let (mut wanted, mut missing) = (Vec::new(), BTreeSet::new());
-    for first in 0..2 {
-        let sides =
-            [0, 1].map(|side| Some((named[first ^ side].as_ref()?, game.info().seats[side])));
-        let absent = sides
-            .iter()
-            .flatten()
-            .filter(|(named, role)| !named.plays(game, *role));
-        let absent = Vec::from_iter(absent.map(|(named, role)| named.lack(*role)));
-        wanted.extend(absent.is_empty().then_some(sides));
-        missing.extend(absent);
+impl Pair {
+    fn new(
+        game: &dyn Game,
+        named: [Option<&Named>; 2],
+        console: &'static dyn Console,
+    ) -> Result<Self> {
+        let (mut games, mut missing) = (Vec::new(), BTreeSet::new());
+        for number in 0..2 {
+            let seats = bout::in_seat_order(&named, number).zip(game.info().seats);
+            let lack = |(one, &role): (&Option<&Named>, _)| {
+                one.filter(|one| !one.plays(game, role))
+                    .map(|one| one.lack(role))
+            };
+            let lacks = Vec::from_iter(seats.filter_map(lack));
+            if lacks.is_empty() {
+                games.push(number);
+            }
+            missing.extend(lacks);
+        }
+        let missing = Vec::from_iter(missing).join("\n");
+        if games.is_empty() {
+            return Err(Error::Failed(format!(
+                "neither game can be played.\n{missing}"
+            )));
+        }
+        if !missing.is_empty() {
+            console.note(&format!("{missing} Only one game is played."));
+        }
+        let programs = Vec::from_iter(named.into_iter().flatten());
+        let mut programs = contestants(game, &programs, console)?.into_iter();
+        let players = named.map(|one| one.and_then(|_| programs.next()));
+        Ok(Self { players, games })
     }
-    let missing = Vec::from_iter(missing).join("\n");
-    if wanted.is_empty() {
-        let problem = format!("neither game can be played.\n{missing}");
-        return Err(Error::Failed(problem));
-    }
-    if !missing.is_empty() {
-        console.note(&format!("{missing} Only one game is played."));
-    }
-    let programs: Vec<_> = wanted.iter().flatten().flatten().copied().collect();
-    let mut entrants = entrants(game, &programs, console)?.into_iter();
-    let mut seat = |side: Option<_>| side.and_then(|_| entrants.next());
-    Ok(wanted.iter().map(|sides| sides.map(&mut seat)).collect())
 }

@@ -3,7 +3,6 @@
 mod animals;
 pub mod check;
 mod compare;
-mod forfeits;
 mod heats;
 mod libraries;
 mod live;
@@ -19,11 +18,10 @@ mod worst;
 
 pub use animals::animals;
 pub use compare::{Comparing, Comparison, compare};
-pub use forfeits::Forfeits;
-pub use heats::{Heats, seed_of_heat};
+pub use heats::Heats;
 pub use libraries::write_libraries;
-pub use match_ups::{Request, Rounds, play};
-pub use players::{Named, entrants};
+pub use match_ups::{MatchUps, Rounds};
+pub use players::{Named, contestants, entrants};
 pub use sequential::Verdict;
 pub use series::Series;
 pub use timing::Timing;

@@ -3,7 +3,7 @@
 use super::paths;
 use crate::base::console::Console;
 use crate::base::error::{Error, Result};
-use crate::game::Game;
+use crate::game::{Contestant, Game};
 use crate::languages::Builder;
 use crate::seats::isolation::{self, Entrant};
 use crate::seats::{House, Role};
@@ -163,6 +163,20 @@ pub(super) fn tell_apart(mut all: Vec<&mut Named>) {
             );
         }
     }
+}
+
+/// One for each of these players, in order.
+pub fn contestants(
+    game: &dyn Game,
+    named: &[&Named],
+    console: &'static dyn Console,
+) -> Result<Vec<Contestant>> {
+    let roles = game.info().seats;
+    let wanted = named
+        .iter()
+        .flat_map(|&one| roles.iter().map(move |&role| (one, role)));
+    let all = entrants(game, &Vec::from_iter(wanted), console)?;
+    Ok(all.chunks(roles.len()).map(Vec::from).collect())
 }
 
 /// An entrant for each pair, in order. A role that was not submitted forfeits as missing.

@@ -1,9 +1,8 @@
 //! Sums up many match-ups between two players.
 
-use super::Forfeits;
-use crate::base::stats::{Estimate, Sample};
-use crate::game::match_up::{MatchUp, Outcome, Tally};
-use crate::game::{Info, Played, Words};
+use crate::base::stats::Sample;
+use crate::game::match_up::{Leg, MatchUp, Tally};
+use crate::game::{Forfeits, Info, Played, Words};
 use crate::seats::Side;
 use crate::text;
 use crate::text::table::Table;
@@ -12,10 +11,8 @@ use serde_json::{Value, json};
 pub struct Series {
     game: &'static Info,
     pub players: [String; 2],
-    wins: [u64; 2],
-    pub draws: u64,
-    /// The first player's, in each whole match-up.
-    pub margins: Sample,
+    /// Each player's, over the whole match-ups.
+    pub tallies: [Tally; 2],
     out_of: Sample,
     /// By each player on the first side, with forfeits at their worst case.
     scored: [Sample; 2],
@@ -27,9 +24,7 @@ impl Series {
         Self {
             game,
             players: players.map(String::from),
-            wins: [0; 2],
-            draws: 0,
-            margins: Sample::default(),
+            tallies: Default::default(),
             out_of: Sample::default(),
             scored: Default::default(),
             forfeits: Forfeits::default(),
@@ -41,15 +36,12 @@ impl Series {
         for (index, played) in games.iter().enumerate() {
             let (sides, round) = (played.players(), played.deal().1);
             let first = index.max(usize::from(sides[0].name != self.players[0]));
-            self.scored[first].add(Tally::of(&**played).counted(Side::First));
+            self.scored[first].add(Leg::of(&**played).counted(Side::First));
             self.forfeits.add(&**played, round, ());
         }
         if let Some(match_up) = MatchUp::of(games) {
-            self.margins.add(match_up.margin(0));
-            match match_up.outcome() {
-                Outcome::Win(winner) => self.wins[winner] += 1,
-                Outcome::Draw => self.draws += 1,
-                Outcome::DoubleForfeit => {}
+            for (player, tally) in self.tallies.iter_mut().enumerate() {
+                tally.add(match_up, player);
             }
         }
     }
@@ -58,23 +50,13 @@ impl Series {
         self.out_of.count() == 0
     }
 
-    /// A player's wins and losses.
-    pub fn record(&self, player: usize) -> [u64; 2] {
-        let wins = self.wins[player];
-        [wins, self.margins.count() - wins - self.draws]
-    }
-
-    fn win_rate(&self, player: usize) -> Estimate {
-        Estimate::proportion(self.wins[player] as f64, self.margins.count())
-    }
-
     pub fn json(&self, words: &Words) -> Value {
         json!({
             "rounds": self.out_of.count(),
-            "wins": self.wins,
-            "draws": self.draws,
-            "win_rate": [self.win_rate(0), self.win_rate(1)],
-            words.margin_key(): self.margins.estimate(),
+            "wins": self.tallies.map(|tally| tally.wins),
+            "draws": self.tallies[0].draws,
+            "win_rate": self.tallies.map(|tally| tally.win_rate()),
+            words.margin_key(): self.tallies[0].scores.estimate(),
             format!("{}s", words.unit): self.out_of.mean().value,
             words.scored: self.scored.map(|scored| scored.estimate()),
         })
@@ -97,16 +79,24 @@ impl Series {
         let scored = format!(">{} {}", text::capitalised(game.side(0)), words.scored);
         let mut table = Table::new(&["Player", ">Wins", ">Draws", ">Losses", ">Win rate", &scored]);
         for (player, name) in self.players.iter().cloned().enumerate() {
-            let [wins, losses] = self.record(player).map(|count| count.to_string());
+            let tally = self.tallies[player];
+            let [wins, draws, losses] =
+                [tally.wins, tally.draws, tally.losses()].map(|count| count.to_string());
             let scored = self.scored[player].estimate().map_or("-".into(), |scored| {
                 let share = 100.0 * scored.value / out_of.max(f64::MIN_POSITIVE);
                 format!("{} ({share:.1}%)", scored.plus_minus())
             });
-            let rate = self.win_rate(player).percent();
-            table.row([name, wins, self.draws.to_string(), losses, rate, scored]);
+            table.row([
+                name,
+                wins,
+                draws,
+                losses,
+                tally.win_rate().percent(),
+                scored,
+            ]);
         }
         parts.push(table.render());
-        if let Some(margin) = self.margins.estimate() {
+        if let Some(margin) = self.tallies[0].scores.estimate() {
             let ahead =
                 |player: usize| format!("{} is ahead by more than luck explains.", players[player]);
             let reading = match margin.interval {

@@ -1,13 +1,14 @@
 //! The games of one round of a comparison: what each of two players meets, and what it gains there.
 
-use super::{Named, entrants, seed_of_heat};
+use super::{Named, contestants};
 use crate::base::console::Console;
 use crate::base::error::{Error, Result};
 use crate::game::MAX_HEAT_SIZE;
-use crate::game::match_up::Tally;
-use crate::game::{Commands, Game, Played};
-use crate::seats::Side;
-use crate::seats::isolation::{Entrant, Seating};
+use crate::game::bout::seed_of_heat;
+use crate::game::match_up::Leg;
+use crate::game::{Commands, Contestant, Game, Played};
+use crate::seats::isolation::Seating;
+use crate::seats::{House, Side};
 use std::sync::Arc;
 
 pub struct Trial {
@@ -17,15 +18,15 @@ pub struct Trial {
     pub seed: u64,
     /// Places among the roles that compete: those that both players have.
     pub seats: Vec<usize>,
-    /// For each of `named`, one for each role that competes.
-    entrants: Vec<Vec<Entrant>>,
+    /// For each of `named`.
+    entrants: Vec<Contestant>,
 }
 
 /// Which of the two played, and against which opponent. A heat has only one field, numbered 0.
 pub type Which = [usize; 2];
 
 /// One game of a round.
-pub struct Outcome {
+pub struct TrialGame {
     pub which: Which,
     pub seat: usize,
     /// More is better for the player that is compared.
@@ -40,43 +41,12 @@ impl Trial {
         seed: u64,
         console: &'static dyn Console,
     ) -> Result<Self> {
-        let roles = game.info().seats;
-        let (mut seats, mut lacks) = (Vec::new(), Vec::new());
-        for (seat, &role) in roles.iter().enumerate() {
-            let needed = |at: usize| {
-                if at < 2 {
-                    role
-                } else {
-                    roles[roles.len() - 1 - seat]
-                }
-            };
-            let absent = (0..named.len()).filter(|&at| !named[at].plays(&**game, needed(at)));
-            let absent = Vec::from_iter(absent.map(|at| named[at].lack(needed(at))));
-            seats.extend(absent.is_empty().then_some(seat));
-            lacks.extend(absent);
-        }
-        lacks.dedup();
-        let lacks = lacks.join("\n");
-        match seats[..] {
-            [] => {
-                return Err(Error::Usage(format!(
-                    "there is no role in which these can be compared. --game chooses the game.\n{lacks}"
-                )));
-            }
-            [only] if roles.len() > 1 => {
-                console.note(&format!("{lacks} Only the {} is compared.", roles[only]))
-            }
-            _ => {}
-        }
+        let seats = seats_to_compare(&**game, &named, console)?;
         if game.info().match_ups().is_none() {
             fill_heat(&mut named)?;
             game.admit(named.len() - 1)?;
         }
-        let wanted = named
-            .iter()
-            .flat_map(|one| roles.iter().map(move |&role| (one, role)));
-        let all = entrants(&**game, &Vec::from_iter(wanted), console)?;
-        let entrants = all.chunks(roles.len()).map(Vec::from).collect();
+        let entrants = contestants(&**game, &Vec::from_iter(&named), console)?;
         Ok(Self {
             game: game.clone(),
             named,
@@ -94,15 +64,32 @@ impl Trial {
             .map_or(1, |_| self.named.len() - 2)
     }
 
-    pub fn play(&self, seating: &Seating, round: u32) -> Result<Vec<Outcome>> {
-        let mut outcomes = Vec::new();
+    /// Places in `named`: one of the two, and then whom it meets.
+    fn players(&self, [player, field]: Which) -> Vec<usize> {
+        match self.game.info().match_ups() {
+            Some(_) => vec![player, 2 + field],
+            None => [player].into_iter().chain(2..self.named.len()).collect(),
+        }
+    }
+
+    pub fn play(&self, seating: &Seating, round: u32) -> Result<Vec<TrialGame>> {
+        let mut games = Vec::new();
         for which in (0..self.fields()).flat_map(|field| [[0, field], [1, field]]) {
+            let players =
+                Vec::from_iter(self.players(which).into_iter().map(|at| &self.entrants[at]));
             for &seat in &self.seats {
-                let (score, played) = match self.game.info().match_ups() {
-                    Some(_) => self.play_side(seating, round, which, Side::BOTH[seat])?,
-                    None => self.play_heat(seating, round, which[0])?,
+                let played = self
+                    .game
+                    .play_game(seating, &players, seat, self.seed, round)?;
+                let own = &players[0][seat];
+                let score = match (self.game.info().match_ups(), Side::BOTH[seat]) {
+                    (Some(_), Side::First) => Leg::of(&*played).counted(Side::First),
+                    (Some(_), Side::Second) => -Leg::of(&*played).counted(Side::Second),
+                    (None, _) => played
+                        .player(&own.name, own.role)
+                        .map_or(0, |one| one.score as i64),
                 };
-                outcomes.push(Outcome {
+                games.push(TrialGame {
                     which,
                     seat,
                     score,
@@ -110,63 +97,52 @@ impl Trial {
                 });
             }
         }
-        Ok(outcomes)
-    }
-
-    fn play_side(
-        &self,
-        seating: &Seating,
-        round: u32,
-        [player, field]: Which,
-        side: Side,
-    ) -> Result<(i64, Box<dyn Played>)> {
-        let sides = Side::BOTH.map(|one| {
-            self.entrants[if one == side { player } else { 2 + field }][one as usize].clone()
-        });
-        let played = self.game.play(seating, &sides, self.seed, round)?;
-        Ok(([1, -1][side] * Tally::of(&*played).counted(side), played))
-    }
-
-    fn play_heat(
-        &self,
-        seating: &Seating,
-        round: u32,
-        player: usize,
-    ) -> Result<(i64, Box<dyn Played>)> {
-        let own = &self.entrants[player][0];
-        let all = Vec::from_iter(
-            [own]
-                .into_iter()
-                .chain(self.entrants[2..].iter().flatten())
-                .cloned(),
-        );
-        let played = self
-            .game
-            .play(seating, &all, seed_of_heat(self.seed, round), 1)?;
-        let score = played
-            .player(&own.name, own.role)
-            .map_or(0, |one| one.score);
-        Ok((score as i64, played))
+        Ok(games)
     }
 
     /// The command that plays one player's part of a round again.
-    pub fn command(&self, commands: &Commands, round: u32, [player, field]: Which) -> String {
-        let (game, own) = (self.game.info(), self.named[player].word());
-        if game.match_ups().is_some() {
-            return commands.rounds(
-                game,
-                [own, self.named[2 + field].word()],
-                self.seed,
-                round..round + 1,
-            );
-        }
+    pub fn command(&self, commands: &Commands, round: u32, which: Which) -> String {
+        let game = self.game.info();
         let words = Vec::from_iter(
-            [own]
+            self.players(which)
                 .into_iter()
-                .chain(self.named[2..].iter().map(Named::word)),
+                .map(|at| self.named[at].word()),
         );
-        commands.bout(game, &words, true, seed_of_heat(self.seed, round))
+        match game.match_ups() {
+            Some(_) => commands.rounds(game, [words[0], words[1]], self.seed, round..round + 1),
+            None => commands.bout(game, &words, true, seed_of_heat(self.seed, round)),
+        }
     }
+}
+
+/// The seats whose role both players have, while every opponent has the one that faces it.
+fn seats_to_compare(game: &dyn Game, named: &[Named], console: &dyn Console) -> Result<Vec<usize>> {
+    let roles = game.info().seats;
+    let (mut seats, mut lacks) = (Vec::new(), Vec::new());
+    for (seat, (&own, &facing)) in roles.iter().zip(roles.iter().rev()).enumerate() {
+        let before = lacks.len();
+        for (at, one) in named.iter().enumerate() {
+            let role = if at < 2 { own } else { facing };
+            lacks.extend((!one.plays(game, role)).then(|| one.lack(role)));
+        }
+        if lacks.len() == before {
+            seats.push(seat);
+        }
+    }
+    lacks.dedup();
+    let lacks = lacks.join("\n");
+    if seats.is_empty() {
+        return Err(Error::Usage(format!(
+            "there is no role in which these can be compared. --game chooses the game.\n{lacks}"
+        )));
+    }
+    if seats.len() < roles.len() {
+        console.note(&format!(
+            "{lacks} Only the {} is compared.",
+            roles[seats[0]]
+        ));
+    }
+    Ok(seats)
 }
 
 /// Adds house players until either of the two would be in a heat as large as a tournament's.
@@ -189,7 +165,7 @@ fn fill_heat(named: &mut Vec<Named>) -> Result<()> {
     }
     named.resize(
         named.len().max(MAX_HEAT_SIZE + 1),
-        Named::House(crate::seats::House::Plain),
+        Named::House(House::Plain),
     );
     Ok(())
 }

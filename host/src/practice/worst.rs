@@ -1,6 +1,6 @@
 //! The match-ups that went worst for the first player.
 
-use crate::game::match_up::{MatchUp, Tally};
+use crate::game::match_up::{Leg, MatchUp};
 use crate::game::{Played, Words};
 use crate::seats::Side;
 use crate::text::table::Table;
@@ -22,7 +22,7 @@ impl Worst {
 
     /// The margin of `player`, and the round. A lone game counts as if nothing were scored in the other.
     pub(super) fn key(player: &str, games: &[Box<dyn Played>]) -> (i64, u32) {
-        let lone = Tally::of(&*games[0]);
+        let lone = Leg::of(&*games[0]);
         let margin = match MatchUp::of(games) {
             Some(match_up) => match_up.margin(0),
             None if games[0].players()[0].name == player => lone.counted(Side::First),

@@ -3,6 +3,7 @@
 
 pub mod choices;
 pub mod course;
+pub mod flags;
 
 use crate::base::error::{Error, Result};
 use crate::game::{Commands, Flag, Game, Games, Given, Refusal, Setting, values};

@@ -1,11 +1,10 @@
 //! A player's forfeits, with those that have one cause told once.
 
 use super::Site;
-use crate::competition::{Bout, Status};
-use crate::seats::{Forfeit, Role};
+use crate::competition::{Bout, Forfeited, Status};
 use crate::text;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 /// A panic's message may differ in every game, so a page tells only the most frequent causes.
 const MAX_CAUSES: usize = 12;
@@ -27,7 +26,7 @@ pub struct Fault {
     pub command: Option<String>,
 }
 
-/// In games. The standings count only the first.
+/// Forfeited games. The standings count only those that were scheduled.
 #[derive(Clone, Copy, Default)]
 pub struct Count {
     scheduled: usize,
@@ -35,9 +34,12 @@ pub struct Count {
 }
 
 impl Count {
-    fn add(&mut self, bout: &Bout) {
-        self.scheduled += usize::from(!bout.playoff);
-        self.playoff += usize::from(bout.playoff);
+    fn of<'a>(forfeits: impl Iterator<Item = &'a Forfeited<'a>> + Clone) -> Self {
+        let playoff = forfeits.clone().filter(|one| one.bout.playoff).count();
+        Self {
+            scheduled: forfeits.count() - playoff,
+            playoff,
+        }
     }
 
     pub fn all(&self) -> usize {
@@ -56,53 +58,39 @@ impl Count {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Example<'a> {
-    bout: &'a Bout,
-    /// In the index, if it has a replay.
-    place: Option<usize>,
-    forfeit: &'a Forfeit,
-}
-
-/// One player's forfeits, by role and cause.
-type Groups<'a> = BTreeMap<(Role, String), (Example<'a>, Count)>;
+/// For each bout that has a replay, by its seed: its place in the index.
+type Replays = HashMap<u64, usize>;
 
 /// For each entry.
 pub fn of_everyone(site: &Site) -> Vec<Faults> {
-    let (results, contest, listed) = (site.results, &site.results.contest, &site.index.bouts);
-    let shown = (0..listed.len()).filter(|&place| listed[place].has_replay);
-    let places =
-        HashMap::<u64, usize>::from_iter(shown.map(|place| (listed[place].bout.seed, place)));
-    let entries = &contest.manifest.entries;
-    let mut all = Vec::from_iter(entries.iter().map(|_| Groups::new()));
-    for bout in results.bouts() {
-        for (entry, role, part) in results.parts(bout) {
-            let counts = entries[entry].status != Status::Gone && contest.counts_for(bout, entry);
-            let Some(forfeit) = part.forfeit.as_deref().filter(|_| counts) else {
-                continue;
-            };
-            let place = places.get(&bout.seed).copied();
-            let example = Example {
-                bout,
-                place,
-                forfeit,
-            };
-            let cause = cause(&site.public.censored(forfeit).message);
-            let (told, count) = all[entry]
-                .entry((role, cause))
-                .or_insert((example, Count::default()));
-            count.add(bout);
-            // One that can be watched is best. The site's order keeps the usernames' out of it.
-            let merit = |one: &Example| (one.place.unwrap_or(usize::MAX), one.bout.seed);
-            if merit(&example) < merit(told) {
-                *told = example;
-            }
-        }
+    let (results, entries) = (site.results, &site.results.contest.manifest.entries);
+    let shown = site
+        .index
+        .bouts
+        .iter()
+        .enumerate()
+        .filter(|(_, one)| one.has_replay);
+    let replays = Replays::from_iter(shown.map(|(place, one)| (one.bout.seed, place)));
+    let groups = results.forfeits_by(results.bouts(), |one| {
+        let cause = cause(&site.public.censored(one.forfeit).message);
+        (entries[one.entry].status != Status::Gone).then_some((one.entry, one.role, cause))
+    });
+    let mut by_entry = vec![Vec::new(); entries.len()];
+    for ((entry, ..), group) in groups {
+        by_entry[entry].push(group);
     }
-    let faults = all.into_iter().enumerate();
-    faults
-        .map(|(entry, groups)| faults_of(site, entry, groups))
-        .collect()
+    let faults = |mut groups: Vec<Vec<Forfeited>>| {
+        groups.sort_by_key(|group| Reverse(group.len()));
+        let told = groups.iter().take(MAX_CAUSES);
+        Faults {
+            count: Count::of(groups.iter().flatten()),
+            causes: told
+                .filter_map(|group| fault(site, group, &replays))
+                .collect(),
+            untold: groups.iter().skip(MAX_CAUSES).map(Vec::len).sum(),
+        }
+    };
+    by_entry.into_iter().map(faults).collect()
 }
 
 /// A message without its cells, sizes and other numbers, but with the line of a `file.rs:12`.
@@ -117,39 +105,30 @@ fn cause(message: &str) -> String {
     kept
 }
 
-fn faults_of(site: &Site, entry: usize, groups: Groups) -> Faults {
-    let mut groups = Vec::from_iter(groups);
-    groups.sort_by_key(|(_, (_, count))| Reverse(count.all()));
-    let counts = || groups.iter().map(|(_, (_, count))| count);
-    let fault = |((role, _), (example, count)): &((Role, String), (Example, Count))| {
-        let Example {
-            bout,
-            place,
-            forfeit,
-        } = *example;
-        let message = site
-            .public
-            .censored(forfeit)
-            .explain(&site.public.names[entry], *role);
-        let message = text::harmless(&message);
-        let (what, advice) = message.split_once('\n').unwrap_or((&message, ""));
-        let replay = place.and_then(|place| site.replay_as(place, entry, forfeit.side));
-        Fault {
-            what: what.into(),
-            advice: advice.into(),
-            count: *count,
-            replay: replay.map(|replay| format!("{replay}&step={}", forfeit.step)),
-            command: site.public.command(bout),
-        }
-    };
-    Faults {
-        count: Count {
-            scheduled: counts().map(|count| count.scheduled).sum(),
-            playoff: counts().map(|count| count.playoff).sum(),
-        },
-        causes: groups.iter().take(MAX_CAUSES).map(fault).collect(),
-        untold: counts().skip(MAX_CAUSES).map(Count::all).sum(),
-    }
+fn fault(site: &Site, group: &[Forfeited], replays: &Replays) -> Option<Fault> {
+    let place_of = |bout: &Bout| replays.get(&bout.seed).copied();
+    // One that can be watched is best. The site's order keeps the usernames' out of it.
+    let order = |one: &&Forfeited| (place_of(one.bout).unwrap_or(usize::MAX), one.bout.seed);
+    let &Forfeited {
+        entry,
+        role,
+        forfeit,
+        bout,
+    } = group.iter().min_by_key(order)?;
+    let message = site
+        .public
+        .censored(forfeit)
+        .explain(&site.public.names[entry], role);
+    let message = text::harmless(&message);
+    let (what, advice) = message.split_once('\n').unwrap_or((&message, ""));
+    let replay = place_of(bout).and_then(|place| site.replay_as(place, entry, forfeit.side));
+    Some(Fault {
+        what: what.into(),
+        advice: advice.into(),
+        count: Count::of(group.iter()),
+        replay: replay.map(|replay| format!("{replay}&step={}", forfeit.step)),
+        command: site.public.command(bout),
+    })
 }
 
 #[cfg(test)]

@@ -3,10 +3,11 @@
 use super::Site;
 use super::bracket::{self, Stage};
 use super::season::Season;
-use super::table::{self, Cell, Column, Table};
+use super::table::{self, Cell, Table};
+use crate::competition::columns::{self, Figure};
 use crate::competition::{Entry, Row, Status};
 use crate::game::match_up::Outcome;
-use crate::game::{Info, Words, page};
+use crate::game::{HeatGame, Info, page};
 use crate::text;
 use askama::Template;
 use serde_json::{Value, json};
@@ -57,7 +58,12 @@ pub fn page(site: &Site) -> String {
             text::count(players, "player"),
             text::count(contest.manifest.conditions.rounds, "round"),
             text::count(contest.bouts.len(), game.bout()),
-            contest.settings.game.describe()
+            contest
+                .settings
+                .game
+                .as_heats()
+                .map(HeatGame::describe)
+                .unwrap_or_default()
         ),
         season: &site.season,
         anonymous: site.public.anonymous,
@@ -93,11 +99,11 @@ fn leaders<'a>(site: &'a Site) -> Vec<Leader<'a>> {
     let record = |row: &Row| match results.contest.game.match_ups() {
         Some(_) => format!(
             "{} won, {} drawn, {} lost",
-            row.wins,
-            row.draws,
-            row.losses()
+            row.tally.wins,
+            row.tally.draws,
+            row.tally.losses()
         ),
-        None => format!("{:.1} a heat", row.scores.mean().value),
+        None => format!("{:.1} a heat", row.tally.scores.mean().value),
     };
     // Someone who came late has no place on the podium.
     let on_time = |entry: &usize| {
@@ -128,7 +134,7 @@ fn leaders<'a>(site: &'a Site) -> Vec<Leader<'a>> {
 fn standings(site: &Site) -> Table {
     let (results, game) = (site.results, site.results.contest.game);
     let high = |row: &Row| {
-        let mean = row.scores.mean();
+        let mean = row.tally.scores.mean();
         mean.interval.map_or(mean.value, |[_, high]| high)
     };
     let most = results.standings.iter().map(high).fold(1.0, f64::max);
@@ -136,29 +142,22 @@ fn standings(site: &Site) -> Table {
         let address = format!("students/{}", site.page_of(row.entry, 0));
         let name = Cell::new(&site.public.names[row.entry]).link(address);
         let name = name.aside(site.public.members[row.entry].clone());
-        let likely = "The range that holds this player's rank 95 times in 100";
         let rank = Cell::new(row.rank).under("Rank", "", "Players who are level share a rank");
-        let movement = site.season.movement(row);
         let mut cells = vec![rank];
-        cells.extend(movement.map(|cell| {
-            cell.under(
-                "Move",
-                "",
-                "Places gained or lost since the previous standings",
-            )
-        }));
-        cells.extend([
+        if let Some(movement) = site.season.movement(row) {
+            let hint = "Places gained or lost since the previous standings";
+            cells.push(movement.under("Move", "", hint));
+        }
+        cells.push(
             name.class("name")
                 .under("Player", "text", "Follow a name for its games"),
-            Cell::new(row.likely_rank())
-                .class("muted")
-                .under("Likely rank", "minor", likely),
-        ]);
-        cells.extend(match game.match_ups() {
-            Some(words) => match_up_cells(game, words, row),
-            None => heat_cells(row, most),
-        });
-        cells.push(Cell::forfeits(row.forfeits).under("Forfeits", "minor", "Games forfeited"));
+        );
+        for column in columns::of(game, row) {
+            let (cell, bar) = draw(&column.figure, most);
+            let class = if column.is_main { "" } else { "minor" };
+            cells.push(cell.under(&column.title, class, &column.hint));
+            cells.extend(bar.map(|bar| bar.under("Interval", "text minor", &column.hint)));
+        }
         cells
     };
     let rows = site
@@ -169,45 +168,18 @@ fn standings(site: &Site) -> Table {
     rows.map(row).collect()
 }
 
-fn match_up_cells(game: &Info, words: &Words, row: &Row) -> Vec<(Column, Cell)> {
-    let (first, second, rate) = (game.side(0), game.side(1), row.win_rate());
-    let (scored, [ours, theirs]) = (
-        words.scoring(),
-        row.sides.map(|side| Cell::mean(side.estimate())),
-    );
-    let margin = format!(
-        "{scored} by its {first}, less those {} against its {second}",
-        words.scored
-    );
-    let more = format!("Mean {scored} by its {first}: more is better");
-    let fewer = format!("Mean {scored} against its {second}: fewer is better");
-    let [share, bar] = [
-        "The share of match-ups won, and its 95% interval",
-        "The win rate and its 95% interval, from 0 to 100%",
-    ];
-    vec![
-        Cell::new(row.wins).under("Won", "", "Match-ups won"),
-        Cell::new(row.draws).under("Drawn", "minor", "Match-ups drawn"),
-        Cell::new(row.losses()).under("Lost", "", "Match-ups lost"),
-        Cell::share(rate).under("Win rate", "minor", share),
-        Cell::bar(rate, 1.0).under("Interval", "text minor", bar),
-        Cell::new(table::signed(row.scores.sum())).under(words.margin, "minor", &margin),
-        ours.under(words.scored, "minor", &more),
-        theirs.under("Conceded", "minor", &fewer),
-    ]
-}
-
-/// `most` is the end of the bars' scale.
-fn heat_cells(row: &Row, most: f64) -> Vec<(Column, Cell)> {
-    let (mean, hint) = (
-        row.scores.mean(),
-        "The mean score in a heat, and its 95% interval",
-    );
-    vec![
-        Cell::new(row.scores.count()).under("Heats", "minor", "Heats played"),
-        Cell::mean(Some(mean)).under("Mean score", "", hint),
-        Cell::bar(mean, most).under("Interval", "text minor", hint),
-    ]
+/// A figure's cell, and its bar if it has one. `most` is the end of the scale for scores.
+fn draw(figure: &Figure, most: f64) -> (Cell, Option<Cell>) {
+    match *figure {
+        Figure::Count(count) => (Cell::new(count), None),
+        Figure::Faults(0) => (Cell::new(0).class("muted"), None),
+        Figure::Faults(count) => (Cell::new(count).class("bad"), None),
+        Figure::Signed(number) => (Cell::new(table::signed(number)), None),
+        Figure::Ranks(ends) => (Cell::new(columns::ranks(ends)).class("muted"), None),
+        Figure::Share(share) => (Cell::share(share), Some(Cell::bar(share, 1.0))),
+        Figure::Score(mean) => (Cell::mean(Some(mean)), Some(Cell::bar(mean, most))),
+        Figure::SideMean(mean, _) => (Cell::mean(mean), None),
+    }
 }
 
 fn player(site: &Site, entry: usize) -> Value {

@@ -8,8 +8,8 @@ use super::{Site, bracket, save};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::competition::{Bout, Results};
-use crate::game::page;
 use crate::game::record::Record;
+use crate::game::{HeatGame, page};
 use serde::Serialize;
 use serde_json::json;
 use std::cmp::Reverse;
@@ -96,7 +96,8 @@ pub fn write(site: &Site, room: usize) -> Result<Vec<usize>> {
 /// The playoff, everyone's worst heat, everyone's best, and then some others.
 fn wanted_heats(site: &Site) -> Vec<usize> {
     let index = &site.index;
-    if !site.results.contest.settings.game.fits_a_page() {
+    let heats = site.results.contest.settings.game.as_heats();
+    if !heats.is_some_and(HeatGame::fits_a_page) {
         return Vec::new();
     }
     let seeds = |seed: fn(&Extremes) -> u64| -> HashSet<u64> {

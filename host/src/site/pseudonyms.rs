@@ -11,7 +11,7 @@ use plugin_api::rand::{self, seq::IndexedRandom};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
-const HEADING: &str = "username,pseudonym";
+const HEADINGS: [&str; 2] = ["username", "pseudonym"];
 const MAX_KEY_BYTES: u64 = 16 << 20;
 
 const MOODS: &str = "agile bold brave breezy bright brisk calm clever cosmic crisp curious daring eager \
@@ -32,10 +32,10 @@ pub fn assign(students: &[&str], path: &Path) -> Result<Key> {
     let key = complete(stored.clone(), students);
     if key != stored {
         let row = |(name, alias): (&String, &String)| {
-            format!("{},{alias}\n", text::spreadsheet_cell(name))
+            vec![text::spreadsheet_cell(name).into(), alias.clone()]
         };
-        let rows: String = key.iter().map(row).collect();
-        files::write_private(path, format!("{HEADING}\n{rows}").as_bytes())?;
+        let table = text::csv(HEADINGS.map(String::from).into(), key.iter().map(row));
+        files::write_private(path, &table)?;
     }
     Ok(key)
 }
@@ -87,7 +87,7 @@ pub fn read(path: &Path) -> Result<Key> {
             cells.next().unwrap_or_default(),
             cells.next().unwrap_or_default(),
         );
-        if (name.is_empty() && alias.is_empty()) || format!("{name},{alias}") == HEADING {
+        if (name.is_empty() && alias.is_empty()) || [&name, &alias] == HEADINGS {
             continue;
         }
         let problem = if alias.is_empty() {

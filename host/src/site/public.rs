@@ -173,7 +173,7 @@ impl<'a> Public<'a> {
     /// The username to look a homepage up by.
     pub fn username(&self, entry: usize) -> Option<&str> {
         let entry = self.entry(entry);
-        (!self.anonymous && !entry.house && entry.status != Status::Gone).then_some(&entry.name)
+        (!self.anonymous && entry.is_student()).then_some(&entry.name)
     }
 
     fn entry(&self, entry: usize) -> &Entry {

@@ -127,10 +127,10 @@ impl Point {
             let files = results.contest.manifest.entries[row.entry].files.values();
             let figures = (
                 row.rank,
-                row.wins,
-                row.draws,
-                row.scores.count(),
-                row.scores.sum(),
+                row.tally.wins,
+                row.tally.draws,
+                row.tally.count(),
+                row.tally.scores.sum(),
             );
             (
                 &aliases[row.entry],

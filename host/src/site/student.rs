@@ -7,6 +7,7 @@ use super::table::{self, Cell, Column, Table};
 use super::{Site, links, save};
 use crate::base::error::Result;
 use crate::base::files;
+use crate::competition::columns;
 use crate::game::match_up::Outcome;
 use crate::game::{Words, page};
 use crate::seats::Side;
@@ -111,16 +112,21 @@ fn figures(site: &Site, entry: usize) -> Vec<(String, Cell)> {
         return Vec::new();
     };
     let rank = Cell::new(row.rank).aside(format!("of {}", results.standings.len()));
-    let likely = Cell::new(row.likely_rank());
+    let likely = Cell::new(columns::ranks(row.rank_interval));
     let mut figures = vec![("Rank".into(), rank)];
     figures.extend(site.season.movement(row).map(|cell| ("Move".into(), cell)));
     figures.push(("Likely rank".into(), likely));
     if let Some(words) = game.match_ups() {
-        let record = format!("{}–{}–{}", row.wins, row.draws, row.losses());
+        let record = format!(
+            "{}–{}–{}",
+            row.tally.wins,
+            row.tally.draws,
+            row.tally.losses()
+        );
         let [scored, conceded] = row.sides.map(|side| Cell::mean(side.estimate()));
         figures.extend([
             ("Won, drawn, lost".into(), Cell::new(record)),
-            ("Win rate".into(), Cell::share(row.win_rate())),
+            ("Win rate".into(), Cell::share(row.tally.win_rate())),
             (
                 format!("{} {}", text::capitalised(game.side(0)), words.scores),
                 scored.class("first"),
@@ -131,8 +137,8 @@ fn figures(site: &Site, entry: usize) -> Vec<(String, Cell)> {
             ),
         ]);
     } else {
-        figures.push(("Mean score".into(), Cell::mean(row.scores.estimate())));
-        figures.push(("Heats".into(), Cell::new(row.scores.count())));
+        figures.push(("Mean score".into(), Cell::mean(row.tally.scores.estimate())));
+        figures.push(("Heats".into(), Cell::new(row.tally.count())));
     }
     figures
 }

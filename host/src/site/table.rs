@@ -106,10 +106,6 @@ impl Cell {
         }
         .key(value)
     }
-
-    pub fn forfeits(games: u64) -> Self {
-        Self::new(games).class(if games > 0 { "bad" } else { "muted" })
-    }
 }
 
 /// "+3", "-3" or "0".

@@ -3,7 +3,7 @@
 mod shell;
 pub mod table;
 
-pub use shell::{posix_word, shell_command, shell_word};
+pub use shell::{Call, posix_word, shell_command, shell_word};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use std::borrow::Cow;
@@ -119,6 +119,17 @@ pub fn spreadsheet_cell(text: &str) -> Cow<'_, str> {
     } else {
         Cow::Borrowed(text)
     }
+}
+
+/// A table of the host's own making. Every row has a cell for each heading.
+pub fn csv(headings: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in [headings].into_iter().chain(rows) {
+        writer
+            .write_record(row)
+            .expect("rows of one length are written to memory");
+    }
+    writer.into_inner().expect("memory needs no flushing")
 }
 
 /// "1 game", "2 games".

@@ -1,6 +1,70 @@
 //! Commands printed for people to paste: into a POSIX shell, or on Windows into cmd.exe or PowerShell.
 
 use std::borrow::Cow;
+use std::fmt;
+
+/// A call of this program. It displays as it would be typed.
+#[must_use]
+pub struct Call {
+    verb: String,
+    names: Vec<String>,
+    flags: Vec<String>,
+}
+
+impl Call {
+    /// `names` are the words that are no flags.
+    pub fn new(verb: &str, names: &[&str]) -> Self {
+        Self {
+            verb: verb.into(),
+            names: names.iter().map(|&name| name.into()).collect(),
+            flags: Vec::new(),
+        }
+    }
+
+    pub fn flag(mut self, key: &str, value: impl fmt::Display) -> Self {
+        let value = value.to_string();
+        // A switch takes its value only after an equals sign, and a lone -x would be a flag itself.
+        if value.parse::<bool>().is_ok() || value.starts_with('-') {
+            self.flags.push(format!("--{key}={value}"));
+        } else {
+            self.flags.extend([format!("--{key}"), value]);
+        }
+        self
+    }
+
+    pub fn flag_if(self, key: &str, value: Option<impl fmt::Display>) -> Self {
+        match value {
+            Some(value) => self.flag(key, value),
+            None => self,
+        }
+    }
+
+    /// Nothing is added for an empty list.
+    pub fn list(self, key: &str, values: &[String]) -> Self {
+        self.flag_if(key, (!values.is_empty()).then(|| values.join(",")))
+    }
+
+    pub fn switch(mut self, key: &str, is_on: bool) -> Self {
+        self.flags.extend(is_on.then(|| format!("--{key}")));
+        self
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.flags.contains(&format!("--{key}"))
+    }
+}
+
+impl fmt::Display for Call {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let start = ["host".into(), self.verb.clone()];
+        let words = if self.names.iter().any(|name| name.starts_with('-')) {
+            [&start[..], &self.flags, &["--".into()], &self.names].concat()
+        } else {
+            [&start[..], &self.names, &self.flags].concat()
+        };
+        f.write_str(&shell_command(words))
+    }
+}
 
 /// A command, or some flags, for the shells of this system.
 pub fn shell_command<W: AsRef<str>>(words: impl IntoIterator<Item = W>) -> String {

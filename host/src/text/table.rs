@@ -11,7 +11,8 @@ pub struct Table {
 
 impl Table {
     /// A heading that starts with `>` sets its column to the right.
-    pub fn new(headings: &[&str]) -> Self {
+    pub fn new(headings: &[impl AsRef<str>]) -> Self {
+        let headings = Vec::from_iter(headings.iter().map(AsRef::as_ref));
         let names = headings
             .iter()
             .map(|heading| heading.trim_start_matches('>').to_owned())

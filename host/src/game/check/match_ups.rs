@@ -4,14 +4,15 @@
 use crate::base::error::Result;
 use crate::base::seeds;
 use crate::base::stats::Sample;
-use crate::game::match_up::{MatchUp, Outcome, Tally};
-use crate::game::{Check, CheckName, Checking, Commands, Game, Given, Info, Played, Player};
+use crate::game::match_up::{Leg, MatchUp, Tally};
+use crate::game::{
+    Check, CheckName, Checking, Commands, Contestant, Forfeits, Game, Given, Info, Played, Player,
+};
 use crate::seats::isolation::{self, Entrant, Seating};
-use crate::seats::{ForfeitKind, House, Side, slow_loading};
-use crate::text;
-use std::collections::BTreeMap;
+use crate::seats::{ForfeitKind, House, Role, Side, slow_loading};
+use crate::{submissions, text};
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 /// A role plays no further game once it has thought for this long, or timed out this often.
@@ -29,7 +30,8 @@ struct Trial {
     commands: Commands,
     /// Whether the rules are the course's own.
     usual: bool,
-    opponent: House,
+    house: House,
+    opponent: Contestant,
     seed: u64,
 }
 
@@ -41,61 +43,91 @@ pub fn check(
     entrants: &[Entrant],
 ) -> Result<Vec<Check>> {
     let (info, trials) = (game.info(), trials(&game, variants, checking));
-    let own = [0, 1].map(|side| {
-        entrants
+    let own = |role: Role| entrants.iter().find(|one| one.role == role).cloned();
+    let student = Student {
+        entrants: info
+            .seats
             .iter()
-            .find(|one| one.role == info.seats[side])
-            .cloned()
-    });
-    let sides = Side::BOTH.into_iter().filter(|&side| own[side].is_some());
-    let sides: Vec<Side> = sides.collect();
-    let (shared, used) = (
-        trials.clone(),
-        [(); 2].map(|()| Mutex::new((Duration::ZERO, 0))),
-    );
+            .map(|&role| own(role).unwrap_or_else(|| submissions::missing("", role)))
+            .collect(),
+        allowances: [0, 1].map(|side| Mutex::new(own(info.seats[side]).map(|_| Allowance::FULL))),
+    };
+    let shared = trials.clone();
     let work = move |seating: &Seating, index: usize| {
-        let trial = &shared[index];
-        let [first, second] = Side::BOTH.map(|side| -> Result<_> {
-            let may_go_on = used[side]
-                .lock()
-                .is_ok_and(|used| used.0 < BUDGET && used.1 < TIMEOUTS);
-            let house = trial
-                .game
-                .house(trial.opponent, info.seats[side.other() as usize]);
-            let (true, Some(student), Some(house)) = (may_go_on, own[side].clone(), house) else {
-                return Ok(None);
-            };
-            let mut seats = [student, house];
-            seats.rotate_left(side as usize);
-            let played = trial.game.play(seating, &seats, trial.seed, 1)?;
-            let player = played.players()[side as usize];
-            if let Ok(mut used) = used[side].lock() {
-                used.0 += player.conduct.thinking();
-                used.1 += u32::from(
-                    player
-                        .forfeit
-                        .is_some_and(|one| one.kind == ForfeitKind::Timeout),
-                );
-            }
-            Ok(Some(played))
-        });
+        let [first, second] = Side::BOTH.map(|side| student.play(seating, &shared[index], side));
         Ok([first?, second?])
     };
     let games = isolation::run_all(&checking.options, checking.jobs, trials.len(), work)?;
-    let checks = sides.into_iter().flat_map(|side| {
+    let mut checks = Vec::new();
+    for side in Side::BOTH {
+        if own(info.seats[side as usize]).is_none() {
+            continue;
+        }
         let log = Log {
             info,
             side,
             trials: &trials,
             games: &games,
         };
-        let measured = log.slowest(checking.options.limits.move_time);
-        log.forfeits()
-            .into_iter()
-            .chain(measured)
-            .chain(log.against_house())
-    });
-    Ok(checks.collect())
+        checks.extend(log.forfeits());
+        checks.extend(log.slowest(checking.options.limits.move_time));
+        checks.extend(log.against_house());
+    }
+    Ok(checks)
+}
+
+struct Student {
+    entrants: Contestant,
+    /// For each side. `None` once it is used up, and for a role that is not there.
+    allowances: [Mutex<Option<Allowance>>; 2],
+}
+
+/// What a role may still use up before it plays no further game.
+#[derive(Clone, Copy)]
+struct Allowance {
+    thinking: Duration,
+    timeouts: u32,
+}
+
+impl Allowance {
+    const FULL: Self = Self {
+        thinking: BUDGET,
+        timeouts: TIMEOUTS,
+    };
+
+    fn after(self, player: &Player) -> Option<Self> {
+        let timed_out = player
+            .forfeit
+            .is_some_and(|one| one.kind == ForfeitKind::Timeout);
+        let thinking = self.thinking.checked_sub(player.conduct.thinking())?;
+        let timeouts = self.timeouts - u32::from(timed_out);
+        (timeouts > 0).then_some(Self { thinking, timeouts })
+    }
+}
+
+impl Student {
+    fn play(
+        &self,
+        seating: &Seating,
+        trial: &Trial,
+        side: Side,
+    ) -> Result<Option<Box<dyn Played>>> {
+        let allowance = || {
+            self.allowances[side]
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        if allowance().is_none() {
+            return Ok(None);
+        }
+        let players = [&self.entrants, &trial.opponent];
+        let played = trial
+            .game
+            .play_game(seating, &players, side as usize, trial.seed, 1)?;
+        let mut left = allowance();
+        *left = left.and_then(|left| left.after(&played.players()[side as usize]));
+        Ok(Some(played))
+    }
 }
 
 /// One of every kind first, so that a slow strategy meets them all before its time is up.
@@ -112,13 +144,17 @@ fn trials(usual: &Arc<dyn Game>, variants: &Given, checking: &Checking) -> Vec<T
     let mut trials = Vec::new();
     for turn in 0..USUAL_TRIALS[0] {
         for (game, commands, counts) in &rules {
-            let due = |&house: &House| turn < counts[house as usize] && game.has(house);
-            for opponent in House::ALL.into_iter().filter(due) {
+            let due = |&house: &House| turn < counts[house as usize];
+            for house in House::ALL.into_iter().filter(due) {
+                let Some(opponent) = game.contestant(house) else {
+                    continue;
+                };
                 let number = (trials.len() as u32).to_le_bytes();
                 trials.push(Trial {
                     game: game.clone(),
                     commands: commands.clone(),
                     usual: Arc::ptr_eq(game, usual),
+                    house,
                     opponent,
                     seed: seeds::derive(checking.seed, "check", &[&number]),
                 });
@@ -162,41 +198,45 @@ impl<'a> Log<'a> {
     }
 
     fn command(&self, trial: &Trial, student: Player) -> String {
-        let names = [student.name, trial.opponent.name()];
+        let names = [student.name, trial.house.name()];
         trial.commands.bout(self.info, &names, true, trial.seed)
     }
 
     /// Each kind of forfeit once, or that there was none.
     fn forfeits(&self) -> Vec<Check> {
-        let mut kinds = BTreeMap::new();
-        for game in self.each() {
-            if let Some(forfeit) = game.2.forfeit {
-                kinds.entry(forfeit.kind).or_insert((0, game)).0 += 1;
-            }
+        let all = Vec::from_iter(self.each());
+        let mut forfeits = Forfeits::default();
+        for (number, (_, played, _)) in (0..).zip(&all) {
+            forfeits.add(*played, number, ());
         }
-        let count = self.each().count();
-        let (games, place) = (text::count(count, "game"), self.info.place);
-        if kinds.is_empty() {
+        let games = text::count(all.len(), "game");
+        let mut checks = Vec::new();
+        for (kind, group) in forfeits.groups() {
+            let (trial, played, student) = all[group.round as usize];
+            let mut lines = vec![format!(
+                "expected no forfeit, and saw {} in {games}. The first:",
+                group.count
+            )];
+            lines.extend(student.explanation().into_iter().chain(played.picture()));
+            lines.push(format!(
+                "To play it again: {}",
+                self.command(trial, student)
+            ));
+            checks.push(self.check(&*format!("no {kind}"), Err(lines.join("\n"))));
+        }
+        if checks.is_empty() {
             let cut = format!(" (all that fit in {} of thinking)", text::duration(BUDGET));
-            let cut = if count < self.trials.len() { &cut } else { "" };
+            let cut = if all.len() < self.trials.len() {
+                &cut
+            } else {
+                ""
+            };
+            let place = self.info.place;
             let message =
                 format!("It finished {games}{cut} on varied {place}s against the house players.");
-            return vec![self.check("no forfeits", Ok(message))];
+            checks.push(self.check("no forfeits", Ok(message)));
         }
-        let failures = kinds
-            .into_iter()
-            .map(|(kind, (times, (trial, played, student)))| {
-                let mut lines = vec![format!(
-                    "expected no forfeit, and saw {times} in {games}. The first:"
-                )];
-                lines.extend(student.explanation().into_iter().chain(played.picture()));
-                lines.push(format!(
-                    "To play it again: {}",
-                    self.command(trial, student)
-                ));
-                self.check(&*format!("no {kind}"), Err(lines.join("\n")))
-            });
-        failures.collect()
+        checks
     }
 
     fn slowest(&self, limit: Option<Duration>) -> Option<Check> {
@@ -223,42 +263,40 @@ impl<'a> Log<'a> {
 
     /// How it does against `house` under the course's own rules. Losing is no fault.
     fn against_house(&self) -> Option<Check> {
-        let (mut scores, mut out_of, mut outcomes) =
-            (Sample::default(), Sample::default(), Vec::new());
+        let (mut scores, mut out_of, mut tally) =
+            (Sample::default(), Sample::default(), Tally::default());
         for (trial, games) in self.trials.iter().zip(self.games) {
-            let tallies = games.each_ref().map(|game| game.as_deref().map(Tally::of));
-            if let (true, House::Plain, Some(own)) =
-                (trial.usual, trial.opponent, tallies[self.side])
-            {
+            if !trial.usual || trial.house != House::Plain {
+                continue;
+            }
+            let legs = games.each_ref().map(|game| game.as_deref().map(Leg::of));
+            if let Some(own) = legs[self.side] {
                 scores.add(own.counted(self.side));
                 out_of.add(own.out_of as i64);
-                outcomes.extend(
-                    tallies[0]
-                        .zip(tallies[1])
-                        .map(|both| MatchUp(both.into()).outcome()),
-                );
+            }
+            if let [Some(first), Some(second)] = legs {
+                tally.add(MatchUp([first, second]), 0);
             }
         }
-        let words = self.info.match_ups()?;
-        let share = scores
-            .estimate()?
-            .mapped(|mean| words.share(self.side as usize, mean));
+        let (words, side) = (self.info.match_ups()?, self.side as usize);
+        let share = scores.estimate()?.mapped(|mean| words.share(side, mean));
+        let verb = if words.is_loss(side) {
+            "loses"
+        } else {
+            words.scores
+        };
         let mut message = format!(
-            "It {} {} of {:.1} {}s on average.",
-            [words.scores, "loses"][usize::from(words.is_loss(self.side as usize))],
+            "It {verb} {} of {:.1} {}s on average.",
             share.plus_minus(),
             out_of.mean().value,
             words.unit
         );
-        if self.side == Side::Second && !outcomes.is_empty() {
-            let count = |wanted| outcomes.iter().filter(|&&one| one == wanted).count();
-            let (wins, draws) = (count(Outcome::Win(0)), count(Outcome::Draw));
+        if self.side == Side::Second && tally.count() > 0 {
             let both = match self.info.competing() {
                 [first, _] => format!("With the {first}"),
                 _ => "Over both sides".into(),
             };
-            let losses = outcomes.len() - wins - draws;
-            message += &format!(" {both} it won {wins}, drew {draws} and lost {losses} match-ups.");
+            message += &format!(" {both} it {tally} match-ups.");
         }
         Some(self.check(CheckName::Measurement("against house".into()), Ok(message)))
     }

@@ -55,7 +55,7 @@ pub static INFO: Info = Info {
     place: "world",
     command: "critters",
     format: Format::Heats {
-        seats_only: "--wolves-only",
+        seats_only: "wolves-only",
     },
     roles: &[
         Role::Bird,
@@ -153,6 +153,12 @@ impl game::Game for Rules {
         matches!(ask, Ask::Walk(_) | Ask::Decide { .. })
     }
 
+    fn as_heats(&self) -> Option<&dyn game::HeatGame> {
+        Some(self)
+    }
+}
+
+impl game::HeatGame for Rules {
     fn admit(&self, packs: usize) -> Result<()> {
         Lineup::new(self, 0, vec![lineup::house(Kind::Wolf); packs]).map(drop)
     }

@@ -12,7 +12,7 @@ pub use file::{objection, open, revive};
 
 use crate::base::error::Result;
 use crate::game::check::match_ups;
-use crate::game::match_up::Tally;
+use crate::game::match_up::Leg;
 use crate::game::record::{self, RecordError};
 use crate::game::{
     self, Check, Checking, Commands, Flag, Given, Info, Own, Refusal, SET, Summary, values,
@@ -160,7 +160,7 @@ impl game::Game for Custom {
         _: u64,
     ) -> Result<Box<dyn game::Played>, RecordError> {
         let played = Played::read(self.info, record::parse(detail)?)?;
-        match Tally::of(&played) == Tally::stored(summary) {
+        match Leg::of(&played) == Leg::stored(summary) {
             true => Ok(Box::new(played)),
             false => Err(RecordError::Damaged(
                 "its moves do not give its result".into(),
@@ -172,15 +172,21 @@ impl game::Game for Custom {
         match_ups::check(Arc::new(self.clone()), &[], checking, entrants)
     }
 
-    fn check_itself(&self, checking: &Checking) -> Option<Result<Vec<Check>>> {
-        Some(trial::check(self, checking))
+    fn prompt(&self, ask: &Ask) -> Prompt {
+        terminal::prompt(ask)
+    }
+
+    fn as_own(&self) -> Option<&dyn game::OwnGame> {
+        Some(self)
+    }
+}
+
+impl game::OwnGame for Custom {
+    fn check_itself(&self, checking: &Checking) -> Result<Vec<Check>> {
+        trial::check(self, checking)
     }
 
     fn referee_with(&self, library: PathBuf) {
         self.kept.get_or_init(|| library);
-    }
-
-    fn prompt(&self, ask: &Ask) -> Prompt {
-        terminal::prompt(ask)
     }
 }

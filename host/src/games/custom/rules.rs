@@ -150,7 +150,8 @@ impl Place<'_> {
             .next()
             .unwrap_or_default()
             .trim_end_matches('.');
-        let check = super::commands(game.info, &game.settings).command("check", &[], seed, &[]);
+        let check = super::commands(game.info, &game.settings)
+            .complete(text::Call::new("check", &[]).flag("seed", seed));
         Error::Failed(format!(
             "{}{} {what}.\nThat was at step {step} of seed {seed}, round {round}. It is the game's fault, and nobody forfeits for it.\nMend the game, and test it: {check}",
             game.info.name,

@@ -1,11 +1,11 @@
 //! Tests a course's own game, before any student's grade depends on it.
 
+use super::Custom;
 use super::frames::{Frame, Recorder};
 use super::rules::Rules;
-use super::{Custom, referee};
 use crate::base::error::{Error, Result};
 use crate::base::seeds;
-use crate::game::{Check, Checking, Game as _, Played as _};
+use crate::game::{Check, Checking, Game};
 use crate::seats::isolation::{self, Seating};
 use crate::seats::{House, Role};
 use crate::text;
@@ -148,19 +148,18 @@ fn accepts(game: &Custom, seating: &Seating, seed: u64) -> Result<String> {
 }
 
 fn house_plays(game: &Custom, seating: &Seating, seed: u64) -> Result<String> {
-    let houses = Vec::from_iter(
-        House::ALL
-            .into_iter()
-            .filter_map(|house| Some((house, game.house(house, Role::Player)?))),
-    );
+    let game: &dyn Game = game;
+    let plain = game.contestant(House::Plain).unwrap_or_default();
     let mut records = Vec::new();
-    for (house, entrant) in &houses {
-        let (rounds, mut points) = (HOUSE_ROUNDS[*house as usize], 0);
-        for (round, side) in (1..=rounds).flat_map(|round| [(round, 0), (round, 1)]) {
-            let mut pair = [entrant, &houses[0].1];
-            pair.rotate_left(side);
-            let first = referee::play(game, seating, pair, seed, round)?.players()[0].score;
-            points += [first, 2 - first][side];
+    for house in House::ALL {
+        let Some(own) = game.contestant(house) else {
+            continue;
+        };
+        let (rounds, mut points) = (HOUSE_ROUNDS[house as usize], 0);
+        for round in 1..=rounds {
+            let games = game.play_bout(seating, &[&own, &plain], seed, round)?;
+            let [first, second] = [0, 1].map(|number| games[number].players()[0].score);
+            points += first + 2 - second;
         }
         records.push(format!(
             "{} took {points} of {} points",

@@ -2,7 +2,7 @@
 
 use super::{Act, Game, Played, Rules};
 use crate::game::Summary;
-use crate::game::match_up::Tally;
+use crate::game::match_up::Leg;
 use crate::game::record::{self, RecordError};
 use crate::seats::{Conduct, Printed};
 use plugin_api::CellSet;
@@ -63,6 +63,6 @@ pub fn read(
         game,
         conduct,
     };
-    let is_true = flaw.is_none() && Tally::of(&played) == Tally::stored(summary);
+    let is_true = flaw.is_none() && Leg::of(&played) == Leg::stored(summary);
     is_true.then_some(played).ok_or_else(untrue)
 }

@@ -16,12 +16,14 @@ const FIELDS: [(&str, Field); 7] = [
 ];
 
 /// The instructor's own word on how to read their tables.
-#[derive(Clone, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub struct Reading {
-    /// For those that are not UTF-8.
-    pub encoding: Option<&'static Encoding>,
-    /// Headings, and what their columns hold.
+    /// Name a column that says who is who, as in username=Kennung. The other kinds are email, id, name, first-name, last-name and team. May be repeated
+    #[arg(long = "id-column", value_name = "KIND=HEADING", value_parser = Reading::parse_column, hide_short_help = true)]
     pub columns: Vec<(Field, String)>,
+    /// The encoding of files that are not UTF-8 and declare none, as in windows-1252
+    #[arg(long, value_name = "NAME", value_parser = crate::text::encoding_named, hide_short_help = true)]
+    pub encoding: Option<&'static Encoding>,
 }
 
 /// What a table of this class is likely to hold.

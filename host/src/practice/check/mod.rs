@@ -130,14 +130,12 @@ impl Checker {
     /// Tests its first game itself; `None` unless that is a course's own.
     pub fn check_game(&self) -> Result<Option<Report>> {
         let game = &self.games[0].settings.game;
-        let checks = game
-            .check_itself(&self.checking(&self.games[0])?)
-            .transpose()?;
-        Ok(checks.map(|checks| {
-            let mut report = Report::new(game.info().name, self.seed);
-            report.add(checks);
-            report
-        }))
+        let Some(own) = game.as_own() else {
+            return Ok(None);
+        };
+        let mut report = Report::new(game.info().name, self.seed);
+        report.add(own.check_itself(&self.checking(&self.games[0])?)?);
+        Ok(Some(report))
     }
 
     /// A check plays hundreds of games, so what they print is dropped; `play` shows it.

@@ -93,6 +93,24 @@ pub fn run<R: Send + 'static>(
     }
 }
 
+/// [`run`], with the results one by one. `progress` is told how many more are done.
+pub fn run_each<R: Send + 'static>(
+    options: &RunOptions,
+    jobs: usize,
+    tasks: usize,
+    mut progress: impl FnMut(usize),
+    work: impl Fn(&Seating, usize) -> Result<R> + Send + Sync + 'static,
+    mut take: impl FnMut(usize, R),
+) -> Result<()> {
+    run(options, jobs, tasks, work, |finished| {
+        progress(finished.len());
+        for (index, result) in finished {
+            take(index, result);
+        }
+        Ok(())
+    })
+}
+
 /// [`run`], with all the results at the end, in the order of their tasks.
 pub fn run_all<R: Send + 'static>(
     options: &RunOptions,
@@ -101,9 +119,8 @@ pub fn run_all<R: Send + 'static>(
     work: impl Fn(&Seating, usize) -> Result<R> + Send + Sync + 'static,
 ) -> Result<Vec<R>> {
     let mut results = BTreeMap::new();
-    run(options, jobs, tasks, work, |finished| {
-        results.extend(finished);
-        Ok(())
+    run_each(options, jobs, tasks, drop, work, |index, result| {
+        results.insert(index, result);
     })?;
     Ok(results.into_values().collect())
 }

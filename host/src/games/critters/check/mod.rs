@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::game::{Check, Checking, Played};
 use crate::seats::isolation::{self, Entrant};
 use crate::seats::{Forfeit, House, Role};
-use crate::text;
+use crate::text::{self, Call};
 use chance::Share;
 use observe::{Life, Plan, observe};
 use plugin_api::Direction::{East, North, South, West};
@@ -32,7 +32,7 @@ pub fn animal(rules: &Rules, checking: &Checking, entrant: &Entrant) -> Result<V
     let forfeited = |forfeit: Forfeit| {
         let again = checking
             .commands
-            .command("check", &[&entrant.name], seed, &[]);
+            .complete(Call::new("check", &[&entrant.name]).flag("seed", seed));
         failure(entrant, &forfeit, &format!("To see it again: {again}"))
     };
     let crowd = match watch(Plan::CROWD)? {
