@@ -2,9 +2,7 @@
 
 use crate::guides::{blocks, shell};
 use crate::support::{Class, assert_has, changed, example, fixture, library, rogue, root};
-use matchbox::inside::Role;
-use matchbox::inside::USUAL;
-use matchbox::inside::all_games;
+use matchbox::inside::{Role, USUAL, all_games};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::fs;

@@ -1,10 +1,9 @@
 //! Any bytes as a roster, a gradebook and a table of marks.
 #![no_main]
 
-use matchbox::inside::{Column, Gradebook};
-use matchbox::inside::{Marks, Wanted};
-use matchbox::inside::{Clues, Reading, Roster, Student};
-use matchbox::inside::Uploader;
+use matchbox::inside::{
+    Clues, Column, Gradebook, Marks, Reading, Roster, Student, Uploader, Wanted,
+};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let student = Student {
@@ -22,7 +21,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     if let Ok(marks) = Marks::of(read().unwrap(), &Wanted::default()) {
         for column in &marks.columns {
-            let mut shares = (0..marks.roster.people.len()).filter_map(|at| marks.share(column, at));
+            let mut shares =
+                (0..marks.roster.people.len()).filter_map(|at| marks.share(column, at));
             assert!(column.out_of > 0.0 && shares.all(|share| (0.0..=2.0).contains(&share)));
         }
     }

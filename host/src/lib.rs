@@ -27,7 +27,7 @@ use std::process::ExitCode;
 pub mod inside {
     pub use crate::base::files;
     pub use crate::competition::{Out, Publishing, Results};
-    pub use crate::game::page::SIGNS;
+    pub use crate::game::page::DIGITS;
     pub use crate::game::record::{MAX_BYTES, Record};
     pub use crate::game::{Game, Part, Played, Summary};
     pub use crate::games::{all as all_games, critters, fire};

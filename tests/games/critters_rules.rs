@@ -1,6 +1,6 @@
 //! The Critters referee, watched through seats that note every question.
 
-use matchbox::inside::critters::{self, Game, Rules, Setup, Species, Variety};
+use matchbox::inside::critters::{self, Rules, Setup, Species, Variety, WorldLog};
 use matchbox::inside::{Fault, ForfeitKind, HouseSeat, Role, Seat, Stop};
 use plugin_api::abi::{Answer, Ask};
 use plugin_api::prelude::*;
@@ -105,7 +105,7 @@ fn small(variety: Variety) -> Rules {
     }
 }
 
-fn play(rules: Rules, seed: u64, species: &[(&str, Kind)], seats: &mut [Spy]) -> Game {
+fn play(rules: Rules, seed: u64, species: &[(&str, Kind)], seats: &mut [Spy]) -> WorldLog {
     let species = species
         .iter()
         .map(|&(owner, kind)| Species {

@@ -1,12 +1,10 @@
 //! What must hold of every game in the list. Nothing here names a game.
 
 use crate::support::{Class, assert_has, printed_command};
-use matchbox::inside::Record;
-use matchbox::inside::Settings;
-use matchbox::inside::all_games;
-use matchbox::inside::{Entrant, Limits, RunOptions, missing, run_one};
-use matchbox::inside::{ForfeitKind, House};
-use matchbox::inside::{Game, Part, Played, Summary};
+use matchbox::inside::{
+    Entrant, ForfeitKind, Game, House, Limits, Part, Played, Record, RunOptions, Settings, Summary,
+    all_games, missing, run_one,
+};
 use std::path::Path;
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! The forest-fire referee, against the course's original simulator and against its own rules.
 
 use crate::support::{Class, root};
-use matchbox::inside::fire::{self, Deal, Game};
+use matchbox::inside::fire::{self, Deal, FireLog};
 use matchbox::inside::{ForfeitKind, Role, Seat, Stop};
 use plugin_api::abi::{Answer, Ask};
 use plugin_api::prelude::*;
@@ -83,7 +83,7 @@ fn the_referee_agrees_with_the_original_simulator() {
         assert_eq!(seen, original.expect, "game {number}");
         assert!(moves.borrow().is_empty(), "game {number} ended early");
 
-        let (again, frames, flaw) = Game::from_moves(
+        let (again, frames, flaw) = FireLog::from_moves(
             forest,
             deal.step_limit,
             game.moves.clone(),

@@ -1,15 +1,11 @@
 //! `--record`, `host replay` and `--html`.
 
 use crate::support::{Class, assert_has, fixture, root};
-use matchbox::inside::Fault;
-use matchbox::inside::Played;
-use matchbox::inside::SIGNS;
-use matchbox::inside::{MAX_BYTES, Record};
-use matchbox::inside::{all_games, critters, fire};
+use matchbox::inside::{DIGITS, Fault, MAX_BYTES, Played, Record, all_games, critters, fire};
 use serde_json::{Value, json};
 use std::fs::{self, File};
 
-pub fn fire_games(json: &str) -> Vec<fire::Played> {
+pub fn fire_games(json: &str) -> Vec<fire::PlayedFire> {
     let read = |game: &Value| fire::record::read(&game.to_string()).unwrap();
     let record: Value = serde_json::from_str(json).unwrap();
     record["games"]
@@ -20,7 +16,7 @@ pub fn fire_games(json: &str) -> Vec<fire::Played> {
         .collect()
 }
 
-pub fn world(json: &str) -> critters::Played {
+pub fn world(json: &str) -> critters::PlayedWorld {
     let record: Value = serde_json::from_str(json).unwrap();
     critters::record::read(&record["world"].to_string()).unwrap()
 }
@@ -116,7 +112,7 @@ fn a_worlds_page_keeps_to_its_room_and_spells_no_name_by_chance() {
             code.as_str()
                 .unwrap()
                 .bytes()
-                .all(|sign| SIGNS.contains(&sign))
+                .all(|sign| DIGITS.contains(&sign))
         );
     }
 }

@@ -3,8 +3,7 @@
 use crate::games::records::{fire_games, world};
 use crate::site::files::{MARKUP, fire_class, wolf_class};
 use crate::support::{Class, Ran, example, fixture, rogue, root};
-use matchbox::inside::Played;
-use matchbox::inside::critters;
+use matchbox::inside::{Played, critters};
 use serde_json::{Value, json};
 use std::process::Command;
 

@@ -1,8 +1,7 @@
 //! Rules and limits, as flags and in `matchbox.toml`.
 
 use crate::support::{Class, assert_has, printed_command};
-use matchbox::inside::all_games;
-use matchbox::inside::{Course, Settings};
+use matchbox::inside::{Course, Settings, all_games};
 use std::path::Path;
 
 fn with(game: &str, pairs: &[(&str, &str)]) -> Settings {

@@ -2,8 +2,7 @@
 
 use crate::support::downloads::files_in;
 use crate::support::{Class, assert_has, root};
-use matchbox::inside::Ledger;
-use matchbox::inside::Role;
+use matchbox::inside::{Ledger, Role};
 
 const FIRE: &[Role] = &[Role::Offense, Role::Defense];
 const CRITTERS: &[Role] = &[

@@ -80,17 +80,17 @@ const FILES: [&str; 7] = [
 ];
 
 #[derive(Clone, Debug)]
-struct Handed {
+struct ImportedFile {
     student: usize,
     mark: usize,
     files: [usize; 2],
     section: usize,
 }
 
-fn class_handing_in() -> impl Strategy<Value = Vec<Handed>> {
+fn class_handing_in() -> impl Strategy<Value = Vec<ImportedFile>> {
     let one = |student| {
         (0..6usize, [0..FILES.len(), 0..FILES.len()], 0..2usize).prop_map(
-            move |(mark, files, section)| Handed {
+            move |(mark, files, section)| ImportedFile {
                 student,
                 mark,
                 files,
@@ -119,7 +119,7 @@ proptest! {
     ) {
         let is_plain = system == MARKS.len() - 1;
         let (mut files, mut expected) = (Files::new(), Vec::new());
-        for Handed { student, mark, files: names, section } in handed {
+        for ImportedFile { student, mark, files: names, section } in handed {
             let ((login, name), mark) = (CLASS[student], MARKS[system][mark % MARKS[system].len()]);
             for (n, role) in ["Offense", "Defense"].into_iter().enumerate() {
                 let path = mark.replace("{file}", FILES[names[n]]).replace("{role}", role).replace("{n}", &n.to_string());

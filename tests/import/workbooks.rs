@@ -1,8 +1,7 @@
 //! Tables saved as workbooks. Each sample in `tests/data/workbooks` was written by a spreadsheet library.
 
 use crate::support::{Class, assert_has, root};
-use matchbox::inside::{Clues, Reading, Roster};
-use matchbox::inside::{Marks, Wanted};
+use matchbox::inside::{Clues, Marks, Reading, Roster, Wanted};
 use std::path::PathBuf;
 
 fn sample(name: &str) -> PathBuf {

@@ -199,10 +199,10 @@ fn a_library_that_plays_is_refused_when_cut_anywhere() {
     let mut stripped = whole.clone();
     stripped[0x28..0x30].fill(0);
     for (bytes, needed) in [(&whole, whole.len()), (&stripped, whole.len() / 2)] {
-        assert_eq!(inspect::objection(bytes, Role::Offense), None);
+        assert_eq!(inspect::why_unplayable(bytes, Role::Offense), None);
         for length in (4..200).chain((200..needed).step_by(997)) {
-            let objection = inspect::objection(&bytes[..length], Role::Offense);
-            assert_has(&objection.unwrap(), "is truncated");
+            let problem = inspect::why_unplayable(&bytes[..length], Role::Offense);
+            assert_has(&problem.unwrap(), "is truncated");
         }
     }
 }
@@ -218,7 +218,7 @@ fn junk_behind_a_real_magic_number_is_named_for_what_it_seems() {
         for length in 0..300 {
             let junk = (0..length).map(|_| rng.below(256) as u8);
             let bytes: Vec<u8> = magic.iter().copied().chain(junk).collect();
-            let said = inspect::objection(&bytes, Role::Offense).unwrap();
+            let said = inspect::why_unplayable(&bytes, Role::Offense).unwrap();
             assert!(words.iter().any(|words| said.contains(words)), "{said}");
         }
     }

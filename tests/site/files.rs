@@ -1,8 +1,7 @@
 //! The results site's files: what is in them, and what must not be.
 
 use crate::support::{Class, assert_has, example, fixture};
-use matchbox::inside::{BUDGET_BYTES, Homepages, write_site};
-use matchbox::inside::{Out, Publishing, Results};
+use matchbox::inside::{BUDGET_BYTES, Homepages, Out, Publishing, Results, write_site};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::fs;

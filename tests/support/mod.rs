@@ -4,9 +4,7 @@ pub mod downloads;
 #[cfg(target_os = "linux")]
 pub mod processes;
 
-use matchbox::inside::Builder;
-use matchbox::inside::Role;
-use matchbox::inside::{Source, build};
+use matchbox::inside::{Builder, Role, Source, build};
 use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};

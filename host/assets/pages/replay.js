@@ -1,11 +1,11 @@
 // The shell of the replay page: picks the game to show, and holds what all games' replays share.
 
-const SIGNS = "!#$%&()*+,:;=>?@[]^{|}~/'`";
+const DIGITS = "!#$%&()*+,:;=>?@[]^{|}~/'`";
 
 /** @param {string} code */
 function digits(code) {
   const values = new Uint8Array(128);
-  [...SIGNS].forEach((sign, value) => (values[sign.charCodeAt(0)] = value));
+  [...DIGITS].forEach((digit, value) => (values[digit.charCodeAt(0)] = value));
   return new TextEncoder().encode(code).map((byte) => values[byte]);
 }
 

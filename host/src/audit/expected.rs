@@ -19,12 +19,12 @@ pub struct Pair {
     pub players: [usize; 2],
     /// Whether a lead could name them. A house player's results only serve to predict.
     pub is_tested: bool,
-    /// The first player's.
+    /// The first player's margin in each.
     pub margins: Sample,
-    /// By each on the first side, in all, and the most that either could have.
+    /// What each has scored on the first side, in all, and the most that either could have.
     scored: [i64; 2],
     out_of: u64,
-    /// Games, by each.
+    /// How many games each has forfeited.
     pub forfeits: [usize; 2],
 }
 

@@ -27,7 +27,7 @@ pub enum Origin {
 
 pub struct Strategy {
     pub origin: Origin,
-    /// For each position.
+    /// Its move in each position, where it made one.
     pub moves: Vec<Option<Move>>,
 }
 

@@ -63,7 +63,7 @@ struct Audit<'a> {
     out: &'a Out,
     jobs: usize,
     results: &'a Results,
-    /// For each entry.
+    /// What plays for each entry.
     entrants: Vec<Contestant>,
     /// For each entry, one for each role that competes.
     allowances: Vec<Vec<Allowance>>,

@@ -38,7 +38,7 @@ pub fn record(contest: &Contest, seat: usize, seed: u64) -> Result<Vec<Script>> 
         RunOptions::new(Default::default(), OUTPUT_CAP)?,
         heard.clone(),
     );
-    options.onlooker = Some(Arc::new(move |name, _, instance, ask| {
+    options.on_question = Some(Arc::new(move |name, _, instance, ask| {
         if name == RECORDED {
             let mut heard = shared.lock().unwrap_or_else(PoisonError::into_inner);
             let questions = heard.entry(instance).or_default();

@@ -8,7 +8,7 @@ use crate::game::MAX_HEAT_SIZE;
 use crate::game::bout::seed_of_heat;
 use crate::game::record::Record;
 use crate::game::values;
-use crate::games::critters::{INFO, Played, Worlds, report};
+use crate::games::critters::{INFO, PlayedWorld, Worlds, report};
 use crate::practice::{self, Heats, Named, Timing};
 use crate::seats::House;
 use crate::text::Call;
@@ -82,7 +82,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut timing = Timing::new(settings.limits, &named);
     let (mut worlds, mut last) = (Worlds::default(), None);
     let forfeits = heats.play(&mut timing, &Terminal, |played| {
-        worlds.add(&Played::of(&*played).game);
+        worlds.add(&PlayedWorld::of(&*played).game);
         last = Some(played);
     })?;
     let advice = timing.advice(args.jobs.count().min(rounds as usize));
@@ -101,7 +101,7 @@ pub fn run(args: &Args) -> Result<()> {
     let text = || {
         let mut parts = Vec::new();
         if let Some(played) = &lone {
-            parts.push(report::text(Played::of(&**played), args.all_meetings));
+            parts.push(report::text(PlayedWorld::of(&**played), args.all_meetings));
         } else {
             parts.extend(forfeits.text(world));
             parts.push(worlds.text(args.all_meetings));

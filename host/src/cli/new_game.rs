@@ -19,10 +19,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let name = args.name.trim().to_lowercase();
-    if let Some(objection) = custom::objection(&name) {
+    if let Some(problem) = custom::name_problem(&name) {
         let name = text::one_line(&name);
         return Err(Error::Usage(format!(
-            "\"{name}\" cannot be a game's name: {objection}. Choose another."
+            "\"{name}\" cannot be a game's name: {problem}. Choose another."
         )));
     }
     let file = starter::write_game(&name, Path::new(&name))?;

@@ -68,7 +68,7 @@ impl Memory {
 }
 
 /// A call, as it was typed.
-struct Call<'a> {
+struct Typed<'a> {
     command: &'a Command,
     matches: &'a ArgMatches,
     /// Those that are to be remembered.
@@ -94,7 +94,7 @@ pub fn parse(cli: Command, words: impl Iterator<Item = OsString>) -> Result<(Arg
     let command = built
         .find_subcommand(name)
         .expect("it has just been parsed");
-    let call = Call::new(command, matches, switched_off);
+    let call = Typed::new(command, matches, switched_off);
     let (supplied, memory) = match name {
         "import" => call.for_import()?,
         _ => call.for_assignment()?,
@@ -102,7 +102,7 @@ pub fn parse(cli: Command, words: impl Iterator<Item = OsString>) -> Result<(Arg
     Ok((call.parse_over(supplied, cli, words), memory))
 }
 
-impl<'a> Call<'a> {
+impl<'a> Typed<'a> {
     fn new(command: &'a Command, matches: &'a ArgMatches, switched_off: Vec<String>) -> Self {
         let mut call = Self {
             command,
@@ -147,7 +147,7 @@ impl<'a> Call<'a> {
         Ok((remembered.earlier().flags(), Memory::Import(remembered)))
     }
 
-    /// Likewise.
+    /// As [`Typed::for_import`], for the commands of an assignment.
     fn for_assignment(&self) -> Result<(Flags, Memory)> {
         let name = self.command.get_name();
         let table = if name == "merge" { "compete" } else { name };

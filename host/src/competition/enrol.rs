@@ -1,10 +1,11 @@
 //! From a folder of submissions to a run's entries, with its own copy of every library.
 
-use super::{Entry, Environment, File, Manifest, Status, Store};
+use super::{Entry, Environment, File, Manifest, Selection, Status, Store};
+use crate::base::console::Console;
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::game::{Game, Info};
-use crate::languages::{self, Builder};
+use crate::languages::{self, Builder, Source};
 use crate::seats::House;
 use crate::submissions::{self, Folder, Plugin, Student, names};
 use crate::text;
@@ -30,83 +31,36 @@ pub fn enrol(
     store: &mut Store,
     env: &Environment,
 ) -> Result<()> {
-    let (info, console, selection) = (game.info(), env.console, &run.selection);
-    let (mut students, ignored) = folder.everyone();
-    ignored.iter().for_each(|note| console.note(note));
-    let [exclude, with, against] = [&selection.exclude, &selection.with, &selection.against]
-        .map(|list| BTreeSet::from_iter(list.iter().map(|name| names::normalise(name))));
-    let (houses, rivals): (Vec<_>, Vec<_>) = against
-        .iter()
-        .partition(|name| House::named(name).is_some());
-    // Someone who was excluded before may have no files any more.
-    let before = previous.iter().flat_map(|run| &run.selection.exclude);
-    let before = BTreeSet::from_iter(before.map(|name| names::normalise(name)));
-    for name in exclude.difference(&before).chain(rivals) {
-        folder.student(name)?;
-    }
-    if let Some(name) = against.intersection(&exclude).next() {
-        return Err(Error::Usage(format!(
-            "{name} is named by both --against and --exclude. Choose one."
-        )));
-    }
-    let competes = |student: &Student| {
-        let mut roles = student.roles.keys();
-        against.contains(&student.name) || roles.any(|role| info.roles.contains(role))
-    };
-    let absent = students.extract_if(.., |student| !competes(student));
-    let absent = Vec::from_iter(absent.map(|student| student.name));
-    if !absent.is_empty() {
-        let names = text::some_of(&absent);
-        console.note(&format!(
-            "Left out, with nothing submitted for this game: {names}."
-        ));
-    }
-    students.retain(|student| !exclude.contains(&student.name));
-    let notes = students.iter().flat_map(|student| &student.notes);
-    notes.for_each(|note| console.note(note));
-
-    let mut entries = BTreeMap::new();
-    let houses = with.iter().chain(houses).map(|name| (name, true));
-    for (name, house) in houses.chain(students.iter().map(|student| (&student.name, false))) {
-        if house {
-            check_house(name, game)?;
-        }
-        let entry = Entry {
-            name: name.clone(),
-            house,
-            ranked: !against.contains(name),
-            files: BTreeMap::new(),
-            status: Status::OnTime,
-            hashed: !house,
-        };
-        entries.insert(name.clone(), entry);
-    }
+    let info = game.info();
+    let chosen = Chosen::of(&run.selection);
+    chosen.check(previous, folder, game)?;
+    let students = chosen.students(folder, info, env.console);
+    let mut entries = chosen.entries(&students);
     check_size(&entries, folder, info)?;
 
     let (mut owners, mut wanted) = (Vec::new(), Vec::new());
     for student in &students {
-        for (&role, submission) in student
-            .roles
-            .iter()
-            .filter(|own| info.seats.contains(own.0))
-        {
-            owners.push((&student.name, role));
-            wanted.push((submission, role));
+        for (&role, submission) in &student.roles {
+            if info.seats.contains(&role) {
+                owners.push(&student.name);
+                wanted.push((submission, role));
+            }
         }
     }
     let (builder, libraries) = (env.builder(info), env.out.libraries());
     files::create_private_folder(&libraries)?;
     let plugins = submissions::prepare_all(&wanted, &builder, Some(&libraries), env.jobs())?;
-    let mut sources = Vec::new();
-    for ((name, role), plugin) in owners.into_iter().zip(plugins) {
-        for (_, bytes) in plugin.source.iter().flat_map(|source| source.files()) {
-            sources.push(bytes.to_vec());
-        }
+    let sources = plugins
+        .iter()
+        .flat_map(|plugin| &plugin.source)
+        .flat_map(Source::files);
+    let sources = Vec::from_iter(sources.map(|(_, bytes)| bytes.to_vec()));
+    store.add_sources(&sources)?;
+    for (name, plugin) in owners.into_iter().zip(plugins) {
         if let Some(entry) = entries.get_mut(name) {
-            entry.files.insert(role.name().into(), file(plugin));
+            entry.files.insert(plugin.role.name().into(), file(plugin));
         }
     }
-    store.add_sources(&sources)?;
     run.entries = entries.into_values().collect();
     for (name, bytes) in hosts_own(info, &builder, !sources.is_empty())? {
         let path = libraries.join(&name);
@@ -116,6 +70,91 @@ pub fn enrol(
         run.hosts_own.insert(name, blake3::hash(&bytes).to_string());
     }
     Ok(())
+}
+
+/// A [`Selection`], with each name in its one spelling.
+struct Chosen {
+    exclude: BTreeSet<String>,
+    with: BTreeSet<String>,
+    against: BTreeSet<String>,
+}
+
+impl Chosen {
+    fn of(selection: &Selection) -> Self {
+        let normalised = |list: &[String]| list.iter().map(|name| names::normalise(name)).collect();
+        Self {
+            exclude: normalised(&selection.exclude),
+            with: normalised(&selection.with),
+            against: normalised(&selection.against),
+        }
+    }
+
+    fn houses(&self) -> impl Iterator<Item = &String> {
+        let opponents = self
+            .against
+            .iter()
+            .filter(|name| House::named(name).is_some());
+        self.with.iter().chain(opponents)
+    }
+
+    /// Refuses a name that is nobody's, or that is both in and out.
+    fn check(&self, previous: Option<&Manifest>, folder: &Folder, game: &dyn Game) -> Result<()> {
+        // Someone who was excluded before may have no files any more.
+        let before = previous
+            .map(|run| Self::of(&run.selection).exclude)
+            .unwrap_or_default();
+        let rivals = self
+            .against
+            .iter()
+            .filter(|name| House::named(name).is_none());
+        for name in self.exclude.difference(&before).chain(rivals) {
+            folder.student(name)?;
+        }
+        if let Some(name) = self.against.intersection(&self.exclude).next() {
+            return Err(Error::Usage(format!(
+                "{name} is named by both --against and --exclude. Choose one."
+            )));
+        }
+        self.houses().try_for_each(|name| check_house(name, game))
+    }
+
+    fn students(&self, folder: &Folder, game: &Info, console: &dyn Console) -> Vec<Student> {
+        let (mut students, ignored) = folder.everyone();
+        ignored.iter().for_each(|note| console.note(note));
+        let is_absent = |student: &mut Student| {
+            !student.has_any(game.roles) && !self.against.contains(&student.name)
+        };
+        let absent = Vec::from_iter(
+            students
+                .extract_if(.., is_absent)
+                .map(|student| student.name),
+        );
+        if !absent.is_empty() {
+            let names = text::some_of(&absent);
+            console.note(&format!(
+                "Left out, with nothing submitted for this game: {names}."
+            ));
+        }
+        students.retain(|student| !self.exclude.contains(&student.name));
+        let notes = students.iter().flat_map(|student| &student.notes);
+        notes.for_each(|note| console.note(note));
+        students
+    }
+
+    /// By name, and with no files yet.
+    fn entries(&self, students: &[Student]) -> BTreeMap<String, Entry> {
+        let entry = |name: &String, house: bool| Entry {
+            name: name.clone(),
+            house,
+            ranked: !self.against.contains(name),
+            files: BTreeMap::new(),
+            status: Status::OnTime,
+            hashed: !house,
+        };
+        let houses = self.houses().map(|name| entry(name, true));
+        let all = houses.chain(students.iter().map(|student| entry(&student.name, false)));
+        all.map(|entry| (entry.name.clone(), entry)).collect()
+    }
 }
 
 /// The libraries that a machine which plays a shard may have no compiler to make, by name.
@@ -132,17 +171,9 @@ fn hosts_own(game: &Info, builder: &Builder, has_built: bool) -> Result<Vec<(Str
 
 /// Whether the folder has a student who was not in this run, or one whose competing files have changed.
 pub fn has_newcomers(folder: &Folder, run: &Manifest, game: &Info) -> Result<bool> {
-    let is_excluded = |student: &Student| {
-        let mut excluded = run.selection.exclude.iter();
-        excluded.any(|name| names::normalise(name) == student.name)
-    };
+    let excluded = Chosen::of(&run.selection).exclude;
     for student in folder.everyone().0 {
-        if is_excluded(&student)
-            || !game
-                .roles
-                .iter()
-                .any(|role| student.roles.contains_key(role))
-        {
+        if excluded.contains(&student.name) || !student.has_any(game.roles) {
             continue;
         }
         let Some(entry) = run.students().find(|entry| entry.name == student.name) else {

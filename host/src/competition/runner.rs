@@ -251,7 +251,7 @@ impl<'a> Runner<'a> {
         let mut options = RunOptions::new(settings.limits, OUTPUT_CAP)?;
         let (pace, steps) = (self.pace.clone(), settings.game.steps());
         if batch.puts_off {
-            options.overseer = Some(Arc::new(move |spending| {
+            options.on_slow_call = Some(Arc::new(move |spending| {
                 if lock(&pace).is_too_slow(spending, steps) {
                     return Err(Error::Failed("this game has been put off".into()));
                 }

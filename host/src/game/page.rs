@@ -14,7 +14,7 @@ pub const MAX_GAMES: usize = 20_000;
 
 /// The digits in which games spell their states, as `replay.js` reads them. They are punctuation,
 /// since a search of an anonymous site for a username would find short ones by chance among letters.
-pub const SIGNS: &[u8; 26] = b"!#$%&()*+,:;=>?@[]^{|}~/'`";
+pub const DIGITS: &[u8; 26] = b"!#$%&()*+,:;=>?@[]^{|}~/'`";
 
 /// Files of `assets/pages`, joined into one string inside the program.
 macro_rules! assets {

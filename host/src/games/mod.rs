@@ -46,13 +46,13 @@ pub fn name_in(wanted: Option<&str>, folder: &Path) -> Result<String> {
         all().iter().map(|game| game.info().name),
     );
     let own = found.as_ref().map_or(&[][..], Folder::games);
-    if let Some((name, objection)) = own
+    if let Some((name, problem)) = own
         .iter()
-        .find_map(|name| Some((name, custom::objection(name)?)))
+        .find_map(|name| Some((name, custom::name_problem(name)?)))
     {
         let file = file_in(folder, name);
         return Err(Error::Usage(format!(
-            "{} cannot be a game: {objection}. Rename it.",
+            "{} cannot be a game: {problem}. Rename it.",
             file.display()
         )));
     }

@@ -1,10 +1,10 @@
 //! Everyone's grade, from its parts.
 
+use super::correctness::RoleFindings;
 use super::game::{self, GameParts};
 use super::{CORRECTNESS, Findings, GAME, HOMEPAGE, Weights, percent, rounded};
 use crate::base::error::Result;
 use crate::competition::{Measure, Results, Status};
-use crate::game::CheckName;
 use crate::grade::marks::Marks;
 use crate::homepage::Homepage;
 use crate::import::{self, Ledger};
@@ -180,18 +180,13 @@ impl Class<'_> {
         scores: &BTreeMap<String, GameParts>,
     ) -> Result<()> {
         let entry = self.results.entry(&student.entry)?;
-        for role in &student.findings.roles {
-            let fault = match &role.failed[..] {
-                [] => continue,
-                [CheckName::Submitted, ..] => "is missing".into(),
-                [CheckName::Loads, ..] => "does not build or load".into(),
-                names => {
-                    let quoted = Vec::from_iter(names.iter().map(|name| format!("\"{name}\"")));
-                    format!("fails {}", quoted.join(", "))
-                }
-            };
-            student.notes.push(format!("{} {fault}", role.role));
-        }
+        student.notes.extend(
+            student
+                .findings
+                .roles
+                .iter()
+                .filter_map(RoleFindings::fault),
+        );
         // The sum of the parts, and that of the squares of their luck.
         let (mut total, mut chance) = (Some(0.0), Some(0.0));
         for (name, weight) in parts {
@@ -219,6 +214,20 @@ impl Class<'_> {
             }
             student.parts.push(part);
         }
+        self.penalise_lateness(student);
+        if self.results.contest.manifest.entries[entry].status == Status::Late {
+            student.notes.push("played the frozen field".into());
+        }
+        let (kept, policy) = (1.0 - student.penalty, self.policy);
+        student.grade = total.map(|total| rounded(total * kept * policy.points));
+        student.luck = total
+            .and(chance)
+            .map(|sum| rounded(sum.sqrt() * kept * policy.points));
+        student.comment = self.comment(student);
+        Ok(())
+    }
+
+    fn penalise_lateness(&self, student: &mut Grade) {
         let (policy, names) = (self.policy, [&student.who.user, &student.entry]);
         if student.late && policy.late_penalty > 0.0 {
             if names.iter().any(|&name| policy.waive_late.contains(name)) {
@@ -232,16 +241,6 @@ impl Class<'_> {
                     .push(format!("{}% off for lateness", percent(student.penalty)));
             }
         }
-        if self.results.contest.manifest.entries[entry].status == Status::Late {
-            student.notes.push("played the frozen field".into());
-        }
-        let kept = 1.0 - student.penalty;
-        student.grade = total.map(|total| rounded(total * kept * policy.points));
-        student.luck = total
-            .and(chance)
-            .map(|sum| rounded(sum.sqrt() * kept * policy.points));
-        student.comment = self.comment(student);
-        Ok(())
     }
 
     fn homepage(&self, user: &str) -> Option<Homepage> {

@@ -44,6 +44,21 @@ pub struct RoleFindings {
     pub text: String,
 }
 
+impl RoleFindings {
+    /// What is wrong with the role, in a few words, if anything is.
+    pub fn fault(&self) -> Option<String> {
+        let role = &self.role;
+        Some(match self.failed.first()? {
+            CheckName::Submitted => format!("{role} is missing"),
+            CheckName::Loads => format!("{role} does not build or load"),
+            _ => {
+                let quoted = Vec::from_iter(self.failed.iter().map(|name| format!("\"{name}\"")));
+                format!("{role} fails {}", quoted.join(", "))
+            }
+        })
+    }
+}
+
 impl Findings {
     pub fn of(report: &Report, game: &Info) -> Self {
         let role = |role: &Role| {
@@ -102,6 +117,53 @@ fn share(checks: &[&Check]) -> f64 {
     FOR_LOADING + (1.0 - FOR_LOADING) * passed as f64 / counted.count().max(1) as f64
 }
 
+/// A student's files, with the values for [`Findings::key`] and [`Findings::files`].
+struct Submitted {
+    student: Student,
+    key: String,
+    files: String,
+}
+
+/// Each student of the run. It refuses files that are not those that played.
+fn submitted(contest: &Contest, folder: &Folder, seed: u64) -> Result<Vec<Submitted>> {
+    let (game, manifest) = (contest.game, &contest.manifest);
+    let named = |student: Student| (student.name.clone(), student);
+    let mut everyone = BTreeMap::from_iter(folder.everyone().0.into_iter().map(named));
+    let versions = (
+        env!("CARGO_PKG_VERSION"),
+        game.referee_version,
+        game.house_version,
+    );
+    let (settings, own) = (
+        &manifest.conditions.settings,
+        game.own.map_or("", |own| &own.hash),
+    );
+    let digest = |text: String| blake3::hash(text.as_bytes()).to_string();
+    let mut all = Vec::new();
+    for entry in manifest.students() {
+        let mut student = everyone.remove(&entry.name).unwrap_or_default();
+        student.roles.retain(|role, _| game.roles.contains(role));
+        let mut hashes = BTreeMap::new();
+        for (&role, file) in &student.roles {
+            hashes.insert(role, submissions::hash(file)?);
+        }
+        let played = |role: &Role| entry.file(*role).map(|file| &file.hash) == hashes.get(role);
+        if student.name.is_empty() || !game.seats.iter().all(played) {
+            return Err(Error::Failed(format!(
+                "{}'s files in {} are not the ones that played. Run host compete again, or name the folder that played with --dir.",
+                entry.name,
+                folder.path().display()
+            )));
+        }
+        all.push(Submitted {
+            student,
+            key: digest(format!("{versions:?} {settings:?} {seed} {hashes:?}{own}")),
+            files: digest(format!("{hashes:?}")),
+        });
+    }
+    Ok(all)
+}
+
 /// Checks each student of the run, or reads what was found before from the folders `kept`. What
 /// is found goes into the first.
 pub fn examine_class(
@@ -111,45 +173,16 @@ pub fn examine_class(
     kept: &[PathBuf; 2],
     console: &dyn Console,
 ) -> Result<BTreeMap<String, Findings>> {
-    let (game, manifest) = (contest.game, &contest.manifest);
-    let named = |student: Student| (student.name.clone(), student);
-    let mut everyone = BTreeMap::from_iter(folder.everyone().0.into_iter().map(named));
-    let mut students = Vec::new();
-    for entry in manifest.students() {
-        let mut student = everyone.remove(&entry.name).unwrap_or_default();
-        student.roles.retain(|role, _| game.roles.contains(role));
-        let hashes = student
-            .roles
-            .iter()
-            .map(|(&role, file)| Ok((role, submissions::hash(file)?)));
-        let hashes: BTreeMap<Role, String> = hashes.collect::<Result<_>>()?;
-        let played = |role: &Role| entry.file(*role).map(|file| &file.hash) == hashes.get(role);
-        if student.name.is_empty() || !game.seats.iter().all(played) {
-            return Err(Error::Failed(format!(
-                "{}'s files in {} are not the ones that played. Run host compete again, or name the folder that played with --dir.",
-                entry.name,
-                folder.path().display()
-            )));
-        }
-        let versions = (
-            env!("CARGO_PKG_VERSION"),
-            game.referee_version,
-            game.house_version,
-        );
-        let facts = format!(
-            "{versions:?} {:?} {} {hashes:?}{}",
-            manifest.conditions.settings,
-            checker.seed,
-            game.own.map_or("", |own| &own.hash)
-        );
-        let digest = |text: &str| blake3::hash(text.as_bytes()).to_string();
-        students.push((student, digest(&facts), digest(&format!("{hashes:?}"))));
-    }
-
+    let students = submitted(contest, folder, checker.seed)?;
     files::create_private_folder(&kept[0])?;
     let mut advance = console.progress(students.len(), "student");
     let mut all: BTreeMap<String, Findings> = BTreeMap::new();
-    for (student, key, files) in students {
+    for Submitted {
+        student,
+        key,
+        files,
+    } in students
+    {
         let name = format!("{}.json", files::name_for(&student.name));
         let found_in = |folder: &PathBuf| -> Result<Option<Findings>> {
             let before =
@@ -166,7 +199,7 @@ pub fn examine_class(
                     Some(findings) => findings,
                     None => Findings {
                         key,
-                        ..Findings::of(&checker.check(&student)?, game)
+                        ..Findings::of(&checker.check(&student)?, contest.game)
                     },
                 };
                 stored::save(&kept[0].join(name), &findings)?;

@@ -4,7 +4,7 @@ use super::{CORRECTNESS, Findings, GAME, HOMEPAGE, Weights, rounded};
 use crate::base::error::{Error, Result};
 use crate::base::scratch::Scratch;
 use crate::base::{files, seeds};
-use crate::game::{Contestant, Game, Played, Player, Words};
+use crate::game::{Contestant, Game, Info, Played, Player, Words};
 use crate::homepage::Homepage;
 use crate::practice::Series;
 use crate::practice::check::Checker;
@@ -104,75 +104,56 @@ impl Autograder<'_> {
             .skipped
             .iter()
             .filter(|skipped| !skipped.is_routine());
-        let mut lines: Vec<String> = skipped
-            .map(|one| format!("{} is left out: {}.", one.file, one.reason))
-            .collect();
-
-        let (mut students, _) = Folder::open(dir.path())?.everyone();
-        for student in &mut students {
-            student.roles.retain(|role, _| game.roles.contains(role));
-        }
-        students.retain(|student| !student.roles.is_empty());
-        let [student] = &students[..] else {
-            let problem = if students.is_empty() {
-                let wanted = game
-                    .roles
-                    .iter()
-                    .map(|&role| languages::usual_file("USERNAME", role));
-                format!("No strategy was found. Submit {}.", text::list(wanted))
-            } else {
-                let names = text::list(students.iter().map(|student| &student.name));
-                format!(
-                    "The files are named for {names}. Submit only your own, all under your username."
-                )
-            };
-            lines.insert(0, problem);
-            return Ok(document(&lines, Vec::new(), Vec::new()));
+        let left_out = skipped.map(|one| format!("{} is left out: {}.", one.file, one.reason));
+        let student = match only_student(&Folder::open(dir.path())?, game) {
+            Ok(student) => student,
+            Err(problem) => return Ok(document(problem, left_out, Vec::new(), Vec::new())),
         };
 
+        let findings = Findings::of(&self.checker.check(&student)?, game);
         let mut tests = Vec::new();
-        let mut test = |name: String, weight: f64, share: f64, passed: bool, output: &str| {
-            tests.push(Test {
-                name,
-                score: share * weight * self.points,
-                max_score: weight * self.points,
-                status: if passed { "passed" } else { "failed" },
-                output: text::harmless(output).into_owned(),
-            });
-        };
-        let findings = Findings::of(&self.checker.check(student)?, game);
         for role in &findings.roles {
-            let weight = shares[0] / findings.roles.len() as f64;
-            test(
+            let (name, weight) = (
                 format!("{}: correctness", role.role),
+                shares[0] / findings.roles.len() as f64,
+            );
+            tests.push(self.test(
+                &name,
                 weight,
                 role.share,
                 role.failed.is_empty(),
                 &role.text,
-            );
+            ));
         }
         let seed = self.seed.unwrap_or_else(seeds::draw);
-        let showing = match game.match_ups() {
-            Some(words) => self.match_ups(student, words, seed)?,
-            None => self.heats(student, seed)?,
+        let Showing {
+            share,
+            forfeited,
+            text,
+            figures,
+        } = match game.match_ups() {
+            Some(words) => self.match_ups(&student, words, seed)?,
+            None => self.heats(&student, seed)?,
         };
-        test(
-            "Game score".into(),
-            shares[1],
-            showing.share,
-            !showing.forfeited,
-            &showing.text,
-        );
+        tests.push(self.test("Game score", shares[1], share, !forfeited, &text));
         let page = Homepage::imported(dir.path(), &student.name);
         if page.is_some() || shares[2] > 0.0 {
             let (share, output) = Homepage::score(page.as_ref());
-            test("Homepage".into(), shares[2], share, share == 1.0, &output);
+            tests.push(self.test("Homepage", shares[2], share, share == 1.0, &output));
         }
-        lines.insert(
-            0,
-            format!("Graded {}'s files against the house.", student.name),
-        );
-        Ok(document(&lines, tests, showing.figures))
+        let headline = format!("Graded {}'s files against the house.", student.name);
+        Ok(document(headline, left_out, tests, figures))
+    }
+
+    /// One part of the score, of which the student earned `share`.
+    fn test(&self, name: &str, weight: f64, share: f64, passed: bool, output: &str) -> Test {
+        Test {
+            name: name.into(),
+            score: share * weight * self.points,
+            max_score: weight * self.points,
+            status: if passed { "passed" } else { "failed" },
+            output: text::harmless(output).into_owned(),
+        }
     }
 
     fn game(&self) -> &Arc<dyn Game> {
@@ -300,6 +281,27 @@ impl Autograder<'_> {
     }
 }
 
+/// The one student with files for this game, or what to tell whoever submitted otherwise.
+fn only_student(folder: &Folder, game: &Info) -> Result<Student, String> {
+    let (mut students, _) = folder.everyone();
+    students.retain(|student| student.has_any(game.roles));
+    if students.len() > 1 {
+        let names = text::list(students.iter().map(|student| &student.name));
+        return Err(format!(
+            "The files are named for {names}. Submit only your own, all under your username."
+        ));
+    }
+    let mut student = students.pop().ok_or_else(|| {
+        let wanted = game
+            .roles
+            .iter()
+            .map(|&role| languages::usual_file("USERNAME", role));
+        format!("No strategy was found. Submit {}.", text::list(wanted))
+    })?;
+    student.roles.retain(|role, _| game.roles.contains(role));
+    Ok(student)
+}
+
 /// Lines to add to the output, with the board, since a student may not be able to play the game again.
 fn first_forfeit(game: &dyn Played) -> Option<String> {
     let explanation = game.players().iter().find_map(Player::explanation)?;
@@ -312,7 +314,13 @@ fn first_forfeit(game: &dyn Played) -> Option<String> {
     ))
 }
 
-fn document(lines: &[String], mut tests: Vec<Test>, figures: Vec<(String, f64)>) -> Document {
+fn document(
+    headline: String,
+    notes: impl Iterator<Item = String>,
+    mut tests: Vec<Test>,
+    figures: Vec<(String, f64)>,
+) -> Document {
+    let lines = Vec::from_iter([headline].into_iter().chain(notes));
     // The total is taken before rounding, so that a perfect submission has exactly full marks.
     let score = rounded(tests.iter().fold(0.0, |sum, test| sum + test.score));
     for test in &mut tests {

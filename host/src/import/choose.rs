@@ -2,7 +2,7 @@
 
 use super::Report;
 use super::entries::Claim;
-use super::unpack::Staged;
+use super::unpack::Unpacked;
 use super::words::{self, SUPERSEDED};
 use crate::base::error::Result;
 use crate::base::files;
@@ -43,8 +43,8 @@ pub struct Strategy {
 }
 
 /// Judges a file by its name and, where that gives no role, by what it exports.
-pub fn strategy(file: &Staged) -> Result<Option<Strategy>> {
-    let original = systems::stamp(file.name()).map(|stamp| stamp.original);
+pub fn strategy(file: &Unpacked) -> Result<Option<Strategy>> {
+    let original = systems::tag(file.name()).map(|tag| tag.original);
     let name = as_meant(original.as_deref().unwrap_or(file.name()));
     if names::parse_any(name, None, false).is_none() || name.ends_with(game_file::ENDING) {
         return Ok(None);
@@ -92,15 +92,15 @@ fn as_meant(name: &str) -> &str {
 }
 
 /// Why strategies cannot be named after this user, if they cannot.
-pub fn objection(user: &str) -> Option<String> {
+pub fn username_problem(user: &str) -> Option<String> {
     let file = languages::usual_file(user, Role::ALL[0]);
     let is_reserved = cfg!(windows) && files::is_device_name(&file);
-    names::objection_to_new(user)
+    names::problem_as_new(user)
         .or(is_reserved.then(|| format!("Windows does not allow a file named {file}")))
 }
 
 /// Why a file that is neither a strategy nor part of a homepage is left out, if that is worth saying.
-pub fn why_not(file: &Staged) -> Option<String> {
+pub fn why_not(file: &Unpacked) -> Option<String> {
     let name = file.name();
     let reason = match (languages::tooling(name), file.extension().as_str()) {
         (Some(Tooling::Manifest | Tooling::Support), _) => return None,
@@ -130,7 +130,7 @@ pub fn why_not(file: &Staged) -> Option<String> {
 #[derive(Clone, Copy)]
 pub struct Candidate<'a> {
     pub claim: &'a Claim,
-    pub file: &'a Staged,
+    pub file: &'a Unpacked,
     pub strategy: &'a Strategy,
 }
 
@@ -229,7 +229,7 @@ impl Candidate<'_> {
 }
 
 /// Which of two files of one attempt to prefer: the later upload, the less buried, the later copy.
-pub fn precedence(file: &Staged) -> impl Ord + use<> {
+pub fn precedence(file: &Unpacked) -> impl Ord + use<> {
     (
         file.number,
         Reverse(file.parts.len()),

@@ -1,13 +1,15 @@
 //! Joins the uploads that have one owner into an entry, and lists what the instructor must decide.
 
+use super::choose::Strategy;
 use super::ledger::Unopened;
 use super::resolve::{Evidence, Owner, Resolver};
 use super::sort::Upload;
-use super::unpack::{self, MAX_UPLOAD_FILES, Staged};
+use super::unpack::{self, MAX_UPLOAD_FILES, Unpacked};
 use super::{Conflict, Ledger, Report, Unusable, choose, page};
 use crate::base::error::Result;
 use crate::lms::identity::as_username;
-use crate::lms::systems::Uploader;
+use crate::lms::roster::Roster;
+use crate::lms::systems::{Status, Uploader};
 use crate::submissions::names;
 use crate::text;
 use std::cmp::Reverse;
@@ -27,37 +29,36 @@ pub struct Claim {
 /// By the name that they play under. Of an entry's uploads, the one that counts for most is first.
 pub type Entries = BTreeMap<String, Vec<Claim>>;
 
+/// What an upload counts for among an entry's. The greatest counts for most.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Standing {
+    /// By the instructor.
+    pub is_chosen: bool,
+    /// It is known to be from the entry itself, and not only from a member.
+    is_the_teams: bool,
+    is_vouched: bool,
+}
+
 impl Claim {
-    /// The instructor's choice comes first, then an upload named for the team, then a known member's.
-    pub fn standing(&self, entry: &str) -> (bool, bool, bool) {
-        let (is_for_entry, is_vouched) = (
-            self.owner.user == entry,
-            self.owner.evidence > Evidence::Named,
-        );
-        (
-            is_for_entry && self.owner.evidence == Evidence::Stated,
-            is_for_entry && is_vouched,
+    pub fn standing(&self, entry: &str) -> Standing {
+        let is_for_entry = self.owner.user == entry;
+        let is_vouched = self.owner.evidence > Evidence::Named;
+        Standing {
+            is_chosen: is_for_entry && self.owner.evidence == Evidence::Stated,
+            is_the_teams: is_for_entry && is_vouched,
             is_vouched,
-        )
+        }
     }
 
     /// Whether the two have different files for one role.
     pub fn differs_from(&self, other: &Self) -> bool {
-        self.upload
-            .files
-            .iter()
-            .filter_map(|file| file.strategy.as_ref())
-            .any(|ours| {
-                let theirs = other
-                    .upload
-                    .files
-                    .iter()
-                    .filter_map(|file| file.strategy.as_ref());
-                let mut rivals = theirs
-                    .filter(|theirs| theirs.roles.iter().any(|role| ours.roles.contains(role)))
-                    .peekable();
-                rivals.peek().is_some() && rivals.all(|theirs| theirs.hash != ours.hash)
-            })
+        self.upload.strategies().any(|(_, ours)| {
+            let theirs = other.upload.strategies().map(|(_, theirs)| theirs);
+            let shares_a_role =
+                |theirs: &&Strategy| theirs.roles.iter().any(|role| ours.roles.contains(role));
+            let mut rivals = theirs.filter(shares_a_role).peekable();
+            rivals.peek().is_some() && rivals.all(|theirs| theirs.hash != ours.hash)
+        })
     }
 
     /// Whether a lesser claim to the same name can stand beside this one.
@@ -84,81 +85,27 @@ pub fn settle(
     ledger: &mut Ledger,
     report: &mut Report,
 ) -> Result<Entries> {
-    let owners: Vec<_> = uploads
-        .iter()
-        .map(|upload| resolver.owner(upload))
-        .collect();
-    let present: BTreeSet<_> = uploads
-        .iter()
-        .map(|upload| upload.uploader.lasting_key())
-        .collect();
+    let owners = Vec::from_iter(uploads.iter().map(|upload| resolver.owner(upload)));
+    let present = BTreeSet::from_iter(uploads.iter().map(|upload| upload.uploader.lasting_key()));
+    let is_present = |uploader: &Uploader| present.contains(&uploader.lasting_key());
     ledger
         .unusable
-        .retain(|earlier| !present.contains(&earlier.uploader.lasting_key()));
+        .retain(|earlier| !is_present(&earlier.uploader));
     ledger.stated.retain(|(uploader, user)| {
-        !present.contains(&uploader.lasting_key()) && !resolver.teams.regrouped.contains_key(user)
+        !is_present(uploader) && !resolver.teams.regrouped.contains_key(user)
     });
     let possible_teams = possible_teams(&uploads, &owners, resolver, report);
-    let statuses = resolver
-        .tables
-        .roster
-        .as_ref()
-        .filter(|_| !resolver.tables.is_roster_borrowed)
-        .map(|roster| (roster, roster.system.statuses(&roster.sheet)));
+    let statuses = Statuses::of(resolver);
 
     let mut by_user = Entries::new();
     for ((mut upload, owner), may_be_team) in uploads.into_iter().zip(owners).zip(possible_teams) {
-        let mut notes = Vec::new();
-        if let (Some((roster, statuses)), Ok(owner)) = (&statuses, &owner)
-            && roster.system.key() == upload.uploader.system
-        {
-            let members = resolver
-                .teams
-                .all
-                .get(&owner.user)
-                .into_iter()
-                .flat_map(|team| team.members.values());
-            let mut rows = owner
-                .person
-                .iter()
-                .chain(members)
-                .flat_map(|who| roster.find(who));
-            if let Some(status) = rows.find_map(|at| statuses.get(&roster.people[at].row)) {
-                upload.attempt = status.attempt;
-                upload
-                    .files
-                    .iter_mut()
-                    .for_each(|file| (file.attempt, file.late) = (status.attempt, status.late));
-                notes.extend(
-                    status
-                        .is_draft
-                        .then(|| "it is a draft, which was never submitted".into()),
-                );
-            }
-        }
-        if let (Ok(owner), false) = (&owner, upload.uploader.is_plain()) {
-            let entry = resolver.teams.entry_of(&owner.user);
-            let is_unopened =
-                |file: &&Staged| unpack::is_archive(file.name()) && file.attempt == upload.attempt;
-            match upload.files.iter().find(is_unopened) {
-                Some(file) => ledger.unopened.insert(entry.into(), Unopened::of(file)),
-                None => ledger.unopened.remove(entry),
-            };
-        }
-        if !upload.files.iter().any(|file| file.strategy.is_some()) {
-            let unusable = unusable(&upload, owner.as_ref().ok(), resolver);
-            ledger.unusable.extend(unusable.clone());
-            report.unusable.extend(unusable);
-        }
+        let known = owner.as_ref().ok();
+        let notes = statuses
+            .as_ref()
+            .zip(known)
+            .and_then(|(all, owner)| all.apply(&mut upload, owner, resolver));
+        note_in_ledger(&upload, known, resolver, ledger, report);
         keep_what_is_wanted(&mut upload, report)?;
-        if let Ok(Owner {
-            user,
-            evidence: Evidence::Stated,
-            ..
-        }) = &owner
-        {
-            ledger.stated.push((upload.uploader.clone(), user.clone()));
-        }
         match owner {
             _ if upload.files.is_empty() && upload.uploader.is_plain() => {}
             _ if upload.files.is_empty() => report.skip(
@@ -170,7 +117,7 @@ pub fn settle(
                 upload,
                 owner,
                 may_be_team,
-                notes,
+                notes: Vec::from_iter(notes),
             }),
             Err(problem) => ask(&upload, &problem, resolver, report),
         }
@@ -178,31 +125,89 @@ pub fn settle(
 
     let mut entries = Entries::new();
     for (user, mut claims) in by_user {
-        withhold_rivals(
-            &user,
-            &mut claims,
-            resolver.teams.all.contains_key(&user),
-            &present,
-            ledger,
-            report,
-        );
+        let is_team = resolver.teams.all.contains_key(&user);
+        withhold_rivals(&user, &mut claims, is_team, &present, ledger, report);
         if !claims.is_empty() {
-            entries
-                .entry(resolver.teams.entry_of(&user).into())
-                .or_default()
-                .extend(claims);
+            let entry = resolver.teams.entry_of(&user);
+            entries.entry(entry.into()).or_default().extend(claims);
         }
     }
     for (entry, claims) in &mut entries {
-        let latest = |upload: &Upload| {
-            (
-                upload.attempt,
-                upload.files.iter().map(|file| file.number).max(),
-            )
-        };
-        claims.sort_by_cached_key(|claim| Reverse((claim.standing(entry), latest(&claim.upload))));
+        claims.sort_by_cached_key(|claim| {
+            let number = claim.upload.files.iter().map(|file| file.number).max();
+            Reverse((claim.standing(entry), claim.upload.attempt, number))
+        });
     }
     Ok(entries)
+}
+
+/// The times of attempts, where a system gives them in its roster and not in its download.
+struct Statuses<'a> {
+    roster: &'a Roster,
+    by_row: BTreeMap<usize, Status>,
+}
+
+impl<'a> Statuses<'a> {
+    fn of(resolver: &Resolver<'a>) -> Option<Self> {
+        if resolver.tables.is_roster_borrowed {
+            return None;
+        }
+        let roster = resolver.tables.roster.as_ref()?;
+        let by_row = roster.system.statuses(&roster.sheet);
+        Some(Self { roster, by_row })
+    }
+
+    /// Gives an upload the time of its owner's attempt. Returns a note if it was only a draft.
+    fn apply(&self, upload: &mut Upload, owner: &Owner, resolver: &Resolver) -> Option<String> {
+        if self.roster.system.key() != upload.uploader.system {
+            return None;
+        }
+        let team = resolver.teams.all.get(&owner.user);
+        let members = team.into_iter().flat_map(|team| team.members.values());
+        let mut rows = owner
+            .person
+            .iter()
+            .chain(members)
+            .flat_map(|who| self.roster.find(who));
+        let status = rows.find_map(|at| self.by_row.get(&self.roster.people[at].row))?;
+        upload.attempt = status.attempt;
+        for file in &mut upload.files {
+            (file.attempt, file.late) = (status.attempt, status.late);
+        }
+        status
+            .is_draft
+            .then(|| "it is a draft, which was never submitted".into())
+    }
+}
+
+/// What later imports and grading need to know of an upload, even if none of its files is taken.
+fn note_in_ledger(
+    upload: &Upload,
+    owner: Option<&Owner>,
+    resolver: &Resolver,
+    ledger: &mut Ledger,
+    report: &mut Report,
+) {
+    if upload.strategies().next().is_none() {
+        let unusable = unusable(upload, owner, resolver);
+        ledger.unusable.extend(unusable.clone());
+        report.unusable.extend(unusable);
+    }
+    let Some(owner) = owner else { return };
+    if owner.evidence == Evidence::Stated {
+        ledger
+            .stated
+            .push((upload.uploader.clone(), owner.user.clone()));
+    }
+    if !upload.uploader.is_plain() {
+        let entry = resolver.teams.entry_of(&owner.user);
+        let is_unopened =
+            |file: &&Unpacked| unpack::is_archive(file.name()) && file.attempt == upload.attempt;
+        match upload.files.iter().find(is_unopened) {
+            Some(file) => ledger.unopened.insert(entry.into(), Unopened::of(file)),
+            None => ledger.unopened.remove(entry),
+        };
+    }
 }
 
 /// Leaves only strategies and a homepage in an upload, and says why the rest is not taken.
@@ -227,7 +232,7 @@ fn keep_what_is_wanted(upload: &mut Upload, report: &mut Report) -> Result<()> {
         .into_values()
         .map(|file| file.path.clone())
         .collect();
-    let is_wanted = |file: &Staged| {
+    let is_wanted = |file: &Unpacked| {
         file.refusal.is_none()
             && (file.strategy.is_some() || page::is_page(file) || in_page.contains(&file.path))
     };
@@ -364,10 +369,10 @@ fn possible_teams(
 /// An upload with no strategy, unless it is only files that lie loose beside the students'.
 fn unusable(upload: &Upload, owner: Option<&Owner>, resolver: &Resolver) -> Option<Unusable> {
     let uploader = &upload.uploader;
-    let files: BTreeSet<String> = upload.files.iter().map(Staged::shown).collect();
+    let files: BTreeSet<String> = upload.files.iter().map(Unpacked::shown).collect();
     let in_name = upload.files.iter().find_map(|file| {
         let user = names::user_before_role(file.name())?;
-        choose::objection(&user).is_none().then_some(user)
+        choose::username_problem(&user).is_none().then_some(user)
     });
     let by_uploader = (!uploader.name.starts_with('.'))
         .then(|| as_username(unpack::without_endings(&uploader.to_string())));

@@ -1,7 +1,7 @@
 //! `submissions.json`: what imports put into a plugin folder, for later imports and for grading.
 
 use super::resolve::Evidence;
-use super::unpack::Staged;
+use super::unpack::Unpacked;
 use crate::base::console::Console;
 use crate::base::error::{Error, Result};
 use crate::base::stored::{self, Stored};
@@ -34,7 +34,7 @@ pub struct Ledger {
     pub(super) roles: Vec<String>,
     /// By the name that they play under, which may be a team's.
     pub students: BTreeMap<String, Receipt>,
-    /// Likewise, whether or not they have handed anything in.
+    /// By the name that they play under, whether or not they have handed anything in.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub teams: BTreeMap<String, Team>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -55,7 +55,7 @@ pub(super) struct Unopened {
 }
 
 impl Unopened {
-    pub fn of(file: &Staged) -> Self {
+    pub fn of(file: &Unpacked) -> Self {
         Self {
             attempt: file.attempt.map_or(String::new(), |time| time.to_string()),
             late: file.late,
@@ -98,11 +98,11 @@ pub struct Receipt {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub may_be_team: bool,
     /// By the role's name.
-    pub roles: BTreeMap<String, Handed>,
+    pub roles: BTreeMap<String, ImportedFile>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Handed {
+pub struct ImportedFile {
     /// The student's own name for the file.
     pub original: String,
     /// The time of the attempt, where the system gives one.
@@ -284,8 +284,8 @@ impl Ledgers {
                 .chain(members)
                 .chain(stated)
         });
-        match users.filter_map(|user| names::objection(user)).min() {
-            Some(objection) => Err(stored::damaged::<Self>(&path, &objection)),
+        match users.filter_map(|user| names::problem(user)).min() {
+            Some(problem) => Err(stored::damaged::<Self>(&path, &problem)),
             None => Ok(all),
         }
     }

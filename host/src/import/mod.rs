@@ -36,7 +36,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tables::Tables;
-use unpack::Staged;
+use unpack::Unpacked;
 
 #[derive(Default)]
 pub struct Options<'a> {
@@ -70,7 +70,7 @@ pub fn import(download: &Path, dir: &Path, options: &Options) -> Result<Report> 
 pub struct Download {
     path: PathBuf,
     dir: PathBuf,
-    files: Vec<Staged>,
+    files: Vec<Unpacked>,
     /// The roles of each game that there is.
     games: Vec<Vec<Role>>,
     _staging: Scratch,
@@ -148,7 +148,7 @@ pub fn parse_owner(pair: &str) -> Result<(String, String), String> {
         .rsplit_once('=')
         .ok_or("write the uploader's id or name and then the username, as in 4711=beavis")?;
     let user = names::normalise(user);
-    names::objection(&user).map_or(Ok((uploader.trim().to_owned(), user)), Err)
+    names::problem(&user).map_or(Ok((uploader.trim().to_owned(), user)), Err)
 }
 
 fn identical(ledgers: &Ledgers, games: &[Arc<dyn Game>]) -> Vec<Identical> {

@@ -1,7 +1,7 @@
 //! Picks a student's homepage, and the files that go with it, out of their upload.
 
 use super::choose::{precedence, split_copy};
-use super::unpack::Staged;
+use super::unpack::Unpacked;
 use crate::base::error::Result;
 use crate::base::files;
 use crate::homepage::{self, Target};
@@ -14,7 +14,7 @@ const WEB_FILES: [&str; 13] = [
     "png", "jpg", "jpeg", "jfif", "gif", "webp", "avif", "bmp", "svg", "ico", "css", "html", "htm",
 ];
 
-pub fn is_page(file: &Staged) -> bool {
+pub fn is_page(file: &Unpacked) -> bool {
     matches!(
         &*split_copy(file.name()).0.to_lowercase(),
         "mypage.html" | "mypage.htm"
@@ -39,8 +39,8 @@ fn is_copy_of(copy: &str, name: &str) -> bool {
 
 /// The latest page and its files, by their paths in the homepage's folder. Each path is made of
 /// plain names, and none lies inside another.
-pub fn gather(files: &[Staged]) -> Result<BTreeMap<String, &Staged>> {
-    let mut latest_first: Vec<&Staged> =
+pub fn gather(files: &[Unpacked]) -> Result<BTreeMap<String, &Unpacked>> {
+    let mut latest_first: Vec<&Unpacked> =
         files.iter().filter(|file| file.refusal.is_none()).collect();
     latest_first.sort_by_key(|file| Reverse((file.attempt, precedence(file))));
     let mut kept = BTreeMap::new();
@@ -48,7 +48,7 @@ pub fn gather(files: &[Staged]) -> Result<BTreeMap<String, &Staged>> {
         return Ok(kept);
     };
     let folder = &page.parts[..page.parts.len() - 1];
-    let beside = |file: &Staged| Some(file.parts.strip_prefix(folder)?.join("/"));
+    let beside = |file: &Unpacked| Some(file.parts.strip_prefix(folder)?.join("/"));
     let mut wanted = vec![(homepage::FILE_NAME.to_owned(), page)];
 
     // An upload form flattens images/me.png to me.png, and Canvas renames a second one me-1.png.
@@ -58,7 +58,7 @@ pub fn gather(files: &[Staged]) -> Result<BTreeMap<String, &Staged>> {
             continue;
         };
         let name = path.rsplit('/').next().unwrap_or_default();
-        let fits = |file: &&&Staged| {
+        let fits = |file: &&&Unpacked| {
             let loose = file.parts.len() == 1 && is_copy_of(file.name(), name);
             beside(file).as_ref() == Some(&path) || (loose && folder.is_empty())
         };

@@ -2,9 +2,9 @@
 
 use super::choose::{self, Candidate};
 use super::entries::{Claim, Entries};
-use super::ledger::{Handed, Ledgers, Unopened};
+use super::ledger::{ImportedFile, Ledgers, Unopened};
 use super::resolve::Evidence;
-use super::unpack::Staged;
+use super::unpack::Unpacked;
 use super::{Imported, Ledger, Options, Receipt, Report, page, source_likeness};
 use crate::base::error::{OrFile, Result};
 use crate::base::files;
@@ -64,40 +64,15 @@ impl Placing<'_> {
         let playing = entries.keys().filter_map(|entry| teams.get(entry));
         let members: HashSet<&String> = playing.flat_map(|team| team.members.keys()).collect();
         let is_stale = |user: &String, receipt: &Receipt| {
-            let uploaders = receipt
-                .uploaders
-                .iter()
-                .map(|(uploader, _)| uploader)
-                .chain([&receipt.uploader]);
+            let uploaders = receipt.uploaders.iter().map(|(uploader, _)| uploader);
             let has_moved = uploaders
+                .chain([&receipt.uploader])
                 .filter_map(|uploader| by_uploader.get(&uploader.lasting_key()))
-                .any(|(entry, claim)| {
-                    // Next week's folder of the same name may hold another student's files.
-                    let mut strategies = claim
-                        .upload
-                        .files
-                        .iter()
-                        .filter_map(|file| file.strategy.as_ref());
-                    let is_same =
-                        |hash: String| receipt.roles.values().any(|handed| handed.hash == hash);
-                    *entry != user
-                        && match claim.upload.uploader.is_plain() {
-                            true => strategies.any(|strategy| is_same(strategy.hash.to_string())),
-                            false => claim.owner.evidence > Evidence::Named,
-                        }
-                });
-            let was_anothers = entries.get(user).is_some_and(|claims| {
-                let is_other = |claim: &Claim| {
-                    let uploader = &claim.upload.uploader;
-                    !uploader.is_plain()
-                        && !uploader.is(&receipt.uploader)
-                        && claim.owner.evidence != Evidence::Stated
-                };
-                !receipt.uploader.is_plain()
-                    && !receipt.certain
-                    && !teams.contains_key(user)
-                    && claims.iter().all(is_other)
-            });
+                .any(|(entry, claim)| *entry != user && is_same_author(claim, receipt));
+            let was_anothers = !teams.contains_key(user)
+                && entries
+                    .get(user)
+                    .is_some_and(|claims| was_guessed_wrongly(receipt, claims));
             self.dissolved.contains(user) || members.contains(user) || has_moved || was_anothers
         };
         let stale = self
@@ -147,30 +122,8 @@ impl Placing<'_> {
         if members.is_empty() {
             receipt.person = first.owner.person.clone().or(receipt.person.take());
         } else {
-            for claim in claims
-                .iter()
-                .filter(|claim| claim.owner.evidence > Evidence::Named)
-            {
-                receipt
-                    .uploaders
-                    .retain(|(earlier, _)| !earlier.is(&claim.upload.uploader));
-                receipt
-                    .uploaders
-                    .push((claim.upload.uploader.clone(), claim.owner.user.clone()));
-            }
-            let is_rival = |at: &usize| {
-                claims[..*at]
-                    .iter()
-                    .any(|better| better.differs_from(&claims[*at]))
-            };
-            if let Some(at) = (1..claims.len()).find(is_rival)
-                && !first.standing(entry).0
-            {
-                notes.push(format!(
-                    "its members handed in different files for one role; to choose whose play, give a flag such as --owner {}",
-                    text::shell_word(&format!("{}={entry}", claims[at].upload.uploader.key()))
-                ));
-            }
+            note_members(receipt, claims);
+            notes.extend(rivalry(entry, claims));
         }
         for (role, chosen) in choose::choose(entry, claims, report) {
             self.place_role(entry, role, chosen, receipt, &mut notes)?;
@@ -203,19 +156,13 @@ impl Placing<'_> {
         receipt: &mut Receipt,
         notes: &mut Vec<String>,
     ) -> Result<()> {
-        let (
-            dir,
-            Candidate {
-                claim,
-                file,
-                strategy,
-            },
-        ) = (self.dir, chosen);
-        let (bytes, hash, is_plain) = (
-            file.contents()?,
-            strategy.hash.to_string(),
-            claim.upload.uploader.is_plain(),
-        );
+        let Candidate {
+            claim,
+            file,
+            strategy,
+        } = chosen;
+        let (dir, is_plain) = (self.dir, claim.upload.uploader.is_plain());
+        let (bytes, hash) = (file.contents()?, strategy.hash.to_string());
         let name = format!("{entry}{role}.{}", strategy.extension);
         let likeness = match languages::of(&name) {
             Some(language) => source_likeness(language, &text::decode(&bytes)),
@@ -226,11 +173,9 @@ impl Placing<'_> {
         let is_same = before.is_some_and(|before| before.hash == hash);
         let unopened = self.ledger.unopened.get(entry).filter(|_| is_plain);
         let when = unopened.cloned().unwrap_or_else(|| Unopened::of(file));
-        let (attempt, earlier) = (
-            Time::read(&when.attempt),
-            before.and_then(|before| Time::read(&before.attempt)),
-        );
-        if attempt.is_some() && earlier > attempt && !claim.standing(entry).0 {
+        let attempt = Time::read(&when.attempt);
+        let earlier = before.and_then(|before| Time::read(&before.attempt));
+        if attempt.is_some() && earlier > attempt && !claim.standing(entry).is_chosen {
             notes.push(format!(
                 "the {role} of a later attempt was imported before, and stays"
             ));
@@ -253,17 +198,7 @@ impl Placing<'_> {
             paths(dir, entry, role).try_for_each(|path| set_aside(&path, dir))?;
             files::write(&dir.join(&name), &bytes)?;
         }
-        if strategy.user.as_deref() != Some(entry) {
-            notes.push(format!("{} became {name}", file.name()));
-        }
-        if let Some(taken) = file
-            .attempt
-            .filter(|_| file.attempt != claim.upload.attempt)
-        {
-            notes.push(format!(
-                "the latest attempt has no {role}, so that of {taken} is taken"
-            ));
-        }
+        notes.extend(notes_on(chosen, entry, role, &name));
         // A file that is put in by hand has no time of its own, so it lifts no flag.
         let was_late = before.is_some_and(|before| before.late) && (is_same || is_plain);
         let by_deadline = self
@@ -274,7 +209,7 @@ impl Placing<'_> {
         let late = when.late || by_deadline.unwrap_or(was_late);
         receipt.roles.insert(
             role.name().into(),
-            Handed {
+            ImportedFile {
                 original: file.shown(),
                 attempt: when.attempt,
                 late,
@@ -285,8 +220,8 @@ impl Placing<'_> {
         Ok(())
     }
 
-    fn place_page(&self, files: &[Staged], folder: &Path) -> Result<()> {
-        let contents = |file: &Staged| -> Result<Vec<u8>> {
+    fn place_page(&self, files: &[Unpacked], folder: &Path) -> Result<()> {
+        let contents = |file: &Unpacked| -> Result<Vec<u8>> {
             let bytes = file.contents()?;
             let is_text = matches!(&*file.extension(), "html" | "htm" | "css");
             let stated = self
@@ -320,6 +255,81 @@ impl Placing<'_> {
         }
         Ok(())
     }
+}
+
+/// Where the file that is taken is not plainly the one that its author would expect. It is now called `name`.
+fn notes_on(chosen: Candidate, entry: &str, role: Role, name: &str) -> Vec<String> {
+    let Candidate {
+        claim,
+        file,
+        strategy,
+    } = chosen;
+    let mut notes = Vec::new();
+    if strategy.user.as_deref() != Some(entry) {
+        notes.push(format!("{} became {name}", file.name()));
+    }
+    if let Some(taken) = file.attempt
+        && file.attempt != claim.upload.attempt
+    {
+        notes.push(format!(
+            "the latest attempt has no {role}, so that of {taken} is taken"
+        ));
+    }
+    notes
+}
+
+/// Whether a claim from the uploader of an earlier receipt is certainly that author's again.
+fn is_same_author(claim: &Claim, receipt: &Receipt) -> bool {
+    if !claim.upload.uploader.is_plain() {
+        return claim.owner.evidence > Evidence::Named;
+    }
+    // Next week's folder of the same name may hold another student's files.
+    let was_handed = |hash: String| receipt.roles.values().any(|handed| handed.hash == hash);
+    let mut strategies = claim.upload.strategies();
+    strategies.any(|(_, strategy)| was_handed(strategy.hash.to_string()))
+}
+
+/// Whether a name went to an uploader by a file's name alone, and now only others claim it.
+fn was_guessed_wrongly(receipt: &Receipt, claims: &[Claim]) -> bool {
+    let is_other = |claim: &Claim| {
+        let uploader = &claim.upload.uploader;
+        !uploader.is_plain()
+            && !uploader.is(&receipt.uploader)
+            && claim.owner.evidence != Evidence::Stated
+    };
+    !receipt.uploader.is_plain() && !receipt.certain && claims.iter().all(is_other)
+}
+
+/// Keeps who each of a team's uploaders is, where that is certain.
+fn note_members(receipt: &mut Receipt, claims: &[Claim]) {
+    for claim in claims {
+        if claim.owner.evidence > Evidence::Named {
+            let uploader = &claim.upload.uploader;
+            receipt
+                .uploaders
+                .retain(|(earlier, _)| !earlier.is(uploader));
+            receipt
+                .uploaders
+                .push((uploader.clone(), claim.owner.user.clone()));
+        }
+    }
+}
+
+/// A note, if a team's members handed in different files and the instructor has not chosen.
+fn rivalry(entry: &str, claims: &[Claim]) -> Option<String> {
+    if claims[0].standing(entry).is_chosen {
+        return None;
+    }
+    let is_rival = |&at: &usize| {
+        claims[..at]
+            .iter()
+            .any(|better| better.differs_from(&claims[at]))
+    };
+    let rival = &claims[(1..claims.len()).find(is_rival)?];
+    Some(format!(
+        "its members handed in different files for one role; to choose whose play, give a flag such as --owner {}",
+        text::shell_word(&format!("{}={entry}", rival.upload.uploader.key()))
+    ))
 }
 
 fn paths(dir: &Path, user: &str, role: Role) -> impl Iterator<Item = PathBuf> {

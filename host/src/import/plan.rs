@@ -5,7 +5,7 @@ use super::place::Placing;
 use super::resolve::{self, Resolver};
 use super::sort::{self, Upload};
 use super::tables::Tables;
-use super::unpack::{self, Staged};
+use super::unpack::{self, Unpacked};
 use super::{Download, Options, Report, entries, notes};
 use crate::base::error::{Error, Result};
 use crate::lms::systems::Uploader;
@@ -104,7 +104,7 @@ impl Download {
     }
 }
 
-fn plays(file: &Staged, roles: &[Role]) -> bool {
+fn plays(file: &Unpacked, roles: &[Role]) -> bool {
     let mut own = file.strategy.iter().flat_map(|strategy| &strategy.roles);
     own.any(|role| roles.contains(role))
 }
@@ -112,7 +112,7 @@ fn plays(file: &Staged, roles: &[Role]) -> bool {
 /// Leaves an upload only the strategies for these roles, and says whether it belongs to their game.
 /// One with no strategy for any of the `games` belongs to the first.
 fn narrow(upload: &mut Upload, roles: &[Role], games: &[&[Role]]) -> bool {
-    let is_in_any = |file: &Staged| games.iter().any(|game| plays(file, game));
+    let is_in_any = |file: &Unpacked| games.iter().any(|game| plays(file, game));
     let has_any = upload.files.iter().any(is_in_any);
     upload
         .files

@@ -54,7 +54,7 @@ impl Remembered {
         self.still_holding(&self.file.shared)
     }
 
-    /// Likewise what holds for each of the games with these roles, and for those alone.
+    /// The flags of earlier imports that hold for each of the games with these roles, and for those alone.
     pub fn earlier_for(&self, games: &[&[Role]]) -> Flags {
         let mut each = games.iter().map(|roles| self.of_game(roles).flags());
         let mut common = each.next().unwrap_or_default();

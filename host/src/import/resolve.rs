@@ -1,17 +1,17 @@
 //! Whose an upload is. The rules are [`Resolver::owner`], in the order of `docs/importing.md`.
 
-use super::choose::objection;
+use super::choose::username_problem;
 use super::ledger::Ledgers;
 use super::sort::Upload;
 use super::tables::{Tables, username};
 use super::teams::Teams;
-use super::unpack::Staged;
+use super::unpack::Unpacked;
 use super::{Ledger, Team, words};
 use crate::base::error::Result;
 use crate::lms::identity::{self, Identity, is_same_name, names_overlap};
 use crate::lms::roster::{Person, has_other_id};
 use crate::lms::sheet::plain;
-use crate::lms::systems::{Stamp, Uploader};
+use crate::lms::systems::{UploadTag, Uploader};
 use crate::submissions::names;
 use crate::text;
 use std::collections::{BTreeMap, HashMap};
@@ -172,7 +172,9 @@ impl<'a> Resolver<'a> {
         }
         let person = self.tables.person(&who).map(|person| &person.who);
         let earlier = self.earlier(uploader, Evidence::Vouched);
-        let own = who.username().filter(|user| objection(user).is_none());
+        let own = who
+            .username()
+            .filter(|user| username_problem(user).is_none());
         let user = match person.filter(|person| person.username().is_some()) {
             Some(person) if who.login.is_empty() => username(person),
             _ => match (earlier.or(own), person.or(upload.people.first())) {
@@ -219,7 +221,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Those whom these strategies are named for, one for each entry.
-    pub fn named_in(&self, files: &[Staged]) -> Vec<Owner> {
+    pub fn named_in(&self, files: &[Unpacked]) -> Vec<Owner> {
         let named = files.iter().filter_map(|file| {
             let strategy = file.strategy.as_ref()?;
             let user = strategy.user.as_ref()?;
@@ -251,7 +253,7 @@ impl<'a> Resolver<'a> {
             Some(_) => is_before_role && is_telling,
             None => is_before_role || is_telling,
         };
-        is_likely && !is_piece && objection(name).is_none()
+        is_likely && !is_piece && username_problem(name).is_none()
     }
 
     /// Whether the second is neither the first nor in its team.
@@ -264,14 +266,14 @@ impl<'a> Resolver<'a> {
     }
 
     /// The reading of a name that the tables bear out best.
-    pub fn pick(&self, stamps: Vec<Stamp>) -> Option<Stamp> {
-        if stamps.len() < 2 {
-            return stamps.into_iter().next();
+    pub fn pick(&self, tags: Vec<UploadTag>) -> Option<UploadTag> {
+        if tags.len() < 2 {
+            return tags.into_iter().next();
         }
-        let rank = |stamp: &Stamp| (self.support(&stamp.uploader), stamp.merit);
-        let confirmed = stamps.iter().find(|stamp| rank(stamp).0 == 2);
+        let rank = |tag: &UploadTag| (self.support(&tag.uploader), tag.merit);
+        let confirmed = tags.iter().find(|tag| rank(tag).0 == 2);
         confirmed
-            .or_else(|| stamps.iter().max_by_key(|stamp| rank(stamp)))
+            .or_else(|| tags.iter().max_by_key(|tag| rank(tag)))
             .cloned()
     }
 

@@ -5,14 +5,14 @@
 
 use super::choose::Strategy;
 use super::resolve::{Evidence, Owner, Resolver};
-use super::unpack::{Staged, is_archive, without_endings};
+use super::unpack::{Unpacked, is_archive, without_endings};
 use super::{page, words};
 use crate::languages::{self, Tooling};
 use crate::lms::identity::{self, Identity};
-use crate::lms::systems::{self, Listing, Stamp, Time, Uploader};
+use crate::lms::systems::{self, Listing, Time, UploadTag, Uploader};
 use crate::submissions::names;
 use crate::text;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// How the uploader of files that lie loose begins.
 const LOOSE: &str = "./";
@@ -22,7 +22,7 @@ pub struct Upload {
     pub uploader: Uploader,
     /// Whose work it is, where the download lists them.
     pub people: Vec<Identity>,
-    pub files: Vec<Staged>,
+    pub files: Vec<Unpacked>,
     /// The latest, which may have left no file.
     pub attempt: Option<Time>,
     /// Whose it is by the name of its folder.
@@ -32,7 +32,7 @@ pub struct Upload {
 }
 
 impl Upload {
-    pub fn strategies(&self) -> impl Iterator<Item = (&Staged, &Strategy)> {
+    pub fn strategies(&self) -> impl Iterator<Item = (&Unpacked, &Strategy)> {
         let files = self.files.iter();
         files.filter_map(|file| Some((file, file.strategy.as_ref()?)))
     }
@@ -51,10 +51,10 @@ struct Node<'a> {
     name: &'a str,
     /// Its place in the `parts` of its files.
     depth: usize,
-    files: &'a [Staged],
-    /// None below a stamp.
+    files: &'a [Unpacked],
+    /// None below a tag.
     children: Vec<Node<'a>>,
-    stamp: Option<Stamp>,
+    tag: Option<UploadTag>,
     /// Whom a folder is named for, or was said to belong to.
     owner: Option<Owner>,
     uploader: Uploader,
@@ -63,7 +63,7 @@ struct Node<'a> {
 }
 
 /// `files` are in order, and their paths all begin with the download's name.
-pub fn sort(files: &[Staged], resolver: &Resolver) -> Result<Vec<Upload>, String> {
+pub fn sort(files: &[Unpacked], resolver: &Resolver) -> Result<Vec<Upload>, String> {
     let mut sorter = Sorter {
         resolver,
         uploads: BTreeMap::new(),
@@ -75,7 +75,7 @@ pub fn sort(files: &[Staged], resolver: &Resolver) -> Result<Vec<Upload>, String
 }
 
 /// For an autograder, where all is one student's. Files named for several are kept apart.
-pub fn sort_one_students(files: &[Staged], resolver: &Resolver) -> Vec<Upload> {
+pub fn sort_one_students(files: &[Unpacked], resolver: &Resolver) -> Vec<Upload> {
     let mut sorter = Sorter {
         resolver,
         uploads: BTreeMap::new(),
@@ -93,6 +93,47 @@ pub fn sort_one_students(files: &[Staged], resolver: &Resolver) -> Vec<Upload> {
     sorter.uploads.into_values().collect()
 }
 
+/// One name in a folder's listing, with all the files below it.
+struct Item<'a> {
+    name: &'a str,
+    files: &'a [Unpacked],
+    /// Whether it is a file itself, or an archive that could not be opened.
+    is_leaf: bool,
+}
+
+impl<'a> Item<'a> {
+    fn each(files: &'a [Unpacked], depth: usize) -> Vec<Self> {
+        let is_leaf = |file: &Unpacked| file.parts.len() == depth + 1;
+        let groups = files.chunk_by(|a, b| a.parts[depth] == b.parts[depth] && !is_leaf(a));
+        let item = |files: &'a [Unpacked]| Self {
+            name: &files[0].parts[depth],
+            files,
+            is_leaf: is_leaf(&files[0]),
+        };
+        groups.map(item).collect()
+    }
+
+    fn is_folder(&self) -> bool {
+        !self.is_leaf || is_archive(self.name)
+    }
+}
+
+/// The words that say nothing of whose a folder is, since most have them or they are the assignment's.
+fn common_words(items: &[Item], depth: usize) -> HashSet<String> {
+    let folders = items
+        .iter()
+        .filter(|item| !item.is_leaf && has_work(item.files));
+    let mut common = words::common(folders.map(|item| without_endings(item.name)));
+    if depth > 0
+        && let Some(name) = items
+            .first()
+            .and_then(|item| assignment(&item.files[0].parts[depth - 1]))
+    {
+        common.extend(words::each_word(name));
+    }
+    common
+}
+
 struct Sorter<'a> {
     resolver: &'a Resolver<'a>,
     uploads: BTreeMap<Uploader, Upload>,
@@ -102,106 +143,80 @@ impl Sorter<'_> {
     /// What lies in one folder. A plain uploader is called by its path from the depth `base`.
     fn nodes<'f>(
         &self,
-        files: &'f [Staged],
+        files: &'f [Unpacked],
         depth: usize,
         base: usize,
         in_top: bool,
     ) -> Result<Vec<Node<'f>>, String> {
-        let is_leaf = |file: &Staged| file.parts.len() == depth + 1;
-        let groups: Vec<&[Staged]> = files
-            .chunk_by(|a, b| a.parts[depth] == b.parts[depth] && !is_leaf(a))
-            .collect();
-        let names: Vec<&str> = groups.iter().map(|group| &*group[0].parts[depth]).collect();
-        let text = |at: usize| match &groups[at][0].refusal {
-            Some(refusal) => Err(refusal.clone()),
-            None => groups[at][0]
-                .contents()
-                .map(|bytes| text::decode(&bytes))
-                .map_err(|error| error.to_string()),
-        };
-        let stamps = systems::read(&Listing {
-            names: &names,
-            text: &text,
-        })?;
-        let with_work = || {
-            groups
-                .iter()
-                .zip(&names)
-                .filter(|(group, _)| has_work(group))
-        };
-        // In a student's own folder, a picture's name may look like a system's.
-        let is_download = depth <= 1
-            || groups
-                .iter()
-                .zip(&stamps)
-                .any(|(group, stamps)| !stamps.is_empty() && has_work(group));
-        let mut common = words::common(
-            with_work()
-                .filter(|(group, _)| !is_leaf(&group[0]))
-                .map(|(_, name)| without_endings(name)),
-        );
-        common.extend(
-            files
-                .first()
-                .filter(|_| depth > 0)
-                .and_then(|file| assignment(&file.parts[depth - 1]))
-                .into_iter()
-                .flat_map(words::each_word),
-        );
-        let stamped = stamps.iter().filter(|stamps| !stamps.is_empty()).count();
-        let is_alone = in_top && with_work().count() <= 1;
-
+        let items = Item::each(files, depth);
+        let tags = self.tags(&items, depth)?;
+        let common = common_words(&items, depth);
+        let is_alone = in_top && items.iter().filter(|item| has_work(item.files)).count() <= 1;
         let mut nodes = Vec::new();
-        for ((files, name), stamps) in groups
-            .iter()
-            .copied()
-            .zip(names.iter().copied())
-            .zip(stamps)
-        {
-            let is_folder = !is_leaf(&files[0]) || is_archive(name);
-            // Canvas makes no folders, and any dated name, such as a whole download's, looks like its own.
-            let is_sure = |stamp: &Stamp| {
-                let is_upload =
-                    depth > 0 && is_archive(name) && (stamped > 1 || !repeats_a_role(files));
-                stamp.number == 0
-                    || !is_folder
-                    || is_upload
-                    || stamp.late
-                    || self.resolver.support(&stamp.uploader) == 2
-            };
-            let stamp = self
-                .resolver
-                .pick(stamps)
-                .filter(|stamp| is_download && is_sure(stamp));
-            let path = files[0].parts[base.min(depth)..=depth].join("/");
-            let is_top = is_alone && (depth == 0 || has_work(files));
+        for (item, tag) in items.iter().zip(tags) {
+            let path = item.files[0].parts[base.min(depth)..=depth].join("/");
             let mut node = Node {
-                name,
+                name: item.name,
                 depth,
-                files,
+                files: item.files,
                 children: Vec::new(),
-                stamp,
+                tag,
                 owner: None,
                 uploader: Uploader::plain(&path),
-                is_top,
+                is_top: is_alone && (depth == 0 || has_work(item.files)),
             };
-            if is_folder && node.stamp.is_none() {
-                node.owner = self
-                    .resolver
-                    .by_instructor(&node.uploader)
-                    .or_else(|| self.resolver.in_name(without_endings(name), &common));
-                if !is_leaf(&files[0]) {
-                    node.children = self.nodes(
-                        files,
-                        depth + 1,
-                        if is_top { depth + 1 } else { base },
-                        is_top,
-                    )?;
+            if item.is_folder() && node.tag.is_none() {
+                let by_name = || self.resolver.in_name(without_endings(item.name), &common);
+                node.owner = self.resolver.by_instructor(&node.uploader).or_else(by_name);
+                if !item.is_leaf {
+                    let base = if node.is_top { depth + 1 } else { base };
+                    node.children = self.nodes(item.files, depth + 1, base, node.is_top)?;
                 }
             }
             nodes.push(node);
         }
         Ok(nodes)
+    }
+
+    /// What each item's name says, if a course system gave it.
+    fn tags(&self, items: &[Item], depth: usize) -> Result<Vec<Option<UploadTag>>, String> {
+        let text = |at: usize| {
+            let file = &items[at].files[0];
+            if let Some(refusal) = &file.refusal {
+                return Err(refusal.clone());
+            }
+            let bytes = file.contents().map_err(|error| error.to_string())?;
+            Ok(text::decode(&bytes))
+        };
+        let names = Vec::from_iter(items.iter().map(|item| item.name));
+        let readings = systems::read(&Listing {
+            names: &names,
+            text: &text,
+        })?;
+        let tagged = items
+            .iter()
+            .zip(&readings)
+            .filter(|(_, all)| !all.is_empty());
+        let tagged = Vec::from_iter(tagged.map(|(item, _)| item));
+        // In a student's own folder, a picture's name may look like a system's.
+        let is_download = depth <= 1 || tagged.iter().any(|item| has_work(item.files));
+        // Canvas makes no folders, and any dated name, such as a whole download's, looks like its own.
+        let is_sure = |item: &Item, tag: &UploadTag| {
+            let is_upload = depth > 0
+                && is_archive(item.name)
+                && (tagged.len() > 1 || !repeats_a_role(item.files));
+            tag.number == 0
+                || !item.is_folder()
+                || is_upload
+                || tag.late
+                || self.resolver.support(&tag.uploader) == 2
+        };
+        let pick = |(item, all)| {
+            self.resolver
+                .pick(all)
+                .filter(|tag| is_download && is_sure(item, tag))
+        };
+        Ok(items.iter().zip(readings).map(pick).collect())
     }
 
     /// `within` is the owner of a folder around it, where its own name says that it is another's.
@@ -212,10 +227,10 @@ impl Sorter<'_> {
                 owner.user
             )
         });
-        if let Some(stamp) = &node.stamp {
-            if stamp.uploader != Uploader::default() {
-                let files = if stamp.is_own_file { &[] } else { node.files };
-                self.add(stamp.uploader.clone(), files, node.depth, Some(stamp))
+        if let Some(tag) = &node.tag {
+            if tag.uploader != Uploader::default() {
+                let files = if tag.is_own_file { &[] } else { node.files };
+                self.add(tag.uploader.clone(), files, node.depth, Some(tag))
                     .doubt = doubt;
             }
         } else if let Some(owner) = node
@@ -247,9 +262,7 @@ impl Sorter<'_> {
                 let is_pictures = page.is_some()
                     && !has_work(child.files)
                     && !child.files.iter().any(page::is_page);
-                if child.stamp.is_none()
-                    && child.owner.is_none()
-                    && (child.is_file() || is_pictures)
+                if child.tag.is_none() && child.owner.is_none() && (child.is_file() || is_pictures)
                 {
                     self.add(self.loose(child, page), child.files, child.depth, None)
                         .doubt
@@ -268,11 +281,11 @@ impl Sorter<'_> {
         }
         for child in &node.children {
             let is_another = |other: &Owner| self.resolver.differ(owner, other);
-            let stamped = child
-                .stamp
+            let tagged = child
+                .tag
                 .as_ref()
-                .map(|stamp| self.resolver.tables.person(&stamp.uploader.identity()));
-            match (stamped.flatten(), &child.owner) {
+                .map(|tag| self.resolver.tables.person(&tag.uploader.identity()));
+            match (tagged.flatten(), &child.owner) {
                 _ if owner.evidence == Evidence::Stated
                     && child
                         .owner
@@ -305,7 +318,7 @@ impl Sorter<'_> {
         }
         let is_another = |other: &Owner| self.resolver.differ(owner, other);
         let marks_another = |inner: &Node| {
-            inner.stamp.is_some()
+            inner.tag.is_some()
                 || inner
                     .owner
                     .as_ref()
@@ -320,11 +333,11 @@ impl Sorter<'_> {
 
     /// `Some` if a folder that no table names is one upload all the same, with its owner if that is known.
     fn as_one_upload(&self, node: &Node) -> Option<Option<Owner>> {
-        if node.holds(&|inner| inner.stamp.is_some() || inner.owner.is_some()) {
+        if node.holds(&|inner| inner.tag.is_some() || inner.owner.is_some()) {
             return None;
         }
         let name = without_endings(node.name);
-        let has = |test: fn(&Staged) -> bool| {
+        let has = |test: fn(&Unpacked) -> bool| {
             node.children
                 .iter()
                 .any(|child| child.is_file() && test(&child.files[0]))
@@ -424,17 +437,17 @@ impl Sorter<'_> {
     fn add(
         &mut self,
         uploader: Uploader,
-        files: &[Staged],
+        files: &[Unpacked],
         depth: usize,
-        stamp: Option<&Stamp>,
+        tag: Option<&UploadTag>,
     ) -> &mut Upload {
         let upload = self.uploads.entry(uploader.clone()).or_default();
         upload.uploader = uploader;
         for mut file in files.iter().cloned() {
             file.parts.drain(..depth.min(file.parts.len() - 1));
-            if let Some(stamp) = stamp {
-                (file.attempt, file.number, file.late) = (stamp.attempt, stamp.number, stamp.late);
-                match &*stamp.original {
+            if let Some(tag) = tag {
+                (file.attempt, file.number, file.late) = (tag.attempt, tag.number, tag.late);
+                match &*tag.original {
                     "" if file.parts.len() > 1 => drop(file.parts.remove(0)),
                     "" => {}
                     original => file.parts[0] = original.into(),
@@ -442,9 +455,9 @@ impl Sorter<'_> {
             }
             upload.files.push(file);
         }
-        if let Some(stamp) = stamp {
-            upload.attempt = upload.attempt.max(stamp.attempt);
-            upload.people.clone_from(&stamp.people);
+        if let Some(tag) = tag {
+            upload.attempt = upload.attempt.max(tag.attempt);
+            upload.people.clone_from(&tag.people);
         }
         upload
     }
@@ -464,13 +477,13 @@ impl Node<'_> {
 }
 
 /// Whether any is a strategy, or an archive that could not be opened.
-fn has_work(files: &[Staged]) -> bool {
+fn has_work(files: &[Unpacked]) -> bool {
     files
         .iter()
         .any(|file| file.strategy.is_some() || is_archive(file.name()))
 }
 
-fn repeats_a_role(files: &[Staged]) -> bool {
+fn repeats_a_role(files: &[Unpacked]) -> bool {
     let roles = files
         .iter()
         .flat_map(|file| &file.strategy)

@@ -1,6 +1,6 @@
 //! The instructor's tables: the roster, and the list of teams.
 
-use super::unpack::{Staged, without_endings};
+use super::unpack::{Unpacked, without_endings};
 use super::{Options, Team};
 use crate::base::error::Result;
 use crate::lms::identity::{Field, Identity, as_username};
@@ -18,7 +18,7 @@ pub struct Tables {
 
 impl Tables {
     /// The names in the download help to read a table whose headings are unknown.
-    pub fn read(options: &Options, files: &[Staged]) -> Result<Self> {
+    pub fn read(options: &Options, files: &[Unpacked]) -> Result<Self> {
         let mut clues = Clues::default();
         let parts = files.iter().flat_map(|file| {
             file.parts
@@ -28,9 +28,9 @@ impl Tables {
                 .map(|(at, part)| (part, at + 1 < file.parts.len()))
         });
         for (part, is_folder) in BTreeSet::from_iter(parts) {
-            if let Some(stamp) = systems::stamp(part) {
-                clues.add(&stamp.uploader.identity());
-                let teams = stamp.uploader.system().team_names(&stamp.uploader);
+            if let Some(tag) = systems::tag(part) {
+                clues.add(&tag.uploader.identity());
+                let teams = tag.uploader.system().team_names(&tag.uploader);
                 teams.into_iter().for_each(|name| clues.add_name(name));
             } else if is_folder {
                 clues.add(&Identity::of_login(without_endings(part)));
@@ -228,6 +228,6 @@ pub fn username(who: &Identity) -> String {
         .into_iter()
         .chain(on_github)
         .chain([as_username(who.label())]);
-    let usable = candidates.find(|user| super::choose::objection(user).is_none());
+    let usable = candidates.find(|user| super::choose::username_problem(user).is_none());
     usable.unwrap_or_else(|| format!("student-{}", as_username(who.label())))
 }

@@ -1,7 +1,7 @@
 //! One game's teams, as an import brings them up to date.
 
 use super::Team;
-use super::choose::objection;
+use super::choose::username_problem;
 use crate::lms::identity::{self, as_username};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -14,7 +14,7 @@ pub struct Teams {
     /// Those that this import has settled, which nothing later in it changes.
     settled: BTreeSet<String>,
     of_member: HashMap<String, String>,
-    /// Likewise, as earlier imports left it.
+    /// Each member's team, as earlier imports left it.
     of_member_before: HashMap<String, String>,
     /// By [`identity::key`].
     by_name: HashMap<String, BTreeSet<String>>,
@@ -122,7 +122,7 @@ fn entry_name(team: &Team, is_taken: impl Fn(&str) -> bool) -> String {
     let numbered = (2..).map(|number| format!("{marked}-{number}"));
     let mut candidates = [own.clone(), marked.clone()].into_iter().chain(numbered);
     let is_fit = |name: &String| {
-        name.contains(char::is_alphabetic) && objection(name).is_none() && !is_taken(name)
+        name.contains(char::is_alphabetic) && username_problem(name).is_none() && !is_taken(name)
     };
     candidates.find(is_fit).expect("the numbers do not run out")
 }

@@ -21,7 +21,7 @@ const MAX_ENTRIES: usize = 200_000;
 const MAX_STAGED_BYTES: u64 = 16 << 30;
 /// For one uploader: their archives, and what is taken out of those.
 const MAX_UPLOAD_BYTES: u64 = 1 << 30;
-/// Likewise, with the `target/` that has to be read past in a `.tar.gz` or a `.7z`.
+/// The same limit, with the build output that has to be read past in a `.tar.gz` or a `.7z`.
 const MAX_PASSED_BYTES: u64 = 4 << 30;
 pub const MAX_UPLOAD_FILES: usize = 500;
 /// For an archive that no system has named, which may be a whole class's.
@@ -33,7 +33,7 @@ const NOT_OPENED: [&str; 8] = ["rar", "xz", "txz", "bz2", "tbz2", "zst", "zipx",
 pub const STARTER_API: &str = "it is the starter's copy of the API";
 
 #[derive(Clone, Default)]
-pub struct Staged {
+pub struct Unpacked {
     /// Its path, an archive counting as a folder: from the download's own name, and once it is
     /// sorted, as the student gave it.
     pub parts: Vec<String>,
@@ -49,7 +49,7 @@ pub struct Staged {
     pub late: bool,
 }
 
-impl Staged {
+impl Unpacked {
     pub fn name(&self) -> &str {
         self.parts.last().map_or("", String::as_str)
     }
@@ -82,7 +82,7 @@ struct Unpacker<'a> {
     staging: &'a Path,
     count: usize,
     bytes: u64,
-    files: Vec<Staged>,
+    files: Vec<Unpacked>,
 }
 
 /// Every file, in order of path. `dir` is passed over, if it lies inside the download.
@@ -91,7 +91,7 @@ pub fn unpack(
     dir: &Path,
     staging: &Path,
     options: &Options,
-) -> Result<Vec<Staged>> {
+) -> Result<Vec<Unpacked>> {
     let whole = download.canonicalize().or_file("read", download)?;
     let root = [whole
         .file_name()
@@ -158,10 +158,10 @@ pub fn sender(parts: &[String]) -> Option<String> {
     parts
         .iter()
         .enumerate()
-        .find_map(|(at, part)| match systems::stamp(part) {
+        .find_map(|(at, part)| match systems::tag(part) {
             // Canvas makes no folders, and the name of any dated one looks like its own.
-            Some(stamp) if stamp.number == 0 || at + 1 == parts.len() || is_archive(part) => {
-                Some(stamp.uploader.to_string())
+            Some(tag) if tag.number == 0 || at + 1 == parts.len() || is_archive(part) => {
+                Some(tag.uploader.to_string())
             }
             _ => part
                 .strip_prefix("submission_")
@@ -187,10 +187,10 @@ impl Unpacker<'_> {
         if entry.parts.iter().any(is_litter) && !matches!(entry.body, Body::Refused(ESCAPES)) {
             return Ok(());
         }
-        let mut file = Staged {
+        let mut file = Unpacked {
             parts: [above, &entry.parts].concat(),
             modified: entry.modified,
-            ..Staged::default()
+            ..Unpacked::default()
         };
         let folders = &entry.parts[..entry.parts.len() - 1];
         for (at, folder) in folders.iter().enumerate() {
@@ -212,7 +212,7 @@ impl Unpacker<'_> {
             return Ok(());
         } else if *taken > budget.max_files {
             return self.refuse(file, too_many(budget.max_files));
-        } else if let Some(reason) = objection(&file, entry.size, budget, nesting) {
+        } else if let Some(reason) = why_refused(&file, entry.size, budget, nesting) {
             return self.refuse(file, reason);
         }
         budget.bytes += entry.size;
@@ -245,7 +245,7 @@ impl Unpacker<'_> {
 
     fn open(
         &mut self,
-        archive: Staged,
+        archive: Unpacked,
         budget: &mut Budget,
         room: &Cell<u64>,
         nesting: usize,
@@ -269,7 +269,7 @@ impl Unpacker<'_> {
         walked
     }
 
-    fn refuse(&mut self, mut file: Staged, reason: String) -> Result<(), Failure> {
+    fn refuse(&mut self, mut file: Unpacked, reason: String) -> Result<(), Failure> {
         if self
             .files
             .last()
@@ -283,7 +283,7 @@ impl Unpacker<'_> {
 }
 
 /// Under that name the files keep all that the course system said of the archive.
-fn by_hand(archive: &Staged) -> String {
+fn by_hand(archive: &Unpacked) -> String {
     let folder = without_endings(archive.name());
     format!("if you can, unpack it into a folder named {folder} in its place, and import again")
 }
@@ -292,7 +292,7 @@ pub fn too_many(limit: usize) -> String {
     format!("there are more than the limit of {limit} files, so later ones are skipped too")
 }
 
-fn objection(file: &Staged, size: u64, budget: &Budget, nesting: usize) -> Option<String> {
+fn why_refused(file: &Unpacked, size: u64, budget: &Budget, nesting: usize) -> Option<String> {
     let extension = file.extension();
     let limit = match &*extension {
         _ if is_archive(file.name()) => MAX_UPLOAD_BYTES,

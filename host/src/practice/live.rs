@@ -23,7 +23,7 @@ pub(super) fn play(
     let person: Person =
         Arc::new(move |step, ask| Ok(shared.answer(step, ask, rules.prompt(ask))?));
     let (rules, shared) = (game.clone(), keyboard.clone());
-    options.onlooker = Some(Arc::new(move |name, step, _, ask| {
+    options.on_question = Some(Arc::new(move |name, step, _, ask| {
         if name != PERSON {
             shared.observe(name, step, rules.prompt(ask));
         }

@@ -94,7 +94,7 @@ pub fn is_in(folder: &Path, name: &str) -> bool {
 
 fn username(name: &str) -> Result<String> {
     let user = names::normalise(name);
-    match names::objection_to_new(&user) {
+    match names::problem_as_new(&user) {
         None => Ok(user),
         Some(problem) => Err(Error::Usage(format!(
             "\"{}\" cannot be a username: {problem}. Use your course login, as in host new beavis.",

@@ -18,7 +18,7 @@ pub struct Trial {
     pub seed: u64,
     /// Places among the roles that compete: those that both players have.
     pub seats: Vec<usize>,
-    /// For each of `named`.
+    /// What plays for each of `named`.
     entrants: Vec<Contestant>,
 }
 

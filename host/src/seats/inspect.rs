@@ -33,7 +33,7 @@ pub fn label(bytes: &[u8]) -> Option<Label> {
 
 /// Why this file cannot play this role here, if its bytes show that it cannot: the rest of a
 /// sentence that starts with the file's name, and a remedy on the next line.
-pub fn objection(bytes: &[u8], role: Role) -> Option<String> {
+pub fn why_unplayable(bytes: &[u8], role: Role) -> Option<String> {
     if bytes.is_empty() {
         return Some("is empty.\nBuild it and copy it again.".into());
     }

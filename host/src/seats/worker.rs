@@ -2,7 +2,7 @@
 //! answers the host until it is killed.
 
 use crate::seats::isolation;
-use crate::seats::isolation::protocol::{Outcome, Reply, Request, runs_on};
+use crate::seats::isolation::protocol::{Reply, Request, Response, runs_on};
 use crate::system::{self, Line};
 use plugin_api::abi::{Answer, Ask, Handle, Loaded};
 use std::path::Path;
@@ -23,12 +23,12 @@ pub fn serve(line: &mut dyn Line, library: &Path) -> ! {
             .or_else(|| Request::decode(&line.request(&mut worker.attached)));
         let began = Instant::now();
         // Only a plugin that has written over the mailbox gets a request that makes no sense.
-        let outcome = request
+        let response = request
             .and_then(|request| worker.handle(request))
             .unwrap_or_else(|| std::process::abort());
         let took = began.elapsed();
-        if let (Some(Request::Ask { instance, question }), Outcome::Done(answer)) =
-            (request, &outcome)
+        if let (Some(Request::Ask { instance, question }), Response::Done(answer)) =
+            (request, &response)
         {
             let certain = Ask::decode(&question).and_then(|ask| runs_on(&ask, answer, took));
             next = certain.map(|ask| Request::Ask {
@@ -36,7 +36,7 @@ pub fn serve(line: &mut dyn Line, library: &Path) -> ! {
                 question: ask.encode(),
             });
         }
-        Reply { took, outcome }.encode(&mut bytes);
+        Reply { took, response }.encode(&mut bytes);
         line.reply(&bytes, next.is_some());
     }
 }
@@ -50,7 +50,7 @@ struct Worker<'a> {
 }
 
 impl Worker<'_> {
-    fn handle(&mut self, request: Request) -> Option<Outcome> {
+    fn handle(&mut self, request: Request) -> Option<Response> {
         let answer = match request {
             Request::Load {
                 entropy,
@@ -77,21 +77,21 @@ impl Worker<'_> {
                 )
             },
         };
-        Some(answer.map_or_else(Outcome::Failed, Outcome::Done))
+        Some(answer.map_or_else(Response::Failed, Response::Done))
     }
 
-    fn load(&mut self, entropy: [u8; 32], check_layout: bool) -> Outcome {
+    fn load(&mut self, entropy: [u8; 32], check_layout: bool) -> Response {
         system::repeat_randomness(entropy);
         // SAFETY: this process exists to run the library, and the host believes nothing it says.
         let header = match unsafe { isolation::open(self.library) } {
             Ok(header) => header,
-            Err(reason) => return Outcome::NotOpened(reason),
+            Err(reason) => return Response::NotOpened(reason),
         };
         // SAFETY: the library is never closed, and the host skips the check only once it has passed.
         match unsafe { Loaded::new(header, check_layout) } {
             Ok(loaded) => self.loaded = Some(loaded),
-            Err(difference) => return Outcome::Incompatible(difference),
+            Err(difference) => return Response::Incompatible(difference),
         }
-        Outcome::Done(Answer::NONE)
+        Response::Done(Answer::NONE)
     }
 }

@@ -61,7 +61,7 @@ impl Count {
 /// For each bout that has a replay, by its seed: its place in the index.
 type Replays = HashMap<u64, usize>;
 
-/// For each entry.
+/// Each entry's forfeits, in the order of the manifest.
 pub fn of_everyone(site: &Site) -> Vec<Faults> {
     let (results, entries) = (site.results, &site.results.contest.manifest.entries);
     let shown = site
@@ -93,7 +93,7 @@ pub fn of_everyone(site: &Site) -> Vec<Faults> {
     by_entry.into_iter().map(faults).collect()
 }
 
-/// A message without its cells, sizes and other numbers, but with the line of a `file.rs:12`.
+/// A message without its cells, sizes and other numbers, but with the line of a place in a source, such as `:12`.
 fn cause(message: &str) -> String {
     let is_number = |c: char| c.is_ascii_digit() || c == '-';
     let mut kept = String::new();

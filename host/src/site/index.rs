@@ -15,9 +15,9 @@ pub struct Index<'a> {
     pub bouts: Vec<Listed<'a>>,
     /// The entries, best first, and then those that are not ranked.
     pub order: Vec<usize>,
-    /// For each entry.
+    /// The rank of each entry that has one.
     pub ranks: Vec<Option<usize>>,
-    /// Likewise, if it has played in heats.
+    /// The worst and the best heat of each entry that has played in any.
     pub extremes: Vec<Option<Extremes<'a>>>,
 }
 

@@ -95,7 +95,7 @@ pub fn read(path: &Path) -> Result<Key> {
         } else if !taken.insert(alias.clone()) {
             Some(format!("{alias} is given twice"))
         } else {
-            names::objection(&alias)
+            names::problem(&alias)
         };
         if let Some(problem) = problem {
             return Err(Error::Failed(format!(

@@ -24,11 +24,11 @@ pub struct Public<'a> {
     commands: Commands,
     /// As published, for each entry of the manifest.
     pub names: Vec<String>,
-    /// Likewise its place in the order of those names.
+    /// Each entry's place in the order of those names.
     pub places: Vec<usize>,
     /// By username; empty unless it is anonymous.
     pseudonyms: HashMap<String, String>,
-    /// Likewise a team's members, as in "ann and bo".
+    /// For each entry that is a team, its members, as in "ann and bo".
     pub members: Vec<Option<String>>,
     pub anonymous: bool,
     pub output: bool,

@@ -128,7 +128,7 @@ pub(super) fn settle<'a>(
     let mut ignored = Vec::new();
     for file in files {
         let (submission, (name, roles)) = (&file.submission, file.identify(has_game));
-        if let Some(problem) = names::objection(&name.user) {
+        if let Some(problem) = names::problem(&name.user) {
             let file = text::one_line(&submission.file);
             ignored.push(format!("{file} is ignored: {problem}. Rename it."));
             continue;

@@ -17,7 +17,7 @@ const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
 /// What a plugin's file name says.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileName {
-    /// Normalised, but not yet known to be allowed: see [`objection`].
+    /// Normalised, but not yet known to be allowed: see [`problem`].
     pub user: String,
     /// `None` for a file that may hold several.
     pub role: Option<Role>,
@@ -83,7 +83,7 @@ pub fn normalise(name: &str) -> String {
 }
 
 /// Why a normalised name cannot be a student's, if it cannot.
-pub fn objection(name: &str) -> Option<String> {
+pub fn problem(name: &str) -> Option<String> {
     let allowed =
         |c: char| c.is_alphanumeric() || is_combining_mark(c) || matches!(c, '.' | '-' | '_');
     if name.is_empty() {
@@ -104,8 +104,8 @@ pub fn objection(name: &str) -> Option<String> {
     }
 }
 
-/// [`objection`], for a name that files are yet to be given.
-pub fn objection_to_new(name: &str) -> Option<String> {
+/// [`problem`], for a name that files are yet to be given.
+pub fn problem_as_new(name: &str) -> Option<String> {
     if name.is_empty() {
         Some("it is empty".into())
     } else if name.ends_with(SEPARATORS) || name.starts_with('-') {
@@ -116,7 +116,7 @@ pub fn objection_to_new(name: &str) -> Option<String> {
             "Windows reserves every file name that starts as this does, though WSL does not".into(),
         )
     } else {
-        objection(name)
+        problem(name)
     }
 }
 
@@ -214,7 +214,7 @@ mod tests {
             ("ZOE\u{308}Mouse.so", "zoë", Some(Role::Mouse)),
         ] {
             assert_eq!(read(file, None), Some((user.into(), role)), "{file}");
-            assert_eq!(objection(user), None);
+            assert_eq!(problem(user), None);
         }
     }
 
@@ -259,7 +259,7 @@ mod tests {
             "..",
             &"x".repeat(65),
         ] {
-            assert!(objection(name).is_some(), "{name}");
+            assert!(problem(name).is_some(), "{name}");
         }
     }
 }

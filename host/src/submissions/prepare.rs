@@ -158,7 +158,7 @@ fn accept(
     game: Option<&GameFile>,
     keep_in: Option<&Path>,
 ) -> Result<Result<Program, Fault>> {
-    if let Some(why) = inspect::objection(&bytes, role).or_else(|| game?.objection_to(&bytes)) {
+    if let Some(why) = inspect::why_unplayable(&bytes, role).or_else(|| game?.mismatch(&bytes)) {
         return Ok(Err(load_fault(&program.file, &why)));
     }
     if let Some(folder) = keep_in {

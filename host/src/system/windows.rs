@@ -221,7 +221,7 @@ pub fn private_folders() -> DirBuilder {
     DirBuilder::new()
 }
 
-/// Likewise all that is in them.
+/// A user's own folders are closed already, with all that is in them.
 pub fn close_to_others(_: &std::path::Path) -> io::Result<()> {
     Ok(())
 }

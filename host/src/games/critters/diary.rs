@@ -1,7 +1,7 @@
 //! Each critter's meetings, round by round, for the page. `assets/history.js` unpacks them.
 
 use super::packer::Packer;
-use super::{Encounter, Game, World};
+use super::{Encounter, World, WorldLog};
 use serde::Serialize;
 
 /// After this many meetings, a world's later steps are in no diary. It bounds the host's memory.
@@ -55,8 +55,8 @@ impl Diaries {
         self.until = step;
     }
 
-    /// Stops at the end of the step in which it passes `room` signs. `labels` has one for each critter.
-    pub fn pack(&self, game: &Game, labels: &[Label], species: usize, room: usize) -> Packed {
+    /// Stops at the end of the step in which it passes `room` digits. `labels` has one for each critter.
+    pub fn pack(&self, game: &WorldLog, labels: &[Label], species: usize, room: usize) -> Packed {
         let (mut packer, mut until) = (Packer::new(), Vec::new());
         for id in (0..labels.len()).filter(|&id| labels[id].species == species) {
             let (mut last_step, mut last_other, mut covered) = (0, usize::MAX, self.until);

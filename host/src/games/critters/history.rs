@@ -1,6 +1,6 @@
 //! Every state of a Critters world, small enough to keep and quick to wind either way.
 
-use super::{Game, Variety, World, replay};
+use super::{Variety, World, WorldLog, replay};
 use crate::base::error::{Error, Result};
 
 /// Where a critter is after some step.
@@ -54,7 +54,7 @@ pub struct History {
 
 impl History {
     /// Referees the world again, in sight of `watch`. It is wound to the start.
-    pub fn of(game: &Game, watch: &mut dyn FnMut(u32, &World)) -> Result<Self> {
+    pub fn of(game: &WorldLog, watch: &mut dyn FnMut(u32, &World)) -> Result<Self> {
         let rules = &game.setup.rules;
         let mut history = Self {
             size: [rules.width as i32, rules.height as i32],

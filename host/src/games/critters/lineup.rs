@@ -1,6 +1,6 @@
 //! Who plays each species of a Critters world.
 
-use super::{Played, Rules, Setup, Species};
+use super::{PlayedWorld, Rules, Setup, Species};
 use crate::base::error::{Error, Result};
 use crate::seats::isolation::{Entrant, Seating};
 use crate::seats::{House, Role};
@@ -43,7 +43,7 @@ impl Lineup {
         Ok(Self { setup, entrants })
     }
 
-    pub fn play(&self, seating: &Seating) -> Result<Played> {
+    pub fn play(&self, seating: &Seating) -> Result<PlayedWorld> {
         let (setup, rules) = (&self.setup, &self.setup.rules);
         let seats = self.entrants.iter().zip(&setup.species);
         let seats =
@@ -53,7 +53,7 @@ impl Lineup {
         let ended = seats.into_iter().zip(&mut game.standings);
         let conduct = ended.map(|(seat, standing)| seat.finish(standing.forfeit.as_mut()));
         let conduct = conduct.collect();
-        Ok(Played { game, conduct })
+        Ok(PlayedWorld { game, conduct })
     }
 }
 

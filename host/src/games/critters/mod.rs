@@ -23,7 +23,7 @@ mod terminal;
 mod world;
 mod worlds;
 
-pub use played::{Game, Meeting, Played, Standing};
+pub use played::{Meeting, PlayedWorld, Standing, WorldLog};
 pub use referee::{payoff, play};
 pub use replay::replay;
 pub use rules::{Rules, Setup, Species, Variety};
@@ -175,7 +175,7 @@ impl game::HeatGame for Rules {
     }
 }
 
-impl game::Played for Played {
+impl game::Played for PlayedWorld {
     fn players(&self) -> Vec<Player<'_>> {
         let species = &self.game.setup.species;
         let player = |index: usize| Player {

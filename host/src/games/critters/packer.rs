@@ -1,10 +1,10 @@
-//! Packs numbers into [`SIGNS`], with an adaptive range coder. `assets/unpacker.js` mirrors it.
+//! Packs numbers into [`DIGITS`], with an adaptive range coder. `assets/unpacker.js` mirrors it.
 //!
 //! Each number is given with a context, and costs the less the more often it has come in that context.
 
-use crate::game::page::SIGNS;
+use crate::game::page::DIGITS;
 
-const BASE: u64 = SIGNS.len() as u64;
+const BASE: u64 = DIGITS.len() as u64;
 /// The range is kept between these, so that it times a chance is exact in a script's numbers.
 const NARROWEST: u64 = BASE.pow(5);
 const WIDEST: u64 = BASE.pow(6);
@@ -76,15 +76,15 @@ impl Packer {
         self.low = self.low % NARROWEST * BASE;
     }
 
-    /// How many signs it has written so far.
+    /// How many digits it has written so far.
     pub fn size(&self) -> usize {
         self.digits.len()
     }
 
     pub fn finish(mut self) -> String {
         (0..WIDEST.ilog(BASE)).for_each(|_| self.shift());
-        let sign = |&digit: &u8| char::from(SIGNS[usize::from(digit)]);
-        self.digits.iter().map(sign).collect()
+        let digit = |&digit: &u8| char::from(DIGITS[usize::from(digit)]);
+        self.digits.iter().map(digit).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use super::diary::{Diaries, Label};
 use super::history::{History, Spot};
 use super::packer::Packer;
-use super::{Game, Played, Variety, payoff, report};
+use super::{PlayedWorld, Variety, WorldLog, payoff, report};
 use crate::base::error::{Error, Result};
 use crate::game::page::Notes;
 use crate::game::{Played as _, record};
@@ -28,7 +28,7 @@ pub fn fits(critters: u64, steps: u32) -> bool {
 }
 
 /// The diaries get what the rest leaves of `room`, and at least a fifth of it.
-pub fn data(played: &Played, room: usize) -> Result<Box<RawValue>> {
+pub fn data(played: &PlayedWorld, room: usize) -> Result<Box<RawValue>> {
     let (game, players) = (&played.game, played.players());
     let (rules, population) = (&game.setup.rules, game.setup.population());
     if !fits(population, rules.steps) {
@@ -129,7 +129,7 @@ fn scores(history: &History, order: &[usize]) -> String {
 
 /// All the meetings of one species with another: how many, the dollars or fights that it won, how
 /// often it chose, and how often that was to cooperate. In a meeting within a species, both count.
-fn totals(game: &Game, own: usize, other: usize) -> [u64; 4] {
+fn totals(game: &WorldLog, own: usize, other: usize) -> [u64; 4] {
     let pair = [own.min(other), own.max(other)];
     let Some(meeting) = game.meetings.iter().find(|one| one.species == pair) else {
         return [0; 4];

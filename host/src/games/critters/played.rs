@@ -9,13 +9,13 @@ use std::cmp::Reverse;
 
 /// A world, and how each species' plugin behaved in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Played {
-    pub game: Game,
+pub struct PlayedWorld {
+    pub game: WorldLog,
     /// One for each species.
     pub conduct: Vec<Conduct>,
 }
 
-impl Played {
+impl PlayedWorld {
     /// The world behind what the rules of Critters played.
     pub fn of(played: &dyn crate::game::Played) -> &Self {
         let played: &dyn std::any::Any = played;
@@ -25,7 +25,7 @@ impl Played {
 
 /// What the referee saw.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Game {
+pub struct WorldLog {
     pub setup: Setup,
     /// One for each species.
     pub standings: Vec<Standing>,
@@ -38,7 +38,7 @@ pub struct Game {
     pub checks: Vec<u16>,
 }
 
-impl Game {
+impl WorldLog {
     /// Survivors or money, by the variety; 0 after a forfeit.
     pub fn score(&self, species: usize) -> u64 {
         let standing = &self.standings[species];

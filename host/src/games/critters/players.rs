@@ -16,7 +16,7 @@ pub(super) struct Players<'a, S> {
     stand_ins: Vec<Option<(Forfeit, HouseSeat)>>,
     /// For each critter: its species, and its number among that species' instances.
     owners: Vec<(usize, u32)>,
-    /// For each critter.
+    /// Each critter's lane.
     lanes: Vec<usize>,
     /// For each lane: what it was asked ahead of the referee, by critter, and its answers.
     early: Vec<VecDeque<(u32, Ask, Answer)>>,

@@ -1,6 +1,6 @@
 //! One Critters world in a record.
 
-use super::{Game, Played, Rules, Setup, Species, Standing, Tape, Variety, replay};
+use super::{PlayedWorld, Rules, Setup, Species, Standing, Tape, Variety, WorldLog, replay};
 use crate::game::record::{self, RecordError, clean_conduct, clean_forfeit};
 use crate::seats::{Conduct, Forfeit, Role};
 use crate::text;
@@ -36,7 +36,7 @@ struct RecordedSpecies {
     conduct: Conduct,
 }
 
-pub fn write(Played { game, conduct }: &Played) -> Box<RawValue> {
+pub fn write(PlayedWorld { game, conduct }: &PlayedWorld) -> Box<RawValue> {
     let rules = &game.setup.rules;
     let species = game.setup.species.iter().zip(&game.standings).zip(conduct);
     let species = species.map(|((species, standing), conduct)| RecordedSpecies {
@@ -64,7 +64,7 @@ pub fn write(Played { game, conduct }: &Played) -> Box<RawValue> {
     })
 }
 
-pub fn read(json: &str) -> Result<Played, RecordError> {
+pub fn read(json: &str) -> Result<PlayedWorld, RecordError> {
     let claim: RecordedWorld = record::parse(json)?;
     let rules = Rules {
         variety: claim.variety,
@@ -93,7 +93,7 @@ pub fn read(json: &str) -> Result<Played, RecordError> {
     }
     let tape = Tape::from_bytes(record::decode_base64(&claim.moves, "moves")?, claim.answers)
         .ok_or_else(|| RecordError::Damaged("it miscounts its moves".into()))?;
-    let claimed = Game {
+    let claimed = WorldLog {
         setup: Setup {
             rules,
             seed: claim.seed,
@@ -106,5 +106,5 @@ pub fn read(json: &str) -> Result<Played, RecordError> {
         checks: record::decode_checks(&claim.checks)?,
     };
     let game = replay(&claimed, &mut |_, _| {})?;
-    Ok(Played { game, conduct })
+    Ok(PlayedWorld { game, conduct })
 }

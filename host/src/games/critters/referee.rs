@@ -3,7 +3,7 @@
 use super::dilemma::Dilemma;
 use super::players::Players;
 use super::scout::{self, Scout};
-use super::{Encounter, Game, Meeting, Setup, Standing, Variety, World};
+use super::{Encounter, Meeting, Setup, Standing, Variety, World, WorldLog};
 use crate::base::error::{Error, Result};
 use crate::base::seeds;
 use crate::seats::Seat;
@@ -17,7 +17,7 @@ pub fn play<S: Seat>(
     setup: &Setup,
     seats: &mut [S],
     watch: &mut dyn FnMut(u32, &World),
-) -> Result<Game> {
+) -> Result<WorldLog> {
     setup.validate().map_err(Error::Usage)?;
     let generator = |purpose| seeds::generator(setup.seed, purpose, &[]);
     let world = World::scatter(setup, &mut generator("places"));
@@ -180,7 +180,7 @@ impl<S: Seat> Referee<'_, S> {
             .wrapping_mul(0x9e37_79b9_7f4a_7c15);
     }
 
-    fn finish(self, symbols: Vec<char>, checks: Vec<u16>) -> Game {
+    fn finish(self, symbols: Vec<char>, checks: Vec<u16>) -> WorldLog {
         let (tape, forfeits) = self.players.finish();
         let mut standings: Vec<Standing> = forfeits
             .map(|forfeit| Standing {
@@ -194,7 +194,7 @@ impl<S: Seat> Referee<'_, S> {
             standing.money += critter.money;
         }
         let meetings = self.meetings.into_values().collect();
-        Game {
+        WorldLog {
             setup: self.setup.clone(),
             standings,
             meetings,

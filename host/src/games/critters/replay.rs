@@ -1,6 +1,6 @@
 //! Referees a finished world again from its tape.
 
-use super::{Game, World, play};
+use super::{World, WorldLog, play};
 use crate::base::error::Error;
 use crate::game::record::Flaw;
 use crate::seats::{Role, Seat, Stop};
@@ -9,7 +9,7 @@ use std::cell::Cell;
 
 /// Shows `watch` the world at the start and after every step, and checks that the record is true.
 /// It returns the game as the referee saw it this time, with the record's symbols and forfeits.
-pub fn replay(game: &Game, watch: &mut dyn FnMut(u32, &World)) -> Result<Game, Flaw> {
+pub fn replay(game: &WorldLog, watch: &mut dyn FnMut(u32, &World)) -> Result<WorldLog, Flaw> {
     let cursor = Cursor::default();
     let mut seats: Vec<Reader> = game
         .setup
@@ -54,7 +54,7 @@ pub fn replay(game: &Game, watch: &mut dyn FnMut(u32, &World)) -> Result<Game, F
 type Cursor = Cell<usize>;
 
 struct Reader<'a> {
-    game: &'a Game,
+    game: &'a WorldLog,
     cursor: &'a Cursor,
 }
 

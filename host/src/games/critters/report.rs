@@ -1,6 +1,6 @@
 //! A world as text and as JSON.
 
-use super::{Game, Meeting, Played, Setup, Variety};
+use super::{Meeting, PlayedWorld, Setup, Variety, WorldLog};
 use crate::game::{Played as _, Player};
 use crate::text;
 use crate::text::table::Table;
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 /// What follows the explanation of a forfeit.
 pub(super) const AFTER_A_FORFEIT: &str = "\nIt scores 0, and the house played its critters on.";
 
-pub fn text(played: &Played, all_meetings: bool) -> String {
+pub fn text(played: &PlayedWorld, all_meetings: bool) -> String {
     let (game, players) = (&played.game, played.players());
     let (rules, variety) = (&game.setup.rules, game.setup.rules.variety);
     let (width, height, steps) = (rules.width, rules.height, text::count(rules.steps, "step"));
@@ -116,7 +116,7 @@ pub(super) fn meeting_json(setup: &Setup, meeting: &Meeting) -> Value {
     })
 }
 
-pub fn json(game: &Game) -> Value {
+pub fn json(game: &WorldLog) -> Value {
     let (rules, all) = (&game.setup.rules, &game.setup.species);
     let species = |index: usize| {
         let (standing, score) = (&game.standings[index], game.score(index));

@@ -1,7 +1,7 @@
 //! Watching a Critters world, scaled to fit or scrolled at full size.
 
 use super::history::History;
-use super::{Played, report};
+use super::{PlayedWorld, report};
 use crate::base::error::Result;
 use crate::game::Played as _;
 use crate::terminal::Show;
@@ -20,7 +20,7 @@ const COLOURS: [u8; 12] = [32, 34, 136, 30, 160, 127, 166, 63, 168, 100, 97, 243
 const NOTES_WIDTH: u16 = 28;
 
 pub struct WorldShow<'a> {
-    played: &'a Played,
+    played: &'a PlayedWorld,
     history: History,
     /// The world's cell in the top left corner, when it is shown at full size.
     corner: Option<[i32; 2]>,
@@ -33,7 +33,7 @@ fn ink(species: usize) -> Style {
 }
 
 impl<'a> WorldShow<'a> {
-    pub fn new(played: &'a Played) -> Result<Self> {
+    pub fn new(played: &'a PlayedWorld) -> Result<Self> {
         Ok(Self {
             played,
             history: History::of(&played.game, &mut |_, _| {})?,

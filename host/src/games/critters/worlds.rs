@@ -1,6 +1,6 @@
 //! Sums up many worlds of the same species.
 
-use super::{Game, Meeting, Setup, report};
+use super::{Meeting, Setup, WorldLog, report};
 use crate::base::stats::Sample;
 use crate::text;
 use crate::text::table::Table;
@@ -11,13 +11,13 @@ use std::collections::BTreeMap;
 pub struct Worlds {
     /// Of any of them: they differ only in the seed.
     setup: Option<Setup>,
-    /// For each species.
+    /// Each species' score in each world.
     scores: Vec<Sample>,
     meetings: BTreeMap<[usize; 2], Meeting>,
 }
 
 impl Worlds {
-    pub fn add(&mut self, game: &Game) {
+    pub fn add(&mut self, game: &WorldLog) {
         self.setup.get_or_insert_with(|| game.setup.clone());
         self.scores
             .resize(game.setup.species.len(), Sample::default());

@@ -14,23 +14,22 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 /// Why no course's game can have this name.
-pub fn objection(name: &str) -> Option<String> {
+pub fn name_problem(name: &str) -> Option<String> {
     if games::all().named(name).is_some() {
         Some(format!("{name} is a built-in game"))
     } else if course::COMMANDS.contains(&name) {
         Some(format!("[{name}] is a table of {}", course::FILE_NAME))
     } else {
-        game_file::objection(name)
+        game_file::name_problem(name)
     }
 }
 
 /// Builds the game in this file, unless the cache has it.
 pub fn open(path: &Path, console: &'static dyn Console) -> Result<Arc<dyn Game>> {
     let file = GameFile::read(path)?;
-    let refuse =
-        |objection| Error::Usage(format!("{} cannot be a game: {objection}.", path.display()));
-    if let Some(objection) = objection(&file.name) {
-        return Err(refuse(objection + ". Rename it"));
+    let refuse = |problem| Error::Usage(format!("{} cannot be a game: {problem}.", path.display()));
+    if let Some(problem) = name_problem(&file.name) {
+        return Err(refuse(problem + ". Rename it"));
     }
     let builder = Builder::new(console, Some(&file));
     let library = builder.referee()?.program;
@@ -47,8 +46,8 @@ pub fn open(path: &Path, console: &'static dyn Console) -> Result<Arc<dyn Game>>
                 .and_then(decode::<Description>))
         })?;
     let description = description.ok_or_else(|| refuse("it does not describe itself".into()))?;
-    if let Some(objection) = objection_to_settings(&description) {
-        return Err(refuse(objection));
+    if let Some(problem) = settings_problem(&description) {
+        return Err(refuse(problem));
     }
     let (name, hash, file) = (file.name.clone(), file.hash(), Some(file));
     let game = make(
@@ -65,13 +64,13 @@ pub fn open(path: &Path, console: &'static dyn Console) -> Result<Arc<dyn Game>>
 
 /// It is built only if it comes to be played.
 pub fn revive(name: &str, own: &Own) -> Option<Arc<dyn Game>> {
-    let is_sound = objection(name).is_none()
-        && objection_to_settings(&own.description).is_none()
+    let is_sound = name_problem(name).is_none()
+        && settings_problem(&own.description).is_none()
         && own.file.as_ref().is_none_or(|file| file.name == name);
     is_sound.then(|| Arc::new(make(name, own.clone())) as _)
 }
 
-fn objection_to_settings(description: &Description) -> Option<String> {
+fn settings_problem(description: &Description) -> Option<String> {
     let limits = LIMITS.iter().map(|limit| limit.key);
     let mut taken = Vec::from_iter(limits.chain([SET, "seed", "game"]));
     description.settings.iter().find_map(|setting| {

@@ -8,7 +8,7 @@ mod rules;
 mod terminal;
 mod trial;
 
-pub use file::{objection, open, revive};
+pub use file::{name_problem, open, revive};
 
 use crate::base::error::Result;
 use crate::game::check::match_ups;
@@ -21,7 +21,7 @@ use crate::seats::isolation::{Entrant, Referee, Seating};
 use crate::seats::{House, Role};
 use crate::terminal::Prompt;
 use crate::text;
-use played::Played;
+use played::PlayedCustom;
 use plugin_api::abi::Ask;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -145,7 +145,7 @@ impl game::Game for Custom {
 
     /// Without the game's file, the pictures are taken on trust.
     fn read(&self, record: &str) -> Result<Box<dyn game::Played>, RecordError> {
-        let played = Played::read(self.info, record::parse(record)?)?;
+        let played = PlayedCustom::read(self.info, record::parse(record)?)?;
         if self.own.file.is_some() {
             referee::verify(self, &played)?;
         }
@@ -159,7 +159,7 @@ impl game::Game for Custom {
         _: &[&str],
         _: u64,
     ) -> Result<Box<dyn game::Played>, RecordError> {
-        let played = Played::read(self.info, record::parse(detail)?)?;
+        let played = PlayedCustom::read(self.info, record::parse(detail)?)?;
         match Leg::of(&played) == Leg::stored(summary) {
             true => Ok(Box::new(played)),
             false => Err(RecordError::Damaged(

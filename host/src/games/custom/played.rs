@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json, value::RawValue};
 use std::cmp::Ordering;
 
-pub struct Played {
+pub struct PlayedCustom {
     pub info: &'static Info,
     pub entry: Entry,
 }
@@ -31,7 +31,7 @@ pub struct Entry {
     pub conduct: [Conduct; 2],
 }
 
-impl Played {
+impl PlayedCustom {
     pub fn read(info: &'static Info, mut entry: Entry) -> Result<Self, RecordError> {
         if entry.frames.is_empty() || !entry.frames.iter().all(Frame::is_sound) {
             return Err(RecordError::Damaged("its pictures make no sense".into()));
@@ -80,7 +80,7 @@ impl Played {
     }
 }
 
-impl game::Played for Played {
+impl game::Played for PlayedCustom {
     fn players(&self) -> Vec<Player<'_>> {
         let player = |side: usize| Player {
             name: &self.entry.players[side],

@@ -2,7 +2,7 @@
 
 use super::Custom;
 use super::frames::{Frame, Recorder};
-use super::played::{Entry, Played};
+use super::played::{Entry, PlayedCustom};
 use super::rules::Rules;
 use crate::base::error::Result;
 use crate::base::seeds;
@@ -19,7 +19,7 @@ pub fn play(
     entrants: [&Entrant; 2],
     seed: u64,
     round: u32,
-) -> Result<Played> {
+) -> Result<PlayedCustom> {
     let mut rules = Rules::start(game, seating, seed, round)?;
     let mut seats = [
         seating.seat(entrants[0], None)?,
@@ -44,7 +44,7 @@ pub fn play(
         && let Some(turn) = rules.turn()?
     {
         let (side, mut shown) = (turn.side, None);
-        if seating.has_onlooker() {
+        if seating.reports_questions() {
             // A person is shown only their own side's picture, and only their own moves.
             let viewer = [side, side.other()]
                 .into_iter()
@@ -83,14 +83,14 @@ pub fn play(
         ],
         forfeits,
     };
-    Ok(Played {
+    Ok(PlayedCustom {
         info: game.info,
         entry,
     })
 }
 
 /// Plays a record's moves again, and fails unless they give its pictures and its end.
-pub fn verify(game: &Custom, played: &Played) -> Result<(), RecordError> {
+pub fn verify(game: &Custom, played: &PlayedCustom) -> Result<(), RecordError> {
     let (mut game, entry) = (game.clone(), played.entry.clone());
     for (key, value) in &entry.settings {
         game.set(key, &value.to_string())

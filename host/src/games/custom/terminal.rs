@@ -1,7 +1,7 @@
 //! A course's own game in the terminal: watching it, and choosing a move by keyboard.
 
 use super::frames;
-use super::played::Played;
+use super::played::PlayedCustom;
 use crate::game::{Played as _, Player};
 use crate::seats::Role;
 use crate::terminal::panel::{self, Panel, SIDES};
@@ -67,7 +67,7 @@ fn ink(colour: Colour) -> Color {
 }
 
 /// One picture for each step. A forfeit's is the position in which it happened.
-pub struct Watched<'a>(pub &'a Played);
+pub struct Watched<'a>(pub &'a PlayedCustom);
 
 impl Show for Watched<'_> {
     fn title(&self) -> Line<'static> {

@@ -14,7 +14,7 @@ mod stored;
 mod terminal;
 mod turn;
 
-pub use played::{Act, Game, Played};
+pub use played::{Act, FireLog, PlayedFire};
 pub use referee::{Deal, play};
 pub use replay::Frame;
 pub use rules::{Forest, MAX_STEPS, ROLES, Rules};
@@ -112,7 +112,7 @@ impl game::Game for Rules {
             offense.finish(game.forfeit_mut(Side::First)),
             defense.finish(game.forfeit_mut(Side::Second)),
         ];
-        Ok(Box::new(Played {
+        Ok(Box::new(PlayedFire {
             players: [0, 1].map(|side| entrants[side].name.clone()),
             seed,
             round,
@@ -149,7 +149,7 @@ impl game::Game for Rules {
     }
 }
 
-impl game::Played for Played {
+impl game::Played for PlayedFire {
     fn players(&self) -> Vec<Player<'_>> {
         let player = |side: Side| Player {
             name: &self.players[side],

@@ -1,13 +1,13 @@
 //! A game as the data that its page draws; `assets/types.d.ts` is the other side of it.
 
-use super::{Game, Played, report};
-use crate::game::page::{Notes, SIGNS};
+use super::{FireLog, PlayedFire, report};
+use crate::game::page::{DIGITS, Notes};
 use crate::game::{Played as _, record};
 use plugin_api::{Board, Cell, CellSet, Piece, Tree};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-// Signs 0 to 14 are a piece's move, and begin a state.
+// Digits 0 to 14 are a piece's move, and begin a state.
 const FIRE: usize = 15;
 const CAPTURE: usize = 16;
 /// Plus the tree's new state, and followed by its x and y.
@@ -22,7 +22,7 @@ struct FireGame<'a> {
     notes: Notes<'a>,
 }
 
-pub fn data(played: &Played) -> Box<RawValue> {
+pub fn data(played: &PlayedFire) -> Box<RawValue> {
     record::raw(&FireGame {
         players: &played.players,
         states: states(&played.game),
@@ -31,11 +31,11 @@ pub fn data(played: &Played) -> Box<RawValue> {
     })
 }
 
-/// The forest as 16 signs of four cells each, the pieces' x and then their y, and then how each state differs from the one before.
-fn states(game: &Game) -> String {
+/// The forest as 16 digits of four cells each, the pieces' x and then their y, and then how each state differs from the one before.
+fn states(game: &FireLog) -> String {
     let frames = game.frames();
     let mut code = Vec::with_capacity(2 * frames.len() + 22);
-    let mut put = |sign: usize| code.push(SIGNS[sign]);
+    let mut put = |digit: usize| code.push(DIGITS[digit]);
     (0..16).for_each(|group| put((game.forest.bits() >> (4 * group) & 15) as usize));
     let starts = Piece::ALL.map(Piece::start);
     starts.iter().for_each(|cell| put(cell.x() as usize));
@@ -56,7 +56,7 @@ fn states(game: &Game) -> String {
             }
         }
     }
-    String::from_utf8(code).expect("the signs are ASCII")
+    String::from_utf8(code).expect("the digits are ASCII")
 }
 
 /// Nowhere, north, south, east or west.

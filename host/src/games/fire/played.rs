@@ -5,20 +5,20 @@ use plugin_api::{Board, Cell, CellSet};
 
 /// A game, who played it, and how to deal it again.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Played {
+pub struct PlayedFire {
     /// The Offense's name, then the Defense's.
     pub players: [String; 2],
     pub seed: u64,
     /// From 1.
     pub round: u32,
-    pub game: Game,
+    pub game: FireLog,
     /// The Offense's, then the Defense's.
     pub conduct: [Conduct; 2],
 }
 
 /// What the referee saw.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Game {
+pub struct FireLog {
     pub forest: CellSet,
     pub step_limit: u32,
     /// Every legal move, in the order asked for.
@@ -31,7 +31,7 @@ pub struct Game {
     pub forfeits: Vec<Forfeit>,
 }
 
-impl Game {
+impl FireLog {
     pub fn forfeit(&self, side: Side) -> Option<&Forfeit> {
         self.forfeits.iter().find(|one| one.side == Some(side))
     }

@@ -1,6 +1,6 @@
 //! One forest-fire game in a record.
 
-use super::{Act, Deal, Forest, Frame, Game, INFO, MAX_STEPS, Played, Rules, settings};
+use super::{Act, Deal, FireLog, Forest, Frame, INFO, MAX_STEPS, PlayedFire, Rules, settings};
 use crate::game::record::{self, Flaw, RecordError, clean_conduct, clean_forfeit};
 use crate::game::{Commands, Setting};
 use crate::seats::{Conduct, Forfeit};
@@ -28,7 +28,7 @@ struct RecordedGame {
     conduct: [Conduct; 2],
 }
 
-pub fn write(played: &Played) -> Box<RawValue> {
+pub fn write(played: &PlayedFire) -> Box<RawValue> {
     let ([offense, defense], game) = (played.players.clone(), &played.game);
     record::raw(&RecordedGame {
         offense,
@@ -48,7 +48,7 @@ pub fn write(played: &Played) -> Box<RawValue> {
     })
 }
 
-pub fn read(json: &str) -> Result<Played, RecordError> {
+pub fn read(json: &str) -> Result<PlayedFire, RecordError> {
     let claim: RecordedGame = record::parse(json)?;
     let forest = Board::parse_forest(&claim.forest.join("\n"))
         .map_err(|error| RecordError::Damaged(format!("its forest, {error}")))?;
@@ -59,7 +59,7 @@ pub fn read(json: &str) -> Result<Played, RecordError> {
         return Err(RecordError::Damaged(problem));
     }
     let forfeits = claim.forfeits.into_iter().map(clean_forfeit).collect();
-    let (game, frames, flaw) = Game::from_moves(forest, claim.step_limit, moves, forfeits);
+    let (game, frames, flaw) = FireLog::from_moves(forest, claim.step_limit, moves, forfeits);
 
     let (claimed, seen) = (record::decode_checks(&claim.checks)?, checks(&frames));
     let parted = claimed.iter().zip(&seen).position(|(a, b)| a != b);
@@ -78,7 +78,7 @@ pub fn read(json: &str) -> Result<Played, RecordError> {
     if let Some(first) = flaws.min_by_key(|flaw| flaw.step) {
         return Err(first.into());
     }
-    Ok(Played {
+    Ok(PlayedFire {
         players: [&claim.offense, &claim.defense].map(|name| text::one_line(name)),
         seed: claim.seed,
         round: claim.round,
@@ -88,7 +88,7 @@ pub fn read(json: &str) -> Result<Played, RecordError> {
 }
 
 /// The command that plays its match-up again. A record holds the forest, but not how it was chosen.
-pub fn command(played: &Played) -> String {
+pub fn command(played: &PlayedFire) -> String {
     let (usual, game, seed, round) = (Rules::default(), &played.game, played.seed, played.round);
     let forest = match Deal::new(&usual, seed, round).forest == game.forest {
         true => usual.forest,

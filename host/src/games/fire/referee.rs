@@ -1,7 +1,7 @@
 //! Runs one game between two seats.
 
 use super::rules::{ROLES, Rules, side_of};
-use super::{Act, Game};
+use super::{Act, FireLog};
 use crate::base::error::Result;
 use crate::base::seeds;
 use crate::seats::{Fault, Forfeit, ForfeitKind, Seat, Side, Stop};
@@ -32,8 +32,8 @@ impl Deal {
 }
 
 /// Plays a game to its end. The seats are the Offense's, then the Defense's.
-pub fn play<S: Seat + ?Sized>(deal: &Deal, mut seats: [&mut S; 2]) -> Result<Game> {
-    let mut game = Game {
+pub fn play<S: Seat + ?Sized>(deal: &Deal, mut seats: [&mut S; 2]) -> Result<FireLog> {
+    let mut game = FireLog {
         forest: deal.forest,
         step_limit: deal.step_limit,
         moves: Vec::with_capacity(3 * deal.step_limit.min(200) as usize),
@@ -56,7 +56,7 @@ pub fn play<S: Seat + ?Sized>(deal: &Deal, mut seats: [&mut S; 2]) -> Result<Gam
     Ok(game)
 }
 
-fn run<S: Seat + ?Sized>(game: &mut Game, seats: &mut [&mut S; 2]) -> Result<(), (Piece, Halt)> {
+fn run<S: Seat + ?Sized>(game: &mut FireLog, seats: &mut [&mut S; 2]) -> Result<(), (Piece, Halt)> {
     for piece in Piece::ALL {
         place(game, piece, seats[side_of(piece) as usize]).map_err(|halt| (piece, halt))?;
     }
@@ -73,7 +73,7 @@ fn run<S: Seat + ?Sized>(game: &mut Game, seats: &mut [&mut S; 2]) -> Result<(),
     Ok(())
 }
 
-fn place<S: Seat + ?Sized>(game: &Game, piece: Piece, seat: &mut S) -> Result<(), Halt> {
+fn place<S: Seat + ?Sized>(game: &FireLog, piece: Piece, seat: &mut S) -> Result<(), Halt> {
     let answer = seat
         .ask(0, 0, &Ask::Start(piece, game.board))
         .map_err(Halt::Stopped)?;
@@ -92,7 +92,7 @@ fn place<S: Seat + ?Sized>(game: &Game, piece: Piece, seat: &mut S) -> Result<()
 }
 
 #[inline]
-fn turn<S: Seat + ?Sized>(game: &mut Game, piece: Piece, seat: &mut S) -> Result<(), Halt> {
+fn turn<S: Seat + ?Sized>(game: &mut FireLog, piece: Piece, seat: &mut S) -> Result<(), Halt> {
     let Some(here) = game.board.position(piece) else {
         return Ok(());
     };

@@ -1,7 +1,7 @@
 //! Referees a finished game again from its moves, and gives every state along the way.
 
 use super::rules::side_of;
-use super::{Act, Deal, Game, play};
+use super::{Act, Deal, FireLog, play};
 use crate::game::record::Flaw;
 use crate::seats::{Fault, Forfeit, ForfeitKind, Role, Seat, Side, Stop};
 use plugin_api::abi::{Answer, Ask};
@@ -17,7 +17,7 @@ pub struct Frame {
     pub board: Board,
 }
 
-impl Game {
+impl FireLog {
     /// The game that these moves and forfeits make, with its every state. If they make none, it is
     /// the game as far as the first flaw.
     pub fn from_moves(
@@ -73,9 +73,9 @@ impl Game {
     }
 }
 
-fn compare(claimed: &Game, seen: &Game, ran_out: bool) -> Option<String> {
+fn compare(claimed: &FireLog, seen: &FireLog, ran_out: bool) -> Option<String> {
     // Wording may improve between versions, so messages are not compared.
-    let facts = |game: &Game| -> Vec<_> {
+    let facts = |game: &FireLog| -> Vec<_> {
         game.forfeits
             .iter()
             .map(|f| (f.side, f.kind, f.step, f.attempt))
@@ -102,7 +102,7 @@ fn compare(claimed: &Game, seen: &Game, ran_out: bool) -> Option<String> {
 }
 
 struct Script<'a> {
-    game: &'a Game,
+    game: &'a FireLog,
     next: usize,
     frames: Vec<Frame>,
     ran_out: bool,

@@ -1,13 +1,13 @@
 //! A game as text and as JSON.
 
-use super::{Game, Played};
+use super::{FireLog, PlayedFire};
 use crate::game::{Played as _, Player};
 use crate::text;
 use plugin_api::Board;
 use serde_json::{Value, json};
 
 /// Who played, any forfeit, the board as it ended, and the count.
-pub fn text(played: &Played) -> String {
+pub fn text(played: &PlayedFire) -> String {
     let ([offense, defense], game) = (&played.players, &played.game);
     let mut parts = vec![format!("{offense} (Offense) against {defense} (Defense)")];
     parts.extend(played.players().iter().filter_map(Player::explanation));
@@ -24,7 +24,7 @@ pub fn text(played: &Played) -> String {
 }
 
 /// Why a game stopped when it did.
-pub fn ending(game: &Game) -> &'static str {
+pub fn ending(game: &FireLog) -> &'static str {
     if !game.forfeits.is_empty() {
         "A forfeit ends the game."
     } else if !game.board.is_over() {
@@ -36,7 +36,7 @@ pub fn ending(game: &Game) -> &'static str {
     }
 }
 
-pub fn json(Played { players, game, .. }: &Played) -> Value {
+pub fn json(PlayedFire { players, game, .. }: &PlayedFire) -> Value {
     json!({
         "offense": players[0],
         "defense": players[1],

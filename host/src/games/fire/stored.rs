@@ -1,6 +1,6 @@
 //! What the store keeps of a game besides its summary.
 
-use super::{Act, Game, Played, Rules};
+use super::{Act, FireLog, PlayedFire, Rules};
 use crate::game::Summary;
 use crate::game::match_up::Leg;
 use crate::game::record::{self, RecordError};
@@ -19,7 +19,7 @@ struct Detail {
     printed: Option<[(Vec<Printed>, bool); 2]>,
 }
 
-pub fn write(Played { game, conduct, .. }: &Played) -> String {
+pub fn write(PlayedFire { game, conduct, .. }: &PlayedFire) -> String {
     let any = conduct.iter().any(|conduct| !conduct.printed.is_empty());
     let detail = Detail {
         forest: game.forest.bits(),
@@ -36,7 +36,7 @@ pub fn read(
     summary: &Summary,
     names: &[&str],
     seed: u64,
-) -> Result<Played, RecordError> {
+) -> Result<PlayedFire, RecordError> {
     let detail: Detail = record::parse(detail)?;
     let untrue = || RecordError::Damaged("its moves do not give its result".into());
     let moves = Act::read(&detail.moves).map_err(|_| untrue())?;
@@ -45,7 +45,8 @@ pub fn read(
         .iter()
         .filter_map(|part| part.forfeit.as_deref());
     let forest = CellSet::from_bits(detail.forest);
-    let (game, _, flaw) = Game::from_moves(forest, rules.steps, moves, forfeits.cloned().collect());
+    let (game, _, flaw) =
+        FireLog::from_moves(forest, rules.steps, moves, forfeits.cloned().collect());
     let mut printed = detail.printed.unwrap_or_default();
     let conduct = [0, 1].map(|side| Conduct {
         printed: std::mem::take(&mut printed[side].0),
@@ -56,7 +57,7 @@ pub fn read(
         slowest_step: summary.parts[side].slowest_step,
         ..Conduct::default()
     });
-    let played = Played {
+    let played = PlayedFire {
         players: [0, 1].map(|side| names[side].into()),
         seed,
         round: 1,

@@ -1,6 +1,6 @@
 //! Watching a game in the terminal.
 
-use super::{Act, Played, ROLES, board, report};
+use super::{Act, PlayedFire, ROLES, board, report};
 use crate::game::{Played as _, Player};
 use crate::terminal::Show;
 use crate::terminal::panel::{self, Panel};
@@ -12,12 +12,12 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 
 pub struct FireShow<'a> {
-    played: &'a Played,
+    played: &'a PlayedFire,
     frames: Vec<super::Frame>,
 }
 
 impl<'a> FireShow<'a> {
-    pub fn new(played: &'a Played) -> Self {
+    pub fn new(played: &'a PlayedFire) -> Self {
         let frames = played.game.frames();
         Self { played, frames }
     }

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::lms::identity::Field;
 use crate::lms::numbers::Number;
 use crate::lms::roster::{Roster, Student};
-use crate::lms::sheet::{Changes, is_among};
+use crate::lms::sheet::{Changes, Sheet, is_among};
 use crate::lms::systems::Upload;
 use crate::text;
 use serde::{Deserialize, Serialize};
@@ -63,6 +63,16 @@ pub struct Filled {
     pub left_out: Vec<String>,
     /// Why the upload may not do what is meant.
     pub warning: Option<String>,
+}
+
+impl Filled {
+    fn note_replaced(&mut self, before: &str, grade: f64, sheet: &Sheet) {
+        if let Some(number) = Number::read(before) {
+            self.replaced += usize::from(sheet.value_of(number) != Some(grade));
+        } else if before.contains(char::is_alphanumeric) {
+            self.replaced_words.insert(before.into());
+        }
+    }
 }
 
 impl Gradebook {
@@ -197,7 +207,6 @@ impl Gradebook {
             table.system.locked_rows(sheet),
             table.system.skips_excess(sheet),
         );
-        let is_excused = |row: usize| is_among(&table.row(row).cell(column), EXCUSED);
         let mark = sheet.decimal_mark.unwrap_or('.').to_string();
         let spell = |number: f64| format!("{number:.2}").replace('.', &mark);
 
@@ -207,7 +216,7 @@ impl Gradebook {
             let user = student.user.clone();
             match (rows.as_slice(), *grade) {
                 ([], _) => report.not_in_gradebook.push(user),
-                (&[row], Some(grade)) if claims[row] == 1 && !is_excused(row) => {
+                (&[row], Some(grade)) if claims[row] == 1 && !self.is_excused(row, column) => {
                     let person = &table.people[row];
                     if locked.contains(&person.row)
                         || (skips_excess && target.is_exceeded_by(grade))
@@ -220,16 +229,7 @@ impl Gradebook {
                             .under_another_name
                             .insert(user, person.label().into());
                     }
-                    let before = table.row(row).cell(column);
-                    match Number::read(&before) {
-                        Some(number) => {
-                            report.replaced += usize::from(sheet.value_of(number) != Some(grade))
-                        }
-                        None if before.contains(char::is_alphanumeric) => {
-                            report.replaced_words.insert(before.into());
-                        }
-                        None => {}
-                    }
+                    report.note_replaced(&table.row(row).cell(column), grade, sheet);
                     changes.insert((person.row, column), spell(grade));
                 }
                 (&[row], _) if claims[row] == 1 => {}
@@ -237,16 +237,7 @@ impl Gradebook {
             }
         }
         report.filled = changes.len();
-        let matched: BTreeSet<&usize> = matches.iter().flatten().collect();
-        for (row, person) in table.people.iter().enumerate() {
-            report
-                .without_submission
-                .extend((!matched.contains(&row)).then(|| person.label().into()));
-            report
-                .excused
-                .extend(is_excused(row).then(|| person.label().into()));
-        }
-
+        self.list_others(&mut report, &matches, column);
         report.column.clone_from(&target.heading);
         let maximums = table.system.maximum_row(sheet).map(|row| row.index);
         let graded = changes.keys().map(|(row, _)| *row);
@@ -260,6 +251,23 @@ impl Gradebook {
             }
         }
         (report, changes, Vec::from_iter(rows))
+    }
+
+    fn is_excused(&self, row: usize, column: usize) -> bool {
+        is_among(&self.table.row(row).cell(column), EXCUSED)
+    }
+
+    /// Those who are excused, and those whom no entry `matches`.
+    fn list_others(&self, report: &mut Filled, matches: &[Vec<usize>], column: usize) {
+        let matched: BTreeSet<&usize> = matches.iter().flatten().collect();
+        for (row, person) in self.table.people.iter().enumerate() {
+            if !matched.contains(&row) {
+                report.without_submission.push(person.label().into());
+            }
+            if self.is_excused(row, column) {
+                report.excused.push(person.label().into());
+            }
+        }
     }
 
     fn uploaded_columns(&self, filled: usize) -> Vec<usize> {

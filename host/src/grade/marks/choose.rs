@@ -7,15 +7,13 @@ use crate::lms::identity::Field;
 use crate::lms::numbers::{Number, ascii_signs, is_digits};
 use crate::lms::roster::Roster;
 use crate::lms::sheet::{is_among, plain};
-use crate::lms::systems::{Holds, is_time, is_total, split_maximum};
+use crate::lms::systems::{Holds, NoMark, is_time, is_total, split_maximum};
 use crate::text;
 
 /// `note` is not here, since it is French and German for a mark.
 const COMMENTS: &str = "comment comments notes feedback remark remarks kommentar bemerkung \
     commentaire comentario comentário opmerking";
 const ROW_NUMBERS: &str = "no nr n sn sno slno srno serial serialno row index lfdnr 序号";
-/// Why a column of numbers is passed over beside others.
-pub const NO_MAXIMUM: &str = "no maximum is stated";
 
 /// Whether a system wrote the table, and so it may hold the whole course's grades.
 pub fn is_export(roster: &Roster) -> bool {
@@ -26,18 +24,18 @@ pub fn is_export(roster: &Roster) -> bool {
 }
 
 /// Each column that does not say who is who, and why it is not a mark if it is not. Those that are
-/// `named` have no objection.
-pub fn objections(
+/// `named` are marks.
+pub fn judge(
     roster: &Roster,
     wanted: &Wanted,
     named: &[usize],
-) -> Result<Vec<(usize, Option<&'static str>)>> {
+) -> Result<Vec<(usize, Option<NoMark>)>> {
     let (sheet, is_export) = (&roster.sheet, is_export(roster));
     let is_other =
         |&column: &usize| !roster.identifies(column) && !plain(&sheet.headings[column]).is_empty();
     let judged = |column| match named.contains(&column) {
         true => (column, None),
-        false => (column, objection(roster, column, is_export, wanted)),
+        false => (column, why_no_mark(roster, column, is_export, wanted)),
     };
     let mut all: Vec<_> = sheet.columns().filter(is_other).map(judged).collect();
     let is_sure = |column| {
@@ -49,36 +47,35 @@ pub fn objections(
     };
     // Each of these gives way if a better column is there.
     let mut give_way = |reason, loses: &dyn Fn(usize) -> bool, wins: &dyn Fn(usize) -> bool| {
-        if all
-            .iter()
-            .any(|&(column, objection)| objection.is_none() && !loses(column) && wins(column))
-        {
-            for (_, objection) in all
+        if all.iter().any(|&(column, reason_against)| {
+            reason_against.is_none() && !loses(column) && wins(column)
+        }) {
+            for (_, reason_against) in all
                 .iter_mut()
                 .filter(|(column, _)| loses(*column) && !named.contains(column))
             {
-                objection.get_or_insert(reason);
+                reason_against.get_or_insert(reason);
             }
         }
     };
-    give_way("a total", &is_sum, &is_sure);
+    give_way(NoMark::Total, &is_sum, &is_sure);
     give_way(
-        "empty",
+        NoMark::Empty,
         &|column| cells(roster, column).next().is_none() && !is_sure(column),
         &|_| true,
     );
     if wanted.only_named {
         return Ok(all);
     }
-    give_way(NO_MAXIMUM, &|column| !is_sure(column), &is_sure);
+    give_way(NoMark::NoMaximum, &|column| !is_sure(column), &is_sure);
 
     let unsure = all
         .iter()
-        .filter(|&&(column, objection)| objection.is_none() && !is_sure(column));
+        .filter(|&&(column, reason_against)| reason_against.is_none() && !is_sure(column));
     let unsure: Vec<&String> = unsure.map(|(column, _)| &sheet.headings[*column]).collect();
     let has_maximums = all
         .iter()
-        .any(|(_, objection)| *objection == Some("a maximum"));
+        .any(|(_, reason_against)| *reason_against == Some(NoMark::Maximum));
     match unsure[..] {
         [first, _, ..] => Err(sheet.error(format!(
             "{} state no maximum, so any of them could be a mark. Head each mark with its maximum, as in {first}/10, or name those that count in --weights.",
@@ -116,12 +113,7 @@ fn states_maximum(roster: &Roster, column: usize) -> bool {
     }
 }
 
-fn objection(
-    roster: &Roster,
-    column: usize,
-    is_export: bool,
-    wanted: &Wanted,
-) -> Option<&'static str> {
+fn why_no_mark(roster: &Roster, column: usize, is_export: bool, wanted: &Wanted) -> Option<NoMark> {
     let (about, heading) = (&roster.about[column], &roster.sheet.headings[column]);
     let cells = || cells(roster, column);
     let is_empty = cells().next().is_none();
@@ -148,19 +140,19 @@ fn objection(
         .all(|(number, row)| number == Some(f64::from(row)));
     let is_serial = is_among(heading, ROW_NUMBERS) || (counts_rows && numbers().count() > 2);
     Some(match about.holds {
-        _ if is_described(Field::Team) || is_described(Field::Detail) => "about the student",
+        _ if is_described(Field::Team) || is_described(Field::Detail) => NoMark::AboutStudent,
         Holds::NoGrades(reason) => reason,
-        _ if is_export && wanted.being_filled == Some(heading) => "the column being filled",
-        _ if by_hand && is_among(heading, COMMENTS) => "comments",
-        _ if by_hand && is_serial => "row numbers",
-        _ if is_empty && is_export => "empty",
+        _ if is_export && wanted.being_filled == Some(heading) => NoMark::BeingFilled,
+        _ if by_hand && is_among(heading, COMMENTS) => NoMark::Comments,
+        _ if by_hand && is_serial => NoMark::RowNumbers,
+        _ if is_empty && is_export => NoMark::Empty,
         _ if is_empty => return None,
-        _ if (by_hand || is_export) && has_words() => "words or dates",
+        _ if (by_hand || is_export) && has_words() => NoMark::Words,
         _ if by_hand
             && wanted.out_of.is_none_or(|most| most < 1000.0)
             && cells().all(|cell| is_long(&cell)) =>
         {
-            "ids"
+            NoMark::Ids
         }
         _ => return None,
     })

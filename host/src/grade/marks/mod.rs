@@ -8,6 +8,7 @@ pub use column::Column;
 use crate::base::error::Result;
 use crate::lms::roster::Roster;
 use crate::lms::sheet::plain;
+use crate::lms::systems::NoMark;
 use crate::text;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,8 +23,7 @@ pub struct Marks {
 #[derive(Serialize)]
 pub struct PassedOver {
     pub heading: String,
-    /// As in "a total".
-    pub reason: &'static str,
+    pub reason: NoMark,
 }
 
 /// What the instructor's flags say about the marks.
@@ -48,21 +48,20 @@ impl Marks {
         let named: BTreeMap<usize, &str> = wanted.named.iter().filter_map(named).collect();
         let (mut columns, mut passed_over) = (Vec::new(), Vec::new());
         let (mut names, is_export) = (BTreeSet::new(), choose::is_export(&roster));
-        for (index, objection) in
-            choose::objections(&roster, wanted, &Vec::from_iter(named.keys().copied()))?
+        for (index, reason_against) in
+            choose::judge(&roster, wanted, &Vec::from_iter(named.keys().copied()))?
         {
             let heading = roster.sheet.headings[index].clone();
             let own_name = named.get(&index);
             // An export holds the whole course, which has no place in this assignment's feedback.
-            let objection =
-                objection
-                    .or((wanted.only_named && is_export && !named.is_empty())
-                        .then_some("not weighted"));
-            let read = match objection.filter(|_| own_name.is_none()) {
+            let reason_against = reason_against
+                .or((wanted.only_named && is_export && !named.is_empty())
+                    .then_some(NoMark::Unweighted));
+            let read = match reason_against.filter(|_| own_name.is_none()) {
                 Some(reason) => Err(reason),
                 None => match Column::read(&roster, index, wanted.out_of) {
                     Err(_) if wanted.only_named && own_name.is_none() => {
-                        Err("not weighted, and not all marks")
+                        Err(NoMark::UnweightedAndFaulty)
                     }
                     read => Ok(read?),
                 },
@@ -125,7 +124,7 @@ impl Marks {
         let unstated = self
             .passed_over
             .iter()
-            .filter(|column| column.reason == choose::NO_MAXIMUM);
+            .filter(|column| column.reason == NoMark::NoMaximum);
         doubts.extend(unstated.map(|PassedOver { heading, .. }| {
             format!("\"{heading}\" states no maximum, so it does not count. If it is a mark, head it as in {heading}/10, or name it in --weights.")
         }));
@@ -137,7 +136,7 @@ impl Marks {
         let mut by_reason: BTreeMap<&str, Vec<String>> = BTreeMap::new();
         for column in &self.passed_over {
             by_reason
-                .entry(column.reason)
+                .entry(column.reason.words())
                 .or_default()
                 .push(format!("\"{}\"", column.heading));
         }

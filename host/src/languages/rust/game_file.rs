@@ -26,10 +26,10 @@ impl GameFile {
     pub fn read(path: &Path) -> Result<Self> {
         let file = path.file_name().unwrap_or_default().to_string_lossy();
         let name = file.strip_suffix(ENDING).unwrap_or(&file).to_owned();
-        if let Some(objection) = objection(&name) {
+        if let Some(problem) = name_problem(&name) {
             let path = path.display();
             return Err(Error::Usage(format!(
-                "{path} cannot be a game: {objection}. Rename it."
+                "{path} cannot be a game: {problem}. Rename it."
             )));
         }
         let source = plain(&files::read_text(path, MAX_BYTES)?);
@@ -66,14 +66,14 @@ impl GameFile {
 
     /// Why a Player's library cannot play this game, if it cannot: the rest of a sentence that starts
     /// with the library's name.
-    pub fn objection_to(&self, library: &[u8]) -> Option<String> {
+    pub fn mismatch(&self, library: &[u8]) -> Option<String> {
         const START: &[u8] = b"\x01matchbox-game\x01";
         let label = memmem::find(library, START).and_then(|start| {
             let rest = &library[start + START.len()..];
             let label = str::from_utf8(&rest[..memmem::find(rest, b"\x01matchbox-end\x01")?]);
             label.ok()?.split_once('\x01')
         });
-        let built_for = match label.filter(|(name, _)| objection(name).is_none()) {
+        let built_for = match label.filter(|(name, _)| name_problem(name).is_none()) {
             Some((name, source)) if name == self.name && plain(source) == self.source => {
                 return None;
             }
@@ -96,7 +96,7 @@ fn plain(source: &str) -> String {
 }
 
 /// Why no game can have this name, whatever other games there are.
-pub fn objection(name: &str) -> Option<String> {
+pub fn name_problem(name: &str) -> Option<String> {
     let is_allowed = |c: char| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_');
     let is_plain =
         name.starts_with(|c: char| c.is_ascii_lowercase()) && name.chars().all(is_allowed);

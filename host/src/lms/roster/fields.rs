@@ -438,8 +438,7 @@ impl<'a> Search<'a> {
         };
         if !self.has_usernames() && (is_export || !has_names || has_no_marks()) {
             let is_login = |cell: &str| {
-                cell.starts_with(|c: char| c.is_ascii_lowercase())
-                    && names::objection(cell).is_none()
+                cell.starts_with(|c: char| c.is_ascii_lowercase()) && names::problem(cell).is_none()
             };
             let is_full = |sample: &Sample| sample.cells().count() * 10 >= sample.all().count() * 9;
             let found = self

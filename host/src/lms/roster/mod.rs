@@ -32,7 +32,7 @@ pub struct Roster {
     pub sheet: Sheet,
     /// The one that wrote it.
     pub system: &'static dyn System,
-    /// For each column.
+    /// What is known of each column.
     pub about: Vec<About>,
     /// The columns that are about people.
     pub fields: Vec<(usize, Field)>,
@@ -278,7 +278,7 @@ impl Person {
             } else {
                 who.name.clone()
             };
-            if names::objection(identity::username(&names::normalise(&other))).is_none() {
+            if names::problem(identity::username(&names::normalise(&other))).is_none() {
                 who.learn(Field::Login, &other);
             }
         }

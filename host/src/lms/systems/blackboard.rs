@@ -1,6 +1,6 @@
 //! Blackboard: its download with its receipts, and the Grade Center's export.
 
-use super::{About, Holds, Listing, Maximum, Stamp, System, Time, Upload, Uploader, is_total};
+use super::{About, Holds, Listing, Maximum, System, Time, Upload, UploadTag, Uploader, is_total};
 use crate::lms::identity::{Field, Identity};
 use crate::lms::numbers::{ascii_signs, is_digits};
 use crate::lms::sheet::Sheet;
@@ -17,57 +17,49 @@ impl System for Blackboard {
     }
 
     /// Both the assignment and the username may hold `_`. A reading's merit is its title's length.
-    fn stamps(&self, name: &str) -> Vec<Stamp> {
+    fn tags(&self, name: &str) -> Vec<UploadTag> {
         let Some((prefix, attempt, rest)) = split(name) else {
             return Vec::new();
         };
-        let stamp = |(at, _): (usize, _)| Stamp {
+        let tag = |(at, _): (usize, _)| UploadTag {
             attempt: Some(attempt),
             is_own_file: rest == ".txt",
             merit: at + 1,
-            ..Stamp::new(
+            ..UploadTag::new(
                 uploader(&prefix[at + 1..]),
                 rest.strip_prefix('_').unwrap_or_default(),
             )
         };
-        prefix.match_indices('_').map(stamp).collect()
+        prefix.match_indices('_').map(tag).collect()
     }
 
     /// A receipt that names its student settles the title for everyone. Failing that, the title is no
     /// longer than what all names begin with, nor than it is where a file is named for its uploader.
-    fn read(&self, listing: &Listing) -> Result<Vec<Vec<Stamp>>, String> {
-        let mut all: Vec<_> = listing.names.iter().map(|name| self.stamps(name)).collect();
+    fn read(&self, listing: &Listing) -> Result<Vec<Vec<UploadTag>>, String> {
+        let mut all: Vec<_> = listing.names.iter().map(|name| self.tags(name)).collect();
         let (mut stated, mut longest) = (BTreeSet::new(), None);
         let mut shared: Option<BTreeSet<&str>> = None;
-        for (at, stamps) in all
-            .iter()
-            .enumerate()
-            .filter(|(_, stamps)| !stamps.is_empty())
-        {
-            let title = |stamp: &Stamp| &listing.names[at][..stamp.merit];
-            let titles: BTreeSet<&str> = stamps.iter().map(title).collect();
+        for (at, tags) in all.iter().enumerate().filter(|(_, tags)| !tags.is_empty()) {
+            let title = |tag: &UploadTag| &listing.names[at][..tag.merit];
+            let titles: BTreeSet<&str> = tags.iter().map(title).collect();
             shared = Some(shared.map_or(titles.clone(), |shared| &shared & &titles));
             let called = |user: &str| {
-                stamps
-                    .iter()
-                    .find(|stamp| stamp.uploader.username.eq_ignore_ascii_case(user))
+                tags.iter()
+                    .find(|tag| tag.uploader.username.eq_ignore_ascii_case(user))
             };
-            if stamps[0].is_own_file {
+            if tags[0].is_own_file {
                 let receipt = (listing.text)(at).unwrap_or_default();
                 stated.extend(username_in_receipt(&receipt).and_then(called).map(title));
-            } else if let Some(file) = names::parse(&stamps[0].original, None) {
-                longest = longest.max(called(&file.user).map(|stamp| stamp.merit));
+            } else if let Some(file) = names::parse(&tags[0].original, None) {
+                longest = longest.max(called(&file.user).map(|tag| tag.merit));
             }
         }
         let shared = shared.and_then(|titles| titles.last().map(|title| title.len()));
-        for (stamps, name) in all.iter_mut().zip(listing.names) {
-            if let Some(known) = stamps
-                .iter()
-                .rfind(|stamp| stated.contains(&name[..stamp.merit]))
-            {
-                *stamps = vec![known.clone()];
+        for (tags, name) in all.iter_mut().zip(listing.names) {
+            if let Some(known) = tags.iter().rfind(|tag| stated.contains(&name[..tag.merit])) {
+                *tags = vec![known.clone()];
             } else if let Some(shared) = shared {
-                stamps.retain(|stamp| stamp.merit <= shared.min(longest.unwrap_or(shared)));
+                tags.retain(|tag| tag.merit <= shared.min(longest.unwrap_or(shared)));
             }
         }
         Ok(all)
@@ -207,7 +199,7 @@ mod tests {
             };
             let read = Blackboard.read(&listing).unwrap();
             assert_eq!(
-                Vec::from_iter(read[0].iter().map(|stamp| stamp.uploader.key())),
+                Vec::from_iter(read[0].iter().map(|tag| tag.uploader.key())),
                 expected
             );
         }

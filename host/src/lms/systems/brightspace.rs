@@ -1,7 +1,7 @@
 //! Brightspace: its download, and the export of its grades.
 
 use super::time::{is_year, runs};
-use super::{About, Holds, Listing, Maximum, Stamp, System, Time, Upload, Uploader};
+use super::{About, Holds, Listing, Maximum, System, Time, Upload, UploadTag, Uploader};
 use crate::lms::identity::{Field, Identity};
 use crate::lms::numbers::is_digits;
 use crate::lms::sheet::Sheet;
@@ -19,15 +19,15 @@ impl System for Brightspace {
         KEY
     }
 
-    fn stamps(&self, name: &str) -> Vec<Stamp> {
-        Vec::from_iter(split(name).map(|(stamp, _)| stamp))
+    fn tags(&self, name: &str) -> Vec<UploadTag> {
+        Vec::from_iter(split(name).map(|(tag, _)| tag))
     }
 
     /// A time that cannot be read matters only where there is another to compare it with.
-    fn read(&self, listing: &Listing) -> Result<Vec<Vec<Stamp>>, String> {
+    fn read(&self, listing: &Listing) -> Result<Vec<Vec<UploadTag>>, String> {
         let mut first = BTreeMap::new();
-        for (stamp, time) in listing.names.iter().filter_map(|name| split(name)) {
-            let other = *first.entry(stamp.uploader.id.clone()).or_insert(time);
+        for (tag, time) in listing.names.iter().filter_map(|name| split(name)) {
+            let other = *first.entry(tag.uploader.id.clone()).or_insert(time);
             let unread = [other, time]
                 .into_iter()
                 .find(|time| Time::in_words(time).is_none());
@@ -36,13 +36,13 @@ impl System for Brightspace {
             {
                 return Err(format!(
                     "{} submitted more than once, and the time \"{unread}\" cannot be read. Set Brightspace's language to English and download again, or unpack the download and remove the earlier files",
-                    stamp.uploader
+                    tag.uploader
                 ));
             }
         }
         let read = |name: &&str| match *name {
-            "index.html" if !first.is_empty() => vec![Stamp::of_own_file()],
-            name => self.stamps(name),
+            "index.html" if !first.is_empty() => vec![UploadTag::of_own_file()],
+            name => self.tags(name),
         };
         Ok(listing.names.iter().map(read).collect())
     }
@@ -158,7 +158,7 @@ impl System for Brightspace {
 
 /// Reads `<id>-<id> - <name> - <time>[ - <file>]`, and gives the time as written too. A student's
 /// number or group may precede the name.
-fn split(name: &str) -> Option<(Stamp, &str)> {
+fn split(name: &str) -> Option<(UploadTag, &str)> {
     let (ids, rest) = name.split_once(BETWEEN)?;
     let (id, folder) = ids.split_once('-')?;
     (is_digits(id, 1..=20) && is_digits(folder, 1..=20)).then_some(())?;
@@ -170,11 +170,11 @@ fn split(name: &str) -> Option<(Stamp, &str)> {
         if time.contains("- ") || numbers.len() < 3 || !numbers.into_iter().any(is_year) {
             return None;
         }
-        let stamp = Stamp {
+        let tag = UploadTag {
             attempt: Time::in_words(time),
-            ..Stamp::new(Uploader::new(KEY, id, rest[..at].trim()), original)
+            ..UploadTag::new(Uploader::new(KEY, id, rest[..at].trim()), original)
         };
-        Some((stamp, time))
+        Some((tag, time))
     })
 }
 

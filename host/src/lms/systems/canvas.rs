@@ -1,6 +1,6 @@
 //! Canvas: its download, its gradebook and its export of a group set.
 
-use super::{About, Holds, Stamp, System, Upload, Uploader, plain, without_brackets};
+use super::{About, Holds, System, Upload, UploadTag, Uploader, plain, without_brackets};
 use crate::lms::identity::{self, Field, Identity};
 use crate::lms::numbers::{Number, is_digits};
 use crate::lms::sheet::{self, Row, Sheet, is_among};
@@ -24,11 +24,11 @@ impl System for Canvas {
     /// `<name>[_LATE]_<user id>_<file id>_<file>`, or `[LATE_]anon_<id>_<file id>_<file>`, or from a
     /// quiz `<name><user id>_question_<id>_<file id>_<file>`. A group's name and a file's may hold
     /// numbers too, but those are shorter than ids.
-    fn stamps(&self, name: &str) -> Vec<Stamp> {
-        let stamp = |id: &str, who: &str, late: bool, rest: &str| {
+    fn tags(&self, name: &str) -> Vec<UploadTag> {
+        let tag = |id: &str, who: &str, late: bool, rest: &str| {
             let (number, original) = rest.split_once('_')?;
             // The second test keeps a dated folder such as fire_2026_03_01 from being a student.
-            (is_number(number) && original.contains(char::is_alphabetic)).then(|| Stamp {
+            (is_number(number) && original.contains(char::is_alphabetic)).then(|| UploadTag {
                 late,
                 number: number.parse().unwrap_or(u64::MAX),
                 merit: if late {
@@ -36,14 +36,14 @@ impl System for Canvas {
                 } else {
                     id.len() + number.len()
                 },
-                ..Stamp::new(Uploader::new(KEY, id, who), &as_first_uploaded(original))
+                ..UploadTag::new(Uploader::new(KEY, id, who), &as_first_uploaded(original))
             })
         };
         let late = name.strip_prefix("LATE_").or(name.strip_prefix("late_"));
         if let Some(rest) = late.unwrap_or(name).strip_prefix(ANONYMOUS)
             && let Some((id, rest)) = rest.split_once('_').filter(|(id, _)| *id != "LATE")
         {
-            return Vec::from_iter(stamp(
+            return Vec::from_iter(tag(
                 &format!("{ANONYMOUS}{id}"),
                 "anonymous",
                 late.is_some(),
@@ -58,10 +58,10 @@ impl System for Canvas {
                     .split_once('_')
                     .filter(|_| id == "question" && unnumbered != who)?
                     .1;
-                return stamp(&who[unnumbered.len()..], unnumbered, false, rest);
+                return tag(&who[unnumbered.len()..], unnumbered, false, rest);
             }
             let late = who.strip_suffix("_LATE").or(who.strip_suffix("_late"));
-            stamp(id, late.unwrap_or(who), late.is_some(), rest)
+            tag(id, late.unwrap_or(who), late.is_some(), rest)
         };
         name.match_indices('_').filter_map(read).collect()
     }

@@ -28,15 +28,61 @@ pub struct About {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Holds {
     Grades,
-    /// With the reason, as in "a total".
-    NoGrades(&'static str),
+    NoGrades(NoMark),
     /// Only its heading and cells can tell.
     Unknown,
 }
 
+/// Why a column is not taken for a mark.
+#[derive(Clone, Copy, PartialEq)]
+pub enum NoMark {
+    Total,
+    NoAssignment,
+    Maximum,
+    Repeat,
+    AboutStudent,
+    BeingFilled,
+    Comments,
+    RowNumbers,
+    Empty,
+    Words,
+    Ids,
+    /// It holds numbers, beside others that state theirs.
+    NoMaximum,
+    Unweighted,
+    UnweightedAndFaulty,
+}
+
+impl NoMark {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Total => "a total",
+            Self::NoAssignment => "not an assignment",
+            Self::Maximum => "a maximum",
+            Self::Repeat => "another view of the same grade",
+            Self::AboutStudent => "about the student",
+            Self::BeingFilled => "the column being filled",
+            Self::Comments => "comments",
+            Self::RowNumbers => "row numbers",
+            Self::Empty => "empty",
+            Self::Words => "words or dates",
+            Self::Ids => "ids",
+            Self::NoMaximum => "no maximum is stated",
+            Self::Unweighted => "not weighted",
+            Self::UnweightedAndFaulty => "not weighted, and not all marks",
+        }
+    }
+}
+
+impl serde::Serialize for NoMark {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.words())
+    }
+}
+
 impl Holds {
-    pub const TOTAL: Self = Self::NoGrades("a total");
-    pub const NO_ASSIGNMENT: Self = Self::NoGrades("not an assignment");
+    pub const TOTAL: Self = Self::NoGrades(NoMark::Total);
+    pub const NO_ASSIGNMENT: Self = Self::NoGrades(NoMark::NoAssignment);
 }
 
 #[derive(Clone)]
@@ -70,7 +116,7 @@ impl About {
             .filter(|&column| is_among(&sheet.headings[column], MAXIMUM))
         {
             let first = sheet.filled(column).next().unwrap_or_default();
-            columns[column].holds = Holds::NoGrades("a maximum");
+            columns[column].holds = Holds::NoGrades(NoMark::Maximum);
             if column > 0 && sheet.holds_only(column, |cell| cell == first) {
                 columns[column - 1].maximum = Maximum::in_column(sheet, column);
             }

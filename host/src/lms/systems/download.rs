@@ -22,7 +22,7 @@ pub struct Uploader {
 
 /// One way to read a name in a download.
 #[derive(Clone, Debug, Default)]
-pub struct Stamp {
+pub struct UploadTag {
     pub uploader: Uploader,
     /// Whose work it is, where the download lists them.
     pub people: Vec<Identity>,
@@ -53,7 +53,7 @@ pub struct Status {
     pub is_draft: bool,
 }
 
-impl Stamp {
+impl UploadTag {
     pub fn new(uploader: Uploader, original: &str) -> Self {
         Self {
             uploader,

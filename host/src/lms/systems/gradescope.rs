@@ -1,6 +1,6 @@
 //! Gradescope: its export of submissions, and its files of grades.
 
-use super::{About, Holds, Listing, Maximum, Stamp, System, Time, Upload, Uploader};
+use super::{About, Holds, Listing, Maximum, System, Time, Upload, UploadTag, Uploader};
 use crate::lms::identity::{Field, Identity};
 use crate::lms::sheet::{Sheet, plain};
 use crate::text;
@@ -29,10 +29,10 @@ impl System for Gradescope {
     }
 
     /// The folders are numbered, and the metadata says whose each is.
-    fn read(&self, listing: &Listing) -> Result<Vec<Vec<Stamp>>, String> {
-        let mut stamps = vec![Vec::new(); listing.names.len()];
+    fn read(&self, listing: &Listing) -> Result<Vec<Vec<UploadTag>>, String> {
+        let mut tags = vec![Vec::new(); listing.names.len()];
         let Some(at) = listing.names.iter().position(|name| *name == METADATA) else {
-            return Ok(stamps);
+            return Ok(tags);
         };
         let yaml = (listing.text)(at).map_err(|problem| {
             format!("{METADATA} is not read, since {problem}. Unpack the export, and remove the results from that file")
@@ -52,11 +52,11 @@ impl System for Gradescope {
                 "{METADATA} names no submitters. Export the submissions again"
             ));
         }
-        for (stamps, name) in stamps.iter_mut().zip(listing.names) {
-            let mut stamp = submissions.remove(*name).unwrap_or_default();
-            stamp.people.retain(|who| !who.label().is_empty());
-            stamp.people.sort_by(|a, b| a.label().cmp(b.label()));
-            let Some(first) = stamp.people.first() else {
+        for (tags, name) in tags.iter_mut().zip(listing.names) {
+            let mut tag = submissions.remove(*name).unwrap_or_default();
+            tag.people.retain(|who| !who.label().is_empty());
+            tag.people.sort_by(|a, b| a.label().cmp(b.label()));
+            let Some(first) = tag.people.first() else {
                 continue;
             };
             // The folder's number changes with each resubmission, so it cannot be the id.
@@ -65,13 +65,13 @@ impl System for Gradescope {
             } else {
                 &first.email
             };
-            let names = stamp.people.iter().map(|who| &who.name);
-            stamp.uploader =
+            let names = tag.people.iter().map(|who| &who.name);
+            tag.uploader =
                 Uploader::new(KEY, id, &text::list(names.filter(|name| !name.is_empty())));
-            stamps.push(stamp);
+            tags.push(tag);
         }
-        stamps[at] = vec![Stamp::of_own_file()];
-        Ok(stamps)
+        tags[at] = vec![UploadTag::of_own_file()];
+        Ok(tags)
     }
 
     fn team_names<'a>(&self, _: &'a Uploader) -> Vec<&'a str> {
@@ -148,7 +148,7 @@ struct Level {
 
 /// Each folder's submission. It is read as a stream, and takes nothing from `:history:` or from
 /// what an autograder printed.
-fn read_metadata(yaml: &str) -> Result<BTreeMap<String, Stamp>, String> {
+fn read_metadata(yaml: &str) -> Result<BTreeMap<String, UploadTag>, String> {
     // Ruby closes a quoted text that ends in a newline at the margin, which strict YAML forbids.
     let margin = " ".repeat(20);
     let lines = yaml
@@ -159,97 +159,115 @@ fn read_metadata(yaml: &str) -> Result<BTreeMap<String, Stamp>, String> {
         signs.set(signs.get() + usize::from(",[]{}:?&*!\"'".contains(*c)));
         signs.get() <= MAX_SIGNS_IN_ONE_VALUE
     });
-    let mut submissions: BTreeMap<String, Stamp> = BTreeMap::new();
-    let mut anchors: BTreeMap<usize, String> = BTreeMap::new();
-    let mut open: Vec<Level> = Vec::new();
+    let mut metadata = Metadata::default();
     for event in Parser::new_from_iter(chars) {
         if signs.take() > MAX_SIGNS_IN_ONE_VALUE {
             return Err(format!(
                 "one value has more than the limit of {MAX_SIGNS_IN_ONE_VALUE} commas, quotes and brackets"
             ));
-        } else if open.len() > MAX_DEPTH {
-            return Err(format!(
-                "it is nested more than the limit of {MAX_DEPTH} deep"
-            ));
-        } else if submissions.len().max(anchors.len()) > MAX_KEPT {
-            return Err(format!(
-                "it has more than the limit of {MAX_KEPT} submissions or anchors"
-            ));
         }
+        metadata.check_size()?;
         let (event, span) = event.map_err(|error| error.to_string())?;
-        let path: Vec<&str> = open
-            .iter()
-            .take(5)
-            .map(|level| level.key.as_deref().unwrap_or_default())
-            .collect();
-        let value = match event {
-            Event::MappingStart(anchor, ..) | Event::SequenceStart(anchor, ..) => {
-                anchors.insert(anchor, String::new());
-                if let [folder, "submitters", ""] = path[..] {
-                    let people = &mut submissions.entry(folder.into()).or_default().people;
-                    people.push(Identity::default());
-                    if people.len() > MAX_SUBMITTERS {
-                        return Err(format!(
-                            "line {} has more than {MAX_SUBMITTERS} submitters",
-                            span.start.line()
-                        ));
-                    }
-                }
-                open.push(Level {
-                    is_mapping: matches!(event, Event::MappingStart(..)),
-                    key: None,
-                });
-                continue;
-            }
-            Event::MappingEnd | Event::SequenceEnd => {
-                open.pop();
-                open.last_mut()
-                    .into_iter()
-                    .for_each(|level| level.key = None);
-                continue;
-            }
+        match event {
+            Event::MappingStart(anchor, ..) => metadata.enter(true, anchor, span.start.line())?,
+            Event::SequenceStart(anchor, ..) => metadata.enter(false, anchor, span.start.line())?,
+            Event::MappingEnd | Event::SequenceEnd => metadata.leave(),
             Event::Scalar(value, _, anchor, _) => {
                 let is_absent = value.len() > MAX_VALUE_BYTES || matches!(&*value, "~" | "null");
-                let value = if is_absent {
-                    String::new()
-                } else {
-                    value.into_owned()
-                };
-                anchors.insert(anchor, value.clone());
-                value
+                let value = if is_absent { "" } else { &value };
+                metadata.anchors.insert(anchor, value.into());
+                metadata.take(value);
             }
-            Event::Alias(anchor) => anchors.get(&anchor).cloned().unwrap_or_default(),
-            _ => continue,
-        };
-        match path[..] {
+            Event::Alias(anchor) => {
+                let value = metadata.anchors.get(&anchor).cloned();
+                metadata.take(&value.unwrap_or_default());
+            }
+            _ => {}
+        }
+    }
+    Ok(metadata.submissions)
+}
+
+/// What has been read of the file so far.
+#[derive(Default)]
+struct Metadata {
+    submissions: BTreeMap<String, UploadTag>,
+    anchors: BTreeMap<usize, String>,
+    open: Vec<Level>,
+}
+
+impl Metadata {
+    fn check_size(&self) -> Result<(), String> {
+        if self.open.len() > MAX_DEPTH {
+            Err(format!(
+                "it is nested more than the limit of {MAX_DEPTH} deep"
+            ))
+        } else if self.submissions.len().max(self.anchors.len()) > MAX_KEPT {
+            Err(format!(
+                "it has more than the limit of {MAX_KEPT} submissions or anchors"
+            ))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn enter(&mut self, is_mapping: bool, anchor: usize, line: usize) -> Result<(), String> {
+        self.anchors.insert(anchor, String::new());
+        if let [folder, "submitters", ""] = path(&self.open)[..] {
+            let people = &mut self.submissions.entry(folder.into()).or_default().people;
+            people.push(Identity::default());
+            if people.len() > MAX_SUBMITTERS {
+                return Err(format!(
+                    "line {line} has more than {MAX_SUBMITTERS} submitters"
+                ));
+            }
+        }
+        self.open.push(Level {
+            is_mapping,
+            key: None,
+        });
+        Ok(())
+    }
+
+    fn leave(&mut self) {
+        self.open.pop();
+        if let Some(level) = self.open.last_mut() {
+            level.key = None;
+        }
+    }
+
+    /// A key, or the value of the last one.
+    fn take(&mut self, value: &str) {
+        match path(&self.open)[..] {
             [folder, "created_at"] => {
-                submissions.entry(folder.into()).or_default().attempt = Time::read(&value)
+                self.submissions.entry(folder.into()).or_default().attempt = Time::read(value)
             }
             [folder, "submitters", "", key] => {
-                let who = submissions
-                    .get_mut(folder)
-                    .and_then(|submission| submission.people.last_mut());
-                let fields = [
-                    ("name", Field::Name),
-                    ("sid", Field::Number),
-                    ("email", Field::Email),
-                ];
-                if let Some((who, (_, field))) =
-                    who.zip(fields.into_iter().find(|field| field.0 == key))
-                {
-                    who.learn(field, &value);
+                let submission = self.submissions.get_mut(folder);
+                match (submission.and_then(|one| one.people.last_mut()), key) {
+                    (Some(who), "name") => who.learn(Field::Name, value),
+                    (Some(who), "sid") => who.learn(Field::Number, value),
+                    (Some(who), "email") => who.learn(Field::Email, value),
+                    _ => {}
                 }
             }
             _ => {}
         }
-        if let Some(level) = open.last_mut().filter(|level| level.is_mapping) {
-            level.key = level
-                .key
-                .is_none()
-                .then(|| value.trim_start_matches(':').to_owned());
+        if let Some(level) = self.open.last_mut().filter(|level| level.is_mapping) {
+            level.key = match level.key {
+                Some(_) => None,
+                None => Some(value.trim_start_matches(':').to_owned()),
+            };
         }
     }
-    Ok(submissions)
+}
+
+/// The keys of the outermost few levels. A list has an empty one.
+fn path(open: &[Level]) -> Vec<&str> {
+    let levels = open.iter().take(5);
+    levels
+        .map(|level| level.key.as_deref().unwrap_or_default())
+        .collect()
 }
 
 #[cfg(test)]

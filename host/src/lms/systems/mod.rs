@@ -11,8 +11,10 @@ mod moodle;
 mod plain;
 mod time;
 
-pub use column::{About, Holds, Maximum, is_time, is_total, split_maximum, without_brackets};
-pub use download::{Listing, Stamp, Status, Uploader};
+pub use column::{
+    About, Holds, Maximum, NoMark, is_time, is_total, split_maximum, without_brackets,
+};
+pub use download::{Listing, Status, UploadTag, Uploader};
 pub use github::KEY as GITHUB;
 pub use gradescope::{MAX_METADATA_BYTES, METADATA};
 pub use plain::is_labelled;
@@ -38,13 +40,13 @@ pub trait System {
     fn key(&self) -> &'static str;
 
     /// Each way in which it could have written this name, from the left. The roster picks among them.
-    fn stamps(&self, _name: &str) -> Vec<Stamp> {
+    fn tags(&self, _name: &str) -> Vec<UploadTag> {
         Vec::new()
     }
 
-    /// [`System::stamps`] for each name in a folder, with what the rest of the folder adds.
-    fn read(&self, listing: &Listing) -> Result<Vec<Vec<Stamp>>, String> {
-        Ok(listing.names.iter().map(|name| self.stamps(name)).collect())
+    /// [`System::tags`] for each name in a folder, with what the rest of the folder adds.
+    fn read(&self, listing: &Listing) -> Result<Vec<Vec<UploadTag>>, String> {
+        Ok(listing.names.iter().map(|name| self.tags(name)).collect())
     }
 
     /// What an uploader's name and id say of who they are.
@@ -175,29 +177,23 @@ pub fn author_of(sheet: &Sheet) -> &'static dyn System {
 }
 
 /// The likeliest reading of a name by itself.
-pub fn stamp(name: &str) -> Option<Stamp> {
-    let likeliest = |system: &&dyn System| {
-        system
-            .stamps(name)
-            .into_iter()
-            .max_by_key(|stamp| stamp.merit)
-    };
+pub fn tag(name: &str) -> Option<UploadTag> {
+    let likeliest =
+        |system: &&dyn System| system.tags(name).into_iter().max_by_key(|tag| tag.merit);
     ALL.iter().find_map(likeliest)
 }
 
 /// The readings of each name in a folder. The system that most of them fit comes first. Otherwise a
 /// student on Canvas could pass for another on Blackboard, by what they call a file.
-pub fn read(listing: &Listing) -> Result<Vec<Vec<Stamp>>, String> {
+pub fn read(listing: &Listing) -> Result<Vec<Vec<UploadTag>>, String> {
     let by_system = ALL.iter().map(|system| system.read(listing));
     let mut by_system = by_system.collect::<Result<Vec<_>, _>>()?;
-    by_system.sort_by_key(|names| names.iter().filter(|stamps| stamps.is_empty()).count());
+    by_system.sort_by_key(|names| names.iter().filter(|tags| tags.is_empty()).count());
     let first = |at: usize| {
         let mut readings = by_system
             .iter_mut()
             .map(|names| std::mem::take(&mut names[at]));
-        readings
-            .find(|stamps| !stamps.is_empty())
-            .unwrap_or_default()
+        readings.find(|tags| !tags.is_empty()).unwrap_or_default()
     };
     Ok((0..listing.names.len()).map(first).collect())
 }
@@ -272,13 +268,13 @@ mod tests {
                 "brightspace|9001 - Al Bo (5)||@|",
             ),
         ] {
-            let Stamp {
+            let UploadTag {
                 uploader,
                 late,
                 attempt,
                 original,
                 ..
-            } = stamp(&name.replace('@', time)).unwrap();
+            } = tag(&name.replace('@', time)).unwrap();
             let attempt = attempt.map_or(String::new(), |time| time.to_string());
             let late = if late { "late" } else { "" };
             assert_eq!(
@@ -295,7 +291,7 @@ mod tests {
             "ann_backup_2026-03-01-10-00-00",
             "1-2 - notes - draft",
         ] {
-            assert!(stamp(name).is_none(), "{name}");
+            assert!(tag(name).is_none(), "{name}");
         }
     }
 }

@@ -3,7 +3,7 @@
 //! Every heading is translated, so its tables are known by their shape.
 
 use super::{
-    About, Holds, Maximum, Stamp, Status, System, Time, Upload, Uploader, is_time, is_total,
+    About, Holds, Maximum, Status, System, Time, Upload, UploadTag, Uploader, is_time, is_total,
     without_brackets,
 };
 use crate::lms::identity::{self, Field, Identity};
@@ -27,14 +27,14 @@ impl System for Moodle {
     }
 
     /// `<name>_<id>_assignsubmission_file[_<file>]`. The default group has no id.
-    fn stamps(&self, name: &str) -> Vec<Stamp> {
+    fn tags(&self, name: &str) -> Vec<UploadTag> {
         let Some((who, rest)) = name.split_once("_assignsubmission_") else {
             return Vec::new();
         };
         let (name, id) = who.rsplit_once('_').unwrap_or((who, ""));
         let original = rest.split_once('_').unwrap_or_default().1;
-        let stamp = Stamp::new(Uploader::new(KEY, id, name), original);
-        Vec::from_iter(is_digits(id, 0..=usize::MAX).then_some(stamp))
+        let tag = UploadTag::new(Uploader::new(KEY, id, name), original);
+        Vec::from_iter(is_digits(id, 0..=usize::MAX).then_some(tag))
     }
 
     fn identity(&self, uploader: &Uploader) -> Identity {
@@ -306,7 +306,7 @@ fn describe_export(sheet: &Sheet, columns: &mut [About]) {
         about.title = (*title).into();
         about.is_second_choice = is_repeat || !is_among(kind, ASSIGNMENT);
         about.holds = match kind.is_empty() {
-            _ if is_repeat => Holds::NoGrades("another view of the same grade"),
+            _ if is_repeat => Holds::NoGrades(super::NoMark::Repeat),
             true if is_total(title) || last == Some(item) => Holds::TOTAL,
             true => Holds::Unknown,
             false => Holds::Grades,

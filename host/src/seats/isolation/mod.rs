@@ -41,10 +41,10 @@ pub struct RunOptions {
     /// Given each player's name, role and output as it is printed.
     pub echo: Option<Echo>,
     /// Given each player's name, the step, the instance and the question, just before it is put.
-    pub onlooker: Option<Onlooker>,
+    pub on_question: Option<QuestionHook>,
     /// Told of a plugin in a child process during and after each call that is not quick. An error
     /// gives the game up.
-    pub overseer: Option<Overseer>,
+    pub on_slow_call: Option<SlowCallHook>,
 }
 
 /// How a plugin has spent its time in a game that is in progress.
@@ -57,8 +57,8 @@ pub struct Spending<'a> {
     pub game_time: Option<Duration>,
 }
 
-pub type Onlooker = Arc<dyn Fn(&str, u32, u32, &Ask) + Send + Sync>;
-pub type Overseer = Arc<dyn Fn(&Spending) -> Result<()> + Send + Sync>;
+pub type QuestionHook = Arc<dyn Fn(&str, u32, u32, &Ask) + Send + Sync>;
+pub type SlowCallHook = Arc<dyn Fn(&Spending) -> Result<()> + Send + Sync>;
 pub type Echo = Arc<dyn Fn(&str, Role, &Printed) + Send + Sync>;
 
 /// The real standard output, once it has been moved out of the reach of plugins inside this process.
@@ -82,8 +82,8 @@ impl RunOptions {
             limits,
             output_cap,
             echo: None,
-            onlooker: None,
-            overseer: None,
+            on_question: None,
+            on_slow_call: None,
         })
     }
 }

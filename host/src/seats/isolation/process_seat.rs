@@ -4,12 +4,12 @@ use super::clock::{Call, Clock, TICK};
 use super::entrant::Library;
 use super::explain::{self, Doing};
 use super::protection::require_room;
-use super::protocol::{Outcome, QUICK, Reply, Request, runs_on};
+use super::protocol::{QUICK, Reply, Request, Response, runs_on};
 use super::transcript::Transcript;
 use super::{Entrant, LOAD_TIME, RunOptions, Spending};
 use crate::base::error::{Error, Result};
 use crate::seats::{Conduct, Fault, Printed, Role, Seat, Stop};
-use crate::system::{self, Child, Event, Launcher, MAX_OUTPUT_BYTES, Refused};
+use crate::system::{self, Child, Event, Launcher, MAX_OUTPUT_BYTES, Refused, Usage};
 use plugin_api::abi::{Answer, Ask};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -49,21 +49,20 @@ impl<'a> ProcessSeat<'a> {
         library: &'a Library,
         game_time: Option<Duration>,
     ) -> Self {
-        let (running, refused, conduct) = (None, None, Conduct::default());
         Self {
             options,
             launcher,
             entrant,
             library,
             game_time,
-            running,
+            running: None,
             ahead: None,
             is_quick: false,
-            conduct,
+            conduct: Conduct::default(),
             long_calls: Duration::ZERO,
             transcript: Transcript::new(options.output_cap),
             overflowed: None,
-            refused,
+            refused: None,
             buffer: Vec::new(),
         }
     }
@@ -99,7 +98,7 @@ impl<'a> ProcessSeat<'a> {
         require_room(&self.options.limits)?;
         let quiet = RunOptions {
             echo: None,
-            overseer: None,
+            on_slow_call: None,
             ..self.options.clone()
         };
         let mut trial = ProcessSeat::new(&quiet, self.launcher, self.entrant, self.library, None);
@@ -157,18 +156,43 @@ impl<'a> ProcessSeat<'a> {
     }
 
     fn exchange(&mut self, step: u32, request: Request, doing: Doing) -> Result<Answer, Stop> {
-        let (move_time, game_time) = (self.options.limits.move_time, self.game_time);
-        let limit = match doing {
-            Doing::Loading(_) => move_time.and(Some(LOAD_TIME)),
-            _ => move_time,
-        };
-        let within_limits = |charge: Duration, total: Duration| match (limit, game_time) {
-            (Some(limit), _) if charge > limit => Err(doing.too_slow(limit)),
-            (_, Some(limit)) if total > limit => Err(doing.too_slow_in_total(limit)),
-            _ => Ok(()),
-        };
+        let mut call = self.send(request, doing)?;
+        loop {
+            let child = &mut self.running.as_mut().ok_or_else(Fault::garbled)?.child;
+            let mut event = child.receive(TICK, &mut self.buffer);
+            let mut reading = None;
+            if matches!(event, Ok(Event::Nothing)) {
+                // A reading counts only if the call was still unanswered after it was taken.
+                // Otherwise the child's wait for its next request would pass for sleep.
+                reading = Some((Instant::now(), child.usage()));
+                event = child.receive(Duration::ZERO, &mut self.buffer);
+            }
+            match event {
+                Ok(Event::Reply) => return self.take_reply(call, step, doing),
+                Ok(Event::Ended(ending)) => {
+                    let memory =
+                        system::plugins_have_a_memory_cap().then_some(self.options.limits.memory);
+                    let runtime = self.library.program.runtime;
+                    return Err(doing
+                        .ended(runtime, ending, &child.last_words(), memory)
+                        .into());
+                }
+                Ok(Event::Nothing) => {
+                    let (now, usage) = reading.unwrap_or((Instant::now(), None));
+                    self.look_in(&mut call, now, usage, step, doing)?;
+                }
+                Err(cause) => return Err(self.host_failure(&cause).into()),
+            }
+        }
+    }
+
+    /// Sends the request, unless the child has it already, and lets the child run.
+    #[inline]
+    fn send(&mut self, request: Request, doing: Doing) -> Result<Call, Stop> {
         let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
-        if let Some(call) = self.ahead.as_mut().filter(|_| child.is_paused()) {
+        if let Some(call) = &mut self.ahead
+            && child.is_paused()
+        {
             call.note_pause();
         }
         let mut call = self.ahead.take().unwrap_or_else(|| {
@@ -178,70 +202,69 @@ impl<'a> ProcessSeat<'a> {
         });
         child.resume();
         call.watch(Instant::now(), || child.usage());
-        loop {
-            let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
-            let mut event = child.receive(TICK, &mut self.buffer);
-            let mut reading = None;
-            if matches!(event, Ok(Event::Nothing)) {
-                // A reading counts only if the call was still unanswered after it was taken.
-                // Otherwise the child's wait for its next request would pass for sleep.
-                reading = Some((Instant::now(), child.usage()));
-                event = child.receive(Duration::ZERO, &mut self.buffer);
+        Ok(call)
+    }
+
+    /// Reads the reply in the buffer, and charges for the call.
+    #[inline]
+    fn take_reply(&mut self, call: Call, step: u32, doing: Doing) -> Result<Answer, Stop> {
+        let reply = Reply::decode(&self.buffer).ok_or_else(Fault::garbled)?;
+        let answer = answer_in(reply.response, doing)?;
+        self.is_quick = reply.took < QUICK;
+        let (now, limit) = (Instant::now(), self.limit(doing));
+        let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
+        let charge = match doing {
+            Doing::Answering(ask) if runs_on(ask, &answer, reply.took).is_some() => {
+                let (charge, next) = clock.run_on(call, now, reply.took);
+                self.ahead = Some(next);
+                charge
             }
-            match (event, reading) {
-                (Ok(Event::Reply), _) => {
-                    let reply = Reply::decode(&self.buffer).ok_or_else(Fault::garbled)?;
-                    let answer = match (reply.outcome, doing) {
-                        (Outcome::Done(answer), _) => answer,
-                        (Outcome::Failed(failure), _) => return Err(doing.failed(&failure).into()),
-                        (Outcome::NotOpened(reason), Doing::Loading(file)) => {
-                            return Err(explain::not_opened(file, &reason).into());
-                        }
-                        (Outcome::Incompatible(how), Doing::Loading(file)) => {
-                            return Err(explain::incompatible(file, &how).into());
-                        }
-                        _ => return Err(Fault::garbled().into()),
-                    };
-                    self.is_quick = reply.took < QUICK;
-                    let now = Instant::now();
-                    let charge = match doing {
-                        Doing::Answering(ask) if runs_on(ask, &answer, reply.took).is_some() => {
-                            let (charge, next) = clock.run_on(call, now, reply.took);
-                            self.ahead = Some(next);
-                            charge
-                        }
-                        _ => clock.end(call, now, reply.took, limit, || child.usage()),
-                    };
-                    let total = clock.total();
-                    self.note_time(step, doing, charge, total);
-                    within_limits(charge, total)?;
-                    if charge >= QUICK {
-                        self.long_calls += charge;
-                        self.tell_overseer(step, self.long_calls)?;
-                    }
-                    return Ok(answer);
-                }
-                (Ok(Event::Ended(ending)), _) => {
-                    let memory =
-                        system::plugins_have_a_memory_cap().then_some(self.options.limits.memory);
-                    let runtime = self.library.program.runtime;
-                    return Err(doing
-                        .ended(runtime, ending, &child.last_words(), memory)
-                        .into());
-                }
-                (Ok(Event::Nothing), reading) => {
-                    let (now, usage) = reading.unwrap_or((Instant::now(), None));
-                    let charge = clock.look(&mut call, now, usage);
-                    let total = clock.total() + charge;
-                    // An opponent that computes out of turn would take half of this core.
-                    child.pause_others();
-                    self.note_time(step, doing, charge, total);
-                    self.hear(step);
-                    within_limits(charge, total)?;
-                    self.tell_overseer(step, self.long_calls + charge)?;
-                }
-                (Err(cause), _) => return Err(self.host_failure(&cause).into()),
-            }
+            _ => clock.end(call, now, reply.took, limit, || child.usage()),
+        };
+        let total = clock.total();
+        self.note_time(step, doing, charge, total);
+        self.check_limits(doing, charge, total)?;
+        if charge >= QUICK {
+            self.long_calls += charge;
+            self.report_slow_call(step, self.long_calls)?;
+        }
+        Ok(answer)
+    }
+
+    /// Charges for a call that was still unanswered after `usage` was read.
+    fn look_in(
+        &mut self,
+        call: &mut Call,
+        now: Instant,
+        usage: Option<Usage>,
+        step: u32,
+        doing: Doing,
+    ) -> Result<(), Stop> {
+        let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
+        let charge = clock.look(call, now, usage);
+        let total = clock.total() + charge;
+        // An opponent that computes out of turn would take half of this core.
+        child.pause_others();
+        self.note_time(step, doing, charge, total);
+        self.hear(step);
+        self.check_limits(doing, charge, total)?;
+        Ok(self.report_slow_call(step, self.long_calls + charge)?)
+    }
+
+    /// For one call.
+    fn limit(&self, doing: Doing) -> Option<Duration> {
+        let move_time = self.options.limits.move_time;
+        match doing {
+            Doing::Loading(_) => move_time.and(Some(LOAD_TIME)),
+            _ => move_time,
+        }
+    }
+
+    fn check_limits(&self, doing: Doing, charge: Duration, total: Duration) -> Result<(), Fault> {
+        match (self.limit(doing), self.game_time) {
+            (Some(limit), _) if charge > limit => Err(doing.too_slow(limit)),
+            (_, Some(limit)) if total > limit => Err(doing.too_slow_in_total(limit)),
+            _ => Ok(()),
         }
     }
 
@@ -255,16 +278,19 @@ impl<'a> ProcessSeat<'a> {
         }
     }
 
-    fn tell_overseer(&self, step: u32, long_calls: Duration) -> Result<()> {
-        self.options.overseer.as_ref().map_or(Ok(()), |overseer| {
-            overseer(&Spending {
-                entrant: self.entrant,
-                step,
-                conduct: &self.conduct,
-                long_calls,
-                game_time: self.game_time,
+    fn report_slow_call(&self, step: u32, long_calls: Duration) -> Result<()> {
+        self.options
+            .on_slow_call
+            .as_ref()
+            .map_or(Ok(()), |on_slow_call| {
+                on_slow_call(&Spending {
+                    entrant: self.entrant,
+                    step,
+                    conduct: &self.conduct,
+                    long_calls,
+                    game_time: self.game_time,
+                })
             })
-        })
     }
 
     /// Files whatever the plugin has printed under this step.
@@ -310,6 +336,20 @@ impl<'a> ProcessSeat<'a> {
             "cannot run {}: {cause}. Nobody forfeits for this. {advice}",
             self.library.program.file
         ))
+    }
+}
+
+fn answer_in(response: Response, doing: Doing) -> Result<Answer, Fault> {
+    match (response, doing) {
+        (Response::Done(answer), _) => Ok(answer),
+        (Response::Failed(failure), _) => Err(doing.failed(&failure)),
+        (Response::NotOpened(reason), Doing::Loading(file)) => {
+            Err(explain::not_opened(file, &reason))
+        }
+        (Response::Incompatible(how), Doing::Loading(file)) => {
+            Err(explain::incompatible(file, &how))
+        }
+        _ => Err(Fault::garbled()),
     }
 }
 

@@ -32,11 +32,11 @@ pub enum Request {
 pub struct Reply {
     /// By the child's own clock.
     pub took: Duration,
-    pub outcome: Outcome,
+    pub response: Response,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum Response {
     Done(Answer),
     Failed(Failure),
     /// The system's reason.
@@ -120,8 +120,8 @@ impl Reply {
     pub fn encode(&self, bytes: &mut Vec<u8>) {
         bytes.clear();
         bytes.extend(nanos(self.took).to_le_bytes());
-        let (tag, text) = match &self.outcome {
-            Outcome::Done(answer) => {
+        let (tag, text) = match &self.response {
+            Response::Done(answer) => {
                 bytes.push(1);
                 return bytes.extend(
                     [
@@ -132,10 +132,10 @@ impl Reply {
                     .as_flattened(),
                 );
             }
-            Outcome::Failed(Failure::Panicked(text)) => (2, text),
-            Outcome::NotOpened(text) => (3, text),
-            Outcome::Incompatible(text) => (4, text),
-            Outcome::Failed(Failure::Illegal(text)) => (5, text),
+            Response::Failed(Failure::Panicked(text)) => (2, text),
+            Response::NotOpened(text) => (3, text),
+            Response::Incompatible(text) => (4, text),
+            Response::Failed(Failure::Illegal(text)) => (5, text),
         };
         bytes.push(tag);
         bytes.extend(text.as_bytes());
@@ -149,19 +149,19 @@ impl Reply {
         let [tag] = fields.take()?;
         let text =
             |fields: Fields| crate::text::harmless(&String::from_utf8_lossy(fields.0)).into_owned();
-        let outcome = match tag {
-            1 if fields.0.len() == 12 => Outcome::Done(Answer {
+        let response = match tag {
+            1 if fields.0.len() == 12 => Response::Done(Answer {
                 value: fields.u32()?,
                 x: fields.u32()? as i32,
                 y: fields.u32()? as i32,
             }),
-            2 => Outcome::Failed(Failure::Panicked(text(fields))),
-            3 => Outcome::NotOpened(text(fields)),
-            4 => Outcome::Incompatible(text(fields)),
-            5 => Outcome::Failed(Failure::Illegal(text(fields))),
+            2 => Response::Failed(Failure::Panicked(text(fields))),
+            3 => Response::NotOpened(text(fields)),
+            4 => Response::Incompatible(text(fields)),
+            5 => Response::Failed(Failure::Illegal(text(fields))),
             _ => return None,
         };
-        Some(Self { took, outcome })
+        Some(Self { took, response })
     }
 }
 
@@ -225,7 +225,7 @@ mod tests {
             bytes.truncate(cut);
             match Reply::decode(&bytes) {
                 None => prop_assert!(bytes.len() < 9 || !(1..=5).contains(&tag) || (tag == 1 && bytes.len() != 21)),
-                Some(Reply { outcome: Outcome::Failed(Failure::Panicked(text) | Failure::Illegal(text)) | Outcome::NotOpened(text) | Outcome::Incompatible(text), .. }) => {
+                Some(Reply { response: Response::Failed(Failure::Panicked(text) | Failure::Illegal(text)) | Response::NotOpened(text) | Response::Incompatible(text), .. }) => {
                     prop_assert!(text.chars().all(|c| !c.is_control() || c == '\n' || c == '\t'));
                 }
                 Some(reply) => {

@@ -4,7 +4,7 @@ use super::entrant::{Person, Player};
 use super::process_seat::ProcessSeat;
 use super::thread_seat::{self, ThreadSeat};
 use super::watchdog::Watch;
-use super::{Entrant, Isolation, LOAD_TIME, Onlooker, Referee, RunOptions, Session, explain};
+use super::{Entrant, Isolation, LOAD_TIME, QuestionHook, Referee, RunOptions, Session, explain};
 use crate::base::error::Result;
 use crate::seats::{Conduct, Fault, Forfeit, HouseSeat, Role, Seat, Stop};
 use crate::system::Launcher;
@@ -49,8 +49,8 @@ impl Seating {
     }
 
     /// Whether anyone is told of each question.
-    pub fn has_onlooker(&self) -> bool {
-        self.options.onlooker.is_some()
+    pub fn reports_questions(&self) -> bool {
+        self.options.on_question.is_some()
     }
 
     /// A seat for one game. `usual_game_time` holds unless the user chose another.
@@ -93,7 +93,7 @@ impl Seating {
         Ok(AnySeat {
             kind,
             name: &entrant.name,
-            onlooker: options.onlooker.as_ref(),
+            on_question: options.on_question.as_ref(),
         })
     }
 }
@@ -102,7 +102,7 @@ impl Seating {
 pub struct AnySeat<'a> {
     kind: SeatKind<'a>,
     name: &'a str,
-    onlooker: Option<&'a Onlooker>,
+    on_question: Option<&'a QuestionHook>,
 }
 
 enum SeatKind<'a> {
@@ -143,8 +143,8 @@ impl Seat for AnySeat<'_> {
 
     #[inline]
     fn ask(&mut self, step: u32, instance: u32, ask: &Ask) -> Result<Answer, Stop> {
-        if let Some(onlooker) = self.onlooker {
-            onlooker(self.name, step, instance, ask);
+        if let Some(on_question) = self.on_question {
+            on_question(self.name, step, instance, ask);
         }
         match &mut self.kind {
             SeatKind::Person(person) => person(step, ask),

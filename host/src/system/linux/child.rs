@@ -83,7 +83,7 @@ impl ConfinedChild<'_> {
 impl Child for ConfinedChild<'_> {
     fn send(&mut self, request: &[u8; REQUEST_BYTES], attached: &[u8]) {
         let launcher = self.launcher;
-        self.may_yield = launcher.ration.allows(launcher.seats());
+        self.may_yield = launcher.yield_budget.allows(launcher.seats());
         self.template.mailbox.child_may_yield.set(self.may_yield);
         self.template.mailbox.post_request(request, attached);
         self.template.child_is_idle.set(false);
@@ -94,7 +94,7 @@ impl Child for ConfinedChild<'_> {
             self.launcher.let_the_idle_sleep();
             let since = Instant::now();
             turns::yield_until(|| self.has_reply(), rustix::thread::sched_yield);
-            self.launcher.ration.spend(since);
+            self.launcher.yield_budget.spend(since);
         }
         if !self.has_reply() {
             self.sleep_until_reply(wait);

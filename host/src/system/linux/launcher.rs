@@ -3,7 +3,7 @@
 use super::cores::Core;
 use super::mailbox::Mapping;
 use super::template::{CANNOT_CONFINE, MODE, OLD_LIBC_MODE, READY};
-use super::turns::Ration;
+use super::turns::YieldBudget;
 use crate::system::STACK_BYTES;
 use rustix::net::{
     self, AddressFamily, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
@@ -27,7 +27,7 @@ pub struct Launcher {
     memory: u64,
     core: OnceCell<Option<Core>>,
     templates: RefCell<Vec<Rc<Template>>>,
-    pub(super) ration: Ration,
+    pub(super) yield_budget: YieldBudget,
 }
 
 impl Launcher {
@@ -36,7 +36,7 @@ impl Launcher {
             memory,
             core: OnceCell::new(),
             templates: RefCell::default(),
-            ration: Ration::default(),
+            yield_budget: YieldBudget::default(),
         }
     }
 

@@ -7,7 +7,7 @@
 //! cannot be chosen, and some turns are idle. Either way only speed depends on it.
 //!
 //! On a busy core a yield hands a whole slice to some other program instead. So the time lost in long
-//! yields is rationed, and while the ration is spent everyone sleeps.
+//! yields has a budget, and while that is spent everyone sleeps.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
@@ -41,14 +41,14 @@ pub fn yield_until(done: impl Fn() -> bool, give_way: impl Fn()) {
 
 /// One thread's allowance of time lost in long yields.
 #[derive(Default)]
-pub struct Ration {
+pub struct YieldBudget {
     /// When the time lost so far will have been paid for.
     paid_at: Cell<Option<Instant>>,
     /// The slice that this thread has asked for.
     slice: Cell<Duration>,
 }
 
-impl Ration {
+impl YieldBudget {
     const LONG: Duration = Duration::from_micros(700);
     /// One part in this many may be lost.
     const SHARE: u32 = 50;

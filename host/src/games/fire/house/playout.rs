@@ -26,7 +26,7 @@ pub struct Styles {
 }
 
 /// How a playout went.
-pub struct Outcome {
+pub struct Playout {
     /// The trees that were burnt or doomed at its end.
     pub burned: i32,
     /// The burnt trees of every step up to the horizon, added up: more when they burn sooner.
@@ -36,7 +36,7 @@ pub struct Outcome {
 }
 
 /// Plays on from a board on which `moved` has just moved.
-pub fn play_out(mut board: Board, moved: Piece, styles: Styles, rng: &mut GameRng) -> Outcome {
+pub fn play_out(mut board: Board, moved: Piece, styles: Styles, rng: &mut GameRng) -> Playout {
     let (mut haste, mut freedom) = (0, 0);
     let mut steps_left = HORIZON;
     let mut fighters = &Fighter::BOTH[moved.index()..];
@@ -63,7 +63,7 @@ pub fn play_out(mut board: Board, moved: Piece, styles: Styles, rng: &mut GameRn
     }
 
     let burned = (board.burned() + doomed(&board).len()) as i32;
-    Outcome {
+    Playout {
         burned,
         haste: haste + burned * steps_left,
         freedom: board.pyro().map_or(freedom, |_| HORIZON),
