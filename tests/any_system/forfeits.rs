@@ -42,7 +42,10 @@ fn each_mischief_forfeits_with_its_own_reason() {
         assert_has(forfeit(&document).1, words);
         save_result(&format!("forfeit-{millis}.json"), document);
     }
-    let no_defense = class.json("compete --with house --seed 1 --allow-unconfined");
+    // A competition's seeds are hashed from its files, and only a source is the same on every system.
+    let no_defense = Class::new()
+        .write("annOffense.rs", fixture("any_system"))
+        .json("compete --with house --seed 1 --allow-unconfined");
     assert_eq!(no_defense["forfeits"][0]["kind"], "missing");
     save_result("forfeit-missing.json", no_defense);
 }
