@@ -55,7 +55,7 @@ fn a_whole_starter_folder_gives_only_the_students_own_files() {
         let report = class.json(&format!("import {download}"));
         assert_eq!(imported(&class), expected);
         assert_has(&reasons(&report), "build.rs: build scripts are never run");
-        assert_has(&reasons(&report), "target: it is Cargo's build output");
+        assert_has(&reasons(&report), "target: it is build output");
         assert!(!reasons(&report).contains("cv.pdf"), "{report}");
         assert_eq!(
             report["identical"][0],

@@ -145,10 +145,8 @@ fn ask(
     scripts: &Arc<[Script]>,
 ) -> Result<Vec<Answers>> {
     let (game, scripts) = (audit.results.contest.settings.game.clone(), scripts.clone());
-    let (count, role) = (
-        tasks.len(),
-        tasks.first().map_or("", |task| task.0.entrant.role.name()),
-    );
+    let count = tasks.len();
+    let role = tasks.first().map_or("", |task| task.0.entrant.role.name());
     let work = move |seating: &Seating, index: usize| {
         let (
             Candidate {
@@ -244,10 +242,8 @@ fn compare(audit: &Audit, candidates: &[Candidate], field: &Field, found: &mut L
 }
 
 fn lead(audit: &Audit, pair: [&Candidate; 2], likeness: Likeness) -> Alike {
-    let (game, info) = (
-        &audit.results.contest.settings.game,
-        audit.results.contest.game,
-    );
+    let game = &audit.results.contest.settings.game;
+    let info = audit.results.contest.game;
     let opponent = [House::Medium, House::Plain]
         .into_iter()
         .find(|&house| game.has(house));

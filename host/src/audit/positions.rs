@@ -34,10 +34,8 @@ pub struct Script {
 pub fn record(contest: &Contest, seat: usize, seed: u64) -> Result<Vec<Script>> {
     let [wanted, longest] = contest.game.match_ups().map_or(IN_HEATS, |_| IN_MATCH_UPS);
     let heard = Arc::new(Mutex::new(BTreeMap::<u32, Vec<Ask>>::new()));
-    let (mut options, shared) = (
-        RunOptions::new(Default::default(), OUTPUT_CAP)?,
-        heard.clone(),
-    );
+    let mut options = RunOptions::new(Default::default(), OUTPUT_CAP)?;
+    let shared = heard.clone();
     options.on_question = Some(Arc::new(move |name, _, instance, ask| {
         if name == RECORDED {
             let mut heard = shared.lock().unwrap_or_else(PoisonError::into_inner);

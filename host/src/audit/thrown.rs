@@ -55,10 +55,8 @@ pub(super) fn find(audit: &Audit, gaps: &mut Vec<String>) -> Result<Option<Vec<T
         gaps.push(format!("Thrown games were not looked for: that takes {FEWEST_PLAYERS} players who have played each other."));
         return Ok(None);
     }
-    let (mut rematches, mut rng) = (
-        Rematches::new(audit, costs),
-        seeds::generator(audit.seed, "usual pairs", &[]),
-    );
+    let mut rematches = Rematches::new(audit, costs);
+    let mut rng = seeds::generator(audit.seed, "usual pairs", &[]);
     let play =
         |pairs: &mut [Pair], chosen: &[usize], match_ups| rematches.play(pairs, chosen, match_ups);
     let findings = shortfall::search(contest.manifest.entries.len(), &mut pairs, &mut rng, play)?;

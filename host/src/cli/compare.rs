@@ -52,10 +52,8 @@ pub fn run(args: &Args) -> Result<()> {
             .flag_if("game", args.game.as_ref())
             .list("against", &args.against)
             .flag_if("rounds", args.rounds);
-        let (report, again) = (
-            text(&found, &context.commands),
-            context.commands.complete(again),
-        );
+        let report = text(&found, &context.commands);
+        let again = context.commands.complete(again);
         format!(
             "{report}\n\nSeed {}. To compare them again: {again}",
             request.seed

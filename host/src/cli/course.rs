@@ -1,24 +1,14 @@
 //! Checks the tables `[compete]` and `[grade]` of `matchbox.toml` against those commands' flags.
 
+use super::parse::FOR_ONE_CALL;
 use crate::text;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, Command};
 
-/// Flags that belong to one call or to one machine, and not to a course.
-const NOT_KEYS: [&str; 12] = [
-    "allow-many-late",
-    "allow-unconfined",
-    "allow-unlisted",
-    "dir",
-    "draft",
-    "forget",
-    "gradescope",
-    "help",
-    "json",
-    "new-seed",
-    "run",
-    "shard",
-];
+/// The file lies in the plugin folder or beside it, so it cannot name that either.
+fn is_key(flag: &str) -> bool {
+    !FOR_ONE_CALL.contains(&flag) && flag != "dir"
+}
 
 /// Fails unless the key is a flag that can have these values.
 pub fn check(command: &Command, key: &str, values: &[String]) -> Result<(), String> {
@@ -26,7 +16,7 @@ pub fn check(command: &Command, key: &str, values: &[String]) -> Result<(), Stri
         command
             .get_arguments()
             .filter_map(Arg::get_long)
-            .filter(|long| !NOT_KEYS.contains(long))
+            .filter(|long| is_key(long))
     };
     let Some(arg) = command
         .get_arguments()
@@ -37,7 +27,7 @@ pub fn check(command: &Command, key: &str, values: &[String]) -> Result<(), Stri
             "{key} is not a flag.{near} The keys are the flags that host {name} --help lists"
         ));
     };
-    if NOT_KEYS.contains(&key) {
+    if !is_key(key) {
         return Err(format!(
             "{key} is for one call only. Remove it, and give --{key} when you mean it"
         ));

@@ -18,24 +18,33 @@ use std::path::PathBuf;
 /// The commands that remember.
 const COMMANDS: [&str; 4] = ["import", "compete", "merge", "grade"];
 
-/// Flags that belong to one call, as does every `--allow-…`.
-const NEVER_KEPT: [&str; 16] = [
+/// Flags that belong to one call. They are not remembered, and `matchbox.toml` cannot give them.
+pub const FOR_ONE_CALL: [&str; 12] = [
+    "allow-many-late",
+    "allow-unconfined",
+    "allow-unlisted",
     "draft",
-    "drop-old-runs",
     "forget",
-    "game",
     "gradescope",
     "help",
-    "isolation",
-    "jobs",
     "json",
     "new-seed",
+    "run",
+    "shard",
+    "slurm-job",
+];
+
+/// Flags that are not remembered either, though `matchbox.toml` can give them.
+const NOT_REMEMBERED: [&str; 9] = [
+    "allow-load-failures",
+    "drop-old-runs",
+    "game",
+    "isolation",
+    "jobs",
     "no-site",
     "out",
     "retry-forfeits",
-    "shard",
     "slurm",
-    "slurm-job",
 ];
 
 /// What `merge` shares with `compete`.
@@ -283,9 +292,9 @@ fn is_kept(command: &Command, flag: &str) -> bool {
     // A run keeps its own seed, and what an import remembers lies in its --dir.
     let is_elsewhere = matches!(
         (command.get_name(), flag),
-        ("compete", "seed" | "run") | ("import" | "grade", "dir")
+        ("compete", "seed") | ("import" | "grade", "dir")
     );
-    !NEVER_KEPT.contains(&flag) && !flag.starts_with("allow-") && !is_elsewhere
+    !FOR_ONE_CALL.contains(&flag) && !NOT_REMEMBERED.contains(&flag) && !is_elsewhere
 }
 
 /// Takes `--switch=false` out of a command line, to override a file, and shortens `--switch=true`.

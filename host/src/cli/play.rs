@@ -53,10 +53,8 @@ pub fn run(args: &Args) -> Result<()> {
         return Err(Error::Usage(problem));
     };
     args.check_size()?;
-    let (seed, range) = (
-        args.common.seed_or_drawn(),
-        args.round..args.round + args.rounds,
-    );
+    let seed = args.common.seed_or_drawn();
+    let range = args.round..args.round + args.rounds;
     let match_ups = MatchUps {
         context: &context,
         players: [&args.a, &args.b],

@@ -93,11 +93,9 @@ impl Args {
 
 impl Shown {
     fn standings(self, form: Json) -> Result<()> {
-        let (results, out, plugins) = (
-            &self.results,
-            self.assignment.out.clone(),
-            self.plugins.as_deref(),
-        );
+        let results = &self.results;
+        let out = self.assignment.out.clone();
+        let plugins = self.plugins.as_deref();
         let recalled = Recalled {
             course: Course::read(plugins.unwrap_or(".".as_ref()))?,
             game: results.contest.game.name.into(),
@@ -136,10 +134,8 @@ impl Shown {
             entry,
             bouts: &bouts,
         };
-        let (name, command) = (
-            contest.name(entry),
-            contest.command_line(&self.assignment.out),
-        );
+        let name = contest.name(entry);
+        let command = contest.command_line(&self.assignment.out);
         let members = self.teams.get(name);
         let document = || {
             let mut document = report.json(&record);

@@ -125,10 +125,8 @@ impl<'a> Report<'a> {
     fn heat_table(&self) -> String {
         let mut table = Table::new(&[">Round", ">Score", ">Seed", "Against"]);
         for bout in self.bouts {
-            let (score, against) = (
-                or_dash(self.went(bout).score),
-                self.opponents(bout).join(", "),
-            );
+            let score = or_dash(self.went(bout).score);
+            let against = self.opponents(bout).join(", ");
             table.row([round(bout), score, bout.seed.to_string(), against]);
         }
         table.render()
@@ -190,9 +188,14 @@ impl<'a> Report<'a> {
             }
             line
         });
-        let own = |one: &Forfeited| (one.entry == self.entry).then_some(());
-        let forfeits = self.results.forfeits_by(self.bouts.iter().copied(), own);
-        let forfeits = forfeits.into_values().flatten().map(|one| {
+        let own = |one: &Forfeited| (one.entry == self.entry).then_some(one.role);
+        let in_bout = |&bout| {
+            self.results
+                .forfeits_by([bout], own)
+                .into_values()
+                .flatten()
+        };
+        let forfeits = self.bouts.iter().flat_map(in_bout).map(|one| {
             let mut line = json!(one.forfeit);
             line["round"] = json!(one.bout.round);
             line["opponents"] = json!(self.opponents(one.bout));
@@ -220,10 +223,8 @@ impl<'a> Report<'a> {
     }
 
     fn went(&self, bout: &Bout) -> Went {
-        let (contest, player) = (
-            &self.results.contest,
-            usize::from(bout.players[0] != self.entry),
-        );
+        let contest = &self.results.contest;
+        let player = usize::from(bout.players[0] != self.entry);
         if let Some(match_up) = self.results.summaries.match_up(contest, bout) {
             return Went {
                 result: match match_up.outcome() {

@@ -74,10 +74,8 @@ pub(super) fn flags_of(run: &Manifest) -> Vec<Choice> {
 /// The stored path is absolute, and in a copied course leads to the original. So the course that holds
 /// `out` is looked in first.
 fn plugins_of(run: &Manifest, out: &Out) -> Option<PathBuf> {
-    let (stored, course) = (
-        Path::new(&run.dir),
-        files::follow(out.path(), "..".as_ref()),
-    );
+    let stored = Path::new(&run.dir);
+    let course = files::follow(out.path(), "..".as_ref());
     let typed = run.commands.dir().map(Path::new);
     let ways = [
         typed.filter(|typed| typed.is_relative()),

@@ -100,10 +100,8 @@ impl Draw {
         let mut seats = self.seats.clone();
         // How stale the company would be for the player now in seat `from`, if it took seat `to`.
         let cost = |seats: &[usize], from: usize, to: usize| -> i64 {
-            let (row, first) = (
-                &staleness[seats[from].min(self.players)],
-                to / self.size * self.size,
-            );
+            let row = &staleness[seats[from].min(self.players)];
+            let first = to / self.size * self.size;
             (first..first + self.size)
                 .filter(|&seat| seat != to)
                 .map(|seat| row[seats[seat].min(self.players)])

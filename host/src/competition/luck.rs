@@ -72,10 +72,8 @@ pub fn of_shares(players: &[Player]) -> Vec<Option<f64>> {
     );
     let truth = plausible_truth(&means, &errors, &scale, best);
 
-    let (shared, residuals) = (
-        Vec::from_iter(chance(best)),
-        HashMap::from_iter(of_best.residuals.clone()),
-    );
+    let shared = Vec::from_iter(chance(best));
+    let residuals = HashMap::from_iter(of_best.residuals.clone());
     let simulate = |player: usize| {
         let link = scatter[player]
             .as_ref()
@@ -153,8 +151,9 @@ struct Scatter {
 
 impl Scatter {
     fn of(player: &Player, means: &[f64]) -> Option<Self> {
-        let (mean, [_, weight], mut results) =
-            (player.mean(), player.totals(), player.results.clone());
+        let mean = player.mean();
+        let [_, weight] = player.totals();
+        let mut results = player.results.clone();
         if results.len() < 2 || weight == 0.0 {
             return None;
         }
@@ -169,10 +168,8 @@ impl Scatter {
             let group = rest.split_off(..group_size(rest))?;
             let excess = |one: &Observation| (one.value - mean * one.weight) / weight;
             let size = group.len() as f64;
-            let (usual, unbias) = (
-                group.iter().map(excess).sum::<f64>() / size,
-                (size / (size - 1.0)).sqrt(),
-            );
+            let usual = group.iter().map(excess).sum::<f64>() / size;
+            let unbias = (size / (size - 1.0)).sqrt();
             residuals.extend(
                 group
                     .iter()

@@ -161,10 +161,8 @@ fn refuse_open_ended(request: &Competing, contest: &Contest, env: &Environment) 
     if contest.manifest.frozen || !request.flags.has_goal() {
         return Ok(());
     }
-    let (wanted, fewest) = (
-        request.flags.precision.unwrap_or(rounds::SETTLED),
-        rounds::fewest(contest),
-    );
+    let wanted = request.flags.precision.unwrap_or(rounds::SETTLED);
+    let fewest = rounds::fewest(contest);
     let earlier = Results::open(&env.out, Some(contest.game.name), env.games).ok();
     let earlier = earlier.filter(|earlier| earlier.unplayed == 0);
     let estimate = earlier.and_then(|earlier| {

@@ -108,11 +108,9 @@ pub(super) fn most_rounds(manifest: &Manifest, format: &Format) -> u32 {
 
 /// Round by round. A round does not depend on how many follow it, nor on who came late.
 pub(super) fn bouts(manifest: &Manifest, format: &Format) -> Result<Vec<Bout>> {
-    let (run, field, most) = (
-        &manifest.conditions,
-        Field::of(manifest),
-        most_rounds(manifest, format),
-    );
+    let run = &manifest.conditions;
+    let field = Field::of(manifest);
+    let most = most_rounds(manifest, format);
     if run.rounds > most {
         return Err(Error::Usage(format!(
             "{} rounds is more than the limit of {most} for this class: a run holds {MAX_MATCH_UPS} match-ups, or {MAX_SEATS_IN_HEATS} seats in heats. Lower --rounds.",

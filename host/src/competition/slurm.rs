@@ -68,11 +68,9 @@ pub fn submit(
     let options = Vec::from_iter(options.iter().map(String::as_str));
 
     let numbers: Vec<String> = shards.iter().map(|one| one.number.to_string()).collect();
-    let (id, of, tasks) = (
-        contest.id(),
-        shards[0].of,
-        format!("--array={}", numbers.join(",")),
-    );
+    let id = contest.id();
+    let of = shards[0].of;
+    let tasks = format!("--array={}", numbers.join(","));
     let array = job(
         [
             "--job-name=matchbox",

@@ -41,10 +41,8 @@ pub fn open(
 /// The name of a game that can be played in this folder. Unless one is wanted, that is the first
 /// built-in game, or the folder's own if its only plugins are Players.
 pub fn name_in(wanted: Option<&str>, folder: &Path) -> Result<String> {
-    let (found, built_in) = (
-        Folder::open(folder).ok(),
-        all().iter().map(|game| game.info().name),
-    );
+    let found = Folder::open(folder).ok();
+    let built_in = all().iter().map(|game| game.info().name);
     let own = found.as_ref().map_or(&[][..], Folder::games);
     if let Some((name, problem)) = own
         .iter()

@@ -134,10 +134,8 @@ fn submitted(contest: &Contest, folder: &Folder, seed: u64) -> Result<Vec<Submit
         game.referee_version,
         game.house_version,
     );
-    let (settings, own) = (
-        &manifest.conditions.settings,
-        game.own.map_or("", |own| &own.hash),
-    );
+    let settings = &manifest.conditions.settings;
+    let own = game.own.map_or("", |own| &own.hash);
     let digest = |text: String| blake3::hash(text.as_bytes()).to_string();
     let mut all = Vec::new();
     for entry in manifest.students() {

@@ -113,10 +113,8 @@ impl Autograder<'_> {
         let findings = Findings::of(&self.checker.check(&student)?, game);
         let mut tests = Vec::new();
         for role in &findings.roles {
-            let (name, weight) = (
-                format!("{}: correctness", role.role),
-                shares[0] / findings.roles.len() as f64,
-            );
+            let name = format!("{}: correctness", role.role);
+            let weight = shares[0] / findings.roles.len() as f64;
             tests.push(self.test(
                 &name,
                 weight,
@@ -171,10 +169,8 @@ impl Autograder<'_> {
         student: &Student,
         deal: impl Fn(u32) -> (u64, u32) + Send + Sync + 'static,
     ) -> Result<Vec<Vec<Box<dyn Played>>>> {
-        let (game, checking) = (
-            self.game().clone(),
-            self.checker.checking(&self.checker.games[0])?,
-        );
+        let game = self.game().clone();
+        let checking = self.checker.checking(&self.checker.games[0])?;
         let entrant = |&role: &Role| {
             let plugin = self.checker.prepare(student, &[role])?.pop();
             let missing = || submissions::missing(&student.name, role);
@@ -239,11 +235,9 @@ impl Autograder<'_> {
         let seed_of =
             move |index: u32| seeds::derive(seed, "autograder", &[&u64::from(index).to_le_bytes()]);
         let rounds = self.play(student, move |index| (seed_of(index), 1))?;
-        let (players, role, place) = (
-            [&student.name, self.against.name()],
-            game.seats[0],
-            game.place,
-        );
+        let players = [&student.name, self.against.name()];
+        let role = game.seats[0];
+        let place = game.place;
         let [own, house] = players.map(|name| {
             let parts = rounds
                 .iter()

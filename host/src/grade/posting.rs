@@ -135,10 +135,8 @@ impl Posting {
         let report = book.fill(&own.grades, own.points, &others);
         games[self.place].column = Some(own);
         let export = &book.table.sheet.copy_path();
-        let (path, upload) = (
-            self.destination.gradebook(export),
-            self.destination.upload(export),
-        );
+        let path = self.destination.gradebook(export);
+        let upload = self.destination.upload(export);
         files.insert(path.clone(), report.copy.clone());
         let upload = report.upload.clone().map(|bytes| {
             files.insert(upload.clone(), bytes);

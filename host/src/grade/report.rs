@@ -85,10 +85,8 @@ fn feedback(grades: &Grades, student: &Grade, site: &Listing) -> String {
             lines.push(format!("{heading}: not known"));
             continue;
         };
-        let (earned, most) = (
-            share * weight * grades.points,
-            rounded(weight * grades.points),
-        );
+        let earned = share * weight * grades.points;
+        let most = rounded(weight * grades.points);
         let luck = luck
             .filter(|&luck| luck > 0.0)
             .map(|luck| format!(" ± {}", percent(luck)));

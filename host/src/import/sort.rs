@@ -355,10 +355,8 @@ impl Sorter<'_> {
                 .all(|file| !has_work(file) || !self.resolver.named_in(file).is_empty())
         };
         let in_folders_name = |owner: &&Owner| {
-            let (all, wanted) = (
-                Vec::from_iter(words::each_word(name)),
-                Vec::from_iter(words::each_word(&owner.user)),
-            );
+            let all = Vec::from_iter(words::each_word(name));
+            let wanted = Vec::from_iter(words::each_word(&owner.user));
             !wanted.is_empty() && all.windows(wanted.len()).any(|run| run == wanted)
         };
         let is_anybodys =

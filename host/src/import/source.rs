@@ -133,8 +133,9 @@ impl Walk<'_> {
         }
         for index in 0..archive.len() {
             let file = archive.by_index_data(index).map_err(damaged)?;
-            let (name, size, modified) =
-                (file.name_raw().to_vec(), file.size(), file.last_modified());
+            let name = file.name_raw().to_vec();
+            let size = file.size();
+            let modified = file.last_modified();
             let modified = modified.and_then(|time| jiff::civil::DateTime::try_from(time).ok());
             let modified = modified.and_then(|time| jiff::tz::Offset::UTC.to_timestamp(time).ok());
             let modified = modified.map_or(0, |time| time.as_second());
@@ -166,11 +167,9 @@ impl Walk<'_> {
         let mut archive = tar::Archive::new(Metered(reader, &allowed));
         for (count, file) in (1..).zip(archive.entries().map_err(damaged)?) {
             let mut file = file.map_err(damaged)?;
-            let (name, size, kind) = (
-                file.path_bytes().to_vec(),
-                file.size(),
-                file.header().entry_type(),
-            );
+            let name = file.path_bytes().to_vec();
+            let size = file.size();
+            let kind = file.header().entry_type();
             self.count(count)?;
             self.pass(size.saturating_add(MAX_HEADER_BYTES - allowed.get().min(MAX_HEADER_BYTES)))?;
             allowed.set(size + MAX_HEADER_BYTES);

@@ -202,10 +202,8 @@ impl Unpacker<'_> {
             file.parts.truncate(above.len() + at + 1);
             return self.refuse(file, reason.into());
         }
-        let (is_archive, is_source) = (
-            is_archive(file.name()),
-            languages::of(file.name()).is_some(),
-        );
+        let is_archive = is_archive(file.name());
+        let is_source = languages::of(file.name()).is_some();
         let taken = &mut budget.taken[usize::from(is_source)];
         *taken += 1;
         if *taken > budget.max_files + 1 {

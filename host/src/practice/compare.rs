@@ -75,10 +75,8 @@ pub fn compare(request: &Comparing, console: &'static dyn Console) -> Result<Com
         .info()
         .match_ups()
         .map_or(USUAL_HEATS, |_| USUAL_MATCH_UPS);
-    let (most, is_known) = (
-        request.most_rounds.unwrap_or(usual) as usize,
-        Arc::new(AtomicBool::new(false)),
-    );
+    let most = request.most_rounds.unwrap_or(usual) as usize;
+    let is_known = Arc::new(AtomicBool::new(false));
     let has_ended = is_known.clone();
     let work = move |seating: &Seating, index: usize| match has_ended.load(Relaxed) {
         true => Ok(Vec::new()),
@@ -112,8 +110,8 @@ pub fn compare(request: &Comparing, console: &'static dyn Console) -> Result<Com
 impl Comparison {
     fn add(&mut self, round: &[TrialGame]) {
         self.rounds += 1;
-        let (mut by_seat, mut by_field) =
-            (vec![0; self.by_seat.len()], vec![0; self.trial.fields()]);
+        let mut by_seat = vec![0; self.by_seat.len()];
+        let mut by_field = vec![0; self.trial.fields()];
         for TrialGame {
             which,
             seat,

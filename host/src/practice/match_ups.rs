@@ -58,10 +58,8 @@ impl MatchUps<'_> {
         let named = named.each_ref().map(Option::as_ref);
         let pair = Pair::new(&*settings.game, named, console)?;
 
-        let (info, names) = (
-            settings.game.info(),
-            named.map(|one| one.map_or(PERSON, Named::name)),
-        );
+        let info = settings.game.info();
+        let names = named.map(|one| one.map_or(PERSON, Named::name));
         let mut rounds = Rounds {
             series: Series::new(info, names),
             words: named.map(|one| one.map_or(PERSON, Named::word).into()),

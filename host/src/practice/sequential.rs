@@ -43,10 +43,8 @@ impl Gains {
     pub fn estimate(&self, surprise: f64) -> Estimate {
         let (n, value) = (self.count, self.mean);
         let kept = (ERROR * ERROR * PRIOR / (n + PRIOR)).powf(1.0 / n);
-        let (variance, room) = (
-            (self.scatter + surprise * surprise) / n,
-            kept * (n + PRIOR) - PRIOR,
-        );
+        let variance = (self.scatter + surprise * surprise) / n;
+        let room = kept * (n + PRIOR) - PRIOR;
         let radius = (room > 0.0).then(|| (variance * (1.0 - kept) * (n + PRIOR) / room).sqrt());
         Estimate {
             value,

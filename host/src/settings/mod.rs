@@ -127,11 +127,9 @@ impl Context {
             .with(flags, Path::new(""))
             .map_err(|no| Error::Usage(format!("--{} {}: {}.", no.key, no.value, no.problem)))?;
         // A printed command must work both with and without that file.
-        let (usual, course, mut unusual) = (
-            Settings::new(game).pairs(),
-            course.pairs(),
-            settings.pairs(),
-        );
+        let usual = Settings::new(game).pairs();
+        let course = course.pairs();
+        let mut unusual = settings.pairs();
         unusual.retain(|pair| !usual.contains(pair) || !course.contains(pair));
         let chosen = flags.iter().chain(&unusual).map(|pair| pair.0.clone());
         Ok(Self {

@@ -83,10 +83,8 @@ pub fn read(path: &Path) -> Result<Key> {
         let mut cells = line
             .split([',', ';'])
             .map(|cell| names::normalise(cell.trim_matches(['"', '\'', ' '])));
-        let (name, alias) = (
-            cells.next().unwrap_or_default(),
-            cells.next().unwrap_or_default(),
-        );
+        let name = cells.next().unwrap_or_default();
+        let alias = cells.next().unwrap_or_default();
         if (name.is_empty() && alias.is_empty()) || [&name, &alias] == HEADINGS {
             continue;
         }

@@ -180,10 +180,8 @@ fn match_up_row(
     let other = listed.players[1 - own];
     let name = Cell::new(&public.names[other]).link(site.page_of(other, 0));
     let rank = index.ranks[other].map_or(Cell::new("–"), Cell::new);
-    let (margin, scoring) = (
-        table::signed(match_up.margin(own)),
-        format!("{} less conceded", words.scored),
-    );
+    let margin = table::signed(match_up.margin(own));
+    let scoring = format!("{} less conceded", words.scored);
     let own_place = format!("Each round has its own {}", game.place);
     Some(vec![
         name.class("name")

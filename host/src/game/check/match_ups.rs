@@ -183,10 +183,8 @@ impl<'a> Log<'a> {
     }
 
     fn check(&self, name: impl Into<CheckName>, outcome: Result<String, String>) -> Check {
-        let (role, side) = (
-            self.info.seats[self.side as usize],
-            self.info.side(self.side as usize),
-        );
+        let role = self.info.seats[self.side as usize];
+        let side = self.info.side(self.side as usize);
         let name = match name.into() {
             name if side == role.name() => name,
             CheckName::Measurement(name) => {
@@ -263,8 +261,9 @@ impl<'a> Log<'a> {
 
     /// How it does against `house` under the course's own rules. Losing is no fault.
     fn against_house(&self) -> Option<Check> {
-        let (mut scores, mut out_of, mut tally) =
-            (Sample::default(), Sample::default(), Tally::default());
+        let mut scores = Sample::default();
+        let mut out_of = Sample::default();
+        let mut tally = Tally::default();
         for (trial, games) in self.trials.iter().zip(self.games) {
             if !trial.usual || trial.house != House::Plain {
                 continue;

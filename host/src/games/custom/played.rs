@@ -62,10 +62,8 @@ impl PlayedCustom {
     }
 
     pub fn ending(&self) -> String {
-        let ([first, second], steps) = (
-            self.score(),
-            text::count(self.entry.frames.len() - 1, "step"),
-        );
+        let [first, second] = self.score();
+        let steps = text::count(self.entry.frames.len() - 1, "step");
         match self.winner() {
             _ if self.entry.forfeits.iter().any(Option::is_some) => {
                 "A forfeit ends the game.".into()

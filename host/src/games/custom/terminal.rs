@@ -100,10 +100,8 @@ impl Show for Watched<'_> {
     }
 
     fn draw(&mut self, frame: &mut Frame, area: Rect, picture: usize, closing: &str) -> Panel {
-        let (players, shown) = (
-            self.0.players(),
-            &self.0.entry.frames[..=picture.min(self.0.moves())],
-        );
+        let players = self.0.players();
+        let shown = &self.0.entry.frames[..=picture.min(self.0.moves())];
         let mut notes = draw(frame, area, &frames::picture_after(shown));
         if let Some(now) = shown.get(picture).filter(|_| picture > 0) {
             let side = usize::from(now.side);

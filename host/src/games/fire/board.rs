@@ -95,10 +95,8 @@ pub fn draw(frame: &mut Frame, area: Rect, board: &Board, mark: Option<Cell>) ->
     }
     frame.render_widget(legend(), key);
     let taken = 8 * columns + 5;
-    let (width, height) = (
-        body.width.saturating_sub(taken + 1),
-        body.height.saturating_sub(1),
-    );
+    let width = body.width.saturating_sub(taken + 1);
+    let height = body.height.saturating_sub(1);
     let mut notes = Panel::new(Rect::new(body.x + taken, body.y + 1, width, height));
     for line in score(board, width) {
         notes.line(line);

@@ -203,10 +203,8 @@ impl Gradebook {
         for rows in matches.iter().filter(|rows| rows.len() == 1) {
             claims[rows[0]] += 1;
         }
-        let (locked, skips_excess) = (
-            table.system.locked_rows(sheet),
-            table.system.skips_excess(sheet),
-        );
+        let locked = table.system.locked_rows(sheet);
+        let skips_excess = table.system.skips_excess(sheet);
         let mark = sheet.decimal_mark.unwrap_or('.').to_string();
         let spell = |number: f64| format!("{number:.2}").replace('.', &mark);
 

@@ -137,11 +137,9 @@ fn a_flag_names_a_column_that_nothing_else_gives_away() {
         encoding: None,
         columns: vec![Reading::parse_column(heading).unwrap()],
     };
-    let (unnamed, right, wrong) = (
-        Reading::default(),
-        named("username=kennung"),
-        named("Kenung"),
-    );
+    let unnamed = Reading::default();
+    let right = named("username=kennung");
+    let wrong = named("Kenung");
     assert!(
         read(&unnamed)
             .err()

@@ -80,10 +80,8 @@ impl Time {
     /// year last could have its day or its month first, so it is not read.
     pub fn in_words(written: &str) -> Option<Self> {
         let written = ascii_signs(written).to_lowercase();
-        let (numbers, words) = (
-            runs(&written, |c| c.is_ascii_digit()),
-            runs(&written, char::is_alphabetic),
-        );
+        let numbers = runs(&written, |c| c.is_ascii_digit());
+        let words = runs(&written, char::is_alphabetic);
         let named = |word: &&str| {
             MONTHS
                 .iter()

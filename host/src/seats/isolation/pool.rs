@@ -69,11 +69,9 @@ pub fn run<R: Send + 'static>(
                 state.working > 0 && state.failure.is_none() && state.finished.len() < BACKLOG / 2
             });
         let mut state = waited.unwrap_or_else(PoisonError::into_inner).0;
-        let (finished, working, failure) = (
-            std::mem::take(&mut state.finished),
-            state.working,
-            state.failure.clone(),
-        );
+        let finished = std::mem::take(&mut state.finished);
+        let working = state.working;
+        let failure = state.failure.clone();
         drop(state);
         pool.changed.notify_all();
         if let Err(error) = collect(finished).and(failure.map_or(Ok(()), Err)) {
