@@ -1,5 +1,10 @@
 //! The inside of `host`, Matchbox's program. It promises no stable API; `docs/architecture.md` is its map.
 
+#![allow(
+    rustdoc::private_intra_doc_links,
+    reason = "it is documented with its private items"
+)]
+
 mod audit;
 mod base;
 mod cli;

@@ -30,6 +30,8 @@ pub enum Author {
     Host,
 }
 
+type SharedCompiler = Arc<dyn Compiler>;
+
 #[derive(Default)]
 pub struct Builder {
     /// Told whenever something slow begins.
@@ -45,7 +47,7 @@ pub struct Builder {
     /// What a Player is built against.
     game: Option<GameFile>,
     /// By language, and by whether it builds against the game.
-    compilers: Shared<(&'static str, bool), OnceLock<Result<Arc<dyn Compiler>>>>,
+    compilers: Shared<(&'static str, bool), OnceLock<Result<SharedCompiler>>>,
     /// By a compiler's id: set once it has built a source that is known to be good.
     proofs: Shared<blake3::Hash, OnceLock<()>>,
     /// A lock for each source, so that one with several roles is built once.
@@ -172,11 +174,7 @@ impl Builder {
         self.cache.get_or_init(open).as_ref().map_err(Error::clone)
     }
 
-    fn compiler(
-        &self,
-        language: &dyn Language,
-        game: Option<&GameFile>,
-    ) -> Result<Arc<dyn Compiler>> {
+    fn compiler(&self, language: &dyn Language, game: Option<&GameFile>) -> Result<SharedCompiler> {
         let slot = self.compilers.get((language.name(), game.is_some()));
         let make = || language.compiler(self, game).map(Arc::from);
         slot.get_or_init(make).clone()

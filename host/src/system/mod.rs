@@ -152,7 +152,7 @@ pub enum Refused {
 enum Kind {
     /// This program again, which ends by itself when the host's pipe closes.
     Plugin,
-    /// Cargo or the compiler, which know nothing of the host.
+    /// A build tool or a compiler, which know nothing of the host.
     Tool,
 }
 

@@ -30,7 +30,7 @@ fn take_turn() -> MutexGuard<'static, ()> {
     TURN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Runs a trusted tool, such as Cargo, to its end.
+/// Runs a trusted tool, such as a language's package manager, to its end.
 pub fn run_tool(command: &mut Command) -> io::Result<Output> {
     command
         .stdin(Stdio::null())

@@ -1,4 +1,4 @@
-//! Confines rustc and its linker, which read whatever a source tells them to.
+//! Confines a compiler and its linker, which read whatever a source tells them to.
 
 use crate::system::{BuildLimits, STACK_BYTES};
 use landlock::{
