@@ -140,7 +140,9 @@ pub enum State {
     Stopped,
 }
 
+/// What a confined plugin tried to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(dead_code, reason = "a system without confinement refuses nothing")]
 pub enum Refused {
     Files,
     Network,
