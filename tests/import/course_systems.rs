@@ -262,7 +262,7 @@ fn files_that_cannot_be_used_are_not_nothing() {
     let told = class.run("import d.zip --roster export.csv").ok().out;
     assert_has(
         &told,
-        "nothing that can be used: bo (only Offense.java and essay.pdf).",
+        "Handed in nothing that can be used: bo (only Offense.java and essay.pdf).",
     );
     assert_has(&told, "with nothing imported: cy.");
     class.run("compete --steps 2 --no-site").ok();

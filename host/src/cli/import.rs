@@ -198,7 +198,7 @@ fn findings(report: &Report, has_roster: bool) -> String {
             .iter()
             .map(|upload| format!("{} ({})", upload.user, upload.in_words()));
         lines.push(format!(
-            "ImportedFile in nothing that can be used: {}.",
+            "Handed in nothing that can be used: {}.",
             text::one_line(&text::list(each))
         ));
     }
