@@ -14,6 +14,7 @@ mod sort;
 mod source;
 mod tables;
 mod teams;
+mod tree;
 mod unpack;
 mod words;
 

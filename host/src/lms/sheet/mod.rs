@@ -1,16 +1,19 @@
 //! A table, read however it was saved and changed without touching its other bytes.
 
+mod header;
 mod split;
 mod workbook;
 mod write;
 
+pub use header::CellKind;
 pub use write::Changes;
 
 use super::numbers::Number;
 use crate::base::error::{Error, Result};
 use crate::text;
 use encoding_rs::{Encoding, WINDOWS_1252};
-use split::{SplitRow, Splitter};
+use header::{find_header, only_sheet};
+use split::Splitter;
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -20,8 +23,6 @@ use unicode_normalization::UnicodeNormalization;
 pub const MAX_BYTES: u64 = 16 << 20;
 const MAX_ROWS: usize = 50_000;
 const MAX_HEADING_BYTES: usize = 2_000;
-/// How far down the header may be, below titles and notes.
-const HEADER_WITHIN: usize = 20;
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// Only one cell in so many has its place kept, since a place is larger than most cells.
 const STRIDE: usize = 8;
@@ -58,14 +59,6 @@ pub struct Row<'a> {
     sheet: &'a Sheet,
     /// The header's is 0.
     pub index: usize,
-}
-
-/// What a cell suggests about its row, to whoever is looking for the header.
-#[derive(PartialEq)]
-pub enum CellKind {
-    Heading,
-    Student,
-    Other,
 }
 
 impl Sheet {
@@ -279,75 +272,6 @@ impl<'a> Row<'a> {
             Some(span)
         })
     }
-}
-
-/// The CSV of a workbook's one sheet, or of the one that is about people.
-fn only_sheet(bytes: &[u8], kind: &dyn Fn(&str) -> CellKind) -> Result<String, String> {
-    let mut sheets = workbook::sheets(bytes).map_err(|problem| {
-        format!("it cannot be read as a workbook ({problem}). Export it, or save it, as CSV.")
-    })?;
-    let names = text::list(sheets.iter().map(|(name, _)| format!("\"{name}\"")));
-    if sheets.len() > 1 {
-        sheets.retain(|(_, csv)| {
-            let mut top = Splitter::new(csv, b',')
-                .map_while(Result::ok)
-                .take(HEADER_WITHIN);
-            top.any(|row| row.cells(csv).any(|cell| kind(&cell) != CellKind::Other))
-        });
-        if sheets.len() != 1 {
-            return Err(format!(
-                "it has the sheets {names}. Save the one that you mean by itself, as CSV."
-            ));
-        }
-    }
-    Ok(sheets.pop().unwrap_or_default().1)
-}
-
-/// The delimiter, and how many rows lie above the header. That is the row near the top with the most
-/// known headings or, in another language, the fullest row of words above the students.
-fn find_header(
-    text: &str,
-    delimiters: &[u8],
-    kind: &dyn Fn(&str) -> CellKind,
-) -> Result<(u8, usize), String> {
-    let mut best = None;
-    let mut has_students = false;
-    for &delimiter in delimiters {
-        let top = Splitter::new(text, delimiter).map_while(Result::ok);
-        let top: Vec<SplitRow> = top.take(HEADER_WITHIN).collect();
-        let mut below_students = false;
-        for (index, row) in top.iter().enumerate() {
-            let count =
-                |test: &dyn Fn(&str) -> bool| row.cells(text).filter(|cell| test(cell)).count();
-            let known = count(&|cell| kind(cell) == CellKind::Heading);
-            let is_student = count(&|cell| kind(cell) == CellKind::Student) > 0;
-            below_students |= is_student;
-            let is_words = !below_students && count(&|cell| Number::read(cell).is_some()) == 0;
-            let width = row.spans.len();
-            let like_next = top
-                .get(index + 1)
-                .is_some_and(|next| next.spans.len() == width);
-            let merit = (
-                known > 0 && !is_student,
-                known,
-                width > 1 && like_next,
-                count(&|cell| !cell.is_empty()),
-            );
-            // A line that this delimiter does not split may only be a row that another does.
-            let is_unsplit = width == 1 && has_students;
-            if (known > 0 || (is_words && !is_unsplit)) && best.is_none_or(|(most, _)| merit > most)
-            {
-                best = Some((merit, (delimiter, index)));
-            }
-        }
-        has_students |= below_students;
-    }
-    best.map(|(_, found)| found).ok_or_else(|| {
-        let unreadable = Splitter::new(text, b',').next().and_then(Result::err);
-        unreadable.unwrap_or(
-            "there is no header row. Begin with one, such as username,documentation/10.".into(),
-        )
-    })
 }
 
 /// 1 for a number with a decimal comma, -1 for one with a point, and 0 for anything else.
