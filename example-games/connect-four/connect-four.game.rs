@@ -104,19 +104,10 @@ impl Game for ConnectFour {
             picture.put(x, self.height, (b'0' + x as u8 % 10).into(), Colour::Grey);
         }
     }
-}
 
-/// `house-medium`: it wins if it can, else blocks, else plays by chance.
-#[derive(Default)]
-pub struct Careful;
-
-impl Player<ConnectFour> for Careful {
-    fn next_move(&mut self, view: &ConnectFour, rng: &mut GameRng) -> Column {
-        let (me, mut moves) = (view.to_move, ConnectFour::moves(view));
-        moves.shuffle(rng);
-        let urgency = |&column: &Column| (view.wins(me, column), view.wins(me.other(), column));
-        moves.into_iter().max_by_key(urgency).unwrap()
+    fn imagine(view: &Self, _: &mut GameRng) -> Option<Self> {
+        Some(view.clone())
     }
 }
 
-export_game! { game: ConnectFour, house: Random, medium: Careful }
+export_game! { game: ConnectFour, house: Random }

@@ -9,8 +9,7 @@ pub struct LiarsDice {
     hands: [Vec<u8>; 2],
     bid: Option<Bid>,
     to_move: Side,
-    /// How the last call came out.
-    news: String,
+    shown: Option<Showdown>,
 }
 
 /// All that a player knows.
@@ -20,6 +19,16 @@ pub struct Table {
     /// How many dice the opponent has.
     pub theirs: usize,
     pub bid: Option<Bid>,
+    pub side: Side,
+    /// How the round before this one ended.
+    pub shown: Option<Showdown>,
+}
+
+/// A bid that was called, and both hands as they were then shown.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Showdown {
+    pub bid: Bid,
+    pub hands: [Vec<u8>; 2],
 }
 
 /// At least `count` dice show `face`. A higher count, or the same count of a higher face, is higher.
@@ -39,6 +48,10 @@ fn roll(dice: usize, rng: &mut GameRng) -> Vec<u8> {
     (0..dice).map(|_| 1 + rng.below(6) as u8).collect()
 }
 
+fn spelled(dice: &[u8]) -> String {
+    dice.iter().map(u8::to_string).collect()
+}
+
 pub fn showing(dice: &[u8], face: u8) -> usize {
     dice.iter().filter(|&&die| die == face).count()
 }
@@ -55,7 +68,7 @@ impl Game for LiarsDice {
             hands: Side::BOTH.map(|_| roll(settings.get("dice"), rng)),
             bid: None,
             to_move: Side::First,
-            news: String::new(),
+            shown: None,
         }
     }
 
@@ -68,6 +81,8 @@ impl Game for LiarsDice {
             mine: self.hands[side].clone(),
             theirs: self.hands[side.other()].len(),
             bid: self.bid,
+            side,
+            shown: self.shown.clone(),
         }
     }
 
@@ -87,15 +102,14 @@ impl Game for LiarsDice {
         match (chosen, self.bid.take()) {
             (Move::Raise(bid), _) => (self.bid, self.to_move) = (Some(bid), self.to_move.other()),
             (Move::Call, bid) => {
-                let Bid { count, face } = bid.expect("a call is listed only after a bid");
-                let found = showing(&self.hands.concat(), face);
-                if found < count {
+                let bid = bid.expect("a call is listed only after a bid");
+                let hands = self.hands.clone();
+                if showing(&hands.concat(), bid.face) < bid.count {
                     self.to_move = self.to_move.other();
                 }
+                self.shown = Some(Showdown { bid, hands });
                 self.hands[self.to_move].pop();
                 self.hands = self.hands.each_ref().map(|hand| roll(hand.len(), rng));
-                self.news =
-                    format!("The last call: {count} × {face} was bid, and there were {found}.");
             }
         }
     }
@@ -104,39 +118,45 @@ impl Game for LiarsDice {
         self.hands.each_ref().map(|hand| hand.len() as i64)
     }
 
+    /// After a call, the dice that were shown lie on top until someone bids on the new roll.
     fn draw(&self, viewer: Option<Side>, picture: &mut Picture) {
+        let mut top = 0;
+        if let Some(Showdown { bid, hands }) = self.shown.as_ref().filter(|_| self.bid.is_none()) {
+            let (Bid { count, face }, found) = (bid, showing(&hands.concat(), bid.face));
+            picture.write(0, 0, &spelled(&hands[0]), Colour::Grey);
+            picture.write(0, 1, &spelled(&hands[1]), Colour::Grey);
+            picture.caption(format!(
+                "The top two rows were shown: {count} × {face} was called, and there were {found}."
+            ));
+            top = 3;
+        }
+        if self.turn().is_none() {
+            return;
+        }
         for side in Side::BOTH {
-            let is_hidden = viewer == Some(side.other());
-            for (x, &die) in self.hands[side].iter().enumerate() {
-                let symbol = if is_hidden { '?' } else { (b'0' + die).into() };
-                picture.put(
-                    x,
-                    side as usize,
-                    symbol,
-                    [Colour::First, Colour::Second][side],
-                );
-            }
+            let hand = match viewer == Some(side.other()) {
+                true => "?".repeat(self.hands[side].len()),
+                false => spelled(&self.hands[side]),
+            };
+            let colour = [Colour::First, Colour::Second][side];
+            picture.write(0, top + side as usize, &hand, colour);
         }
         picture.caption(match self.bid {
             Some(Bid { count, face }) => format!("The bid is {count} × {face}."),
-            None => "There is no bid.".into(),
+            None => "The new roll has no bid yet.".into(),
         });
-        picture.caption(&self.news);
+    }
+
+    fn imagine(table: &Table, rng: &mut GameRng) -> Option<Self> {
+        let mut hands = [table.mine.clone(), table.mine.clone()];
+        hands[table.side.other()] = roll(table.theirs, rng);
+        Some(Self {
+            hands,
+            bid: table.bid,
+            to_move: table.side,
+            shown: table.shown.clone(),
+        })
     }
 }
 
-/// `house-medium`: it makes the lowest bid that its own dice bear out, and otherwise calls.
-#[derive(Default)]
-pub struct Honest;
-
-impl Player<LiarsDice> for Honest {
-    fn next_move(&mut self, table: &Table, _: &mut GameRng) -> Move {
-        let is_true = |chosen: &Move| matches!(*chosen, Move::Raise(bid) if showing(&table.mine, bid.face) >= bid.count);
-        LiarsDice::moves(table)
-            .into_iter()
-            .find(is_true)
-            .unwrap_or(Move::Call)
-    }
-}
-
-export_game! { game: LiarsDice, house: Random, medium: Honest }
+export_game! { game: LiarsDice, house: Random }

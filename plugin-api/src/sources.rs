@@ -16,6 +16,7 @@ pub const FILES: &[(&str, &str)] = files![
     "src/abi/mod.rs",
     "src/abi/player.rs",
     "src/abi/referee.rs",
+    "src/abi/session.rs",
     "src/abi/turn.rs",
     "src/critters.rs",
     "src/export.rs",

@@ -44,6 +44,7 @@ fn a_record_and_a_stored_game_replay_to_the_same_game() {
         let players = played.players();
         let names: Vec<&str> = players.iter().map(|player| player.name).collect();
         let summary = Summary {
+            digest: None,
             out_of: played.out_of(),
             parts: players.iter().map(Part::from).collect(),
         };

@@ -253,15 +253,12 @@ fn each_side_is_told_the_points_that_it_won() {
     );
     assert_has(
         &words("show ann"),
-        "As first As second Seed 1 left win +2 2 2 ",
+        "As first As second Seed 1 left win +2 won won ",
     );
     assert_has(
         &words("check ann --seed 1"),
         "on the second side: It scores ",
     );
-    class
-        .run("play ann house-hard")
-        .fails(1, "This game has no house-hard");
     class.run("play anne house").fails(2, "beavisPlayer.rs");
 }
 

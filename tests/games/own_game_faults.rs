@@ -90,7 +90,7 @@ fn faulty() -> Class {
     let mut source = example("connect-four", "connect-four.game.rs");
     for (from, to) in [
         ("    pub height: usize,", "    pub height: usize, pub flaw: u32, pub extra: Vec<u8>,"),
-        ("Setting::new(\"width\"", "Setting::new(\"flaw\", 0, 0..=9), Setting::new(\"width\""),
+        ("Setting::new(\"width\"", "Setting::new(\"flaw\", 0, 0..=10), Setting::new(\"width\""),
         ("            winner: None,", "winner: None, flaw: settings.get(\"flaw\"), extra: Vec::new(),"),
         (
             "        let side = self.to_move;",
@@ -102,12 +102,19 @@ fn faulty() -> Class {
                 5 => self.extra = format!(\"{:?}\", std::time::Instant::now()).into_bytes(),
                 6 if column.0 == 6 && self.columns.iter().all(Vec::is_empty) => panic!(\"a rare slip\"),
                 9 if column.0 == 150 => panic!(\"a slip that chance does not find\"),
-                _ => {} } let column = Column(column.0 % 7);",
+                _ => {} } let column = Column(column.0 % self.columns.len());",
         ),
         ("let has_room = |&x: &usize| view", "if view.flaw == 9 && view.columns.iter().all(Vec::is_empty) { return (0..200).map(Column).collect(); }
             let has_room = |&x: &usize| view.flaw != 7 && view"),
-        ("        moves.shuffle(rng);", "if view.flaw == 8 { return Column(77); } moves.shuffle(rng);"),
-        ("        for (x, discs) in", "picture.caption(\"<b>\\u{1b}[2J</script>\"); picture.put(9, 0, '\\u{1b}', Colour::Red); for (x, discs) in"),
+        ("house: Random }", "house: Random, medium: Wild }
+            #[derive(Default)] pub struct Wild;
+            impl Player<ConnectFour> for Wild {
+                fn next_move(&mut self, view: &ConnectFour, _: &mut GameRng) -> Column {
+                    if view.flaw == 8 { Column(77) } else { ConnectFour::moves(view)[0] }
+                }
+            }"),
+        ("Some(view.clone())", "None"),
+        ("        for (x, discs) in", "picture.caption(\"<b>\\u{1b}[2J</script>\"); if self.height == 5 { picture.put(9, 0, '\\u{1b}', Colour::Red); } for (x, discs) in"),
     ] {
         source = changed(&source, from, to);
     }
@@ -145,13 +152,7 @@ fn a_games_fault_stops_the_run_with_its_method_and_seed_and_nothing_is_stored() 
 #[test]
 fn checking_the_game_itself_finds_each_kind_of_fault() {
     let class = faulty();
-    assert_eq!(
-        class.json("check --game connect-four")["checks"]
-            .as_array()
-            .unwrap()
-            .len(),
-        4
-    );
+    assert_eq!(class.json("check --game connect-four")["passed"], true);
     for (flaw, failed) in [
         (3, "random play ends"),
         (6, "random play ends"),
@@ -173,7 +174,9 @@ fn checking_the_game_itself_finds_each_kind_of_fault() {
 #[test]
 fn a_games_text_stays_text_and_its_printing_stays_out_of_the_results() {
     let class = faulty();
-    let ran = class.run("play ann house --html page.html").ok();
+    let ran = class
+        .run("play ann house --set height=5 --html page.html")
+        .ok();
     assert_has(&ran.out, "<b>\\u{1b}[2J");
     assert!(!ran.out.contains('\u{1b}') && !ran.out.contains("the game speaks"));
     assert!(!class.read("page.html").contains("[2J</script>"));

@@ -245,3 +245,12 @@ fn a_courses_own_game_is_drawn_on_its_page_and_on_the_site() {
     std::fs::remove_file(class.path("connect-four.game.rs")).unwrap();
     drive(&class, "ownGame", &played["rounds"][0]["games"][0]);
 }
+
+#[test]
+#[ignore = "needs Chromium and Node: run .ci/pages"]
+fn a_game_with_secrets_opens_in_the_students_own_view() {
+    let class = crate::games::own_game::course("liars-dice", &["ann", "bob"]);
+    class.json("play house ann --seed 1 --html page.html");
+    class.json("compete --seed 1 --anonymous=false");
+    drive(&class, "secrets", &Value::Null);
+}

@@ -234,7 +234,7 @@ fn a_person_plays_a_courses_own_game_and_sees_only_their_own_hand() {
     terminal.press("Up", "> Raise(Bid { count: 2, face: 6 })");
     terminal.press("Enter", "Press Enter");
     terminal.press("Enter", "> Call");
-    terminal.press("Enter", "house-medium wins the match-up");
+    terminal.press("Enter", "the match-up");
     terminal.press("Enter", "Recorded in r");
     terminal.ends_restored(0);
     drop(terminal);
@@ -243,5 +243,37 @@ fn a_person_plays_a_courses_own_game_and_sees_only_their_own_hand() {
         *moves,
         serde_json::json!(["Raise(Bid { count: 2, face: 6 })", "Call"])
     );
-    Terminal::run(&class, "", "replay r --watch").press("End", "house-medium plays Call");
+    let terminal = Terminal::run(&class, "", "replay r --watch");
+    assert!(terminal.press("Home", "As me sees it").contains('?'));
+    assert!(
+        !terminal
+            .press("v v", "As a spectator sees it")
+            .contains('?')
+    );
+    terminal.press("End", "house-medium plays Call");
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn a_person_never_meets_a_deal_twice() {
+    let class = crate::games::own_game::course("liars-dice", &[]);
+    let terminal = Terminal::run(
+        &class,
+        "",
+        "play me me --seed 1 --set dice=1 --rounds 3 --record r",
+    );
+    // Each game is one bid and one call.
+    for _ in 0..6 {
+        terminal.wait("Step 1: your move");
+        terminal.press("Enter", "Step 2: your move");
+        terminal.press("Enter", "Press Enter");
+        terminal.tmux("send-keys Enter");
+    }
+    terminal.wait("Recorded in r");
+    let record: serde_json::Value = serde_json::from_str(&class.read("r")).unwrap();
+    let deal = |game: usize| &record["games"][game]["frames"][0]["cells"];
+    assert_ne!([0, 2, 4].map(deal), [1, 3, 5].map(deal));
+    let replayed = class.json("replay r");
+    assert_eq!(replayed["rounds"].as_array().unwrap().len(), 3);
+    assert_eq!(replayed["refereed"], true);
 }

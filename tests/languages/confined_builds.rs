@@ -69,7 +69,8 @@ fn a_build_has_a_limit_of_time() {
     let mut slow = Command::new("/bin/sh");
     slow.args(["-c", "i=0; while [ $i -lt 5000000 ]; do i=$((i+1)); done"]);
     let status =
-        matchbox::inside::run_compiler(slow, &[&class.path("")], &class.path(""), &limits).unwrap();
+        matchbox::inside::run_compiler(slow, Some(&[&class.path("")]), &class.path(""), &limits)
+            .unwrap();
     assert!(
         matches!(status, Compiled::Ended(status) if status.signal() == Some(libc::SIGXCPU)),
         "{status}"
@@ -114,7 +115,7 @@ fn a_compiler_that_waits_for_a_busy_linker_is_not_stuck() {
         "timeout --foreground 5 sh -c 'while :; do :; done'; exit 0",
     ]);
     let ending =
-        matchbox::inside::run_compiler(waiting, &[&class.path("")], &class.path(""), &limits);
+        matchbox::inside::run_compiler(waiting, Some(&[&class.path("")]), &class.path(""), &limits);
     assert!(
         matches!(ending, Ok(Compiled::Ended(status)) if status.success()),
         "{ending:?}"

@@ -205,3 +205,19 @@ export async function ownGame(page, { disk, served }, game) {
   await page.keyboard.press("End");
   assert.match((await rows()).join(), /X.*O|O.*X/);
 }
+
+export async function secrets(page, { disk }) {
+  const hands = async () => (await page.locator("#grid text").allTextContents()).join("");
+  await page.goto(`${disk}page.html`);
+  assert.match(await hands(), /^\?{5}\d{5}$/);
+  await page.selectOption("#view", "Everything");
+  await page.waitForFunction(() => !document.getElementById("grid").textContent.includes("?"));
+  await page.click("#games a:has-text('Game 2')");
+  await page.waitForFunction(() => /^\d{5}\?{5}$/.test(document.getElementById("grid").textContent));
+
+  await page.goto(`${disk}results/site/students/bob.html`);
+  await page.locator("a[href*='replay.html']").first().click();
+  await page.waitForSelector("#grid text");
+  assert.equal(await page.locator("#view option:checked").textContent(), "As bob saw it");
+  assert.match(await hands(), /^\d{5}\?{5}$/);
+}

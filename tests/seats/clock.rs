@@ -53,6 +53,21 @@ fn on_a_busy_machine_sixty_percent_never_forfeits_and_a_hundred_and_ten_always_d
     }
 }
 
+/// A course's own game and its house players are timed in the same way.
+#[test]
+fn on_a_busy_machine_a_call_inside_the_host_is_charged_only_its_own_time() {
+    let class = Class::new();
+    let players = [("thrifty", "compute(120);", 0), ("sleeper", "nap(400);", 1)];
+    for (name, code, _) in players {
+        class.add(&format!("{name}.so"), &rogue(&[("in a move", code)]));
+    }
+    let _load = load();
+    for (name, _, expected) in players {
+        let play = format!("play {name} house --steps 1 --move-time 200ms --isolation thread");
+        assert_eq!(forfeits(&class.json(&play)).len(), expected, "{name}");
+    }
+}
+
 #[test]
 fn on_a_busy_machine_a_sleep_is_charged_what_it_lasted() {
     let class = Class::new();

@@ -1,5 +1,5 @@
 // Finds the rounds that the replay page shows: its own, or on a site those that its address names.
-// `src/views/site/links.rs` makes those addresses, and `games.rs` beside it the files.
+// `src/site/links.rs` makes those addresses, and `games.rs` beside it the files.
 
 /**
  * @typedef {object} SiteBout A match-up or a heat, in one of a site's files of games.
@@ -69,6 +69,11 @@ function introduce({ stage, isNewerThanLink }) {
   document.querySelector(".brand")?.append(Object.assign(trail, { id: "occasion" }));
   const notice = make("p", "", "This game has been played again since the link was made. This is the new one.");
   if (isNewerThanLink) byId("title").before(Object.assign(notice, { id: "played-again" }));
+}
+
+/** The player whom this page is for, if any. */
+function viewer() {
+  return new URLSearchParams(location.hash.slice(1)).get("as") ?? document.body.dataset.viewer ?? "";
 }
 
 /** @param {string} title @param {string} advice */

@@ -30,7 +30,7 @@ function printedIn({ printed = [], dropped = [] }, names, step) {
 function offerGames(rounds, round, current) {
   let number = 1;
   const firsts = rounds.map(({ games }) => (number += games.length) - games.length);
-  const address = (/** @type {number} */ game) => addressWith({ game, step: undefined, move: undefined, follow: undefined });
+  const address = (/** @type {number} */ game) => addressWith({ game, step: undefined, move: undefined, follow: undefined, view: undefined });
   byId("games").querySelectorAll("a").forEach((link, index) => {
     const game = round.games[index];
     link.hidden = !game?.players;

@@ -6,7 +6,7 @@
  */
 function scatterPlot({ players }) {
   const svg = byId("scatter");
-  const { scored, conceded, scores } = svg.dataset;
+  const { first, second, better } = svg.dataset;
   const [size, left, right, top, bottom] = [460, 46, 448, 14, 416];
   const dots = players.flatMap((player, index) => (player.sides ? { player, index, sides: player.sides } : []));
   const [across, down] = [0, 1].map((axis) => {
@@ -16,7 +16,7 @@ function scatterPlot({ players }) {
   const along = (/** @type {number[]} */ scale, /** @type {number} */ value) =>
     (value - scale[0]) / (scale[scale.length - 1] - scale[0]);
   const x = (/** @type {number} */ value) => left + (right - left) * along(across, value);
-  const y = (/** @type {number} */ value) => top + (bottom - top) * along(down, value);
+  const y = (/** @type {number} */ value) => top + (bottom - top) * (better === "fewer" ? along(down, value) : 1 - along(down, value));
 
   svg.setAttribute("viewBox", `0 0 ${size} ${size}`);
   for (const value of across) {
@@ -27,11 +27,11 @@ function scatterPlot({ players }) {
     shape(svg, "path", { class: "rule", d: `M${left} ${y(value)}H${right}` });
     shape(svg, "text", { x: left - 8, y: y(value) + 4, "text-anchor": "end" }, String(value));
   }
-  shape(svg, "text", { class: "title first", x: (left + right) / 2, y: size - 6 }, `${scored}: more is better →`);
-  shape(svg, "text", { class: "title second", x: -(top + bottom) / 2, y: 12, transform: "rotate(-90)" }, `${conceded}: fewer is better →`);
+  shape(svg, "text", { class: "title first", x: (left + right) / 2, y: size - 6 }, `${first}: more is better →`);
+  shape(svg, "text", { class: "title second", x: -(top + bottom) / 2, y: 12, transform: "rotate(-90)" }, `${second}: ${better} is better →`);
 
   const circles = dots.map(({ player, sides }) => {
-    const words = `${player.name} ${scores} ${sides[0].toFixed(1)} and concedes ${sides[1].toFixed(1)}`;
+    const words = `${player.name}. ${first}: ${sides[0].toFixed(1)}. ${second}: ${sides[1].toFixed(1)}`;
     const link = shape(svg, "a", { href: pageOf(player), "aria-label": words, tabindex: -1 });
     link.onpointermove = (event) => tip(event, words);
     link.onpointerleave = (event) => tip(event, "");

@@ -1,4 +1,4 @@
-// The data that the host writes into pages. `src/views/page.rs` is the other side of it.
+// The data that the host writes into pages. `src/game/page.rs` is the other side of it.
 
 /** A player, a step, and what was printed in it. */
 type Output = [who: number, step: number, text: string];
@@ -48,10 +48,10 @@ interface Show {
   glide?(picture: number, part: number): void;
 }
 
-/** What the front page draws. `src/views/site/front.rs` is the other side of it. */
+/** What the front page draws. `src/site/front.rs` is the other side of it. */
 interface Overview {
   /** Best first. */
-  players: { name: string; address: string; sides: [scored: number, conceded: number] | null }[];
+  players: { name: string; address: string; sides: [first: number, second: number] | null }[];
   mapped: number;
   meetings: [a: number, b: number, aWon: number, bWon: number, drawn: number, bouts: number][];
   /** The replay page, if every two players who met have a replay. */

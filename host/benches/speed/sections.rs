@@ -9,6 +9,8 @@ use std::process::Command;
 const BEAVIS: &str = include_str!("../../../example-plugins/beavisWolf.rs");
 const HUNTER: &str = include_str!("hunter.rs");
 const CONNECT_FOUR: &str = include_str!("../../../example-games/connect-four/connect-four.game.rs");
+const LIARS_DICE: &str = include_str!("../../../example-games/liars-dice/liars-dice.game.rs");
+const SEARCH: &str = include_str!("../../src/languages/rust/assets/search.rs");
 const REMATCHES: &str = include_str!("rematches.rs");
 const GRADED: &str = include_str!("graded.rs");
 
@@ -25,7 +27,7 @@ pub fn main() {
         return baseline::run(library);
     }
     let bench = Bench::new();
-    let sections: [(&str, Section); 10] = [
+    let sections: [(&str, Section); 11] = [
         ("game", game),
         ("cores", cores),
         ("scale", scale),
@@ -34,6 +36,7 @@ pub fn main() {
         ("critters", critters),
         ("heats", heats),
         ("own", own),
+        ("search", search),
         ("deadline", deadline),
         ("import", import),
     ];
@@ -253,6 +256,58 @@ fn own(bench: &Bench) {
     println!("  300 moves: {long:.2} x the CPU a move of forest fire (target 2)");
     println!("  the same on a board of 20 by 15: {large:.2} x");
     println!("  one game: {once:.1} x the CPU a move, and {game:.2} x the CPU a game");
+}
+
+/// The built-in search of a course's own game. Only a plugin's moves are timed, so it also plays as one.
+fn search(bench: &Bench) {
+    for (game, source, type_name, target) in [
+        (
+            "connect-four",
+            CONNECT_FOUR,
+            "connect_four::ConnectFour",
+            95,
+        ),
+        ("liars-dice", LIARS_DICE, "liars_dice::LiarsDice", 80),
+    ] {
+        let folder = bench.folder.path().join(game);
+        let player = format!(
+            "{SEARCH}
+             #[derive(Default)] struct Timed(Hard);
+             impl Player<{type_name}> for Timed {{
+                 fn next_move(&mut self, view: &ViewOf<{type_name}>, rng: &mut GameRng) -> MoveOf<{type_name}> {{
+                     Player::<{type_name}>::next_move(&mut self.0, view, rng)
+                 }}
+             }}
+             export! {{ player: Timed }}"
+        );
+        fs::create_dir_all(&folder).expect("a scratch folder");
+        fs::write(folder.join(format!("{game}.game.rs")), source).expect("a scratch folder");
+        fs::write(folder.join("timedPlayer.rs"), player).expect("a scratch folder");
+        let wins = |players: &str| {
+            let run = bench.host(&format!(
+                "play {players} --dir {game} --seed 1 --rounds 100 --record r"
+            ));
+            run.json["summary"]["wins"][0].clone()
+        };
+        let [medium, ladder, hard] = [
+            "house-medium house",
+            "house-hard house-medium",
+            "timed house",
+        ]
+        .map(wins);
+        let record = fs::read(bench.folder.path().join("r")).expect("a record");
+        let record: serde_json::Value = serde_json::from_slice(&record).expect("a record");
+        let games = record["games"].as_array().expect("games").iter();
+        let times =
+            games.flat_map(|game| [0, 1].map(|side| game["conduct"][side]["slowest_us"].as_u64()));
+        let slowest = times.flatten().max().unwrap_or(0) as f64 / 1000.0;
+        println!(
+            "  {game}: of 100 match-ups against house, house-hard wins {hard} (target {target}) and house-medium {medium}"
+        );
+        println!(
+            "  house-hard wins {ladder} against house-medium, and its slowest move takes {slowest:.0} ms (target 50)"
+        );
+    }
 }
 
 fn deadline(bench: &Bench) {

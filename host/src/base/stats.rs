@@ -65,7 +65,7 @@ impl Estimate {
                 100.0 * low,
                 100.0 * high
             ),
-            None => "-".into(),
+            None => format!("{:.0}%", 100.0 * self.value),
         }
     }
 }

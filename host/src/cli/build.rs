@@ -29,7 +29,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let dir = args.dir.clone().unwrap_or_else(Folder::default_path);
     let named = Named::find(&dir, &args.user, &Terminal)?;
-    let student = named.require_student()?;
+    let house = named.as_house_file(&dir)?;
+    let student = house.as_ref().map_or_else(|| named.require_student(), Ok)?;
     let game = games::for_player(student, args.game.as_deref(), &dir, &Terminal)?;
     let file = game.as_ref().and_then(|game| game.info().file());
     let written = practice::write_libraries(student, file, &args.to, &Terminal)?;

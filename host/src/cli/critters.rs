@@ -117,5 +117,6 @@ pub fn run(args: &Args) -> Result<()> {
         info: &INFO,
         games: Vec::from_iter(lone),
     };
-    args.view.deliver(&record, &|_| world(1, ()))
+    args.view
+        .deliver(&record, &|_| world(1, ()), record.first_student())
 }

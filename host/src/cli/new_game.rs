@@ -25,10 +25,11 @@ pub fn run(args: &Args) -> Result<()> {
             "\"{name}\" cannot be a game's name: {problem}. Choose another."
         )));
     }
-    let file = starter::write_game(&name, Path::new(&name))?;
+    let sources = starter::write_game(&name, Path::new(&name))?;
+    let file = &sources[0];
     output::print(
         args.json,
-        || json!({"game": name, "folder": name, "sources": [file]}),
+        || json!({"game": name, "folder": name, "sources": sources}),
         || {
             format!(
                 "Wrote {file} in {name}/. It plays already:\n\n    cd {name}\n    host play house house\n\nThen change it into your game, and test it with host check --game {name}."

@@ -4,7 +4,7 @@ use super::flags::{self, Common, Jobs, RuleFlags};
 use super::output::{self, Terminal};
 use super::viewing::ViewFlags;
 use crate::base::error::{Error, Result};
-use crate::game::{Words, page, record, report, values};
+use crate::game::{Played, Words, page, record, report, values};
 use crate::practice::{MatchUps, Rounds};
 use crate::submissions::names::PERSON;
 use serde::Serialize;
@@ -89,7 +89,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let mut view = args.view.clone();
     view.show.watch &= !played.left;
-    view.deliver(&record, &|game| one_again(game.deal().1))
+    let again = |game: &dyn Played| one_again(game.deal().1);
+    view.deliver(&record, &again, record.first_student())
 }
 
 impl Args {

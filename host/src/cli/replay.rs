@@ -51,7 +51,8 @@ pub fn run(args: &Args) -> Result<()> {
         || document(&record, is_refereed),
         || text(&record, is_refereed),
     );
-    args.show.deliver(&record, &|played| played.command())
+    args.show
+        .deliver(&record, &|played| played.command(), record.first_student())
 }
 
 fn document(record: &Record, is_refereed: bool) -> Value {

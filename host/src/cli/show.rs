@@ -10,7 +10,7 @@ use super::{running, standings_report};
 use crate::base::error::{Error, Result};
 use crate::competition::{Assignment, Bout, Results};
 use crate::game::record::Record;
-use crate::game::report;
+use crate::game::{Played, report};
 use crate::import::Ledger;
 use crate::settings::course::Course;
 use crate::site::{Key, Listing};
@@ -158,13 +158,11 @@ impl Shown {
         output::print(args.json, document, words);
         // A page may be handed to the student, who has no use for the instructor's folder.
         let commands = contest.manifest.commands.without_dir();
-        args.view.deliver(&record, &|played| match bouts
-            .iter()
-            .find(|bout| bout.seed == played.deal().0)
-        {
-            Some(bout) => contest.command(bout, &commands),
-            None => played.command(),
-        })
+        let again = |played: &dyn Played| {
+            let bout = bouts.iter().find(|bout| bout.seed == played.deal().0);
+            bout.map_or_else(|| played.command(), |bout| contest.command(bout, &commands))
+        };
+        args.view.deliver(&record, &again, name)
     }
 
     /// The entry of this name, or that of its team.

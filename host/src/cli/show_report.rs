@@ -5,7 +5,7 @@ use crate::competition::{Bout, Forfeited, Results, Status, export};
 use crate::game::match_up::Outcome;
 use crate::game::record::Record;
 use crate::game::{Words, report};
-use crate::seats::{Role, slow_loading};
+use crate::seats::{Role, Side, slow_loading};
 use crate::site::Key;
 use crate::text;
 use crate::text::table::Table;
@@ -94,28 +94,29 @@ impl<'a> Report<'a> {
     }
 
     fn match_up_table(&self, words: &Words) -> String {
-        let [first, second] = match words.pot {
-            Some(_) => ["as first", "as second"],
-            None => [words.scored, "lost"],
-        };
-        let [margin, first, second] =
-            [words.margin, first, second].map(|word| format!(">{}", text::capitalised(word)));
+        let [margin, first, second] = [words.margin, words.heading(0), words.heading(1)]
+            .map(|word| format!(">{}", text::capitalised(word)));
         let mut table = Table::new(&[
             ">Round", "Against", "Result", &margin, &first, &second, ">Seed",
         ]);
         for bout in self.bouts {
             let went = self.went(bout);
-            let share = |side| {
-                went.counted
-                    .map(|counted| words.share(side, counted[side] as f64))
+            let match_up = self.results.summaries.match_up(&self.results.contest, bout);
+            let player = usize::from(bout.players[0] != self.entry);
+            let share = |side: Side| {
+                let game = match_up?.game(player, side);
+                Some(match words.pot {
+                    Some(_) => game.result(side).into(),
+                    None => game.counted(side).to_string(),
+                })
             };
             table.row([
                 round(bout),
                 self.opponents(bout).join(", "),
                 went.result.into(),
                 or_dash(went.score.map(|margin| format!("{margin:+}"))),
-                or_dash(share(0)),
-                or_dash(share(1)),
+                or_dash(share(Side::First)),
+                or_dash(share(Side::Second)),
                 bout.seed.to_string(),
             ]);
         }

@@ -51,10 +51,12 @@ pub fn full(results: &Results, pseudonyms: &Key) -> String {
 
 fn standings(results: &Results, pseudonyms: &Key) -> String {
     let rows = &results.standings;
-    let mut text = format!(
-        "Standings, with 95% intervals\n{}",
-        table(results.contest.game, rows, pseudonyms)
-    );
+    let heading = match results.repeats() {
+        true => "Standings",
+        false => "Standings, with 95% intervals",
+    };
+    let table = table(results.contest.game, rows, pseudonyms);
+    let mut text = format!("{heading}\n{table}");
     if rows.iter().any(|row| row.remark().is_some()) {
         text += "\nA late entry has played the frozen field. It has the rank that it would have had, and moves nobody.";
     }
@@ -99,7 +101,7 @@ fn spell(figure: &Figure) -> Option<String> {
         Figure::Ranks(ends) => columns::ranks(*ends),
         Figure::Share(share) => share.percent(),
         Figure::Score(mean) => mean.plus_minus(),
-        Figure::SideMean(..) => return None,
+        Figure::SideMean { .. } => return None,
     })
 }
 
@@ -114,13 +116,7 @@ fn side_table(game: &Info, words: &Words, rows: &[Row], side: usize) -> String {
     } else {
         (words.scored, "more", -1.0)
     };
-    let mean = |row: &Row| {
-        Some(
-            row.sides[side]
-                .estimate()?
-                .mapped(|mean| words.share(side, mean)),
-        )
-    };
+    let mean = |row: &Row| words.shown(side, row.side(side));
     let badness = |row: &Row| mean(row).map_or(f64::INFINITY, |mean| sign * mean.value);
     let mut sorted: Vec<&Row> = rows.iter().collect();
     sorted.sort_by(|a, b| badness(a).total_cmp(&badness(b)));

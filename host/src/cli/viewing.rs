@@ -42,12 +42,13 @@ impl ViewFlags {
         self.show.check()
     }
 
-    /// Saves the files that were asked for, and then shows the games if that was.
-    pub fn deliver(&self, record: &Record, again: Again) -> Result<()> {
+    /// Saves the files that were asked for, and then shows the games if that was. They are for the
+    /// player `viewer`.
+    pub fn deliver(&self, record: &Record, again: Again, viewer: &str) -> Result<()> {
         if let Some(path) = &self.record {
             save_record(record, path)?;
         }
-        self.show.deliver(record, again)
+        self.show.deliver(record, again, viewer)
     }
 }
 
@@ -61,9 +62,9 @@ impl ShowFlags {
         Ok(())
     }
 
-    pub fn deliver(&self, record: &Record, again: Again) -> Result<()> {
+    pub fn deliver(&self, record: &Record, again: Again, viewer: &str) -> Result<()> {
         if let Some(path) = &self.html {
-            files::write(path, page::replay(record, again)?.as_bytes())?;
+            files::write(path, page::replay(record, again, viewer)?.as_bytes())?;
             output::note(format!(
                 "Open {} in a browser for the replay.",
                 path.display()
@@ -71,7 +72,7 @@ impl ShowFlags {
         }
         if self.watch {
             self.check()?;
-            report::watch(record)?;
+            report::watch(record, viewer)?;
         }
         Ok(())
     }

@@ -29,8 +29,14 @@ pub enum Figure {
     Share(Estimate),
     /// The mean that decides the rank.
     Score(Estimate),
-    /// The mean on one side, if any game tells of it, and its verb, such as "burned".
-    SideMean(Option<Estimate>, &'static str),
+    /// The mean on one side, if any game tells of it.
+    SideMean {
+        /// What the first side scored, and its verb, such as "burned". Files hold these.
+        counted: Option<Estimate>,
+        verb: &'static str,
+        /// As people are told it: see [`Words::share`].
+        shown: Option<Estimate>,
+    },
 }
 
 /// Those that follow a player's rank and name.
@@ -70,12 +76,7 @@ pub fn of(game: &Info, row: &Row) -> Vec<Column> {
                 forfeits,
                 margin(game, words, row),
                 likely,
-                Column::new(
-                    "win_rate",
-                    "Win rate",
-                    rate,
-                    Figure::Share(tally.win_rate()),
-                ),
+                Column::new("win_rate", "Win rate", rate, Figure::Share(row.win_rate())),
                 side(game, words, row, Side::First),
                 side(game, words, row, Side::Second),
             ]
@@ -104,25 +105,25 @@ pub fn of(game: &Info, row: &Row) -> Vec<Column> {
 }
 
 fn margin(game: &Info, words: &Words, row: &Row) -> Column {
-    let (first, second) = (game.side(0), game.side(1));
-    let hint = format!(
-        "{} by its {first}, less those {} against its {second}",
-        words.scoring(),
-        words.scored
-    );
+    let hint = words.margin_hint(game);
     let figure = Figure::Signed(row.tally.scores.sum());
     Column::new(&words.margin_key(), words.margin, &hint, figure)
 }
 
 fn side(game: &Info, words: &Words, row: &Row, side: Side) -> Column {
-    let (verb, by, better) = match side {
-        Side::First => (words.scored, "by", "more"),
-        Side::Second => ("conceded", "against", "fewer"),
+    let (at, counted) = (side as usize, row.side(side as usize));
+    let (by, better) = match words.is_loss(at) {
+        true => ("against", "fewer"),
+        false => ("by", "more"),
     };
-    let (scoring, role) = (words.scoring(), game.side(side as usize));
+    let (scoring, role) = (words.scoring(), game.side(at));
     let hint = format!("Mean {scoring} {by} its {role}: {better} is better");
-    let figure = Figure::SideMean(row.sides[side].estimate(), verb);
-    Column::new(&game.side_key(side as usize), verb, &hint, figure)
+    let figure = Figure::SideMean {
+        counted,
+        verb: [words.scored, "conceded"][side],
+        shown: words.shown(at, counted),
+    };
+    Column::new(&game.side_key(at), words.heading(at), &hint, figure)
 }
 
 impl Column {

@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::game::{Game, Info};
 use crate::languages::{self, Builder, Source};
-use crate::seats::House;
+use crate::seats::{House, Role};
 use crate::submissions::{self, Folder, Plugin, Student, names};
 use crate::text;
 use std::collections::{BTreeMap, BTreeSet};
@@ -47,6 +47,13 @@ pub fn enrol(
             }
         }
     }
+    for name in chosen.houses() {
+        let house = House::named(name).zip(game.as_own());
+        if let Some(file) = house.and_then(|(house, own)| own.house_file(house)) {
+            owners.push(name);
+            wanted.push((file, Role::Player));
+        }
+    }
     let (builder, libraries) = (env.builder(info), env.out.libraries());
     files::create_private_folder(&libraries)?;
     let plugins = submissions::prepare_all(&wanted, &builder, Some(&libraries), env.jobs())?;
@@ -58,6 +65,10 @@ pub fn enrol(
     store.add_sources(&sources)?;
     for (name, plugin) in owners.into_iter().zip(plugins) {
         if let Some(entry) = entries.get_mut(name) {
+            if let (true, Err(fault)) = (entry.house, &plugin.program) {
+                let why = &fault.message;
+                return Err(Error::Failed(format!("{why}\nNobody forfeits for this.")));
+            }
             entry.files.insert(plugin.role.name().into(), file(plugin));
         }
     }

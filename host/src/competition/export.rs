@@ -75,7 +75,7 @@ pub fn row(game: &Info, row: &Row) -> Value {
             Figure::Signed(number) => fields[key] = json!(number),
             Figure::Ranks(ends) => fields[format!("{key}_interval")] = json!(ends),
             Figure::Share(share) => fields[key] = json!(share),
-            Figure::SideMean(mean, _) => fields[key] = json!(mean),
+            Figure::SideMean { counted, .. } => fields[key] = json!(counted),
             Figure::Score(mean) => {
                 fields[format!("mean_{key}")] = json!(mean.value);
                 fields[format!("{key}_interval")] = json!(mean.interval);
@@ -118,7 +118,7 @@ fn csv_cells(Column { key, figure, .. }: Column) -> Vec<(String, String)> {
         }
         Figure::Share(share) => (key, Some(share)),
         Figure::Score(mean) => (format!("mean_{key}"), Some(mean)),
-        Figure::SideMean(mean, verb) => (format!("{key}_{verb}"), mean),
+        Figure::SideMean { counted, verb, .. } => (format!("{key}_{verb}"), counted),
     };
     let spell = |number: Option<f64>| number.map_or(String::new(), |number| format!("{number:.3}"));
     let interval = estimate.and_then(|estimate| estimate.interval);

@@ -73,7 +73,7 @@ pub(super) fn extend(
     let present = &draft.entries;
 
     let plays_as = |now: &Entry, then: &Entry| {
-        now.is_unchanged_from(then) || !then.ranked && now.name == then.name
+        now.is_unchanged_from(then) || (then.house || !then.ranked) && now.name == then.name
     };
     let mut entries = field(then);
     let mut late = present.clone();

@@ -35,6 +35,8 @@ pub struct Player {
     pub sets_scale: bool,
     /// Added to its sum of squares, so that a short, perfect record leaves some doubt too.
     pub doubt: f64,
+    /// Whether its results are known to be the same in every round.
+    pub repeats: bool,
 }
 
 impl Player {
@@ -141,6 +143,7 @@ fn plausible_truth(means: &[f64], errors: &[f64], scale: &[usize], best: usize) 
 }
 
 /// What chance did to one player's mean.
+#[derive(Default)]
 struct Scatter {
     /// The standard error, widened as Student's t is for few results.
     error: f64,
@@ -156,6 +159,9 @@ impl Scatter {
         let mut results = player.results.clone();
         if results.len() < 2 || weight == 0.0 {
             return None;
+        }
+        if player.repeats {
+            return Some(Self::default());
         }
         let strength = |one: &Observation| one.opponent.map_or(0.0, |at| means[at as usize]);
         results.sort_by(|a, b| {
@@ -263,7 +269,8 @@ mod tests {
             Player {
                 results: Vec::new(),
                 sets_scale: true,
-                doubt: 0.25
+                doubt: 0.25,
+                repeats: false,
             };
             size
         ]

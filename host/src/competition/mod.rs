@@ -20,6 +20,7 @@ mod pace;
 mod plan;
 mod playoff;
 mod prune;
+mod repeats;
 mod request;
 mod results;
 mod rounds;

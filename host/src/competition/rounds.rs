@@ -4,7 +4,7 @@
 //! same seed stops at the same round, however often the run is interrupted.
 
 use super::runner::Runner;
-use super::{Bout, Competing, Contest, Scores, Store, Summaries, schedule};
+use super::{Bout, Competing, Contest, Scores, Store, Summaries, repeats, schedule};
 use crate::base::error::{Error, Result};
 use crate::text;
 use std::sync::Arc;
@@ -90,8 +90,10 @@ fn play_within(
     } else {
         contest.rounds()
     };
+    let fewest = fewest(&contest);
     if precision.is_some() {
-        contest = contest.with_rounds(fewest(&contest).min(most))?;
+        let first = repeats::first_known(&contest).map_or(fewest, |known| known.min(fewest));
+        contest = contest.with_rounds(first.min(most))?;
     }
     let (mut contest, mut done) = (Arc::new(contest), 0);
     loop {
@@ -111,7 +113,9 @@ fn play_within(
         }
         let next = match precision {
             _ if rounds >= most => return Ok(contest),
+            _ if repeats::of_everyone(&contest, summaries) => return Ok(contest),
             None => rounds.saturating_mul(2),
+            Some(_) if rounds < fewest => fewest,
             Some(wanted) => {
                 let scores = Scores::new(&contest, summaries, contest.measure());
                 let reached = scores.precision(|_| true).unwrap_or(100.0);

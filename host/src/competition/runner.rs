@@ -158,6 +158,9 @@ impl<'a> Runner<'a> {
             return Ok(found);
         }
         let found = self.libraries(contest).entrants(contest)?;
+        if let Some(own) = contest.settings.game.as_own() {
+            own.prove(contest.settings.limits, contest.manifest.seed)?;
+        }
         Ok(self.entrants.get_or_init(|| found))
     }
 

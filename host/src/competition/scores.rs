@@ -2,7 +2,7 @@
 
 use super::luck::{self, Observation, Player};
 use super::rounds::FEWEST_RESULTS;
-use super::{Bout, Contest, Status, Summaries};
+use super::{Bout, Contest, Status, Summaries, repeats};
 use crate::game::match_up::Outcome;
 use crate::seats::Side;
 use std::collections::BTreeMap;
@@ -48,6 +48,12 @@ impl Scores {
                     players[entry].doubt = DOUBT;
                 }
             }
+        }
+        for (player, repeats) in players
+            .iter_mut()
+            .zip(repeats::of_entries(contest, summaries))
+        {
+            player.repeats = repeats;
         }
         let is_scored = |&at: &usize| entries[at].ranked && !entries[at].house;
         let mut scored = Vec::from_iter((0..entries.len()).filter(is_scored));

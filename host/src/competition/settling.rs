@@ -44,9 +44,17 @@ impl Results {
         )))
     }
 
+    /// Whether every round is the same.
+    pub fn repeats(&self) -> bool {
+        self.standings.iter().all(|row| row.repeats)
+    }
+
     pub fn luck_in_words(&self) -> String {
         let rounds = text::count(self.contest.rounds(), "round");
         match self.precision() {
+            _ if self.repeats() => format!(
+                "All {rounds} went the same, move for move: neither the game nor the players use chance. So there is no luck in the scores, and more rounds would tell nothing."
+            ),
             Some(widest) => format!(
                 "After {rounds}, luck moves a game score by up to ± {widest:.1} points in 100."
             ),

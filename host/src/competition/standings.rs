@@ -1,8 +1,8 @@
 //! The ranking, and how far to trust it.
 
-use super::{Bout, Contest, Status, Summaries};
+use super::{Bout, Contest, Status, Summaries, repeats};
 use crate::base::seeds;
-use crate::base::stats::{Sample, normal};
+use crate::base::stats::{Estimate, Sample, normal};
 use crate::game::match_up::Tally;
 use crate::seats::Side;
 
@@ -27,9 +27,25 @@ pub struct Row {
     pub sides: [Sample; 2],
     /// The most that those games could have added up to.
     pub out_of: [u64; 2],
+    /// Whether its games are the same in every round, so that its figures hold no luck.
+    pub repeats: bool,
 }
 
 impl Row {
+    pub fn win_rate(&self) -> Estimate {
+        self.with_its_luck(self.tally.win_rate())
+    }
+
+    /// The mean of one of [`Row::sides`].
+    pub fn side(&self, side: usize) -> Option<Estimate> {
+        Some(self.with_its_luck(self.sides[side].estimate()?))
+    }
+
+    fn with_its_luck(&self, mut estimate: Estimate) -> Estimate {
+        estimate.interval.take_if(|_| self.repeats);
+        estimate
+    }
+
     /// What follows its name.
     pub fn remark(&self) -> Option<&'static str> {
         (self.status == Status::Late).then_some("late")
@@ -40,7 +56,9 @@ impl Row {
 /// A late entry has the rank that it would have had among the others, and takes it from nobody.
 pub(super) fn rank(contest: &Contest, summaries: &Summaries) -> Vec<Row> {
     let entries = &contest.manifest.entries;
+    let repeats = repeats::of_entries(contest, summaries);
     let blank = |entry: usize| Row {
+        repeats: repeats[entry],
         entry,
         name: entries[entry].name.clone(),
         house: entries[entry].house,
@@ -75,7 +93,9 @@ pub(super) fn rank(contest: &Contest, summaries: &Summaries) -> Vec<Row> {
             // Two wins and two losses are added, so that a perfect record has some doubt too.
             let (wins, played) = (points(row) + 2.0, row.tally.count() as f64 + 4.0);
             let share = wins / played;
-            (share, (share * (1.0 - share) / played).sqrt())
+            let squares = row.tally.points(draw * draw) + 2.0;
+            let variance = (squares / played - share * share).max(0.0);
+            (share, (variance / played).sqrt())
         } else {
             // One heat says nothing of its own spread, so then any order is possible.
             let mean = row.tally.scores.mean();
@@ -85,7 +105,10 @@ pub(super) fn rank(contest: &Contest, summaries: &Summaries) -> Vec<Row> {
     let strengths: Vec<_> = rows.iter().map(strength).collect();
     let place = |row: &Row, [best, worst]: [usize; 2]| {
         let rank = 1 + rows.partition_point(|other| merit(other) > merit(row));
-        let rank_interval = [best.min(rank), worst.max(rank)];
+        let rank_interval = match row.repeats {
+            true => [rank; 2],
+            false => [best.min(rank), worst.max(rank)],
+        };
         Row {
             rank,
             rank_interval,

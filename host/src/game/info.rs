@@ -1,8 +1,10 @@
 //! What is true of a game whatever its rules.
 
 use super::Own;
+use crate::base::stats::Estimate;
 use crate::languages::GameFile;
 use crate::seats::Role;
+use crate::text;
 
 /// The most players in one heat.
 pub const MAX_HEAT_SIZE: usize = 8;
@@ -138,6 +140,39 @@ impl Words {
         match self.pot {
             Some(pot) if side == 1 => pot as f64 - counted,
             _ => counted,
+        }
+    }
+
+    /// [`Words::share`] of a mean.
+    pub fn shown(&self, side: usize, counted: Option<Estimate>) -> Option<Estimate> {
+        counted.map(|mean| mean.mapped(|counted| self.share(side, counted)))
+    }
+
+    /// Of a column of that figure.
+    pub fn heading(&self, side: usize) -> &'static str {
+        match self.pot {
+            Some(_) => ["as first", "as second"][side],
+            None => [self.scored, "conceded"][side],
+        }
+    }
+
+    /// The same where the side is not plain: "Offense burns", or "points as first".
+    pub fn label(&self, game: &Info, side: usize) -> String {
+        text::capitalised(&match self.pot {
+            Some(_) => format!("{}s {}", self.unit, self.heading(side)),
+            None => format!("{} {}", game.side(side), [self.scores, "concedes"][side]),
+        })
+    }
+
+    /// What a margin is.
+    pub fn margin_hint(&self, game: &Info) -> String {
+        let (scoring, first, second) = (self.scoring(), game.side(0), game.side(1));
+        match self.pot {
+            Some(_) => "games won less games lost".into(),
+            None => format!(
+                "{scoring} by its {first}, less those {} against its {second}",
+                self.scored
+            ),
         }
     }
 

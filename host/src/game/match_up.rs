@@ -26,7 +26,7 @@ impl Leg {
         }
     }
 
-    pub fn stored(Summary { out_of, parts }: &Summary) -> Self {
+    pub fn stored(Summary { out_of, parts, .. }: &Summary) -> Self {
         Self {
             score: parts[0].score,
             out_of: *out_of,
@@ -40,6 +40,16 @@ impl Leg {
         let mut sides = [side, side.other()].into_iter();
         let at_fault = sides.find(|&side| self.forfeited[side]);
         at_fault.map_or(self.score, |side| [0, self.out_of][side]) as i64
+    }
+
+    /// "won", "drew" or "lost", where the two sides share what a game is worth.
+    pub fn result(self, side: Side) -> &'static str {
+        let first_lead = 2 * self.counted(side) - self.out_of as i64;
+        match [first_lead, -first_lead][side] {
+            1.. => "won",
+            0 => "drew",
+            _ => "lost",
+        }
     }
 
     /// Whether it says anything of this side. A game that only the opponent forfeited does not.

@@ -25,8 +25,9 @@ pub use played::{Part, Played, Player, Redact, Summary};
 pub use setting::{Flag, Given, Refusal, Setting};
 
 use crate::base::error::Result;
-use crate::seats::isolation::{Entrant, Seating};
+use crate::seats::isolation::{Entrant, Limits, Seating};
 use crate::seats::{House, Role};
+use crate::submissions::Submission;
 use crate::terminal::Prompt;
 use plugin_api::abi::{Answer, Ask};
 use record::RecordError;
@@ -134,6 +135,12 @@ pub trait HeatGame {
 pub trait OwnGame {
     /// Tests the game itself.
     fn check_itself(&self, checking: &Checking) -> Result<Vec<Check>>;
+
+    /// Fails if it has a fault for which a player who keeps to its rules could forfeit. This is quick.
+    fn prove(&self, limits: Limits, seed: u64) -> Result<()>;
+
+    /// The file beside it that plays as this house player, if there is one.
+    fn house_file(&self, house: House) -> Option<&Submission>;
 
     /// Gives it a run's copy of its referee, which spares a build.
     fn referee_with(&self, library: PathBuf);

@@ -32,8 +32,8 @@ const SITE_ROOM: usize = 170_000;
 /// Gives the command that plays a round again, from its first game.
 pub type Again<'a> = &'a dyn Fn(&dyn Played) -> String;
 
-/// The page that replays a record.
-pub fn replay(record: &Record, again: Again) -> Result<String> {
+/// The page that replays a record. It opens as `viewer` saw the games.
+pub fn replay(record: &Record, again: Again, viewer: &str) -> Result<String> {
     if record.games.len() > MAX_GAMES {
         return Err(Error::Failed(format!(
             "{} games is more than the {MAX_GAMES} that a page can hold. Play fewer rounds, or use --watch.",
@@ -55,6 +55,7 @@ pub fn replay(record: &Record, again: Again) -> Result<String> {
         game: record.info,
         data: Some(script_json(&rounds)),
         edition: "",
+        viewer,
         is_uncaptured: record
             .games
             .iter()
@@ -71,6 +72,8 @@ pub struct ReplayPage<'a> {
     pub data: Option<String>,
     /// Added to the address of each file that a site's page loads, so that no old copy is used.
     pub edition: &'a str,
+    /// The player whom it is for. On a site, the address says.
+    pub viewer: &'a str,
     /// Whether a plugin may have printed what the page cannot show.
     pub is_uncaptured: bool,
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use std::any::Any;
+use std::num::NonZeroU32;
 
 /// One finished game.
 pub trait Played: Any + Send + Sync {
@@ -19,6 +20,10 @@ pub trait Played: Any + Send + Sync {
         0
     }
     fn moves(&self) -> usize;
+    /// Equal for two games that went alike, in a game that may have no chance in it.
+    fn digest(&self) -> Option<NonZeroU32> {
+        None
+    }
     /// The report for people, which explains any forfeit.
     fn text(&self) -> String;
     /// The position at the end, if the game began and has one to print.
@@ -76,6 +81,9 @@ pub struct Summary {
     pub out_of: u64,
     /// One for each seat of the schedule.
     pub parts: Vec<Part>,
+    /// See [`Played::digest`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<NonZeroU32>,
 }
 
 /// The stored form of a [`Player`].

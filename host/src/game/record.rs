@@ -4,7 +4,7 @@
 
 use super::match_up::{MatchUp, Tally};
 use super::{Game, Games, Info, Own, Played};
-use crate::seats::{Conduct, Forfeit};
+use crate::seats::{Conduct, Forfeit, House};
 use crate::text;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -87,6 +87,13 @@ impl Record {
                 && ours.iter().map(|player| player.name).eq(swapped)
         });
         runs.flat_map(|run| run.chunks(2))
+    }
+
+    /// The first player who is not the house's, or nobody.
+    pub fn first_student(&self) -> &str {
+        let names = self.games.iter().flat_map(|game| game.players());
+        let mut students = names.filter(|one| House::named(one.name).is_none());
+        students.next().map_or("", |one| one.name)
     }
 
     /// How several match-ups add up for the first player who is in them all.

@@ -4,6 +4,7 @@ use crate::base::error::Result;
 use crate::game::match_up::MatchUp;
 use crate::game::record::{self, Record};
 use crate::game::{Info, Played};
+use crate::seats::ForfeitKind;
 use crate::{terminal, text};
 use serde_json::{Value, json};
 
@@ -12,8 +13,10 @@ pub fn text(game: &Info, round: &[Box<dyn Played>]) -> String {
     let Some(words) = game.match_ups() else {
         return round[0].text();
     };
-    let games = (1..).zip(round);
-    let mut parts = Vec::from_iter(games.map(|(n, played)| format!("Game {n}: {}", played.text())));
+    let mut parts = vec![format!("Game 1: {}", round[0].text())];
+    if let Some(second) = round.get(1) {
+        parts.push(format!("Game 2: {}", text_after(&**second, &*round[0])));
+    }
     if round.iter().any(|played| played.picture().is_some()) {
         parts.push(words.legend.into());
     }
@@ -45,6 +48,19 @@ pub fn text(game: &Info, round: &[Box<dyn Played>]) -> String {
     parts.join("\n\n")
 }
 
+/// A game's text, without the compiler's message that the `first` game has given in full.
+fn text_after(played: &dyn Played, first: &dyn Played) -> String {
+    let mut text = played.text();
+    for forfeit in first.players().iter().filter_map(|one| one.forfeit) {
+        if let (ForfeitKind::Load, Some((what, _))) =
+            (forfeit.kind, forfeit.message.split_once('\n'))
+        {
+            text = text.replace(&forfeit.message, &format!("{what} See game 1."));
+        }
+    }
+    text
+}
+
 pub fn json(game: &Info, round: &[Box<dyn Played>]) -> Value {
     let Some(words) = game.match_ups() else {
         return round[0].json();
@@ -60,12 +76,16 @@ pub fn json(game: &Info, round: &[Box<dyn Played>]) -> Value {
     })
 }
 
-/// Shows a record in the terminal until the viewer leaves.
-pub fn watch(record: &Record) -> Result<()> {
+/// Shows a record in the terminal, at first as the player `viewer` saw it.
+pub fn watch(record: &Record, viewer: &str) -> Result<()> {
     let mut verdicts = Vec::new();
     for round in record.rounds() {
         verdicts.extend(round[1..].iter().map(|_| String::new()));
         verdicts.push(record::verdict(record.info, round).unwrap_or_default());
     }
-    terminal::watch(&verdicts, |game| record.games[game].show())
+    terminal::watch(&verdicts, |game| {
+        let mut show = record.games[game].show()?;
+        show.look_as(viewer);
+        Ok(show)
+    })
 }

@@ -54,12 +54,12 @@ impl Workplace<'_> {
     }
 
     /// Runs a compiler on a copy of the source. It may read nothing else but the system's files and
-    /// the folders of its `tools`.
+    /// the folders of its `tools`, unless those are `None`.
     pub fn run(
         &self,
         mut compiler: Command,
         source: &Source,
-        tools: &[&Path],
+        tools: Option<&[&Path]>,
         diagnose: fn(&str) -> Diagnosis,
     ) -> Result<Attempt> {
         source.write_into(self.folder)?;

@@ -25,6 +25,13 @@ impl Source {
         }
     }
 
+    /// The same with one more file.
+    #[must_use]
+    pub fn with(mut self, path: &str, bytes: impl Into<Vec<u8>>) -> Self {
+        self.files.insert(path.into(), bytes.into());
+        self
+    }
+
     pub fn main(&self) -> &str {
         &self.main
     }

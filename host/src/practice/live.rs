@@ -28,17 +28,14 @@ pub(super) fn play(
             shared.observe(name, step, rules.prompt(ask));
         }
     }));
-    let seats = game.info().seats.iter();
-    let person: Contestant = seats
-        .map(|&role| Entrant::person(PERSON, role, person.clone()))
-        .collect();
-    let players = pair
-        .players
-        .each_ref()
-        .map(|one| one.as_ref().unwrap_or(&person));
 
     let play_game = |round: u32, number: usize, so_far: &mut Round| {
-        let sides = bout::seated(&players, number);
+        let seats = game.info().seats.iter();
+        let person: Contestant = seats
+            .map(|&role| Entrant::person(PERSON, role, person.clone(), number))
+            .collect();
+        let players = pair.players.each_ref();
+        let sides = bout::seated(&players.map(|one| one.as_ref().unwrap_or(&person)), number);
         keyboard.begin_game(panel::versus(
             [0, 1].map(|side| (&*sides[side].name, sides[side].role)),
         ));

@@ -103,6 +103,18 @@ impl Named {
         self.student().ok_or_else(built_in)
     }
 
+    /// A house player that the course brings in a file of its own, as if that were a student's.
+    pub fn as_house_file(&self, dir: &Path) -> Result<Option<Student>> {
+        let Self::House(house) = self else {
+            return Ok(None);
+        };
+        Ok(Folder::open(dir)?.house(*house).map(|file| Student {
+            name: house.name().into(),
+            roles: [(Role::Player, file.clone())].into(),
+            notes: Vec::new(),
+        }))
+    }
+
     /// The folder that its files are in, if it was named by a path.
     pub fn folder(&self) -> Option<&Path> {
         let Self::Student {
@@ -134,7 +146,9 @@ impl Named {
                 )
             }
             None if role == Role::Player => {
-                format!("This game has no {name}: its export_game! names none.")
+                format!(
+                    "This game has no {name}: that needs imagine in the game, or {name}Player.rs beside it."
+                )
             }
             None => format!("{name} has no {role}."),
         }

@@ -1,12 +1,15 @@
 //! The folder that `host new` gives a student, and `host new-game` an instructor.
 
+use crate::base::cache::MAX_LIBRARY_BYTES;
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::game::Info;
 use crate::languages::{self, Files, Language, USUAL, rust};
+use crate::seats::{House, Role};
 use crate::settings::course;
 use crate::submissions::{Folder, names};
 use crate::text;
+use std::env::consts::DLL_EXTENSION;
 use std::path::Path;
 
 pub struct Starter {
@@ -38,20 +41,35 @@ pub fn write(name: &str, game: &Info, folder: &Path, course_folder: &Path) -> Re
         )
     };
     let sources: Files = game.roles.iter().map(source).collect();
+    let kept = write_folder(folder, USUAL, &support, &sources)?;
+    if game.own.is_some() {
+        copy_house_libraries(course_folder, folder)?;
+    }
     Ok(Starter {
-        kept: write_folder(folder, USUAL, &support, &sources)?,
+        kept,
         sources: sources.into_iter().map(|(file, _)| file).collect(),
         user,
         has_course_rules,
     })
 }
 
-/// Writes a small working game into `folder`, and returns its file's name.
-pub fn write_game(name: &str, folder: &Path) -> Result<String> {
-    let (game, support) = rust::starter::first_game(name);
-    let sources = vec![(game.file_name(), game.source.clone())];
+/// Writes a small working game into `folder`, and returns the names of its sources, the game's first.
+pub fn write_game(name: &str, folder: &Path) -> Result<Vec<String>> {
+    let (sources, support) = rust::starter::first_game(name);
     write_folder(folder, &rust::Rust, &support, &sources)?;
-    Ok(game.file_name())
+    Ok(sources.into_iter().map(|(file, _)| file).collect())
+}
+
+/// Copies the libraries of the house players that a course hands out beside its game. Their sources stay.
+fn copy_house_libraries(course_folder: &Path, folder: &Path) -> Result<()> {
+    for house in House::STRONG {
+        let file = format!("{}{}.{DLL_EXTENSION}", house.name(), Role::Player);
+        let (from, to) = (course_folder.join(&file), folder.join(&file));
+        if from.is_file() && !to.exists() {
+            files::write(&to, &files::read(&from, MAX_LIBRARY_BYTES)?)?;
+        }
+    }
+    Ok(())
 }
 
 /// Returns the names of the supporting files that were there already. It refuses if a source is.

@@ -13,6 +13,8 @@ pub enum House {
 
 impl House {
     pub const ALL: [Self; 3] = [Self::Plain, Self::Medium, Self::Hard];
+    /// Those that a course may bring in files of their own.
+    pub const STRONG: [Self; 2] = [Self::Medium, Self::Hard];
 
     pub fn name(self) -> &'static str {
         ["house", "house-medium", "house-hard"][self as usize]

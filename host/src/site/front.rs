@@ -25,6 +25,8 @@ struct FrontPage<'a> {
     season: &'a Season,
     anonymous: bool,
     frozen: bool,
+    /// Whether every round is the same.
+    repeats: bool,
     /// What it is ranked by.
     measure: String,
     leaders: Vec<Leader<'a>>,
@@ -68,6 +70,7 @@ pub fn page(site: &Site) -> String {
         season: &site.season,
         anonymous: site.public.anonymous,
         frozen: contest.manifest.frozen,
+        repeats: site.results.repeats(),
         measure: measure(game, contest.manifest.draw.unwrap_or(0.0)),
         leaders: leaders(site),
         table: standings(site),
@@ -178,13 +181,14 @@ fn draw(figure: &Figure, most: f64) -> (Cell, Option<Cell>) {
         Figure::Ranks(ends) => (Cell::new(columns::ranks(ends)).class("muted"), None),
         Figure::Share(share) => (Cell::share(share), Some(Cell::bar(share, 1.0))),
         Figure::Score(mean) => (Cell::mean(Some(mean)), Some(Cell::bar(mean, most))),
-        Figure::SideMean(mean, _) => (Cell::mean(mean), None),
+        Figure::SideMean { shown, .. } => (Cell::mean(shown), None),
     }
 }
 
 fn player(site: &Site, entry: usize) -> Value {
     let sides = site.results.row(entry).and_then(|row| {
-        let mean = |side: usize| Some((row.sides[side].estimate()?.value * 100.0).round() / 100.0);
+        let words = site.results.contest.game.match_ups()?;
+        let mean = |side| Some((words.shown(side, row.side(side))?.value * 100.0).round() / 100.0);
         Some([mean(0)?, mean(1)?])
     });
     json!({ "name": site.public.names[entry], "address": site.page_of(entry, 0), "sides": sides })

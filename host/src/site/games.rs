@@ -8,6 +8,7 @@ use super::{Site, bracket, save};
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::competition::{Bout, Results};
+use crate::game::match_up::MatchUp;
 use crate::game::record::Record;
 use crate::game::{HeatGame, page};
 use serde::Serialize;
@@ -17,7 +18,9 @@ use std::collections::HashSet;
 use std::sync::mpsc;
 use std::thread;
 
+/// A file holds this many match-ups, or about this many bytes of long ones.
 const MATCH_UPS_IN_A_FILE: usize = 100;
+const FILE_BYTES: usize = 500_000;
 /// Heats that are nobody's best or worst get replays until there are this many, as each takes time.
 const ENOUGH_HEATS: usize = 100;
 /// A generous size for one row on a player's page, without the names in it.
@@ -34,26 +37,39 @@ struct Replay<'a> {
     rounds: Vec<page::Round>,
 }
 
-/// How many of the first rounds can be listed in `room` bytes, judged by a sample. It is at least one.
-pub fn rounds_that_fit(results: &Results, public: &Public, room: usize) -> Result<u32> {
-    let (contest, mut bytes) = (&results.contest, 0);
-    let round = &contest.bouts[..contest.bouts.partition_point(|bout| bout.round == 1)];
-    let sample: Vec<&Bout> = round
-        .iter()
-        .step_by(round.len() / SAMPLE_SIZE + 1)
-        .collect();
-    for &bout in &sample {
-        bytes += match contest.game.match_ups() {
-            Some(_) => {
-                let rounds = rounds(public, bout, results.record(&[bout])?)?;
-                rows_bytes(public, bout) + page::script_json(&rounds).len()
-            }
-            // Seven eighths are kept for the replays that only some heats have.
-            None => 8 * rows_bytes(public, bout),
-        };
+/// What the site has room for, judged by a sample.
+pub struct Room {
+    bytes: usize,
+    /// The usual size of a match-up's replay.
+    replay_bytes: usize,
+    /// How many of the first rounds can be listed. It is at least one.
+    pub rounds: u32,
+}
+
+impl Room {
+    pub fn new(results: &Results, public: &Public, bytes: usize) -> Result<Self> {
+        let contest = &results.contest;
+        let round = &contest.bouts[..contest.bouts.partition_point(|bout| bout.round == 1)];
+        let sample = Vec::from_iter(round.iter().step_by(round.len() / SAMPLE_SIZE + 1));
+        let (mut rows, mut replays) = (0, 0);
+        for &bout in &sample {
+            rows += rows_bytes(public, bout);
+            replays += match contest.game.match_ups() {
+                Some(_) => {
+                    page::script_json(&rounds(public, bout, results.record(&[bout])?)?).len()
+                }
+                // Seven eighths are kept for the replays that only some heats have.
+                None => 7 * rows_bytes(public, bout),
+            };
+        }
+        let count = sample.len().max(1);
+        let fit = bytes / ((rows + replays) * round.len() / count).max(1);
+        Ok(Self {
+            bytes,
+            replay_bytes: (replays / count).max(1),
+            rounds: fit.clamp(1, contest.rounds() as usize) as u32,
+        })
     }
-    let fit = room / (bytes * round.len() / sample.len().max(1)).max(1);
-    Ok(fit.clamp(1, contest.rounds() as usize) as u32)
 }
 
 /// What a bout adds to the site besides its games.
@@ -66,31 +82,58 @@ fn rounds(public: &Public, bout: &Bout, mut record: Record) -> Result<Vec<page::
     page::rounds(&record, public.command(bout))
 }
 
-/// Writes every listed match-up, or as many heats as fit in `room` beside the lists. Returns their
-/// places in the index.
-pub fn write(site: &Site, room: usize) -> Result<Vec<usize>> {
+/// Writes as many replays as fit beside the lists. Returns their places in the index.
+pub fn write(site: &Site, room: &Room) -> Result<Vec<usize>> {
     let (public, bouts) = (&site.public, &site.index.bouts);
     let key = |place: usize| Address::of(bouts[place].bout, public).key();
-    let (mut places, per_file, room) = match site.results.contest.game.match_ups() {
+    let lists = bouts.iter().map(|one| rows_bytes(public, one.bout)).sum();
+    let left = room.bytes.saturating_sub(lists);
+    let (mut places, per_file) = match site.results.contest.game.match_ups() {
         Some(_) => {
-            let mut places = Vec::from_iter(0..bouts.len());
+            let mut places = wanted_match_ups(site, left / room.replay_bytes);
             // In the order in which JavaScript compares them.
             places.sort_by_cached_key(|&place| Vec::from_iter(key(place).encode_utf16()));
-            (places, MATCH_UPS_IN_A_FILE, None)
+            let per_file = FILE_BYTES / room.replay_bytes;
+            (places, per_file.clamp(1, MATCH_UPS_IN_A_FILE))
         }
-        None => {
-            let lists = bouts.iter().map(|one| rows_bytes(public, one.bout)).sum();
-            (wanted_heats(site), 1, Some(room.saturating_sub(lists)))
-        }
+        None => (wanted_heats(site), 1),
     };
     files::create_folder(&site.folder.join("games"))?;
-    let written = write_files(site, &Vec::from_iter(places.chunks(per_file)), room)?;
+    let written = write_files(site, &Vec::from_iter(places.chunks(per_file)), left)?;
     places.truncate(written * per_file);
     let firsts = Vec::from_iter(places.chunks(per_file).map(|file| key(file[0])));
     let directory = page::script_json(&json!({ "edition": site.edition, "firsts": firsts }));
     let script = format!("receiveDirectory({directory});\n");
     save(&site.folder.join("games/directory.js"), &script)?;
     Ok(places)
+}
+
+/// All of them if so many `fit`. Otherwise the playoff, everyone's worst match-up, everyone's next worst,
+/// and so on.
+fn wanted_match_ups(site: &Site, fit: usize) -> Vec<usize> {
+    let bouts = &site.index.bouts;
+    let mut places = Vec::from_iter(0..bouts.len());
+    if fit >= places.len() {
+        return places;
+    }
+    let mut by_entry = vec![Vec::new(); site.public.names.len()];
+    for (place, listed) in bouts.iter().enumerate() {
+        let scores = listed.match_up.map_or([None; 2], MatchUp::scores);
+        for (&entry, score) in listed.players.iter().zip(scores) {
+            by_entry[entry].push((score, place));
+        }
+    }
+    let mut turns = vec![usize::MAX; bouts.len()];
+    for own in &mut by_entry {
+        own.sort_unstable();
+        for (turn, &(_, place)) in own.iter().enumerate() {
+            turns[place] = turns[place].min(turn);
+        }
+    }
+    places.sort_by_key(|&place| (!bouts[place].bout.playoff, turns[place]));
+    // The sample may have been of shorter games than these.
+    places.truncate(fit - fit / 10);
+    places
 }
 
 /// The playoff, everyone's worst heat, everyone's best, and then some others.
@@ -123,11 +166,11 @@ fn wanted_heats(site: &Site) -> Vec<usize> {
     places
 }
 
-/// Returns how many of the files it wrote: all, unless `room` is given and runs out.
+/// Returns how many of the files it wrote: all, unless `room` runs out.
 ///
 /// Reads on this thread, which has the store, while another encodes and writes. Only a few files'
 /// games are in memory at once.
-fn write_files(site: &Site, files: &[&[usize]], mut room: Option<usize>) -> Result<usize> {
+fn write_files(site: &Site, files: &[&[usize]], mut room: usize) -> Result<usize> {
     let (results, public, bouts) = (site.results, &site.public, &site.index.bouts);
     let (folder, stages) = (site.folder.join("games"), bracket::stage_of_each(results));
     let replay = |(&place, record): (&usize, Record)| {
@@ -147,13 +190,12 @@ fn write_files(site: &Site, files: &[&[usize]], mut room: Option<usize>) -> Resu
                 let replays: Result<Vec<_>> = places.iter().zip(records).map(replay).collect();
                 let script =
                     replays.map(|all| format!("receiveGames({});\n", page::script_json(&all)));
-                match (&mut room, &script) {
-                    (Some(room), Ok(script)) if script.len() <= *room => *room -= script.len(),
-                    // A heat that is too large for any page is refused, and so would the rest be.
-                    (Some(_), _) => return Ok(number),
-                    (None, _) => {}
-                }
-                save(&folder.join(format!("{number}.js")), &script?)?;
+                // A heat that is too large for any page is refused, and so would the rest be.
+                let Some(script) = script.ok().filter(|script| script.len() <= room) else {
+                    return Ok(number);
+                };
+                room -= script.len();
+                save(&folder.join(format!("{number}.js")), &script)?;
             }
             Ok(files.len())
         };

@@ -74,6 +74,7 @@ impl Site<'_> {
         let leads = self.index.bouts[place].players[0] == entry;
         let second = side.is_some_and(|side| leads == (side == Side::Second));
         let game = if second { "&game=2" } else { "" };
-        Some(format!("../{}{game}", self.replay(place)?))
+        let viewer = public::escaped(&self.public.names[entry]);
+        Some(format!("../{}&as={viewer}{game}", self.replay(place)?))
     }
 }

@@ -74,9 +74,9 @@ pub fn write(
     let homepages = Vec::from_iter((0..public.names.len()).map(homepage));
     let room = BUDGET_BYTES.saturating_sub(homepages.iter().flatten().map(String::len).sum());
     let folder = draft.folder();
-    let rounds = games::rounds_that_fit(results, &public, room)?;
+    let room = games::Room::new(results, &public, room)?;
     let mut site = Site {
-        index: Index::new(results, &public, rounds),
+        index: Index::new(results, &public, room.rounds),
         edition: edition.clone(),
         results,
         public,
@@ -87,6 +87,7 @@ pub fn write(
         is_uncaptured: false,
         game: results.contest.game,
         data: None,
+        viewer: "",
         edition: &edition,
     };
     for (name, text) in [
@@ -98,7 +99,7 @@ pub fn write(
     ] {
         save(&folder.join(name), text)?;
     }
-    for place in games::write(&site, room)? {
+    for place in games::write(&site, &room)? {
         site.index.bouts[place].has_replay = true;
     }
     student::write(&site, &homepages)?;

@@ -22,6 +22,7 @@ const ROWS_ON_A_PAGE: usize = 1000;
 struct StudentPage<'a> {
     edition: &'a str,
     season: &'a Season,
+    game: &'a str,
     name: &'a str,
     members: Option<&'a str>,
     figures: &'a [(String, Cell)],
@@ -82,6 +83,7 @@ pub fn write(site: &Site, homepages: &[Option<String>]) -> Result<()> {
             let page = page::render(&StudentPage {
                 edition: &site.edition,
                 season: &site.season,
+                game: game.title,
                 name: &public.names[entry],
                 members: public.members[entry].as_deref(),
                 figures: &figures,
@@ -123,18 +125,12 @@ fn figures(site: &Site, entry: usize) -> Vec<(String, Cell)> {
             row.tally.draws,
             row.tally.losses()
         );
-        let [scored, conceded] = row.sides.map(|side| Cell::mean(side.estimate()));
+        let side = |side| Cell::mean(words.shown(side, row.side(side)));
         figures.extend([
             ("Won, drawn, lost".into(), Cell::new(record)),
-            ("Win rate".into(), Cell::share(row.tally.win_rate())),
-            (
-                format!("{} {}", text::capitalised(game.side(0)), words.scores),
-                scored.class("first"),
-            ),
-            (
-                format!("{} concedes", text::capitalised(game.side(1))),
-                conceded.class("second"),
-            ),
+            ("Win rate".into(), Cell::share(row.win_rate())),
+            (words.label(game, 0), side(0).class("first")),
+            (words.label(game, 1), side(1).class("second")),
         ]);
     } else {
         figures.push(("Mean score".into(), Cell::mean(row.tally.scores.estimate())));
@@ -164,13 +160,14 @@ fn match_up_row(
         let cell = match [side, side.other()].map(|side| tally.forfeited[side]) {
             [true, _] => Cell::new("forfeit").class("bad"),
             [_, true] => Cell::new("walkover"),
+            _ if words.pot.is_some() => Cell::new(tally.result(side)),
             _ => Cell::new(format!("{} of {}", tally.score, tally.out_of)),
         };
-        let (title, by) = [(words.scored, "by"), ("Conceded", "against")][side];
-        let (what, role) = (words.scoring(), game.side(side as usize));
-        let hint = format!("{what} {by} this player's {role}. Follow it to watch the game");
+        let role = game.side(side as usize);
+        let hint = format!("The game in which this player had the {role}. Follow it to watch");
         let replay = site.replay_as(place, entry, Some(side));
-        cell.link(replay).under(title, "watch", &hint)
+        cell.link(replay)
+            .under(words.heading(side as usize), "watch", &hint)
     });
     let result = match match_up.outcome() {
         Outcome::Win(winner) if winner == own => Cell::new("Won").class("good"),
@@ -181,7 +178,7 @@ fn match_up_row(
     let name = Cell::new(&public.names[other]).link(site.page_of(other, 0));
     let rank = index.ranks[other].map_or(Cell::new("–"), Cell::new);
     let margin = table::signed(match_up.margin(own));
-    let scoring = format!("{} less conceded", words.scored);
+    let scoring = words.margin_hint(game);
     let own_place = format!("Each round has its own {}", game.place);
     Some(vec![
         name.class("name")

@@ -8,6 +8,7 @@ use crate::languages::{self, Tooling, game_file};
 use crate::seats::{House, Role};
 use crate::text;
 use std::collections::BTreeSet;
+use std::env::consts::DLL_EXTENSION;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -21,6 +22,8 @@ pub struct Folder {
     roleless: Vec<String>,
     /// The names of its `NAME.game.rs` files.
     games: Vec<String>,
+    /// The files that play as a course's house players.
+    houses: Vec<(House, Submission)>,
 }
 
 impl Folder {
@@ -47,6 +50,7 @@ impl Folder {
             path: path.to_owned(),
             entries: Vec::new(),
             roleless: Vec::new(),
+            houses: Vec::new(),
             games: Vec::from_iter(files.iter().filter_map(|file| game_name(file))),
         };
         folder.games.sort();
@@ -66,6 +70,10 @@ impl Folder {
             form: name.form,
             modified: metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH),
         };
+        if let Some(house) = self.house_of(&file) {
+            self.houses.push((house, submission));
+            return None;
+        }
         let mut declared = None;
         if (name.form, name.role) == (Form::Source, None) {
             let tooling = languages::tooling(&file);
@@ -88,6 +96,19 @@ impl Folder {
             declared,
         });
         Some(())
+    }
+
+    fn house_of(&self, file: &str) -> Option<House> {
+        let name = names::parse_any(file, None, !self.games.is_empty())?;
+        let house = House::named(&name.user).filter(|house| House::STRONG.contains(house));
+        house.filter(|_| name.role == Some(Role::Player))
+    }
+
+    /// The file in which a course brings this house player: a source, or else a library for this system.
+    pub fn house(&self, house: House) -> Option<&Submission> {
+        let files = self.houses.iter().filter(|one| one.0 == house);
+        let merit = |one: &&Submission| (one.form, one.file.ends_with(DLL_EXTENSION));
+        files.map(|one| &one.1).max_by_key(merit)
     }
 
     pub fn path(&self) -> &Path {

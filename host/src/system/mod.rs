@@ -23,6 +23,8 @@ mod native;
 mod os;
 
 mod blocked;
+#[cfg(unix)]
+mod crash;
 mod ending;
 mod limits;
 mod portable;
@@ -30,12 +32,16 @@ mod process;
 mod swap;
 
 pub use blocked::{advice, load_advice, policy_advice, retry_while_busy};
+#[cfg(unix)]
+pub use crash::explaining_crashes;
 pub use ending::before_ending;
 pub use limits::{withheld_from_builds, withheld_from_plugins};
 pub use native::{
-    c_library, can_run_as_stranger, deprioritise, forbids_running, is_open_to_strangers,
-    repeat_randomness, run_as_stranger, this_thread,
+    c_library, can_run_as_stranger, confinement_forbids_moves, deprioritise, forbids_running,
+    is_open_to_strangers, repeat_randomness, run_as_stranger, this_thread, thread_usage,
 };
+#[cfg(windows)]
+pub use os::explaining_crashes;
 pub use os::{
     close_to_others, divert_stdout, is_own, private_folders, try_record_lock, write_text,
 };
@@ -322,10 +328,11 @@ impl fmt::Display for Compiled {
     }
 }
 
-/// Runs a compiler that may read only the system's tools and `readable`, and write only in `work`.
+/// Runs a compiler that may read only the system's tools and `readable`, and write only in `work`. With
+/// `None` for those, it has only its limits.
 pub fn run_compiler(
     mut compiler: Command,
-    readable: &[&Path],
+    readable: Option<&[&Path]>,
     work: &Path,
     limits: &BuildLimits,
 ) -> io::Result<Compiled> {

@@ -1,6 +1,6 @@
 //! What stands in for `linux` on systems where the host knows no way to confine a plugin.
 
-use super::{BuildLimits, Child, Serve};
+use super::{BuildLimits, Child, Serve, Usage};
 use std::ffi::OsString;
 use std::io;
 use std::path::Path;
@@ -34,7 +34,20 @@ pub fn can_measure_usage() -> bool {
     false
 }
 
-pub fn confine_compiler(_: &mut Command, _: &[&Path], _: &Path, _: &BuildLimits) -> io::Result<()> {
+pub fn confinement_forbids_moves() -> bool {
+    false
+}
+
+pub fn thread_usage(_thread: u32) -> Option<Usage> {
+    None
+}
+
+pub fn confine_compiler(
+    _: &mut Command,
+    _: Option<&[&Path]>,
+    _: &Path,
+    _: &BuildLimits,
+) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 

@@ -138,6 +138,11 @@ pub fn can_cap_memory() -> bool {
     })
 }
 
+/// Windows ends a process that aborts or exits without running any of its code, so nothing is explained.
+pub fn explaining_crashes<T>(_: &(dyn Fn(Ending) -> String + Sync), call: impl FnOnce() -> T) -> T {
+    call()
+}
+
 /// Windows has no such limits.
 pub fn raise_soft_limits() {}
 

@@ -26,6 +26,8 @@ pub trait Show {
     /// The keys that mean something in this game only, and what each does.
     fn keys(&self) -> &'static [(&'static str, &'static str)];
     fn key(&mut self, _: KeyCode) {}
+    /// Shows what this player saw, if that is less than all.
+    fn look_as(&mut self, _name: &str) {}
 }
 
 /// Shows games until the viewer leaves. `verdicts` has a line for the end of each, perhaps empty.

@@ -37,9 +37,15 @@ fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// How many cells of a display a symbol fills, if that is one or two.
+pub fn cells(symbol: char) -> Option<usize> {
+    let width = symbol.width().filter(|width| (1..=2).contains(width));
+    width.filter(|_| !is_control(symbol))
+}
+
 /// The symbol itself if it fills exactly one cell of a display, else `?`.
 pub fn narrow(symbol: char) -> char {
-    if !is_control(symbol) && symbol.width() == Some(1) {
+    if cells(symbol) == Some(1) {
         symbol
     } else {
         '?'

@@ -24,9 +24,13 @@ pub trait Exports {
     const LABEL: &'static str;
     const MAKERS: &'static [Maker];
 
+    fn makers() -> impl Iterator<Item = &'static Maker> {
+        Self::MAKERS.iter()
+    }
+
     /// Only a referee's library has one to give.
     #[cfg(feature = "game")]
-    fn session() -> Option<Box<dyn super::referee::Session>> {
+    fn session() -> Option<Box<dyn super::session::Session>> {
         None
     }
 }
@@ -59,9 +63,7 @@ extern "C" fn create<E: Exports>(setup: &Setup, handle: &mut usize, note: &mut N
     hear_panics();
     crate::limit::set_nanos(setup.move_time_nanos);
     guarded(note, || {
-        let maker = E::MAKERS
-            .iter()
-            .find(|maker| code(maker.role, maker.house) == setup.role)?;
+        let maker = E::makers().find(|maker| code(maker.role, maker.house) == setup.role)?;
         *handle = Box::into_raw(Box::new(maker.make(setup.seed))) as usize;
         Some(())
     })
@@ -140,7 +142,7 @@ unsafe extern "C" fn general<E: Exports>(
         #[cfg(feature = "game")]
         _ if SESSION.contains(&operation) => {
             hear_panics();
-            let (session, mut words) = (handle as *mut Box<dyn super::referee::Session>, [0; 2]);
+            let (session, mut words) = (handle as *mut Box<dyn super::session::Session>, [0; 2]);
             let status = guarded(note, || {
                 match operation - SESSION[0] {
                     0 => words[0] = Box::into_raw(Box::new(E::session()?)) as usize,

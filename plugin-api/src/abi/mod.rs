@@ -12,6 +12,8 @@ mod player;
 #[cfg(feature = "game")]
 pub mod referee;
 #[cfg(feature = "game")]
+mod session;
+#[cfg(feature = "game")]
 mod turn;
 
 pub use adapter::{Exports, Header, header};
@@ -22,6 +24,6 @@ pub use loaded::{Failure, HEADER_SYMBOL, Handle, Loaded};
 pub use player::{Maker, Player};
 #[cfg(feature = "game")]
 pub use {
-    referee::{Houses, Referee},
+    session::{Houses, Referee},
     turn::{Labelled, Position},
 };

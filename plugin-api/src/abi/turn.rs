@@ -7,6 +7,7 @@ use super::Answer;
 use crate::GameRng;
 use crate::game::{Game, Picture, Player};
 use std::fmt::{self, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Ties a library to one version of one game. The host finds it among the file's bytes.
 pub trait Labelled {
@@ -75,10 +76,13 @@ pub(super) fn choose<G: Game>(
     let listed = legal.iter().take(MOST_LISTED).map(|one| format!("{one:?}"));
     let more =
         (legal.len() > MOST_LISTED).then(|| format!("and {} more", legal.len() - MOST_LISTED));
+    // The move is illegal whatever becomes of this.
+    let why = catch_unwind(AssertUnwindSafe(|| G::explain(&view, &chosen)))
+        .unwrap_or_else(|_| Some("(The game's explain panicked on it.)".into()));
     Err(format!(
         "chose {:.200}, which is not a legal move.\n{}The legal moves were {}.",
         format!("{chosen:?}"),
-        G::explain(&view, &chosen).map_or(String::new(), |why| why + "\n"),
+        why.map_or(String::new(), |why| why + "\n"),
         Vec::from_iter(listed.chain(more)).join(", ")
     ))
 }

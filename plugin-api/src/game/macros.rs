@@ -1,18 +1,20 @@
-//! The macros that make a crate of a game's file, and a referee of that crate.
+//! The macros that make a crate of a game's file.
 
 /// Hands a game and its built-in players to the host. Write it once, at the end of the game's file.
 ///
 /// ```text
-/// export_game! { game: ConnectFour, house: Random, medium: Careful, hard: Searcher }
+/// export_game! { game: ConnectFour, house: Random }
 /// ```
 ///
-/// `medium` and `hard` are `house-medium` and `house-hard`, and may be left out. Each names a type
-/// that implements [`Default`] and [`Player`](crate::game::Player).
+/// `house` names a type that implements [`Default`] and [`Player`](crate::game::Player). So may
+/// `medium` and `hard`, but students can then read and export those. Keep strong players in
+/// `house-mediumPlayer.rs` and `house-hardPlayer.rs` instead.
 #[macro_export]
 macro_rules! export_game {
     (game: $game:ident, house: $house:ty $(, medium: $medium:ty)? $(, hard: $hard:ty)? $(,)?) => {
+        // An alias, since the compiler would call the type by the name of a re-export.
         #[doc(hidden)]
-        pub use self::$game as MatchboxGame;
+        pub type MatchboxGame = $game;
 
         impl $crate::abi::Houses for $game {
             const TYPE: &'static str = ::core::stringify!($game);
@@ -45,16 +47,5 @@ macro_rules! game_crate {
                 "\u{1}matchbox-end\u{1}"
             );
         }
-    };
-}
-
-/// The whole source of the library that the host loads to referee.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! export_referee {
-    ($game:ty) => {
-        #[unsafe(no_mangle)]
-        static MATCHBOX_PLUGIN: $crate::abi::Header =
-            $crate::abi::header::<$crate::abi::Referee<$game>>();
     };
 }

@@ -37,6 +37,9 @@
 //!     fn draw(&self, _: Option<Side>, picture: &mut Picture) {
 //!         picture.write(0, 0, &"o".repeat(self.left as usize), Colour::Blue);
 //!     }
+//!     fn imagine(view: &Self, _: &mut GameRng) -> Option<Self> {
+//!         Some(view.clone())
+//!     }
 //! }
 //!
 //! let mut rng = GameRng::new(1);
@@ -72,7 +75,7 @@ pub trait Game: Sized + 'static {
     const SETTINGS: &'static [Setting] = &[];
 
     /// All that the player to move may know. Derive `Serialize` and `Deserialize` for it. Those
-    /// take arrays of up to 32 items, so use a `Vec` or nested arrays for more.
+    /// take arrays of up to 32 items, so use a `Vec` or nested arrays for more. Skip no field.
     type View: Serialize + serde::de::DeserializeOwned;
 
     /// Replays and messages show a move as `{:?}` does, so no two may look alike that way.
@@ -101,6 +104,15 @@ pub trait Game: Sized + 'static {
 
     /// Tells a student why a move is not among [`Game::moves`], as in "Column 3 is full."
     fn explain(_view: &Self::View, _illegal: &Self::Move) -> Option<String> {
+        None
+    }
+
+    /// A whole game that this view could have come from, with the hidden parts drawn by chance. Where
+    /// nothing is hidden, that is `Some(view.clone())`.
+    ///
+    /// Players look ahead in it, `host check` finds leaks with it, and the host's own search plays as
+    /// `house-medium` and `house-hard` with it.
+    fn imagine(_view: &Self::View, _rng: &mut GameRng) -> Option<Self> {
         None
     }
 }

@@ -35,14 +35,16 @@ struct Trial {
     seed: u64,
 }
 
-/// Each of `variants` is one setting that changes the rules into others worth trying.
+/// Each of `variants` is one setting that changes the rules into others worth trying. `houses` are the
+/// opponents.
 pub fn check(
     game: Arc<dyn Game>,
     variants: &Given,
+    houses: &[House],
     checking: &Checking,
     entrants: &[Entrant],
 ) -> Result<Vec<Check>> {
-    let (info, trials) = (game.info(), trials(&game, variants, checking));
+    let (info, trials) = (game.info(), trials(&game, variants, houses, checking));
     let own = |role: Role| entrants.iter().find(|one| one.role == role).cloned();
     let student = Student {
         entrants: info
@@ -131,7 +133,12 @@ impl Student {
 }
 
 /// One of every kind first, so that a slow strategy meets them all before its time is up.
-fn trials(usual: &Arc<dyn Game>, variants: &Given, checking: &Checking) -> Vec<Trial> {
+fn trials(
+    usual: &Arc<dyn Game>,
+    variants: &Given,
+    houses: &[House],
+    checking: &Checking,
+) -> Vec<Trial> {
     let mut rules = vec![(usual.clone(), checking.commands.clone(), USUAL_TRIALS)];
     for variant in variants {
         let game = usual.with(std::slice::from_ref(variant), Path::new(""));
@@ -145,7 +152,7 @@ fn trials(usual: &Arc<dyn Game>, variants: &Given, checking: &Checking) -> Vec<T
     for turn in 0..USUAL_TRIALS[0] {
         for (game, commands, counts) in &rules {
             let due = |&house: &House| turn < counts[house as usize];
-            for house in House::ALL.into_iter().filter(due) {
+            for house in houses.iter().copied().filter(due) {
                 let Some(opponent) = game.contestant(house) else {
                     continue;
                 };

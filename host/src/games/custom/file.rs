@@ -1,13 +1,15 @@
 //! From a game's file, or from what a run or a record kept of one, to the game.
 
 use super::Custom;
+use super::rules::{Deal, Rules};
 use crate::base::console::Console;
 use crate::base::error::{Error, Result};
 use crate::game::{Format, Game, Info, Negligible, Own, Page, SET, Words};
 use crate::languages::{Builder, GameFile, game_file};
-use crate::seats::Role;
-use crate::seats::isolation::{self, Limits, Referee, RunOptions};
+use crate::seats::isolation::{self, Entrant, Limits, Referee, RunOptions};
+use crate::seats::{House, Role};
 use crate::settings::{LIMITS, course};
+use crate::submissions::{self, Folder, Submission};
 use crate::{games, languages, text};
 use plugin_api::abi::referee::{Call, Description, decode};
 use std::path::{Path, PathBuf};
@@ -49,17 +51,50 @@ pub fn open(path: &Path, console: &'static dyn Console) -> Result<Arc<dyn Game>>
     if let Some(problem) = settings_problem(&description) {
         return Err(refuse(problem));
     }
-    let (name, hash, file) = (file.name.clone(), file.hash(), Some(file));
-    let game = make(
-        &name,
-        Own {
-            hash,
-            description,
-            file,
-        },
-    );
-    game.kept.get_or_init(|| library.path);
-    Ok(Arc::new(game))
+    let mut own = Own {
+        hash: file.hash(),
+        description,
+        imagines: false,
+        file: Some(file.clone()),
+    };
+    let with_library = |own| {
+        let game = make(&file.name, own);
+        game.kept.get_or_init(|| library.path.clone());
+        game
+    };
+    own.imagines = imagines(with_library(own.clone()))?;
+    Ok(Arc::new(Custom {
+        house_files: house_files(path, &builder)?,
+        ..with_library(own)
+    }))
+}
+
+/// Whether it has `imagine`, as its first position shows. Any fault is left for a game to report.
+fn imagines(game: Custom) -> Result<bool> {
+    isolation::run_one(&RunOptions::new(Limits::default(), 0)?, move |seating| {
+        let Ok(mut rules) = Rules::start(&game, seating, Deal::new(1, 1)) else {
+            return Ok(false);
+        };
+        let Ok(Some(turn)) = rules.turn() else {
+            return Ok(false);
+        };
+        let is_sent = rules.receive(&turn.view).is_ok_and(|is_whole| is_whole);
+        Ok(is_sent && !matches!(rules.imagine(&turn, 0), Ok(None)))
+    })
+}
+
+/// Those beside the game at `path`. One that cannot be built says so when it is to play.
+fn house_files(path: &Path, builder: &Builder) -> Result<Vec<(House, Submission, Entrant)>> {
+    let beside = path.parent().filter(|folder| *folder != Path::new(""));
+    let folder = Folder::open(beside.unwrap_or(Path::new(".")))?;
+    let mut all = Vec::new();
+    for house in House::STRONG {
+        if let Some(file) = folder.house(house) {
+            let plugin = submissions::prepare_all(&[(file, Role::Player)], builder, None, 1)?;
+            all.push((house, file.clone(), plugin[0].entrant(house.name())));
+        }
+    }
+    Ok(all)
 }
 
 /// It is built only if it comes to be played.
@@ -111,6 +146,7 @@ fn make(name: &str, own: Own) -> Custom {
             .collect(),
         referee: Arc::new(Referee::new(file, find)),
         kept,
+        house_files: Vec::new(),
     }
 }
 
@@ -134,7 +170,7 @@ fn info(name: &'static str, title: &'static str, own: &'static Own) -> Info {
         roles: &[Role::Player],
         seats: &[Role::Player; 2],
         referee_version: 1,
-        // The house players are part of the game's file.
+        // Of the built-in search. The other house players are known by their files.
         house_version: 1,
         homepage: false,
         page: Page {

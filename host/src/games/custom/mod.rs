@@ -1,8 +1,10 @@
 //! A course's own game: one file beside the plugins, for two players who take turns.
 
+mod blame;
 mod file;
 mod frames;
 mod played;
+mod proof;
 mod referee;
 mod rules;
 mod terminal;
@@ -15,10 +17,11 @@ use crate::game::check::match_ups;
 use crate::game::match_up::Leg;
 use crate::game::record::{self, RecordError};
 use crate::game::{
-    self, Check, Checking, Commands, Flag, Given, Info, Own, Refusal, SET, Summary, values,
+    self, Check, Checking, Commands, Flag, Given, Info, Own, OwnGame, Refusal, SET, Summary, values,
 };
-use crate::seats::isolation::{Entrant, Referee, Seating};
+use crate::seats::isolation::{self, Entrant, Limits, Referee, RunOptions, Seating};
 use crate::seats::{House, Role};
+use crate::submissions::Submission;
 use crate::terminal::Prompt;
 use crate::text;
 use played::PlayedCustom;
@@ -39,6 +42,8 @@ struct Custom {
     referee: Arc<Referee>,
     /// A run's copy of the referee's library, which spares a build.
     kept: Arc<OnceLock<PathBuf>>,
+    /// The house players that come in files of their own. A stored run has its own copies.
+    house_files: Vec<(House, Submission, Entrant)>,
 }
 
 type Settings = BTreeMap<String, i64>;
@@ -56,6 +61,11 @@ fn commands(info: &Info, settings: &Settings) -> Commands {
 }
 
 impl Custom {
+    /// Whether the game's own file names this house player.
+    fn exports(&self, house: House) -> bool {
+        self.own.description.houses.contains(&(house as u32))
+    }
+
     fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
         let all = &self.own.description.settings;
         let Some(setting) = all.iter().find(|one| one.key == key) else {
@@ -123,8 +133,16 @@ impl game::Game for Custom {
     }
 
     fn house(&self, house: House, role: Role) -> Option<Entrant> {
-        let has_it = role == Role::Player && self.own.description.houses.contains(&(house as u32));
-        has_it.then(|| Entrant::own_house(house, &self.referee))
+        if role != Role::Player {
+            return None;
+        }
+        match self.house_files.iter().find(|one| one.0 == house) {
+            Some((.., entrant)) => Some(entrant.clone()),
+            None if self.exports(house) || self.own.imagines => {
+                Some(Entrant::own_house(house, &self.referee))
+            }
+            None => None,
+        }
     }
 
     fn play(
@@ -169,21 +187,35 @@ impl game::Game for Custom {
     }
 
     fn check(&self, checking: &Checking, entrants: &[Entrant]) -> Result<Vec<Check>> {
-        match_ups::check(Arc::new(self.clone()), &[], checking, entrants)
+        // A student and whoever grades them must meet the same, and only the game's file is certain to be.
+        let is_certain = |house: &House| self.exports(*house) && self.house_file(*house).is_none();
+        let houses = Vec::from_iter(House::ALL.into_iter().filter(is_certain));
+        match_ups::check(Arc::new(self.clone()), &[], &houses, checking, entrants)
     }
 
     fn prompt(&self, ask: &Ask) -> Prompt {
         terminal::prompt(ask)
     }
 
-    fn as_own(&self) -> Option<&dyn game::OwnGame> {
+    fn as_own(&self) -> Option<&dyn OwnGame> {
         Some(self)
     }
 }
 
-impl game::OwnGame for Custom {
+impl OwnGame for Custom {
     fn check_itself(&self, checking: &Checking) -> Result<Vec<Check>> {
         trial::check(self, checking)
+    }
+
+    fn prove(&self, limits: Limits, seed: u64) -> Result<()> {
+        let game = self.clone();
+        let work = move |seating: &Seating| proof::prove(&game, seating, seed).map(drop);
+        isolation::run_one(&RunOptions::new(limits, 0)?, work)
+    }
+
+    fn house_file(&self, house: House) -> Option<&Submission> {
+        let found = self.house_files.iter().find(|one| one.0 == house);
+        found.map(|(_, file, _)| file)
     }
 
     fn referee_with(&self, library: PathBuf) {

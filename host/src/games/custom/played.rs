@@ -12,6 +12,7 @@ use crate::text;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json, value::RawValue};
 use std::cmp::Ordering;
+use std::num::NonZeroU32;
 
 pub struct PlayedCustom {
     pub info: &'static Info,
@@ -24,6 +25,9 @@ pub struct Entry {
     pub players: [String; 2],
     pub seed: u64,
     pub round: u32,
+    /// See [`Deal`](super::rules::Deal).
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_other_deal: bool,
     pub settings: Settings,
     /// The start, and then one for each move.
     pub frames: Vec<Frame>,
@@ -102,6 +106,22 @@ impl game::Played for PlayedCustom {
         self.entry.frames.len() - 1
     }
 
+    fn digest(&self) -> Option<NonZeroU32> {
+        let mut bytes = Vec::new();
+        self.entry
+            .frames
+            .iter()
+            .for_each(|frame| frame.spell_into(&mut bytes));
+        bytes.extend(
+            self.entry
+                .forfeits
+                .iter()
+                .map(|one| u8::from(one.is_some())),
+        );
+        let hash = blake3::hash(&bytes);
+        NonZeroU32::new(u32::from_le_bytes(hash.as_bytes().as_chunks().0[0]) | 1)
+    }
+
     fn text(&self) -> String {
         let [first, second] = &self.entry.players;
         let mut parts = vec![format!(
@@ -123,7 +143,7 @@ impl game::Played for PlayedCustom {
             .iter()
             .flatten()
             .all(|forfeit| forfeit.step > 0);
-        has_begun.then(|| frames::spell(&frames::picture_after(&self.entry.frames)))
+        has_begun.then(|| frames::spell(&frames::picture_after(&self.entry.frames, None)))
     }
 
     fn json(&self) -> Value {
@@ -192,7 +212,7 @@ impl game::Played for PlayedCustom {
     }
 
     fn show(&self) -> Result<Box<dyn Show + '_>> {
-        Ok(Box::new(terminal::Watched(self)))
+        Ok(Box::new(terminal::Watched::new(self)))
     }
 
     fn redact(&mut self, redact: &dyn Redact) {

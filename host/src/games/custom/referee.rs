@@ -1,16 +1,16 @@
 //! Runs one game between two seats, by the rules in the game's file.
 
-use super::Custom;
 use super::frames::{Frame, Recorder};
 use super::played::{Entry, PlayedCustom};
-use super::rules::Rules;
-use crate::base::error::Result;
+use super::rules::{Deal, Rules, Turn};
+use super::{Custom, proof};
+use crate::base::error::{Error, Result};
 use crate::base::seeds;
 use crate::game::record::{Flaw, RecordError};
-use crate::seats::isolation::{self, Entrant, Limits, RunOptions, Seating};
+use crate::seats::isolation::{self, AnySeat, Entrant, Limits, RunOptions, Seating};
 use crate::seats::{Fault, Forfeit, ForfeitKind, Role, Seat, Stop};
 use plugin_api::abi::{Answer, Ask, Position};
-use plugin_api::game::Side;
+use plugin_api::game::{Picture, Side};
 use std::sync::Arc;
 
 pub fn play(
@@ -20,73 +20,129 @@ pub fn play(
     seed: u64,
     round: u32,
 ) -> Result<PlayedCustom> {
-    let mut rules = Rules::start(game, seating, seed, round)?;
-    let mut seats = [
-        seating.seat(entrants[0], None)?,
-        seating.seat(entrants[1], None)?,
-    ];
-    let (mut recorder, mut forfeits) = (Recorder::start(&mut rules)?, [None, None]);
-    let forfeit = |stop: Stop, side: Side, rules: &Rules| -> Result<Option<Forfeit>> {
-        let (fault, entrant) = (stop.into_fault()?, entrants[side]);
-        match entrant.is_own_house() {
-            true => Err(rules.blame(&format!("has a {} that {}", entrant.name, fault.message))),
-            false => Ok(Some(fault.at(None, rules.step()))),
-        }
+    let deal = Deal {
+        is_other: entrants.iter().any(|one| one.has_seen_the_deal()),
+        ..Deal::new(seed, round)
+    };
+    let mut rules = Rules::start(game, seating, deal)?;
+    let mut table = Table {
+        seats: [
+            seating.seat(entrants[0], None)?,
+            seating.seat(entrants[1], None)?,
+        ],
+        entrants,
+        forfeits: [None, None],
+        recorder: Recorder::start(&mut rules)?,
+        rules,
     };
     // Both are tried, so that one broken player does not hide another.
     for side in Side::BOTH {
         let key = seeds::key(seed, ["first", "second"][side], &[&round.to_le_bytes()]);
-        if let Err(stop) = seats[side].create(Role::Player, key) {
-            forfeits[side] = forfeit(stop, side, &rules)?;
+        if let Err(stop) = table.call(side, "Default", |seat| seat.create(Role::Player, key)) {
+            table.charge(side, stop)?;
         }
     }
-    while forfeits == [None, None]
-        && let Some(turn) = rules.turn()?
+    let mut last_turn = None;
+    while table.forfeits == [None, None]
+        && let Some(turn) = table.rules.turn()?
     {
-        let (side, mut shown) = (turn.side, None);
-        if seating.reports_questions() {
-            // A person is shown only their own side's picture, and only their own moves.
-            let viewer = [side, side.other()]
-                .into_iter()
-                .find(|&one| entrants[one].is_person());
-            let texts = if viewer == Some(side) {
-                rules.texts()?
-            } else {
-                Vec::new()
-            };
-            shown = Some((rules.draw(viewer)?, texts));
-        }
-        let ask = Ask::Turn(Arc::new(Position {
-            view: turn.view,
-            shown,
-        }));
-        let stop = match seats[side].ask(rules.step(), 0, &ask) {
-            Ok(answer) if recorder.play(&mut rules, side, answer)? => continue,
-            Ok(_) => Stop::from(Fault::new(
-                ForfeitKind::IllegalMove,
-                "answered with a move that the game does not list.\nChoose one of those that moves gives for the view.",
-            )),
-            Err(stop) => stop,
-        };
-        forfeits[side] = forfeit(stop, side, &rules)?;
+        table.take(last_turn.insert(turn))?;
     }
-    let [first, second] = seats;
+    let (mut rules, mut forfeits, [first, second]) = (table.rules, table.forfeits, table.seats);
+    let conduct = [
+        first.finish(forfeits[0].as_mut()),
+        second.finish(forfeits[1].as_mut()),
+    ];
+    if let Some((turn, forfeit)) = last_turn.zip(forfeits.iter().flatten().next()) {
+        proof::acquit(&mut rules, &turn, forfeit.kind)?;
+    }
     let entry = Entry {
         players: entrants.map(|one| one.name.clone()),
         seed,
         round,
+        is_other_deal: deal.is_other,
         settings: game.settings.clone(),
-        frames: recorder.frames,
-        conduct: [
-            first.finish(forfeits[0].as_mut()),
-            second.finish(forfeits[1].as_mut()),
-        ],
+        frames: table.recorder.frames,
+        conduct,
         forfeits,
     };
     Ok(PlayedCustom {
         info: game.info,
         entry,
     })
+}
+
+/// One game in progress.
+struct Table<'a> {
+    rules: Rules<'a>,
+    recorder: Recorder,
+    entrants: [&'a Entrant; 2],
+    seats: [AnySeat<'a>; 2],
+    forfeits: [Option<Forfeit>; 2],
+}
+
+impl Table<'_> {
+    fn take(&mut self, turn: &Turn) -> Result<()> {
+        let (side, step) = (turn.side, self.rules.step());
+        let ask = Ask::Turn(Arc::new(Position {
+            view: turn.view.clone(),
+            shown: self.shown(side)?,
+        }));
+        match self.call(side, "next_move", |seat| seat.ask(step, 0, &ask)) {
+            Ok(answer) if self.recorder.play(&mut self.rules, side, answer)? => Ok(()),
+            Ok(_) => self.charge(side, unlisted().into()),
+            Err(stop) => self.charge(side, stop),
+        }
+    }
+
+    /// For the screen. A person is shown only their own side's picture, and only their own moves.
+    fn shown(&mut self, side: Side) -> Result<Option<(Picture, Vec<String>)>> {
+        if !self.rules.seating.reports_questions() {
+            return Ok(None);
+        }
+        let is_person = |&one: &Side| self.entrants[one].is_person();
+        let viewer = [side, side.other()].into_iter().find(is_person);
+        let mut texts = Vec::new();
+        if viewer == Some(side) {
+            texts = self.rules.texts()?;
+        }
+        Ok(Some((self.rules.draw(viewer)?, texts)))
+    }
+
+    fn call<T>(&mut self, side: Side, method: &str, call: impl FnOnce(&mut AnySeat) -> T) -> T {
+        let (entrant, seat) = (self.entrants[side], &mut self.seats[side]);
+        if !entrant.is_house() {
+            return call(seat);
+        }
+        let method = format!("{method} of {}", entrant.name);
+        self.rules.place.run(&method, || call(seat))
+    }
+
+    /// Notes a forfeit. A house player's stops the run.
+    fn charge(&mut self, side: Side, stop: Stop) -> Result<()> {
+        let (fault, entrant) = (stop.into_fault()?, self.entrants[side]);
+        if !entrant.is_house() {
+            self.forfeits[side] = Some(fault.at(None, self.rules.step()));
+            return Ok(());
+        }
+        let (name, message) = (&entrant.name, &fault.message);
+        Err(match fault.kind {
+            ForfeitKind::Load => Error::Failed(format!(
+                "{message}\nThat is the course's {name}, so nobody forfeits for this."
+            )),
+            _ => {
+                let what = message.lines().next().unwrap_or_default();
+                self.rules.blame(&format!("has a {name} that {what}"))
+            }
+        })
+    }
+}
+
+fn unlisted() -> Fault {
+    Fault::new(
+        ForfeitKind::IllegalMove,
+        "answered with a move that the game does not list.\nChoose one of those that moves gives for the view.",
+    )
 }
 
 /// Plays a record's moves again, and fails unless they give its pictures and its end.
@@ -97,7 +153,11 @@ pub fn verify(game: &Custom, played: &PlayedCustom) -> Result<(), RecordError> {
             .map_err(RecordError::Damaged)?;
     }
     let work = move |seating: &Seating| {
-        let mut rules = Rules::start(&game, seating, entry.seed, entry.round)?;
+        let deal = Deal {
+            is_other: entry.is_other_deal,
+            ..Deal::new(entry.seed, entry.round)
+        };
+        let mut rules = Rules::start(&game, seating, deal)?;
         let mut recorder = Recorder::start(&mut rules)?;
         for Frame { chosen, .. } in &entry.frames[1..] {
             let answer = Answer::chosen(0, format_args!("{chosen}"));
@@ -110,7 +170,7 @@ pub fn verify(game: &Custom, played: &PlayedCustom) -> Result<(), RecordError> {
             .frames
             .iter()
             .zip(&entry.frames)
-            .take_while(|(a, b)| a == b)
+            .take_while(|(played, recorded)| played.bears_out(recorded))
             .count();
         if same < entry.frames.len() {
             return Ok(Some((

@@ -2,35 +2,47 @@
 //! never a student's.
 
 use super::Custom;
+use super::blame::Place;
 use crate::base::error::{Error, Result};
 use crate::base::seeds;
-use crate::languages::game_file;
 use crate::seats::Stop;
 use crate::seats::isolation::{Seating, Session};
 use crate::system::MAX_ATTACHED_BYTES;
 use crate::text;
 use compact_str::CompactString;
 use plugin_api::abi::Answer;
-use plugin_api::abi::referee::{Call, Changes, decode};
+use plugin_api::abi::referee::{Call, Redrawn, decode};
 use plugin_api::game::{Picture, Settings, Side};
 use serde::de::DeserializeOwned;
 
 /// A game that takes more moves than this is taken never to end.
 const MAX_MOVES: u32 = 10_000;
+const MAX_LISTED: usize = 1_000_000;
 const MAX_MOVE_BYTES: usize = 200;
 
 pub struct Rules<'a> {
+    pub seating: &'a Seating,
+    pub place: Place<'a>,
     session: Session<'a>,
-    place: Place<'a>,
 }
 
+/// All that the game's chance depends on. Both games of a match-up are dealt alike, unless a person plays.
 #[derive(Clone, Copy)]
-struct Place<'a> {
-    game: &'a Custom,
-    seed: u64,
-    round: u32,
-    /// The move that is being made, from 1; 0 at the start.
-    step: u32,
+pub struct Deal {
+    pub seed: u64,
+    pub round: u32,
+    /// Whether it is the round's other deal, for a person who has seen the first.
+    pub is_other: bool,
+}
+
+impl Deal {
+    pub fn new(seed: u64, round: u32) -> Self {
+        Self {
+            seed,
+            round,
+            is_other: false,
+        }
+    }
 }
 
 /// What the player to move is asked.
@@ -42,22 +54,44 @@ pub struct Turn {
 }
 
 impl<'a> Rules<'a> {
-    /// Chance depends on the seed and the round alone, so both games of a match-up are dealt alike.
-    pub fn start(game: &'a Custom, seating: &'a Seating, seed: u64, round: u32) -> Result<Self> {
+    pub fn start(game: &'a Custom, seating: &'a Seating, deal: Deal) -> Result<Self> {
+        let Deal { seed, round, .. } = deal;
         let mut rules = Self {
+            seating,
             session: seating.session(&game.referee)?,
             place: Place {
                 game,
+                limits: seating.limits(),
                 seed,
                 round,
                 step: 0,
+                imagined_at: None,
             },
         };
         let set = |all: Settings, (key, &value): (&String, _)| all.with(key, value);
         let settings = game.settings.iter().fold(Settings::default(), set);
-        let chance = seeds::key(seed, "game", &[&round.to_le_bytes()]);
+        let purpose = if deal.is_other { "other game" } else { "game" };
+        let chance = seeds::key(seed, purpose, &[&round.to_le_bytes()]);
         rules.bytes("start", &Call::Start(settings, chance))?;
         Ok(rules)
+    }
+
+    /// The game of this number among those that `imagine` makes of this turn's view, if it makes any.
+    pub fn imagine(&self, turn: &Turn, number: u32) -> Result<Option<Self>> {
+        let Place { seed, step, .. } = self.place;
+        let mut rules = Self {
+            seating: self.seating,
+            session: self.seating.session(&self.place.game.referee)?,
+            place: Place {
+                step: step - 1,
+                imagined_at: Some(step),
+                ..self.place
+            },
+        };
+        let which = [self.place.round, step, number].map(u32::to_le_bytes);
+        let chance = seeds::key(seed, "imagine", &[which.as_flattened()]);
+        let is_made: bool = rules.call("imagine", &Call::Imagine(turn.view.clone(), chance))?;
+        Ok(is_made.then_some(rules))
     }
 
     pub fn step(&self) -> u32 {
@@ -83,12 +117,31 @@ impl<'a> Rules<'a> {
                 "made a view that is larger than the limit of {limit}"
             )));
         }
+        let moves = self.list()?;
+        Ok(Some(Turn { side, view, moves }))
+    }
+
+    /// Has the moves of the latest view listed, and counts them.
+    pub fn list(&mut self) -> Result<usize> {
         match self.call("moves", &Call::Moves)? {
             0 => Err(self.blame(
                 "gave a turn, but no legal move in moves. Add a move that passes, or end the game",
             )),
-            moves => Ok(Some(Turn { side, view, moves })),
+            moves if moves > MAX_LISTED => Err(self.blame(&format!(
+                "lists {moves} moves in moves, and the limit is {MAX_LISTED}. Split such a choice into several turns"
+            ))),
+            moves => Ok(moves),
         }
+    }
+
+    /// Makes the latest view the one that a player reads from these bytes. False if none can be.
+    pub fn receive(&mut self, view: &[u8]) -> Result<bool> {
+        self.call("its View's Deserialize", &Call::Receive(view.into()))
+    }
+
+    /// Has some moves explained that were legal a turn ago.
+    pub fn explain(&mut self) -> Result<()> {
+        self.bytes("explain", &Call::Explain).map(drop)
     }
 
     /// How each of this turn's moves reads.
@@ -114,7 +167,7 @@ impl<'a> Rules<'a> {
         self.call("draw", &Call::Draw(viewer))
     }
 
-    pub fn redraw(&mut self) -> Result<Changes> {
+    pub fn redraw(&mut self) -> Result<Redrawn> {
         self.call("draw", &Call::Redraw)
     }
 
@@ -129,33 +182,12 @@ impl<'a> Rules<'a> {
     }
 
     fn bytes(&mut self, method: &str, call: &Call) -> Result<&[u8]> {
-        self.session.call(method, call).map_err(|stop| match stop {
-            Stop::Fault(fault) => self.place.blame(&fault.message),
+        let Self { place, session, .. } = self;
+        let answer = place.run(method, || session.call(method, call));
+        answer.map_err(|stop| match stop {
+            // The lines after the first are advice to a student.
+            Stop::Fault(fault) => place.blame(fault.message.lines().next().unwrap_or_default()),
             Stop::Host(error) => error,
         })
-    }
-}
-
-impl Place<'_> {
-    fn blame(self, what: &str) -> Error {
-        let Self {
-            game,
-            seed,
-            round,
-            step,
-        } = self;
-        // The lines after the first are advice to a student.
-        let what = what
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .trim_end_matches('.');
-        let check = super::commands(game.info, &game.settings)
-            .complete(text::Call::new("check", &[]).flag("seed", seed));
-        Error::Failed(format!(
-            "{}{} {what}.\nThat was at step {step} of seed {seed}, round {round}. It is the game's fault, and nobody forfeits for it.\nMend the game, and test it: {check}",
-            game.info.name,
-            game_file::ENDING
-        ))
     }
 }

@@ -8,7 +8,7 @@ use crate::terminal::panel::{self, Panel, SIDES};
 use crate::terminal::{Prompt, Show, Turn};
 use crate::text;
 use plugin_api::abi::{Answer, Ask};
-use plugin_api::game::{Colour, Picture};
+use plugin_api::game::{Colour, Picture, Side};
 use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -25,18 +25,18 @@ const NOTES_WIDTH: u16 = 24;
 /// Draws the grid, and returns the notes beside it, which start with the captions.
 fn draw(frame: &mut Frame, area: Rect, picture: &Picture) -> Panel {
     let columns = picture.rows().iter().map(Vec::len).max().unwrap_or(0) as u16;
-    let gap = if 2 * columns + 4 + NOTES_WIDTH <= area.width {
-        " "
-    } else {
-        ""
+    let mut symbols = picture.rows().iter().flatten();
+    let is_spaced = 2 * columns + 4 + NOTES_WIDTH <= area.width
+        || symbols.any(|cell| text::cells(cell.0) == Some(2));
+    let cell = |&(symbol, colour): &(char, Colour)| match is_spaced {
+        true => Span::styled(frames::padded(symbol), ink(colour)),
+        false => Span::styled(symbol.to_string(), ink(colour)),
     };
-    let cell =
-        |&(symbol, colour): &(char, Colour)| Span::styled(format!("{symbol}{gap}"), ink(colour));
     let rows = picture
         .rows()
         .iter()
         .map(|row| Line::from_iter(row.iter().map(cell)));
-    let width = Constraint::Length(columns * (1 + gap.len() as u16));
+    let width = Constraint::Length(columns * (1 + u16::from(is_spaced)));
     let [grid, notes] = Layout::horizontal([width, Constraint::Min(NOTES_WIDTH)])
         .spacing(2)
         .margin(1)
@@ -67,12 +67,27 @@ fn ink(colour: Colour) -> Color {
 }
 
 /// One picture for each step. A forfeit's is the position in which it happened.
-pub struct Watched<'a>(pub &'a PlayedCustom);
+pub struct Watched<'a> {
+    game: &'a PlayedCustom,
+    has_secrets: bool,
+    /// `None` for a spectator.
+    viewer: Option<Side>,
+}
+
+impl<'a> Watched<'a> {
+    pub fn new(game: &'a PlayedCustom) -> Self {
+        Self {
+            game,
+            has_secrets: game.entry.frames.iter().any(frames::Frame::has_secrets),
+            viewer: None,
+        }
+    }
+}
 
 impl Show for Watched<'_> {
     fn title(&self) -> Line<'static> {
         panel::versus(
-            self.0
+            self.game
                 .entry
                 .players
                 .each_ref()
@@ -86,13 +101,13 @@ impl Show for Watched<'_> {
 
     fn last(&self) -> usize {
         let in_a_move = self
-            .0
+            .game
             .entry
             .forfeits
             .iter()
             .flatten()
             .any(|forfeit| forfeit.step > 0);
-        self.0.moves() + usize::from(in_a_move)
+        self.game.moves() + usize::from(in_a_move)
     }
 
     fn step_of(&self, picture: usize) -> u32 {
@@ -100,9 +115,15 @@ impl Show for Watched<'_> {
     }
 
     fn draw(&mut self, frame: &mut Frame, area: Rect, picture: usize, closing: &str) -> Panel {
-        let players = self.0.players();
-        let shown = &self.0.entry.frames[..=picture.min(self.0.moves())];
-        let mut notes = draw(frame, area, &frames::picture_after(shown));
+        let players = self.game.players();
+        let shown = &self.game.entry.frames[..=picture.min(self.game.moves())];
+        let mut notes = draw(frame, area, &frames::picture_after(shown, self.viewer));
+        if self.has_secrets {
+            let who = self
+                .viewer
+                .map_or("a spectator", |side| players[side as usize].name);
+            notes.say(&format!("As {who} sees it"), Style::new().dim());
+        }
         if let Some(now) = shown.get(picture).filter(|_| picture > 0) {
             let side = usize::from(now.side);
             let words = format!(
@@ -118,7 +139,7 @@ impl Show for Watched<'_> {
                 .filter_map(Player::explanation)
                 .for_each(|forfeit| notes.warn(&forfeit));
             notes.say(
-                &format!("{}\n{closing}", self.0.ending()),
+                &format!("{}\n{closing}", self.game.ending()),
                 Style::new().bold(),
             );
         }
@@ -129,7 +150,25 @@ impl Show for Watched<'_> {
     }
 
     fn keys(&self) -> &'static [(&'static str, &'static str)] {
-        &[]
+        match self.has_secrets {
+            true => &[("v", "whose view")],
+            false => &[],
+        }
+    }
+
+    fn key(&mut self, key: KeyCode) {
+        if key == KeyCode::Char('v') {
+            self.viewer = match self.viewer {
+                None => Some(Side::First),
+                Some(Side::First) => Some(Side::Second),
+                Some(Side::Second) => None,
+            };
+        }
+    }
+
+    fn look_as(&mut self, name: &str) {
+        let is_theirs = |&side: &Side| self.game.entry.players[side] == name;
+        self.viewer = Side::BOTH.into_iter().find(is_theirs);
     }
 }
 

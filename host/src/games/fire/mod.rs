@@ -137,7 +137,7 @@ impl game::Game for Rules {
 
     fn check(&self, checking: &Checking, entrants: &[Entrant]) -> Result<Vec<Check>> {
         let variants = settings::other_forests(self);
-        match_ups::check(Arc::new(*self), &variants, checking, entrants)
+        match_ups::check(Arc::new(*self), &variants, &House::ALL, checking, entrants)
     }
 
     fn is_move(&self, ask: &Ask) -> bool {

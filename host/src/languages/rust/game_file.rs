@@ -12,6 +12,11 @@ pub const ENDING: &str = ".game.rs";
 const MAX_BYTES: u64 = 256 << 10;
 const MAX_NAME_CHARS: usize = 32;
 
+pub(super) const REFEREE: [&str; 2] = [
+    include_str!("assets/referee.rs"),
+    include_str!("assets/search.rs"),
+];
+
 /// A game's name is that of a crate, so it can be no keyword and no crate that is in use.
 const NO_CRATES: &str = "abstract alloc as async await become box break const continue core crate do dyn else enum extern false final fn for game gen if impl in let loop macro match mod move mut override player plugin plugin_api postcard priv pub rand ref return self serde static std struct super test trait true try type typeof unsafe unsized use virtual where while yield";
 
@@ -53,11 +58,9 @@ impl GameFile {
 
     /// The source of the library with which the host referees it.
     pub fn referee(&self) -> Source {
-        let text = format!(
-            "plugin_api::export_referee!({}::MatchboxGame);",
-            self.crate_name()
-        );
-        Source::new("referee.rs", text)
+        let [root, search] = REFEREE;
+        Source::new("referee.rs", root.replace("the_game", &self.crate_name()))
+            .with("search.rs", search)
     }
 
     pub fn hash(&self) -> String {

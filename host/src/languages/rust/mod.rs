@@ -5,6 +5,11 @@ pub mod game_file;
 mod own;
 mod rustc;
 pub mod sdk;
+/// It is built only into a game's referee. This is for the linters.
+#[cfg(test)]
+#[allow(dead_code)]
+#[path = "assets/search.rs"]
+mod search;
 mod source;
 pub mod starter;
 mod toolchain;

@@ -6,6 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::languages::compiler::{Attempt, Compiler, Diagnosis, ONE_FILE, Workplace};
 use crate::languages::{Builder, Source};
+use crate::system;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
@@ -100,7 +101,10 @@ impl Rustc {
             .arg(place.output())
             .args(["--", source.main()]);
         place.require_open(&sdk.sysroot, "Install Rust with RUSTUP_HOME=/opt/rust")?;
-        place.run(rustc, source, &[&sdk.sysroot, &sdk.libraries], diagnose)
+        // rustc moves a finished crate between folders. A game's author is trusted with more than this.
+        let is_freed = matches!(target, Target::Rules(_)) && system::confinement_forbids_moves();
+        let tools: &[&Path] = &[&sdk.sysroot, &sdk.libraries];
+        place.run(rustc, source, (!is_freed).then_some(tools), diagnose)
     }
 }
 

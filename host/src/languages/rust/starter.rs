@@ -2,7 +2,7 @@
 
 use super::{GameFile, Own, sdk};
 use crate::languages::Files;
-use crate::seats::Role;
+use crate::seats::{House, Role};
 use crate::text;
 
 /// The root of the crate that a course's own game becomes.
@@ -22,36 +22,29 @@ pub(super) fn source(user: &str, role: Role, own: Option<&Own>) -> String {
 
 /// `None` without the game's file.
 fn player(own: Option<&Own>) -> Option<String> {
-    let game = own?.file.as_ref()?;
-    let source = include_str!("assets/Player.rs")
-        .replace("TheGame", &own?.description.type_name)
+    let (game, type_name) = (own?.file.as_ref()?, &own?.description.type_name);
+    Some(for_game(include_str!("assets/Player.rs"), game, type_name))
+}
+
+fn for_game(template: &str, game: &GameFile, type_name: &str) -> String {
+    template
+        .replace("TheGame", type_name)
         .replace("the_game", &game.crate_name())
-        .replace("{game}", &game.name);
-    Some(source)
+        .replace("{game}", &game.name)
 }
 
 pub(super) fn project(user: &str, roles: &[Role], game: Option<&GameFile>) -> Files {
-    let (readme, dependencies) = match game {
-        None => (include_str!("assets/README.md").into(), ""),
-        Some(game) => (
-            include_str!("assets/player.md").replace("{game}", &game.file_name()),
-            ", features = [\"game\"] }\ngame = { path = \"../game\"",
-        ),
+    let readme = match game {
+        None => include_str!("assets/README.md").into(),
+        Some(game) => include_str!("assets/player.md").replace("{game}", &game.file_name()),
     };
-    let mut files = workspace(roles, game);
+    let mut files = workspace(user, roles, game);
     files.push(("README.md".into(), readme.replace("{user}", user)));
-    for &role in roles {
-        let package = fill(include_str!("assets/role.toml"), user, role);
-        files.push((
-            format!("crates/{}/Cargo.toml", role.name().to_lowercase()),
-            package.replace("{more}", dependencies),
-        ));
-    }
     files
 }
 
-/// A small working game of this name, and the workspace around it.
-pub fn first_game(name: &str) -> (GameFile, Files) {
+/// The sources of a small working game of this name and of its `house-medium`, and the workspace around them.
+pub fn first_game(name: &str) -> (Files, Files) {
     let words = Vec::from_iter(name.split(['-', '_']).map(text::capitalised));
     // It must not hide a name that the file imports.
     let type_name = format!("{}Game", words.concat().trim_end_matches("Game"));
@@ -62,11 +55,19 @@ pub fn first_game(name: &str) -> (GameFile, Files) {
             .replace("First Game", &words.join(" "))
             .replace("first-game", name),
     };
-    let files = workspace(&[], Some(&game));
-    (game, files)
+    let house = House::Medium.name();
+    let player = include_str!("assets/house-mediumPlayer.rs");
+    let sources = vec![
+        (game.file_name(), game.source.clone()),
+        (
+            format!("{house}Player.rs"),
+            for_game(player, &game, &type_name),
+        ),
+    ];
+    (sources, workspace(house, &[Role::Player], Some(&game)))
 }
 
-fn workspace(roles: &[Role], game: Option<&GameFile>) -> Files {
+fn workspace(user: &str, roles: &[Role], game: Option<&GameFile>) -> Files {
     let mut files = vec![
         (
             "Cargo.toml".into(),
@@ -75,7 +76,9 @@ fn workspace(roles: &[Role], game: Option<&GameFile>) -> Files {
         ("Cargo.lock".into(), lock(roles, game.is_some())),
         (".gitignore".into(), "/target\n/results\n".into()),
     ];
+    let mut dependencies = "";
     if let Some(game) = game {
+        dependencies = ", features = [\"game\"] }\ngame = { path = \"../game\"";
         let package = include_str!("assets/game.toml")
             .replace("{crate}", &game.crate_name())
             .replace("{root}", GAME_ROOT);
@@ -83,6 +86,13 @@ fn workspace(roles: &[Role], game: Option<&GameFile>) -> Files {
         files.push((
             format!("crates/game/{GAME_ROOT}"),
             game.crate_root("../../"),
+        ));
+    }
+    for &role in roles {
+        let package = fill(include_str!("assets/role.toml"), user, role);
+        files.push((
+            format!("crates/{}/Cargo.toml", role.name().to_lowercase()),
+            package.replace("{more}", dependencies),
         ));
     }
     files

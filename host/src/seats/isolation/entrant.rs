@@ -21,7 +21,8 @@ pub(super) enum Player {
     House(Maker),
     /// Of a course's own game.
     OwnHouse(Arc<Referee>, House),
-    Person(Person),
+    /// With the number of the match-up's game that they sit down to, from 0.
+    Person(Person, usize),
     Library(Arc<Library>),
     /// Forfeits every game before it starts.
     Unplayable(Fault),
@@ -78,16 +79,23 @@ impl Entrant {
         Self::new(house.name(), Role::Player, player)
     }
 
-    pub fn is_own_house(&self) -> bool {
-        matches!(self.player, Player::OwnHouse(..))
+    /// Whether it is a house player, be that built in or a course's own.
+    pub fn is_house(&self) -> bool {
+        matches!(self.player, Player::OwnHouse(..)) || House::named(&self.name).is_some()
     }
 
     pub fn is_person(&self) -> bool {
-        matches!(self.player, Player::Person(_))
+        matches!(self.player, Player::Person(..))
     }
 
-    pub fn person(name: &str, role: Role, person: Person) -> Self {
-        Self::new(name, role, Player::Person(person))
+    /// Whether it remembers the match-up's first game, as only a person does.
+    pub fn has_seen_the_deal(&self) -> bool {
+        matches!(self.player, Player::Person(_, 1..))
+    }
+
+    /// For the game of this number in a match-up.
+    pub fn person(name: &str, role: Role, person: Person, number: usize) -> Self {
+        Self::new(name, role, Player::Person(person, number))
     }
 
     /// With a fault in place of a program, it forfeits every game.

@@ -86,6 +86,23 @@ impl RunOptions {
             on_slow_call: None,
         })
     }
+
+    /// With no hooks and half the time, but no less than the clock's own error could use up.
+    fn quiet_and_halved(&self) -> Self {
+        let half = |time: Duration| (time / 2).max(Duration::from_millis(20));
+        let game_time = self.limits.game_time(None).map(half);
+        Self {
+            limits: Limits {
+                move_time: self.limits.move_time.map(half),
+                game_time: game_time.map_or(GameTime::Unlimited, GameTime::Limited),
+                ..self.limits
+            },
+            output_cap: 0,
+            echo: None,
+            on_question: None,
+            on_slow_call: None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Runs numbered tasks on worker threads, each with a [`Seating`] of its own.
 
-use super::clock::TICK;
+use super::clock::{SUSPENSION, TICK};
 use super::watchdog::{Lapse, Watch};
 use super::{Isolation, RunOptions, Seating};
 use crate::base::error::{Error, Result};
@@ -83,7 +83,8 @@ pub fn run<R: Send + 'static>(
         }
         let interval = std::mem::replace(&mut looked, Instant::now()).elapsed();
         for worker in &mut workers {
-            if let Some(again) = worker.watch.look(interval, options.limits.move_time) {
+            let spent = worker.spent_in(interval);
+            if let Some(again) = worker.watch.look(spent, options.limits.move_time) {
                 system::deprioritise(worker.thread.load(Ordering::Relaxed));
                 *worker = Worker::start(&pool, Some(again))?;
             }
@@ -189,9 +190,25 @@ impl<R> Pool<R> {
 struct Worker {
     watch: Arc<Watch>,
     thread: Arc<AtomicU32>,
+    /// All that it had computed at the last look.
+    computed: Duration,
 }
 
 impl Worker {
+    /// How much of the time since the last look it computed or slept, as far as the system tells.
+    fn spent_in(&mut self, interval: Duration) -> Duration {
+        let usage = system::thread_usage(self.thread.load(Ordering::Relaxed));
+        let before = self.computed;
+        self.computed = usage.map_or(before, |usage| usage.computed);
+        match usage {
+            Some(usage) if usage.state != system::State::Asleep => {
+                usage.computed.saturating_sub(before)
+            }
+            _ if interval > SUSPENSION => Duration::ZERO,
+            _ => interval,
+        }
+    }
+
     fn start<R: Send + 'static>(
         pool: &Arc<Pool<R>>,
         first: Option<(usize, Vec<Lapse>)>,
@@ -199,6 +216,7 @@ impl Worker {
         let worker = Self {
             watch: Arc::default(),
             thread: Arc::default(),
+            computed: Duration::ZERO,
         };
         let (pool, watch, thread) = (pool.clone(), worker.watch.clone(), worker.thread.clone());
         let body = move || {

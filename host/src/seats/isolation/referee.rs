@@ -1,12 +1,12 @@
 //! The library of a course's own game. Its author is trusted, so it runs inside the host, where the
 //! watchdog catches a call that hangs.
 
-use super::entrant::{Library, Program};
+use super::entrant::{Entrant, Library, Program};
 use super::explain::Doing;
 use super::thread_seat::{self, judge};
 use super::watchdog::Guard;
 use crate::base::error::{Error, Result};
-use crate::seats::Stop;
+use crate::seats::{Fault, Role, Stop};
 use crate::system;
 use plugin_api::abi::referee::{Call, encode};
 use plugin_api::abi::{Handle, Loaded};
@@ -18,6 +18,8 @@ pub struct Referee {
     file: String,
     find: Box<dyn Fn() -> Result<Program> + Send + Sync>,
     library: OnceLock<Result<Library>>,
+    /// What its library is called when it is given a student's seat.
+    pub(super) stand_in: Entrant,
 }
 
 /// One game in progress inside a [`Referee`].
@@ -33,18 +35,23 @@ impl Referee {
     /// `find` is asked for the library when that is first needed, which may be never.
     pub fn new(file: String, find: impl Fn() -> Result<Program> + Send + Sync + 'static) -> Self {
         Self {
+            stand_in: Entrant::plugin(&file, Role::Player, Err(Fault::garbled())),
             file,
             find: Box::new(find),
             library: OnceLock::new(),
         }
     }
 
-    pub(super) fn load(&self) -> Result<Loaded> {
+    pub(super) fn library(&self) -> Result<&Library> {
         let library = self.library.get_or_init(|| {
             super::divert_stdout()?;
             Ok(Library::new((self.find)()?))
         });
-        let library = library.as_ref().map_err(Error::clone)?;
+        library.as_ref().map_err(Error::clone)
+    }
+
+    pub(super) fn load(&self) -> Result<Loaded> {
+        let library = self.library()?;
         thread_seat::load(library).map_err(|fault| {
             let advice = system::load_advice(&library.program.path, &fault.message);
             let what = fault.message.lines().next().unwrap_or_default();

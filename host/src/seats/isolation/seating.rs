@@ -4,7 +4,9 @@ use super::entrant::{Person, Player};
 use super::process_seat::ProcessSeat;
 use super::thread_seat::{self, ThreadSeat};
 use super::watchdog::Watch;
-use super::{Entrant, Isolation, LOAD_TIME, QuestionHook, Referee, RunOptions, Session, explain};
+use super::{
+    Entrant, Isolation, LOAD_TIME, Limits, QuestionHook, Referee, RunOptions, Session, explain,
+};
 use crate::base::error::Result;
 use crate::seats::{Conduct, Fault, Forfeit, HouseSeat, Role, Seat, Stop};
 use crate::system::Launcher;
@@ -14,6 +16,8 @@ use std::time::Duration;
 
 pub struct Seating {
     options: RunOptions,
+    /// For a [stand-in](Self::stand_in).
+    strict: RunOptions,
     launcher: Launcher,
     watch: Arc<Watch>,
 }
@@ -22,6 +26,7 @@ impl Seating {
     pub(super) fn new(options: RunOptions, watch: Arc<Watch>) -> Self {
         Self {
             launcher: Launcher::new(options.limits.memory),
+            strict: options.quiet_and_halved(),
             options,
             watch,
         }
@@ -39,6 +44,27 @@ impl Seating {
     pub fn session(&self, referee: &Referee) -> Result<Session<'_>> {
         let limit = self.own_limit();
         Session::open(referee, self.watch.guard_within(limit), limit)
+    }
+
+    /// A student's seat with the game's own `Random` in it, which has half a student's time. What it fails
+    /// at is the game's doing.
+    pub fn stand_in<'a>(&'a self, referee: &'a Referee) -> Result<AnySeat<'a>> {
+        let (entrant, time) = (&referee.stand_in, self.strict.limits.game_time(None));
+        let library = referee.library()?;
+        let seat = ProcessSeat::new(&self.strict, &self.launcher, entrant, library, time);
+        let kind = match seat.vet()? {
+            Some(fault) => SeatKind::Nobody(fault),
+            None => SeatKind::Process(Box::new(seat)),
+        };
+        Ok(AnySeat {
+            kind,
+            name: &entrant.name,
+            on_question: None,
+        })
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.options.limits
     }
 
     fn own_limit(&self) -> Option<Duration> {
@@ -68,7 +94,7 @@ impl Seating {
                 seat.house = Some(*house);
                 SeatKind::Thread(Box::new(seat))
             }
-            Player::Person(person) => SeatKind::Person(person),
+            Player::Person(person, _) => SeatKind::Person(person),
             Player::Unplayable(fault) => SeatKind::Nobody(fault.clone()),
             Player::Library(library) => {
                 let time = limits.game_time(usual_game_time);

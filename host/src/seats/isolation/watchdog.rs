@@ -1,10 +1,10 @@
-//! Deadlines for `--isolation thread`, where a call cannot be interrupted.
+//! Deadlines for calls inside the host, which cannot be interrupted: a course's own game's, and a
+//! plugin's under `--isolation thread`.
 //!
 //! A worker marks its way in and out of every call, and another thread looks in on it. A worker
 //! that is out of time is abandoned where it is. Its task starts again on a new thread, with a
 //! [`Lapse`] that makes the same call fail at once instead of being made.
 
-use super::clock::SUSPENSION;
 use crate::seats::Conduct;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
@@ -110,20 +110,20 @@ impl Watch {
         self.marks.load(Acquire) == ABANDONED
     }
 
-    /// Charges the time since the last look to the call in progress, if there is one. If that is
+    /// Charges what was spent since the last look to the call in progress, if there is one. If that is
     /// now out of time, abandons the worker and returns the task to start again, with its lapses.
     pub fn look(
         &self,
-        interval: Duration,
+        spent: Duration,
         move_time: Option<Duration>,
     ) -> Option<(usize, Vec<Lapse>)> {
         let mut task = self.task();
         let mark = self.marks.load(Acquire);
-        if mark.is_multiple_of(2) || interval > SUSPENSION {
+        if mark.is_multiple_of(2) {
             return None;
         }
         let streak = if task.streak.0 == mark {
-            task.streak.1 + interval
+            task.streak.1 + spent
         } else {
             Duration::ZERO
         };
@@ -135,7 +135,7 @@ impl Watch {
             .iter()
             .any(|lapse| lapse.seat == seat && lapse.call > call);
         let account = task.seats.get_mut(seat)?;
-        account.spent += interval;
+        account.spent += spent;
         account.slowest = account.slowest.max(streak);
         let total = match (account.call_time.or(move_time), account.game_time) {
             (Some(limit), _) if streak > limit => None,

@@ -20,6 +20,15 @@ const TOOL_FOLDERS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "etc/ld.so.ca
 const PACKAGE_STORES: [&str; 2] = ["/nix/store", "/gnu/store"];
 
 pub fn can_confine_builds() -> bool {
+    landlock_version() > 0
+}
+
+/// Landlock's first version, in Linux 5.13 to 5.18, lets no file be moved to another folder.
+pub fn confinement_forbids_moves() -> bool {
+    landlock_version() == 1
+}
+
+fn landlock_version() -> libc::c_long {
     const ASK_VERSION: libc::c_uint = 1;
     // SAFETY: with this flag the call reads no memory and creates nothing.
     unsafe {
@@ -28,14 +37,14 @@ pub fn can_confine_builds() -> bool {
             0usize,
             0usize,
             ASK_VERSION,
-        ) > 0
+        )
     }
 }
 
 /// `readable` is the toolchain's root and then whole folders.
 pub fn confine_compiler(
     compiler: &mut Command,
-    readable: &[&Path],
+    readable: Option<&[&Path]>,
     work: &Path,
     limits: &BuildLimits,
 ) -> io::Result<()> {
@@ -52,10 +61,9 @@ pub fn confine_compiler(
         )
         .env("TMPDIR", ".");
 
-    let rules = if can_confine_builds() {
-        Some(rules(readable, linker_folder, work)?)
-    } else {
-        None
+    let rules = match readable {
+        Some(readable) if can_confine_builds() => Some(rules(readable, linker_folder, work)?),
+        _ => None,
     };
     let seconds = limits.time.as_secs();
     let caps = [

@@ -19,11 +19,13 @@ mod turns;
 mod usage;
 
 pub use child::launch;
-pub use compiler::{LIMITS_BUILDS, can_confine_builds, confine_compiler};
+pub use compiler::{
+    LIMITS_BUILDS, can_confine_builds, confine_compiler, confinement_forbids_moves,
+};
 pub use entropy::repeat_randomness;
 pub use launcher::{Launcher, can_confine_plugins};
 pub use stranger::{can_run_as_stranger, is_open_to_strangers, run_as_stranger};
-pub use usage::{can_measure_usage, ticks_if_all_asleep};
+pub use usage::{can_measure_usage, thread_usage, ticks_if_all_asleep};
 
 use super::Serve;
 use rustix::fs::StatVfsMountFlags;

@@ -14,6 +14,11 @@ pub fn can_measure_usage() -> bool {
         .is_some()
 }
 
+/// Of one of the host's own threads.
+pub fn thread_usage(thread: u32) -> Option<Usage> {
+    Gauge::open(Pid::from_raw(thread as i32)?)?.read()
+}
+
 pub(super) struct Gauge {
     schedstat: File,
     status: File,

@@ -5,7 +5,7 @@ const INKS = ["ink", "muted", "bad", "yellow", "good", "blue", "purple", "first"
 
 /**
  * Makes a grid large enough for every picture, and returns the function that draws one.
- * @param {Element} svg @param {CustomFrame[]} frames
+ * @param {Element} svg @param {CustomChange[]} frames
  */
 function symbolGrid(svg, frames) {
   const marks = frames.flatMap((frame) => frame.cells);
@@ -40,7 +40,14 @@ function showCustom(game, transport) {
   byId("chart").toggleAttribute("hidden", !isCharted);
   const series = isCharted ? scores.map((values, side) => ({ colour: `var(--${["first", "second"][side]})`, values })) : [];
   const cursor = lineChart(byId("chart"), series, frames.length - 1, 1, (step) => transport.seek(transport.endOf(step)));
-  const grid = symbolGrid(byId("grid"), frames);
+  // A side's view, or 2 for a spectator's.
+  const own = players.indexOf(viewer());
+  const view = Math.min(addressed("view") ?? (own < 0 ? 2 : own), 2);
+  const views = offer("view", [...players.map((name) => `As ${name} saw it`), "Everything"], view);
+  views.hidden = !frames.some((frame) => frame.views);
+  views.onchange = () => location.replace(transport.address({ view: views.selectedIndex }));
+  const changes = frames.map((frame) => frame.views?.[view] ?? frame);
+  const grid = symbolGrid(byId("grid"), changes);
   const moves = new MoveList(game, players, transport, (picture) => {
     const frame = frames[picture];
     if (!frame) return ["fault", faultLines(faults)];
@@ -53,7 +60,7 @@ function showCustom(game, transport) {
     pace: 2,
     stepOf,
     draw(picture) {
-      const shown = frames.slice(0, picture + 1);
+      const shown = changes.slice(0, picture + 1);
       const [first, second] = scores.map((own) => own[shown.length - 1]);
       const captions = shown.reduce((latest, frame) => frame.captions ?? latest, /** @type {string[]} */ ([]));
       grid(picture);

@@ -8,11 +8,17 @@ interface CustomGame extends Notes {
 }
 
 /** How a picture differs from the one before. */
-interface CustomFrame {
+interface CustomChange {
+  cells: [x: number, y: number, symbol: string, colour: number][];
+  captions?: string[];
+}
+
+/** A move, and the change that a spectator sees. */
+interface CustomFrame extends CustomChange {
   /** This and the score are left out where they are zero. */
   side?: 0 | 1;
   move: string;
   score?: [first: number, second: number];
-  cells: [x: number, y: number, symbol: string, colour: number][];
-  captions?: string[];
+  /** Each side's change, unless both are the spectator's. */
+  views?: [first: CustomChange, second: CustomChange];
 }

@@ -1,4 +1,5 @@
 //! {user}'s player. The rules are in {game}.game.rs, and you may call them to look ahead.
+//! `TheGame::imagine(view, rng)` gives a whole game to try moves in, if the game has that.
 
 use plugin_api::game::*;
 use the_game::*;

@@ -68,24 +68,15 @@ impl Game for FirstGame {
         }
         picture.caption(format!("Stones left: {}", self.heaps.iter().sum::<u32>()));
     }
-}
 
-/// `house-medium`: it takes the last stones when it can.
-#[derive(Default)]
-pub struct Greedy;
-
-impl Player<FirstGame> for Greedy {
-    fn next_move(&mut self, view: &FirstGame, rng: &mut GameRng) -> Take {
-        let (mut moves, left) = (FirstGame::moves(view), view.heaps.iter().sum::<u32>());
-        moves.shuffle(rng);
-        moves
-            .into_iter()
-            .max_by_key(|take| take.stones == left)
-            .unwrap()
+    /// A whole game that this view could have come from: deal whatever is hidden afresh from `rng`.
+    /// Players look ahead in it, and so does the built-in `house-hard`.
+    fn imagine(view: &Self, _rng: &mut GameRng) -> Option<Self> {
+        Some(view.clone())
     }
 }
 
-export_game! { game: FirstGame, house: Random, medium: Greedy }
+export_game! { game: FirstGame, house: Random }
 
 #[cfg(test)]
 mod tests {
