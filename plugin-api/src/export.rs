@@ -56,7 +56,7 @@ macro_rules! export {
             }
 
             #[unsafe(no_mangle)]
-            static MATCHBOX_PLUGIN: $crate::abi::Header = $crate::abi::header::<MatchboxExports>();
+            static MATCHBOX_HEADER: $crate::abi::Header = $crate::abi::header::<MatchboxExports>();
         };
     };
 }

@@ -173,6 +173,29 @@ fn a_library_from_an_incompatible_api_is_refused() {
 }
 
 #[test]
+fn a_header_of_another_version_or_shape_is_refused() {
+    for (file, from, to, words) in [
+        (
+            "Cargo.toml",
+            "version = \"1.0.0\"",
+            "version = \"2.0.0\"",
+            "it uses version 2,",
+        ),
+        (
+            "src/abi/boundary.rs",
+            "NOTE_BYTES: usize = 1000",
+            "NOTE_BYTES: usize = 2000",
+            "its interface differs",
+        ),
+    ] {
+        let api = Class::new();
+        api.copy_from(&root().join("plugin-api"));
+        api.write(file, changed(&api.read(file), from, to));
+        assert_refused(&cargo_build("ann", &witness(), &api.path(""), None), words);
+    }
+}
+
+#[test]
 fn a_file_that_is_no_plugin_gets_one_sentence_and_a_remedy() {
     let good = fs::read(library(&example("beavisOffense"), Role::Offense)).unwrap();
     let mut other_cpu = good.clone();

@@ -3,15 +3,11 @@
 #![allow(missing_docs)]
 
 use super::boundary::{
-    CHOOSE, DONE, GET_LABEL, ILLEGAL, NOTE_BYTES, Note, PANICKED, Plugin, PluginRef, Setup,
+    CHOOSE, DONE, Entries, GET_LABEL, Header, ILLEGAL, NOTE_BYTES, Note, PANICKED, SHAPE, Setup,
     UNSUPPORTED,
 };
 use super::player::code;
 use super::{Answer, Ask, Maker, Player, Question};
-use abi_stable::library::{
-    __call_root_module_loader, CheckTypeLayout, LibHeader, RootModuleResult,
-};
-use abi_stable::prefix_type::PrefixTypeTrait;
 use std::cell::Cell;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
@@ -40,23 +36,17 @@ pub trait Exports {
 #[cfg(feature = "game")]
 pub(super) const SESSION: [u32; 3] = [1000, 1001, 1002];
 
-pub type Header = LibHeader;
-
 /// The value of the one symbol that a plugin exports.
 pub const fn header<E: Exports>() -> Header {
-    extern "C" fn root<E: Exports>() -> RootModuleResult {
-        __call_root_module_loader(|| {
-            Plugin {
-                create: create::<E>,
-                ask,
-                destroy,
-                general: general::<E>,
-            }
-            .leak_into_prefix()
-        })
+    Header {
+        shape: SHAPE,
+        entries: Entries {
+            create: create::<E>,
+            ask,
+            destroy,
+            general: general::<E>,
+        },
     }
-    // SAFETY: `root` returns the module type named here.
-    unsafe { LibHeader::from_constructor::<PluginRef>(root::<E>, CheckTypeLayout::Yes) }
 }
 
 extern "C" fn create<E: Exports>(setup: &Setup, handle: &mut usize, note: &mut Note) -> u32 {

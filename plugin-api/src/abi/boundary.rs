@@ -1,11 +1,13 @@
-//! Everything that crosses between the host and a library. Change nothing here: `abi_stable`
-//! compares names, fields and versions, and would refuse every library already built.
+//! Everything that crosses between the host and a library. Change nothing here, or every library already
+//! built would be refused.
+//!
+//! A library exports a [`Header`]. Those of boundary 1.0.0 export a `Plugin` by way of `abi_stable`, which
+//! compares this file's names, fields and version with theirs.
 
 #![allow(missing_docs)]
 
-use abi_stable::library::RootModule;
-use abi_stable::sabi_types::VersionStrings;
-use abi_stable::{StableAbi, declare_root_module_statics, package_version_strings};
+#[cfg(feature = "matchbox-host")]
+use abi_stable::{StableAbi, library::RootModule, sabi_types::VersionStrings};
 
 /// The call returned.
 pub const DONE: u32 = 0;
@@ -23,11 +25,32 @@ pub const CHOOSE: u32 = 1;
 
 pub const NOTE_BYTES: usize = 1000;
 
+/// What a library exports.
+#[repr(C)]
+pub struct Header {
+    pub shape: Shape,
+    pub entries: Entries,
+}
+
+/// The package's major version, and the sizes of [`Entries`], [`Setup`], [`Question`], [`Answer`] and [`Note`].
+pub type Shape = [u32; 6];
+
+pub const SHAPE: Shape = [
+    match u32::from_str_radix(env!("CARGO_PKG_VERSION_MAJOR"), 10) {
+        Ok(version) => version,
+        Err(_) => 0,
+    },
+    size_of::<Entries>() as u32,
+    size_of::<Setup>() as u32,
+    size_of::<Question>() as u32,
+    size_of::<Answer>() as u32,
+    size_of::<Note>() as u32,
+];
+
 /// A library's entry points. Each returns [`DONE`], [`PANICKED`] or [`UNSUPPORTED`].
 #[repr(C)]
-#[derive(StableAbi)]
-#[sabi(kind(Prefix(prefix_ref = PluginRef)))]
-pub struct Plugin {
+#[derive(Clone, Copy)]
+pub struct Entries {
     /// Makes one player, and stores its handle.
     pub create: extern "C" fn(setup: &Setup, handle: &mut usize, note: &mut Note) -> u32,
     pub ask: unsafe extern "C" fn(
@@ -39,6 +62,29 @@ pub struct Plugin {
     pub destroy: unsafe extern "C" fn(handle: usize, note: &mut Note) -> u32,
     /// Whatever is added later: an operation number and bytes in, bytes out through the note.
     /// The handle is 0 for an operation on the library as a whole.
+    pub general: unsafe extern "C" fn(
+        operation: u32,
+        handle: usize,
+        bytes: *mut u8,
+        length: usize,
+        note: &mut Note,
+    ) -> u32,
+}
+
+/// The same [`Entries`] in a library of boundary 1.0.0.
+#[cfg(feature = "matchbox-host")]
+#[repr(C)]
+#[derive(StableAbi)]
+#[sabi(kind(Prefix(prefix_ref = PluginRef)))]
+pub struct Plugin {
+    pub create: extern "C" fn(setup: &Setup, handle: &mut usize, note: &mut Note) -> u32,
+    pub ask: unsafe extern "C" fn(
+        handle: usize,
+        question: &Question,
+        answer: &mut Answer,
+        note: &mut Note,
+    ) -> u32,
+    pub destroy: unsafe extern "C" fn(handle: usize, note: &mut Note) -> u32,
     #[sabi(last_prefix_field)]
     pub general: unsafe extern "C" fn(
         operation: u32,
@@ -49,15 +95,16 @@ pub struct Plugin {
     ) -> u32,
 }
 
+#[cfg(feature = "matchbox-host")]
 impl RootModule for PluginRef {
-    declare_root_module_statics! {PluginRef}
+    abi_stable::declare_root_module_statics! {PluginRef}
     const BASE_NAME: &'static str = "matchbox_plugin";
     const NAME: &'static str = "matchbox_plugin";
-    const VERSION_STRINGS: VersionStrings = package_version_strings!();
+    const VERSION_STRINGS: VersionStrings = abi_stable::package_version_strings!();
 }
 
 #[repr(C)]
-#[derive(StableAbi)]
+#[cfg_attr(feature = "matchbox-host", derive(StableAbi))]
 pub struct Setup {
     pub role: u32,
     pub seed: [u8; 32],
@@ -66,7 +113,8 @@ pub struct Setup {
 
 /// An [`Ask`](super::Ask) as plain numbers.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "matchbox-host", derive(StableAbi))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Question {
     pub operation: u32,
     pub detail: u32,
@@ -75,7 +123,8 @@ pub struct Question {
 
 /// A strategy's answer as plain numbers.
 #[repr(C)]
-#[derive(StableAbi, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "matchbox-host", derive(StableAbi))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Answer {
     pub value: u32,
     pub x: i32,
@@ -84,7 +133,7 @@ pub struct Answer {
 
 /// Room for a short text, owned by the caller so that no allocation crosses the boundary.
 #[repr(C)]
-#[derive(StableAbi)]
+#[cfg_attr(feature = "matchbox-host", derive(StableAbi))]
 pub struct Note {
     pub length: u32,
     pub bytes: [u8; NOTE_BYTES],

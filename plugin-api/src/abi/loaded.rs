@@ -4,19 +4,38 @@
 
 use super::adapter::SESSION;
 use super::ask::TURN;
-use super::boundary::{CHOOSE, DONE, ILLEGAL, NOTE_BYTES, Note, PANICKED, PluginRef, Setup};
+use super::boundary::{
+    CHOOSE, DONE, Entries, Header, ILLEGAL, NOTE_BYTES, Note, PANICKED, PluginRef, SHAPE, Setup,
+    Shape,
+};
 use super::player::code;
 use super::{Answer, Question, Role};
 use abi_stable::library::{AbiHeaderRef, LibHeader, LibraryError};
-use std::ffi::c_void;
 use std::time::Duration;
 
-/// The symbol that `export!` defines.
-pub const HEADER_SYMBOL: &str = "MATCHBOX_PLUGIN";
+/// The address of what a library exports.
+#[derive(Clone, Copy)]
+pub enum Exported {
+    Header(usize),
+    /// In a library of boundary 1.0.0.
+    Plugin(usize),
+}
+
+impl Exported {
+    /// `find` gives the address of a symbol.
+    pub fn find<E>(find: impl Fn(&str) -> Result<usize, E>) -> Result<Self, E> {
+        find("MATCHBOX_HEADER")
+            .map(Self::Header)
+            .or_else(|missing| {
+                let plugin = find("MATCHBOX_PLUGIN").map_err(|_| missing)?;
+                Ok(Self::Plugin(plugin))
+            })
+    }
+}
 
 /// A library's entry points, and room for what they say.
 pub struct Loaded {
-    plugin: PluginRef,
+    entries: Entries,
     note: Note,
 }
 
@@ -33,29 +52,21 @@ pub enum Failure {
 }
 
 impl Loaded {
-    /// Takes the entry points from the address of [`HEADER_SYMBOL`]. The error says how the library
-    /// differs from this crate.
+    /// The error says how the library differs from this crate.
     ///
     /// # Safety
     ///
     /// The library stays open for ever. `check_layout` is false only for a file that passed before.
-    pub unsafe fn new(header: *const c_void, check_layout: bool) -> Result<Self, String> {
-        let plugin = if check_layout {
-            // SAFETY: an `AbiHeaderRef` is a pointer to the start of a header, and `upgrade` looks
-            // at its magic bytes before it trusts the rest.
-            let header: AbiHeaderRef = unsafe { std::mem::transmute(header) };
-            let header = header.upgrade().map_err(explain)?;
-            if header.layout().is_none() {
-                return Err("it does not describe its interface".into());
+    pub unsafe fn new(exported: Exported, check_layout: bool) -> Result<Self, String> {
+        // SAFETY: the caller's promise.
+        let entries = unsafe {
+            match exported {
+                Exported::Header(address) => in_header(address as *const Header),
+                Exported::Plugin(address) => in_plugin(address as *const LibHeader, check_layout),
             }
-            header.init_root_module().map_err(explain)?
-        } else {
-            // SAFETY: the caller has seen this file pass the check above.
-            unsafe { (*header.cast::<LibHeader>()).unchecked_layout() }
-                .map_err(|error| error.to_string())?
-        };
+        }?;
         Ok(Self {
-            plugin,
+            entries,
             note: Note {
                 length: 0,
                 bytes: [0; NOTE_BYTES],
@@ -77,7 +88,7 @@ impl Loaded {
             move_time_nanos: crate::limit::to_nanos(move_time),
         };
         let mut handle = 0;
-        let status = self.plugin.create()(&setup, &mut handle, &mut self.note);
+        let status = (self.entries.create)(&setup, &mut handle, &mut self.note);
         self.outcome(status).map(|()| Handle(handle))
     }
 
@@ -100,7 +111,7 @@ impl Loaded {
         }
         let mut answer = Answer::NONE;
         // SAFETY: a `Handle` is alive until `destroy` consumes it, and this one is borrowed uniquely.
-        let status = unsafe { self.plugin.ask()(handle.0, question, &mut answer, &mut self.note) };
+        let status = unsafe { (self.entries.ask)(handle.0, question, &mut answer, &mut self.note) };
         self.outcome(status).map(|()| answer)
     }
 
@@ -109,7 +120,7 @@ impl Loaded {
     /// `handle` was made by this library.
     pub unsafe fn destroy(&mut self, handle: Handle) -> Result<(), Failure> {
         // SAFETY: as in `ask`, and the handle cannot be used again.
-        let status = unsafe { self.plugin.destroy()(handle.0, &mut self.note) };
+        let status = unsafe { (self.entries.destroy)(handle.0, &mut self.note) };
         self.outcome(status)
     }
 
@@ -154,7 +165,7 @@ impl Loaded {
     ) -> Result<[[u8; SIZE]; COUNT], Failure> {
         let (start, note) = (bytes.as_ptr().cast_mut(), &mut self.note);
         // SAFETY: the caller gives the handle that the operation takes, and none writes to the bytes.
-        let status = unsafe { self.plugin.general()(operation, handle, start, bytes.len(), note) };
+        let status = unsafe { (self.entries.general)(operation, handle, start, bytes.len(), note) };
         self.outcome(status)?;
         Ok(std::array::from_fn(|number| {
             std::array::from_fn(|at| self.note.bytes[number * SIZE + at])
@@ -176,6 +187,49 @@ impl Loaded {
     }
 }
 
+const DIFFERS: &str = "its interface differs from this host's";
+
+/// # Safety
+///
+/// It points to a [`Shape`], and to the rest of a header if that shape is this crate's.
+unsafe fn in_header(header: *const Header) -> Result<Entries, String> {
+    // SAFETY: the caller's promise.
+    match unsafe { *header.cast::<Shape>() } {
+        // SAFETY: the caller's promise.
+        SHAPE => Ok(unsafe { (*header).entries }),
+        [version, ..] if version != SHAPE[0] => Err(format!(
+            "it uses version {version}, and this host has {}",
+            SHAPE[0]
+        )),
+        _ => Err(DIFFERS.into()),
+    }
+}
+
+/// # Safety
+///
+/// As for [`Loaded::new`].
+unsafe fn in_plugin(header: *const LibHeader, check_layout: bool) -> Result<Entries, String> {
+    let plugin: PluginRef = if check_layout {
+        // SAFETY: an `AbiHeaderRef` is a pointer to the start of a header, and `upgrade` looks
+        // at its magic bytes before it trusts the rest.
+        let header: AbiHeaderRef = unsafe { std::mem::transmute(header) };
+        let header = header.upgrade().map_err(explain)?;
+        if header.layout().is_none() {
+            return Err("it does not describe its interface".into());
+        }
+        header.init_root_module().map_err(explain)?
+    } else {
+        // SAFETY: the caller has seen this file pass the check above.
+        unsafe { (*header).unchecked_layout() }.map_err(|error| error.to_string())?
+    };
+    Ok(Entries {
+        create: plugin.create(),
+        ask: plugin.ask(),
+        destroy: plugin.destroy(),
+        general: plugin.general(),
+    })
+}
+
 fn explain(error: LibraryError) -> String {
     match error {
         LibraryError::IncompatibleVersionNumber {
@@ -185,6 +239,6 @@ fn explain(error: LibraryError) -> String {
         } => {
             format!("it uses version {actual_version}, and this host has {expected_version}")
         }
-        _ => "its interface differs from this host's".into(),
+        _ => DIFFERS.into(),
     }
 }

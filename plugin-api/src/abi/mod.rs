@@ -16,11 +16,11 @@ mod session;
 #[cfg(feature = "game")]
 mod turn;
 
-pub use adapter::{Exports, Header, header};
+pub use adapter::{Exports, header};
 pub use ask::{Ask, Role};
-pub use boundary::{Answer, PluginRef, Question};
+pub use boundary::{Answer, Header, Question};
 #[cfg(feature = "matchbox-host")]
-pub use loaded::{Failure, HEADER_SYMBOL, Handle, Loaded};
+pub use loaded::{Exported, Failure, Handle, Loaded};
 pub use player::{Maker, Player};
 #[cfg(feature = "game")]
 pub use {

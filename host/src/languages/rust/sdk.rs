@@ -78,9 +78,9 @@ impl Sdk {
             return Ok(sdk);
         }
         say(if sdk.folder.join("checksum").exists() {
-            "The cached build of plugin-api is damaged. Building it again takes about half a minute."
+            "The cached build of plugin-api is damaged. Building it again takes a few seconds."
         } else {
-            "Building plugin-api for the first time. This takes about half a minute, and only happens once."
+            "Building plugin-api for the first time. This takes a few seconds, and only happens once."
         });
         files::create_folder(&sdk.folder)?;
         let lock = File::create(&lock_path).or_file("create", &lock_path)?;

@@ -3,7 +3,7 @@
 use super::{Referee, Runtime};
 use crate::base::error::Result;
 use crate::seats::{Fault, House, Role, Stop};
-use plugin_api::abi::{Answer, Ask, Maker};
+use plugin_api::abi::{Answer, Ask, Exported, Maker};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
@@ -50,7 +50,7 @@ pub(super) struct Library {
     /// Set by vetting, if it loads only once the parts of an older C library are open.
     pub old_libc: AtomicBool,
     /// The address of its header, once `--isolation thread` has opened it in this process.
-    pub opened: OnceLock<Result<usize, Fault>>,
+    pub opened: OnceLock<Result<Exported, Fault>>,
 }
 
 impl Library {

@@ -5,7 +5,7 @@ use super::explain::{self, Doing};
 use super::watchdog::{Barred, Guard, Lapse};
 use crate::base::error::Error;
 use crate::seats::{Conduct, Fault, House, Role, Seat, Stop};
-use plugin_api::abi::{Answer, Ask, Failure, HEADER_SYMBOL, Handle, Loaded};
+use plugin_api::abi::{Answer, Ask, Exported, Failure, Handle, Loaded};
 use std::ffi::c_void;
 use std::path::Path;
 use std::time::Duration;
@@ -24,7 +24,7 @@ pub struct ThreadSeat<'a> {
 /// # Safety
 ///
 /// This runs the library's code, with all the rights of the process.
-pub unsafe fn open(path: &Path) -> Result<*const c_void, String> {
+pub unsafe fn open(path: &Path) -> Result<Exported, String> {
     let describe = |error: libloading::Error| {
         let reason =
             std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
@@ -35,9 +35,8 @@ pub unsafe fn open(path: &Path) -> Result<*const c_void, String> {
         unsafe { libloading::Library::new(path) }.map_err(describe)?,
     ));
     // SAFETY: the symbol is only taken as an address.
-    unsafe { library.get::<*const c_void>(HEADER_SYMBOL) }
-        .map(|header| *header)
-        .map_err(describe)
+    let address = |name: &str| unsafe { library.get::<*const c_void>(name) }.map(|at| *at as usize);
+    Exported::find(address).map_err(describe)
 }
 
 /// The library must be trusted or vetted: one that hung while loading would hold the loader's lock,
@@ -47,11 +46,11 @@ pub(super) fn load(library: &Library) -> Result<Loaded, Fault> {
     let opened = library
         .opened
         .get_or_init(|| match unsafe { open(&library.program.path) } {
-            Ok(header) => Ok(header as usize),
+            Ok(exported) => Ok(exported),
             Err(reason) => Err(explain::not_opened(&library.program.file, &reason)),
         });
     // SAFETY: the library is never closed. Its layout was checked when it was vetted, or this host built it.
-    let loaded = unsafe { Loaded::new(opened.clone()? as *const c_void, false) };
+    let loaded = unsafe { Loaded::new(opened.clone()?, false) };
     loaded.map_err(|difference| explain::incompatible(&library.program.file, &difference))
 }
 

@@ -7,7 +7,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 #[unsafe(no_mangle)]
-static MATCHBOX_PLUGIN: Header =
+static MATCHBOX_HEADER: Header =
     header::<Referee<the_game::MatchboxGame, search::Medium, search::Hard>>();
 
 /// The game runs inside the host, so one that takes memory without end is made to abort, which the host
