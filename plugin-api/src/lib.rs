@@ -33,6 +33,8 @@
 //! | read the board, look ahead, or write a unit test | [`Board`], [`Cell`], [`CellSet`] |
 //! | write an animal | [`Critter`], [`View`] |
 //! | write a course's own game, or play one | the module `game` |
+//! | play whole games in a test | [`Board::play_out`], [`HousePlayer`] |
+//! | tune it, and see what it thinks | [`param!`], [`mark`], [`time_left`] |
 //! | use chance | [`GameRng`] |
 //! | hand your types to the host | [`export!`] |
 //!
@@ -57,21 +59,26 @@ mod rng;
 #[cfg(feature = "matchbox-host")]
 #[doc(hidden)]
 pub mod sources;
+#[doc(hidden)]
+pub mod tools;
 
 pub use critters::{Animal, Choice, Critter, Direction, Kind, View};
 pub use fire::{
-    Board, Cell, CellSet, Cells, Defense, Fighter, FighterMove, IllegalMove, LegalMoves, Offense,
-    PictureError, Piece, PyroMove, Reason, Tree,
+    Board, Cell, CellSet, Cells, Defense, Fighter, FighterMove, HousePlayer, IllegalMove,
+    LegalMoves, Offense, PictureError, Piece, PyroMove, Reason, Tree,
 };
 pub use limit::move_time;
 pub use rand;
 pub use rng::GameRng;
+#[doc(inline)]
+pub use tools::{Spot, mark, time_left};
 
 /// The one import a strategy needs: `use plugin_api::prelude::*;`.
 pub mod prelude {
     pub use crate::{
         Animal, Board, Cell, CellSet, Choice, Critter, Defense, Direction, Fighter, FighterMove,
-        GameRng, IllegalMove, Kind, Offense, Piece, PyroMove, Tree, View, export, move_time,
+        GameRng, HousePlayer, IllegalMove, Kind, Offense, Piece, PyroMove, Tree, View, export,
+        mark, move_time, param, time_left,
     };
     pub use rand;
     pub use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};

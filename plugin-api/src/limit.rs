@@ -10,8 +10,8 @@ static NANOS: AtomicU64 = AtomicU64::new(3_000_000_000);
 
 /// How long one call to your strategy may take, or `None` under `--move-time none`.
 ///
-/// It is 3 seconds unless your course chose otherwise, and in a unit test. A search that watches
-/// the clock should leave a margin. One that counts its work instead plays the same game every time.
+/// It is 3 seconds unless your course chose otherwise, and in a unit test. A search that goes by time
+/// should ask [`time_left`](crate::time_left). One that counts its work plays the same game every time.
 ///
 /// ```
 /// use plugin_api::prelude::*;
@@ -21,10 +21,12 @@ static NANOS: AtomicU64 = AtomicU64::new(3_000_000_000);
 /// assert_eq!(budget, Duration::from_millis(300));
 /// ```
 pub fn move_time() -> Option<Duration> {
-    match NANOS.load(Ordering::Relaxed) {
-        UNLIMITED => None,
-        nanos => Some(Duration::from_nanos(nanos)),
-    }
+    from_nanos(NANOS.load(Ordering::Relaxed))
+}
+
+#[inline]
+pub(crate) fn from_nanos(nanos: u64) -> Option<Duration> {
+    (nanos != UNLIMITED).then(|| Duration::from_nanos(nanos))
 }
 
 pub(crate) fn set_nanos(nanos: u64) {

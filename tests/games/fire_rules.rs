@@ -58,6 +58,7 @@ fn the_referee_agrees_with_the_original_simulator() {
         let original: Original = serde_json::from_str(line).unwrap();
         let forest = Board::parse_forest(&original.forest.join("\n")).unwrap();
         let deal = Deal {
+            start: None,
             forest,
             step_limit: original.step_limit,
             keys: [[0; 32]; 2],
@@ -85,6 +86,7 @@ fn the_referee_agrees_with_the_original_simulator() {
 
         let (again, frames, flaw) = FireLog::from_moves(
             forest,
+            None,
             deal.step_limit,
             game.moves.clone(),
             game.forfeits.clone(),

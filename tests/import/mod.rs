@@ -3,6 +3,7 @@
 mod archives;
 mod course_systems;
 mod downloads;
+mod helpers;
 mod ledger;
 mod owners;
 mod teams;

@@ -46,10 +46,17 @@ export async function controls(page, { disk }, { steps, boards, burned, seen }) 
   await shows(2);
 
   // The Pyromaniac is shown the board after the fire, and each fighter the one after the move before.
-  for (const [row, board] of [seen[0], ...seen].entries()) {
+  // Wherever in the step the page is, the board is the viewer's until another is chosen.
+  for (const row of [0, 1, 2, 3]) {
     await page.locator("#moves li").nth(2).locator("button").nth(row).click();
-    assert.equal(await copiedBoard(page), board);
+    assert.equal(await copiedBoard(page), seen[0]);
   }
+  assert.match(await page.locator("#whose option:checked").textContent(), /^as Pyromaniac \(beavis\)/);
+  for (const index of [1, 2]) {
+    await page.selectOption("#whose", { index });
+    assert.equal(await copiedBoard(page), `${seen[index]}\nFighter ${index} to move`);
+  }
+  await page.locator("#moves li").nth(2).locator("button").nth(3).click();
 
   await page.keyboard.press(".");
   await page.keyboard.press(".");

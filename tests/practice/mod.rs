@@ -4,3 +4,4 @@ mod check;
 mod compare_and_build;
 mod play;
 mod starter;
+mod workbench;

@@ -15,11 +15,24 @@ function digits(code) {
  */
 function printedIn({ printed = [], dropped = [] }, names, step) {
   return names.flatMap((name, who) => {
-    const text = printed.filter((output) => output[0] === who && output[1] === step).map((output) => output[2]).join("");
+    const own = printed.filter((output) => output[0] === who && output[1] === step);
     const isCut = dropped.some(([player, first, last]) => player === who && first <= step && step <= last);
-    const caption = make("figcaption", "", `${name} printed`, isCut ? " too much to keep. Output was dropped here." : "");
-    return text || isCut ? make("figure", "printed", caption, text && make("pre", "", text.trimEnd())) : [];
+    const pieces = own.length || !isCut ? new Set(own.map((output) => output[3])) : [null];
+    return [...pieces].map((piece) => {
+      const text = own.filter((output) => output[3] === piece).map((output) => output[2]).join("");
+      const caption = make("figcaption", "", `${name} printed`, isCut ? " too much to keep. Output was dropped here." : piece ? ` as ${piece}` : "");
+      return make("figure", "printed", caption, text && make("pre", "", text.trimEnd()));
+    });
   });
+}
+
+/**
+ * Writes a player's mark into a drawing, in its side's colour. Pointing at it shows the whole of a long one.
+ * @param {Element} parent @param {Mark} mark @param {{x: number, y: number}} place
+ */
+function drawMark(parent, [who, , , , , text], place) {
+  const words = shape(parent, "text", { ...place, class: `mark ${["first", "second"][who]}` }, text.length > 7 ? `${text.slice(0, 6)}…` : text);
+  shape(words, "title", {}, text);
 }
 
 /**

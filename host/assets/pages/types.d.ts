@@ -1,7 +1,10 @@
 // The data that the host writes into pages. `src/game/page.rs` is the other side of it.
 
-/** A player, a step, and what was printed in it. */
-type Output = [who: number, step: number, text: string];
+/** A player, a step, what was printed in it, and for which of its pieces. */
+type Output = [who: number, step: number, text: string, piece: string | null];
+
+/** A text that a player put on a cell. A fighter's or a critter's has its number, and any other 0. */
+type Mark = [who: number, step: number, by: number, x: number, y: number, text: string];
 
 /** A player, and the first and the last step from which its output may be missing. */
 type Dropped = [who: number, first: number, last: number];
@@ -29,6 +32,7 @@ interface Notes {
   players?: [first: string, second: string];
   forfeits?: Fault[];
   printed?: Output[];
+  marks?: Mark[];
   dropped?: Dropped[];
 }
 

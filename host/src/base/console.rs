@@ -6,5 +6,13 @@ pub trait Console: Sync {
 
     /// Shows how far a job of `total` things is, until the result is dropped. The result is told how
     /// many more are done.
-    fn progress(&self, total: usize, noun: &'static str) -> Box<dyn FnMut(usize)>;
+    fn progress(&self, total: usize, noun: &'static str) -> Box<dyn FnMut(usize)> {
+        let mut show = self.running_score(Some(total), noun);
+        Box::new(move |done| show(done, ""))
+    }
+
+    /// The same with the score so far, and for a job that may end at any time.
+    fn running_score(&self, total: Option<usize>, noun: &'static str) -> ShowScore;
 }
+
+pub type ShowScore = Box<dyn FnMut(usize, &str)>;

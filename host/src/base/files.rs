@@ -7,6 +7,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+const MAX_PATH_BYTES: usize = 500;
+const MAX_NAME_BYTES: usize = 200;
+
 /// The bytes of a file, refused if there are more than `limit`.
 pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let too_large = || {
@@ -83,12 +86,12 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     system::retry_while_busy(|| fs::rename(from, to))
 }
 
-/// Writes each text at its path from `folder`, and makes the folders on the way.
-pub fn write_tree(folder: &Path, files: &[(&str, &str)]) -> Result<()> {
-    for (name, text) in files {
+/// Writes each file at its path from `folder`, and makes the folders on the way.
+pub fn write_tree(folder: &Path, files: &[(&str, impl AsRef<[u8]>)]) -> Result<()> {
+    for (name, contents) in files {
         let path = folder.join(name);
         create_folder(path.parent().unwrap_or(folder))?;
-        write(&path, text.as_bytes())?;
+        write(&path, contents.as_ref())?;
     }
     Ok(())
 }
@@ -153,6 +156,25 @@ fn between(folder: &Path, target: PathBuf) -> PathBuf {
         Some(way) if way.as_os_str().is_empty() => ".".into(),
         way => way.unwrap_or(target),
     }
+}
+
+/// Whether a path that someone else chose can be written below a folder that holds the `others`.
+pub fn fits_among<'a>(path: &str, mut others: impl Iterator<Item = &'a String>) -> bool {
+    let folded = |path: &str| format!("{path}/").to_lowercase();
+    let own = folded(path);
+    path.len() <= MAX_PATH_BYTES
+        && path.split('/').all(is_plain_name)
+        && !others.any(|other| folded(other).starts_with(&own) || own.starts_with(&folded(other)))
+}
+
+/// Whether one part of a path can be a file's name on every system, and nothing more than that.
+fn is_plain_name(part: &str) -> bool {
+    let is_reserved = is_device_name(part) || part.contains(['<', '>', '"', '|', '?', '*']);
+    !(part.is_empty()
+        || part.starts_with('.')
+        || (cfg!(windows) && is_reserved)
+        || part.len() > MAX_NAME_BYTES
+        || part.contains(|c: char| c.is_control() || matches!(c, '/' | '\\' | ':')))
 }
 
 /// Whether Windows takes a file of this name for a device, whatever its ending.

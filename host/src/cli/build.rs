@@ -13,7 +13,7 @@ use std::path::PathBuf;
 pub struct Args {
     /// Your username, or a path to your files
     user: String,
-    /// The folder to write the libraries into
+    /// The folder to write the libraries into, with a copy of their source
     #[arg(long, value_name = "DIR", default_value = ".")]
     to: PathBuf,
     /// The folder of plugins [default: plugins/ if it exists, else the current folder]
@@ -34,11 +34,20 @@ pub fn run(args: &Args) -> Result<()> {
     let game = games::for_player(student, args.game.as_deref(), &dir, &Terminal)?;
     let file = game.as_ref().and_then(|game| game.info().file());
     let written = practice::write_libraries(student, file, &args.to, &Terminal)?;
-    let written = Vec::from_iter(written.iter().map(|path| path.display().to_string()));
+    let libraries = Vec::from_iter(
+        written
+            .libraries
+            .iter()
+            .map(|path| path.display().to_string()),
+    );
+    let source = written.source.map(|folder| folder.display().to_string());
+    let kept = source.as_ref().map_or(String::new(), |folder| {
+        format!("\nKept their source in {folder}. To go back to this version, copy the files from there.")
+    });
     output::print(
         args.json,
-        || json!({"user": named.name(), "libraries": written}),
-        || format!("Wrote {}", written.join("\nWrote ")),
+        || json!({"user": named.name(), "libraries": libraries, "source": source}),
+        || format!("Wrote {}{kept}", libraries.join("\nWrote ")),
     );
     Ok(())
 }

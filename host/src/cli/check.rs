@@ -3,7 +3,6 @@
 use super::flags::{self, Common, Jobs, RuleFlags};
 use super::output::{self, Terminal};
 use crate::base::error::{Error, Result};
-use crate::game::Game;
 use crate::languages::Builder;
 use crate::practice::Named;
 use crate::practice::check::{Checker, FIXED_SEED, Report};
@@ -11,14 +10,13 @@ use crate::seats::{Role, isolation};
 use crate::settings::Context;
 use crate::{games, text};
 use std::process::ExitCode;
-use std::sync::Arc;
 
 #[derive(clap::Args)]
 #[command(mut_arg("seed", |seed| seed.help("Play other games than those that grading plays")))]
 pub struct Args {
     /// Your username, or a path to your files. Without one, a course's own game is itself tested
     user: Option<String>,
-    /// Also require all of this game's roles
+    /// Check only this game, and require all of its roles
     #[arg(long, value_parser = flags::GameName)]
     game: Option<String>,
     #[command(flatten)]
@@ -61,10 +59,13 @@ fn check_student(args: &Args, user: &str) -> Result<Report> {
         games::name_in(None, named.folder().unwrap_or(&folder))?;
     }
     // Someone who has only a Player has no use for a list of the built-in games' roles.
-    let is_wanted = |game: &&Arc<dyn Game>| {
-        own.is_none() || !is_player || required.iter().any(|one| Arc::ptr_eq(one, game))
+    let built_in = games.iter().filter(|_| own.is_none() || !is_player);
+    let wanted = match &required {
+        Some(game) => vec![game],
+        None => built_in.chain(&own).collect(),
     };
-    let contexts = games.iter().filter(is_wanted).chain(&own).map(|game| {
+    let asks_for_homepage = wanted.iter().any(|game| game.info().homepage);
+    let contexts = wanted.into_iter().map(|game| {
         let mut context = Context::new(games, game, dir, &args.rules.given)?;
         // A course's own game is found only in the course's folder.
         if let Some(folder) = named.folder().filter(|_| game.info().own.is_none()) {
@@ -82,7 +83,7 @@ fn check_student(args: &Args, user: &str) -> Result<Report> {
         jobs: args.jobs.count(),
     };
     let mut report = checker.check(student)?;
-    if !is_player {
+    if asks_for_homepage {
         report.add_homepage(named.folder().unwrap_or(&folder), games);
     }
     Ok(report)

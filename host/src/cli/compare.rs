@@ -6,6 +6,7 @@ use crate::base::error::Result;
 use crate::base::stats::Estimate;
 use crate::game::{Commands, values};
 use crate::practice::{self, Comparing, Comparison, Verdict};
+use crate::system;
 use crate::text::{self, Call};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -46,12 +47,17 @@ pub fn run(args: &Args) -> Result<()> {
         jobs: args.jobs.count(),
     };
     let found = practice::compare(&request, &Terminal)?;
+    output::note_any_interruption(found.rounds.into(), "round");
+    if found.rounds == 0 {
+        return Ok(());
+    }
+    let rounds = system::was_interrupted().then_some(found.rounds);
     let words = || {
         let again = Call::new("compare", &request.players)
             .flag("seed", request.seed)
             .flag_if("game", args.game.as_ref())
             .list("against", &args.against)
-            .flag_if("rounds", args.rounds);
+            .flag_if("rounds", rounds.or(args.rounds));
         let report = text(&found, &context.commands);
         let again = context.commands.complete(again);
         format!(
@@ -60,11 +66,6 @@ pub fn run(args: &Args) -> Result<()> {
         )
     };
     output::print(args.common.json, || json(&found, &context.commands), words);
-    found
-        .timing
-        .advice(request.jobs)
-        .into_iter()
-        .for_each(output::note);
     Ok(())
 }
 
@@ -110,6 +111,15 @@ fn text(found: &Comparison, commands: &Commands) -> String {
         let side = text::capitalised(&game.side_key(seat));
         Some(format!("  {side:<8} {}", spell(found.gain(seat)?)))
     }));
+    lines.extend(found.win_rate().map(|gain| {
+        let Estimate { value, interval } = gain.mapped(|share| 100.0 * share);
+        let range = interval.map(|[low, high]| format!(" ({low:+.1} to {high:+.1})"));
+        format!(
+            "  {:<8} {value:+.1} in 100 match-ups{}",
+            "Wins",
+            range.unwrap_or_default()
+        )
+    }));
     parts.push(lines.join("\n"));
     if !found.losses.is_empty() {
         let loss = |&(gain, round, field): &(i64, u32, usize)| {
@@ -140,6 +150,7 @@ fn json(found: &Comparison, commands: &Commands) -> Value {
         "verdict": found.verdict(),
         "rounds": found.rounds,
         "difference": found.difference(),
+        "win_rate": found.win_rate(),
         "negligible": found.negligible(),
         "seed": trial.seed,
         "players": names[..2],

@@ -44,12 +44,12 @@ pub struct Args {
 
 impl Args {
     /// This call again. `words` name its players, and then those in the spare seats.
-    fn call(&self, words: &[&str], seed: u64) -> Call {
+    fn call(&self, words: &[&str], seed: u64, rounds: u32) -> Call {
         Call::new(INFO.command, &words[..self.names.len()])
             .flag("seed", seed)
             .switch("heat", self.heat)
             .switch("wolves-only", self.wolves_only)
-            .flag_if("rounds", self.rounds.filter(|&rounds| rounds > 1))
+            .flag_if("rounds", (rounds > 1).then_some(rounds))
             .switch("all-meetings", self.all_meetings)
     }
 }
@@ -74,20 +74,26 @@ pub fn run(args: &Args) -> Result<()> {
         seed,
         rounds,
         jobs: args.jobs.count(),
+        is_watched: args.view.any(),
         echo: output::echo(),
     };
     if args.view.show.watch {
         output::note("Playing the world; it is shown as soon as it ends.");
     }
-    let mut timing = Timing::new(settings.limits, &named);
-    let (mut worlds, mut last) = (Worlds::default(), None);
-    let forfeits = heats.play(&mut timing, &Terminal, |played| {
+    let mut timing = Timing::new(settings.limits);
+    let (mut worlds, mut last, mut played_rounds) = (Worlds::default(), None, Vec::new());
+    let forfeits = heats.play(&mut timing, &Terminal, |round, played| {
+        played_rounds.push(round);
         worlds.add(&PlayedWorld::of(&*played).game);
         last = Some(played);
     })?;
-    let advice = timing.advice(args.jobs.count().min(rounds as usize));
+    output::note_any_interruption(played_rounds.len() as u64, INFO.place);
+    let Some(&last_round) = played_rounds.iter().max() else {
+        return Ok(());
+    };
 
     let words = Vec::from_iter(named.iter().map(Named::word));
+    let words = Vec::from_iter(words.iter().map(String::as_str));
     let world = |round, ()| {
         context
             .commands
@@ -107,12 +113,13 @@ pub fn run(args: &Args) -> Result<()> {
             parts.push(worlds.text(args.all_meetings));
             parts.extend(timing.slowest());
         }
-        let again = context.commands.complete(args.call(&words, seed));
+        let again = context
+            .commands
+            .complete(args.call(&words, seed, last_round));
         parts.push(format!("Seed {seed}. To play it again: {again}"));
         parts.join("\n\n")
     };
     output::print(args.common.json, document, text);
-    advice.into_iter().for_each(output::note);
     let record = Record {
         info: &INFO,
         games: Vec::from_iter(lone),

@@ -156,8 +156,9 @@ impl<const MATCH_UPS: bool, const HEATS: bool> RuleFlags<MATCH_UPS, HEATS> {
                     .require_equals(true)
                     .default_missing_value("true");
             }
-            let help =
-                format!("{} [default: {default}]", flag.help).replace(" [default: default]", "");
+            let help = format!("{} [default: {default}]", flag.help)
+                .replace(" [default: default]", "")
+                .replace(" [default: ]", "");
             args.push(arg.help(help).help_heading(heading).hide_short_help(true));
         }
         let set = Arg::new(SET)

@@ -88,6 +88,8 @@ pub fn main() -> ExitCode {
         .and_then(run)
         .and_then(|status| output::finish().map(|()| status))
     {
+        // As a shell reports Ctrl-C.
+        Ok(_) if crate::system::was_interrupted() => ExitCode::from(130),
         Ok(status) => status,
         Err(error) => {
             output::note(format!("error: {error}"));

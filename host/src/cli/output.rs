@@ -2,10 +2,10 @@
 //! on the way, and a closed pipe is not an error.
 
 use super::progress::{self, Progress};
-use crate::base::console::Console;
+use crate::base::console::{Console, ShowScore};
 use crate::base::error::{Error, Result};
 use crate::seats::isolation::{Echo, REAL_STDOUT};
-use crate::seats::{Printed, Role};
+use crate::seats::{Printed, Role, piece_name};
 use crate::settings::flags::Json;
 use crate::{system, text};
 use serde::Serialize;
@@ -26,9 +26,9 @@ impl Console for Terminal {
         note(text);
     }
 
-    fn progress(&self, total: usize, noun: &'static str) -> Box<dyn FnMut(usize)> {
+    fn running_score(&self, total: Option<usize>, noun: &'static str) -> ShowScore {
         let mut progress = Progress::new(total, noun);
-        Box::new(move |by| progress.advance(by).into_iter().for_each(note))
+        Box::new(move |by, score| progress.advance(by, score).into_iter().for_each(note))
     }
 }
 
@@ -94,9 +94,20 @@ pub fn note(text: impl AsRef<str>) {
     progress::make_way(|| drop(io::stderr().write_all(text.as_bytes())));
 }
 
+/// Says so if Ctrl-C has ended the games early, when so many were `done`.
+pub fn note_any_interruption(done: u64, noun: &str) {
+    match done {
+        _ if !system::was_interrupted() => {}
+        0 => note(format!("Stopped before any {noun} had ended.")),
+        _ => note(format!("Stopped after {}.", text::count(done, noun))),
+    }
+}
+
 /// What a plugin printed, each line under its name.
 pub fn labelled(name: &str, role: Role, printed: &Printed) -> String {
-    let label = |line| format!("[{name} {role}, step {}] {line}", printed.step);
+    let fighter = printed.by.filter(|_| role == Role::Defense);
+    let fighter = fighter.map_or(String::new(), |by| format!(", {}", piece_name(role, by)));
+    let label = |line| format!("[{name} {role}{fighter}, step {}] {line}", printed.step);
     printed
         .text
         .lines()

@@ -6,7 +6,7 @@ use super::viewing::ViewFlags;
 use crate::base::error::{Error, Result};
 use crate::game::{Played, Words, page, record, report, values};
 use crate::practice::{MatchUps, Rounds};
-use crate::submissions::names::PERSON;
+use crate::system;
 use serde::Serialize;
 use serde_json::{Value, value::RawValue};
 
@@ -64,21 +64,23 @@ pub fn run(args: &Args) -> Result<()> {
         keep: args.keeps_every_game(),
         worst: args.worst.unwrap_or(0) as usize,
         watch: args.view.show.watch,
+        is_watched: args.view.any(),
         echo: output::echo(),
     };
     let played = match_ups.play(&Terminal)?;
-    let advice = played.timing.advice(match_ups.jobs);
+    output::note_any_interruption(played.series.rounds(), "round");
+    let range = match system::was_interrupted() {
+        true => range.start..played.last + 1,
+        false => range,
+    };
     let typed = played.words.each_ref().map(String::as_str);
     let again = |rounds| context.commands.rounds(info, typed, seed, rounds);
     let one_again = |round| again(round..round + 1);
     if args.common.json.is_wanted {
         output::json(&document(args, &played, words, seed));
-    } else if !(played.left && played.series.is_empty()) {
+    } else if played.series.rounds() > 0 {
         output::result(text(args, &played, words, one_again));
         output::result(format!("Seed {seed}. To play it again: {}", again(range)));
-    }
-    if args.rounds > 1 && !typed.contains(&PERSON) {
-        advice.into_iter().for_each(output::note);
     }
     let mut record = played.record;
     if args.worst.is_some() {

@@ -24,7 +24,9 @@ pub fn make_way(write: impl FnOnce()) {
 
 pub struct Progress {
     noun: &'static str,
-    total: usize,
+    /// `None` if it is not known.
+    total: Option<usize>,
+    score: String,
     done: usize,
     began: Instant,
     /// How long it took to do what is done.
@@ -34,10 +36,11 @@ pub struct Progress {
 
 impl Progress {
     /// The estimate assumes that the jobs come in no order of size.
-    pub fn new(total: usize, noun: &'static str) -> Self {
+    pub fn new(total: Option<usize>, noun: &'static str) -> Self {
         Self {
             noun,
             total,
+            score: String::new(),
             done: 0,
             began: Instant::now(),
             took: Duration::ZERO,
@@ -46,7 +49,8 @@ impl Progress {
     }
 
     /// Returns a line for the log, if one is due.
-    pub fn advance(&mut self, by: usize) -> Option<String> {
+    pub fn advance(&mut self, by: usize, score: &str) -> Option<String> {
+        self.score = text::one_line(score);
         self.advance_at(by, self.began.elapsed(), std::io::stderr().is_terminal())
     }
 
@@ -57,31 +61,39 @@ impl Progress {
         }
         self.done += by;
         self.took = if by > 0 { age } else { self.took };
-        if age < PATIENCE || self.total < 2 {
+        if age < PATIENCE || self.total.is_some_and(|total| total < 2) {
             return None;
         }
-        let left = self.time_left(age).map_or(String::new(), |left| {
-            format!(", about {} left", text::duration(left))
-        });
-        let message = format!(
-            "{} of {}{left}",
-            self.done,
-            text::count(self.total, self.noun)
-        );
+        let message = self.message(age);
         if is_terminal {
             let mut shown = BAR.lock().ok()?;
             let bar = shown.get_or_insert_with(|| {
-                let style = ProgressStyle::with_template("{bar:30} {msg}")
+                let template = self.total.map_or("{wide_msg}", |_| "{bar:20} {wide_msg}");
+                let style = ProgressStyle::with_template(template)
                     .unwrap_or_else(|_| ProgressStyle::default_bar());
-                ProgressBar::new(self.total as u64).with_style(style)
+                ProgressBar::new(self.total.unwrap_or(0) as u64).with_style(style)
             });
             bar.set_position(self.done as u64);
             bar.set_message(message);
-        } else if age >= self.next_line && self.done < self.total {
+        } else if age >= self.next_line && Some(self.done) != self.total {
             self.next_line = 3 * age;
             return Some(message);
         }
         None
+    }
+
+    fn message(&self, age: Duration) -> String {
+        let mut message = match self.total {
+            Some(total) => format!("{} of {}", self.done, text::count(total, self.noun)),
+            None => text::count(self.done, self.noun),
+        };
+        if let Some(left) = self.time_left(age) {
+            message += &format!(", about {} left", text::duration(left));
+        }
+        if !self.score.is_empty() {
+            message += &format!(": {}", self.score);
+        }
+        message
     }
 
     /// In whole seconds; `None` until something is done to judge by.
@@ -89,7 +101,7 @@ impl Progress {
         let each = self.took.checked_div(self.done as u32)?;
         // If the next is overdue, they take longer than those so far did.
         let each = each.max(age / (self.done as u32 + 1));
-        let left = (each * self.total as u32).saturating_sub(age);
+        let left = (each * self.total? as u32).saturating_sub(age);
         Some(Duration::from_secs(left.as_secs() + 1))
     }
 }
@@ -108,7 +120,7 @@ mod tests {
 
     /// The log of a job of which one part is done every so many seconds.
     fn log(total: usize, each: u64) -> Vec<String> {
-        let mut progress = Progress::new(total, "game");
+        let mut progress = Progress::new(Some(total), "game");
         let line = |second| {
             let done = usize::from(second % each == 0);
             progress.advance_at(done, Duration::from_secs(second), false)

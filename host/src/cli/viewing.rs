@@ -6,7 +6,7 @@ use crate::base::files;
 use crate::game::page::{self, Again};
 use crate::game::record::{MAX_BYTES, Record};
 use crate::game::report;
-use crate::{terminal, text};
+use crate::{system, terminal, text};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args, Clone, Default)]
@@ -70,7 +70,7 @@ impl ShowFlags {
                 path.display()
             ));
         }
-        if self.watch {
+        if self.watch && !system::was_interrupted() {
             self.check()?;
             report::watch(record, viewer)?;
         }

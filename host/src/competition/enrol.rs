@@ -57,11 +57,8 @@ pub fn enrol(
     let (builder, libraries) = (env.builder(info), env.out.libraries());
     files::create_private_folder(&libraries)?;
     let plugins = submissions::prepare_all(&wanted, &builder, Some(&libraries), env.jobs())?;
-    let sources = plugins
-        .iter()
-        .flat_map(|plugin| &plugin.source)
-        .flat_map(Source::files);
-    let sources = Vec::from_iter(sources.map(|(_, bytes)| bytes.to_vec()));
+    let sources = plugins.iter().flat_map(|plugin| &plugin.source);
+    let sources = Vec::from_iter(sources.map(Source::pack));
     store.add_sources(&sources)?;
     for (name, plugin) in owners.into_iter().zip(plugins) {
         if let Some(entry) = entries.get_mut(name) {

@@ -74,14 +74,11 @@ impl Libraries<'_> {
                 &file.hash[..file.hash.len().min(16)]
             ))
         };
-        let source = self.source(file)?;
+        let source = self
+            .source(file)?
+            .and_then(|packed| Source::unpack(&file.name, &packed));
         let source = source.ok_or_else(|| lost("the store has no source to build it from."))?;
-        let built = submissions::build(
-            &Source::new(&file.name, source),
-            role,
-            &self.builder,
-            Some(&home),
-        )?;
+        let built = submissions::build(&source, role, &self.builder, Some(&home))?;
         let path = built
             .map_err(|_| lost("this compiler does not build its source."))?
             .path;

@@ -72,7 +72,7 @@ impl Task {
         let players = seats.filter_map(|(entry, role)| played.player(contest.name(entry), role));
         let summary = Summary {
             out_of: played.out_of(),
-            digest: played.digest(),
+            digest: contest.game.own.map(|_| played.digest()),
             parts: players.map(|player| Part::from(&player)).collect(),
         };
         let game = NewGame {

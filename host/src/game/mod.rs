@@ -21,7 +21,7 @@ pub use check::{Check, CheckName, Checking};
 pub use commands::{Commands, SET};
 pub use forfeits::Forfeits;
 pub use info::{Format, Info, MAX_HEAT_SIZE, Negligible, Page, Words};
-pub use played::{Part, Played, Player, Redact, Summary};
+pub use played::{Part, Played, Player, Redact, Summary, digest};
 pub use setting::{Flag, Given, Refusal, Setting};
 
 use crate::base::error::Result;

@@ -4,6 +4,7 @@
 use crate::base::error::{Error, Result};
 use crate::game::record::{self, Record};
 use crate::game::{Info, Played, Player};
+use crate::seats::piece_name;
 use crate::text;
 use askama::Template;
 use serde::Serialize;
@@ -151,9 +152,12 @@ pub fn rounds(record: &Record, command: Option<String>) -> Result<Vec<Round>> {
 pub struct Notes<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub forfeits: Vec<Fault>,
-    /// A player, a step, and what was printed in it.
+    /// A player, a step, what was printed in it, and for which of its pieces, such as "fighter 2".
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub printed: Vec<(usize, u32, &'a str)>,
+    pub printed: Vec<(usize, u32, &'a str, Option<String>)>,
+    /// A player, a step, the number of its piece or 0, a cell's x and y, and its text.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<(usize, u32, u32, i32, i32, &'a str)>,
     /// A player, and the first and the last step from which its output may be missing.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dropped: Vec<(usize, u32, u32)>,
@@ -179,10 +183,16 @@ impl<'a> Notes<'a> {
                     attempt: forfeit.attempt,
                 });
             }
-            let printed = player.conduct.printed.iter();
-            notes
-                .printed
-                .extend(printed.map(|one| (who, one.step, &*one.text)));
+            for one in &player.conduct.printed {
+                let piece = one.by.map(|number| piece_name(player.role, number));
+                notes.printed.push((who, one.step, &one.text, piece));
+            }
+            for one in &player.conduct.marks {
+                let by = one.by.unwrap_or(0);
+                notes
+                    .marks
+                    .push((who, one.step, by, one.x, one.y, &one.text));
+            }
             let dropped = player.conduct.dropped();
             notes
                 .dropped

@@ -20,10 +20,8 @@ pub trait Played: Any + Send + Sync {
         0
     }
     fn moves(&self) -> usize;
-    /// Equal for two games that went alike, in a game that may have no chance in it.
-    fn digest(&self) -> Option<NonZeroU32> {
-        None
-    }
+    /// Equal for two games that went alike: see [`digest`].
+    fn digest(&self) -> NonZeroU32;
     /// The report for people, which explains any forfeit.
     fn text(&self) -> String;
     /// The position at the end, if the game began and has one to print.
@@ -47,6 +45,12 @@ pub trait Played: Any + Send + Sync {
     fn show(&self) -> Result<Box<dyn Show + '_>>;
     /// Lets `redact` change all that a student chose, before it is published.
     fn redact(&mut self, redact: &dyn Redact);
+}
+
+/// Of the bytes that tell how a game went.
+pub fn digest(bytes: &[u8]) -> NonZeroU32 {
+    let hash = u32::from_le_bytes(blake3::hash(bytes).as_bytes().as_chunks().0[0]);
+    NonZeroU32::new(hash).unwrap_or(NonZeroU32::MIN)
 }
 
 /// Decides what a published game may say of its players.
@@ -81,7 +85,7 @@ pub struct Summary {
     pub out_of: u64,
     /// One for each seat of the schedule.
     pub parts: Vec<Part>,
-    /// See [`Played::digest`].
+    /// Its [`Played::digest`], in a game that may have no chance in it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digest: Option<NonZeroU32>,
 }

@@ -4,7 +4,7 @@
 
 use super::match_up::{MatchUp, Tally};
 use super::{Game, Games, Info, Own, Played};
-use crate::seats::{Conduct, Forfeit, House};
+use crate::seats::{Conduct, Forfeit, House, Mark};
 use crate::text;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -250,6 +250,9 @@ pub fn clean_forfeit(forfeit: Forfeit) -> Forfeit {
 pub fn clean_conduct(mut conduct: Conduct) -> Conduct {
     for printed in &mut conduct.printed {
         printed.text = text::harmless(&printed.text).into_owned();
+    }
+    for mark in &mut conduct.marks {
+        mark.text = Mark::cleaned(&mark.text);
     }
     conduct
 }

@@ -6,7 +6,7 @@ use super::unpack::Unpacked;
 use super::words::{self, SUPERSEDED};
 use crate::base::error::Result;
 use crate::base::files;
-use crate::languages::{self, Tooling, game_file};
+use crate::languages::{self, Lack, Tooling, game_file};
 use crate::lms::sheet::is_among;
 use crate::lms::systems;
 use crate::seats::Role;
@@ -39,13 +39,19 @@ pub struct Strategy {
     pub user: Option<String>,
     pub roles: Vec<Role>,
     pub names_role: bool,
+    /// Whether its contents say that it is a plugin.
+    pub exports: bool,
+    /// By the paths under which it names them.
+    pub helpers: BTreeMap<String, Unpacked>,
+    pub lack: Option<Lack>,
+    /// With its helpers.
     pub hash: blake3::Hash,
 }
 
 /// Judges a file by its name and, where that gives no role, by what it exports.
 pub fn strategy(file: &Unpacked) -> Result<Option<Strategy>> {
     let original = systems::tag(file.name()).map(|tag| tag.original);
-    let name = as_meant(original.as_deref().unwrap_or(file.name()));
+    let name = names::as_meant(original.as_deref().unwrap_or(file.name()));
     if names::parse_any(name, None, false).is_none() || name.ends_with(game_file::ENDING) {
         return Ok(None);
     }
@@ -78,17 +84,11 @@ pub fn strategy(file: &Unpacked) -> Result<Option<Strategy>> {
         user: (!NOBODY.contains(&user)).then(|| user.into()),
         roles,
         names_role: parsed.role.is_some() || before_role.is_some(),
+        exports: !exported.is_empty(),
+        helpers: BTreeMap::new(),
+        lack: None,
         hash: blake3::hash(&bytes),
     }))
-}
-
-/// Notepad hides the `.txt` that it adds, and people type a hidden extension a second time.
-fn as_meant(name: &str) -> &str {
-    let name = name.strip_suffix(".txt").unwrap_or(name);
-    match name.rsplit_once('.') {
-        Some((stem, extension)) if stem.ends_with(&format!(".{extension}")) => stem,
-        _ => name,
-    }
 }
 
 /// Why strategies cannot be named after this user, if they cannot.
@@ -112,7 +112,9 @@ pub fn why_not(file: &Unpacked) -> Option<String> {
         _ if name == "matchbox.toml" => {
             "rules are not taken from submissions; put the course's own in the plugin folder"
         }
-        _ if languages::of(name).is_some() => "its name gives no role, and it has no export!",
+        _ if languages::of(name).is_some() => {
+            "its name gives no role, it has no export!, and no strategy names it with mod"
+        }
         (_, "java" | "class" | "jar" | "py" | "c" | "cpp" | "js") => {
             let known = languages::ALL.map(|language| language.name()).join(" or ");
             return Some(format!("a strategy must be written in {known}"));

@@ -210,7 +210,7 @@ fn note_in_ledger(
     }
 }
 
-/// Leaves only strategies and a homepage in an upload, and says why the rest is not taken.
+/// Leaves only strategies, their helpers and a homepage in an upload, and says why the rest is not taken.
 fn keep_what_is_wanted(upload: &mut Upload, report: &mut Report) -> Result<()> {
     upload
         .files
@@ -228,13 +228,14 @@ fn keep_what_is_wanted(upload: &mut Upload, report: &mut Report) -> Result<()> {
         );
         upload.files.truncate(2 * MAX_UPLOAD_FILES);
     }
-    let in_page: BTreeSet<_> = page::gather(&upload.files)?
-        .into_values()
-        .map(|file| file.path.clone())
-        .collect();
+    let helpers = upload
+        .strategies()
+        .flat_map(|(_, strategy)| strategy.helpers.values());
+    let in_use = page::gather(&upload.files)?.into_values().chain(helpers);
+    let in_use = BTreeSet::from_iter(in_use.map(|file| file.path.clone()));
     let is_wanted = |file: &Unpacked| {
         file.refusal.is_none()
-            && (file.strategy.is_some() || page::is_page(file) || in_page.contains(&file.path))
+            && (file.strategy.is_some() || page::is_page(file) || in_use.contains(&file.path))
     };
     for file in upload.files.extract_if(.., |file| !is_wanted(file)) {
         if let Some(reason) = file.refusal.clone().or(choose::why_not(&file)) {

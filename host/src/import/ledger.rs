@@ -9,13 +9,11 @@ use crate::lms::identity::Identity;
 use crate::lms::roster::{Roster, Student};
 use crate::lms::systems::Uploader;
 use crate::seats::Role;
-use crate::submissions::names;
+use crate::submissions::{Folder, names};
 use crate::text;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-
-const FILE_NAME: &str = "submissions.json";
 
 /// The whole file. Version 0 had one ledger, with no `roles`, for all games together.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -271,7 +269,7 @@ impl Ledgers {
     }
 
     pub fn read(dir: &Path) -> Result<Self> {
-        let path = dir.join(FILE_NAME);
+        let path = dir.join(Folder::LEDGER);
         let all: Self = stored::load(&path)?.unwrap_or_default();
         // Each of these becomes part of a file's name.
         let users = all.each().flat_map(|ledger| {
@@ -291,7 +289,7 @@ impl Ledgers {
     }
 
     pub fn write(&self, dir: &Path) -> Result<()> {
-        stored::save(&dir.join(FILE_NAME), self)
+        stored::save(&dir.join(Folder::LEDGER), self)
     }
 
     pub fn each(&self) -> impl Iterator<Item = &Ledger> {

@@ -1,7 +1,9 @@
 //! From a course system's bulk download to a plugin folder. Nothing that a student wrote is run.
 
+mod beside;
 mod choose;
 mod entries;
+mod helpers;
 mod ledger;
 mod notes;
 mod page;
@@ -10,6 +12,7 @@ mod plan;
 mod remembered;
 mod report;
 mod resolve;
+mod shelf;
 mod sort;
 mod source;
 mod tables;
@@ -96,7 +99,9 @@ impl Download {
                 .filter(|role| !games.concat().contains(role)),
         ));
         let staging = Scratch::new()?;
-        let files = unpack::unpack(path, dir, staging.path(), options)?;
+        let mut files = unpack::unpack(path, dir, staging.path(), options)?;
+        // Here only to tell helpers from strategies. What each may use is settled within its upload.
+        helpers::attach(&mut files)?;
         Ok(Self {
             path: path.into(),
             dir: dir.into(),

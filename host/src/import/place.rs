@@ -1,24 +1,22 @@
-//! Writes the chosen files into the plugin folder. Whatever they displace is moved, never deleted.
+//! Decides which of the chosen files go into the plugin folder, and notes them in the ledger.
 
 use super::choose::{self, Candidate};
 use super::entries::{Claim, Entries};
 use super::ledger::{ImportedFile, Ledgers, Unopened};
 use super::resolve::Evidence;
+use super::shelf::{REPLACED, Shelf, set_aside};
 use super::unpack::Unpacked;
 use super::{Imported, Ledger, Options, Receipt, Report, page, source_likeness};
-use crate::base::error::{OrFile, Result};
+use crate::base::error::Result;
 use crate::base::files;
 use crate::homepage::{self, Homepage};
-use crate::languages;
+use crate::languages::{self, Source};
 use crate::lms::systems::Time;
 use crate::seats::Role;
-use crate::submissions::names::LIBRARY_EXTENSIONS;
 use crate::text;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
-use std::path::{Path, PathBuf};
-
-const REPLACED: &str = "replaced";
+use std::path::Path;
 
 /// One game's share of an import.
 pub struct Placing<'a> {
@@ -82,9 +80,11 @@ impl Placing<'_> {
             .filter(|(user, receipt)| is_stale(user, receipt));
         let mut stale: Vec<String> = stale.map(|(user, _)| user.clone()).collect();
         for user in &stale {
-            for &role in self.roles {
-                paths(self.dir, user, role).try_for_each(|path| set_aside(&path, self.dir))?;
+            Shelf {
+                dir: self.dir,
+                entry: user,
             }
+            .clear(self.roles)?;
             if all
                 .each()
                 .all(|other| other.roles == self.ledger.roles || !other.students.contains_key(user))
@@ -125,8 +125,23 @@ impl Placing<'_> {
             note_members(receipt, claims);
             notes.extend(rivalry(entry, claims));
         }
-        for (role, chosen) in choose::choose(entry, claims, report) {
-            self.place_role(entry, role, chosen, receipt, &mut notes)?;
+        let (shelf, chosen) = (
+            Shelf {
+                dir: self.dir,
+                entry,
+            },
+            choose::choose(entry, claims, report),
+        );
+        let at_home = chosen.values().any(|one| !one.strategy.helpers.is_empty());
+        let mut new = Vec::new();
+        for (role, chosen) in chosen {
+            let source = self.take_role(&shelf, role, chosen, receipt, &mut notes)?;
+            new.extend(source.map(|source| (role, source)));
+        }
+        // All go before any comes, since they may share a helper that has changed.
+        shelf.clear(&Vec::from_iter(new.iter().map(|one| one.0)))?;
+        for (role, source) in &new {
+            shelf.put(*role, source, at_home)?;
         }
         if let Some(claim) = claims
             .iter()
@@ -148,46 +163,64 @@ impl Placing<'_> {
         })
     }
 
-    fn place_role(
+    /// Notes a role in the receipt, and returns its files if they are to be written.
+    fn take_role(
         &self,
-        entry: &str,
+        shelf: &Shelf,
         role: Role,
         chosen: Candidate,
         receipt: &mut Receipt,
         notes: &mut Vec<String>,
-    ) -> Result<()> {
+    ) -> Result<Option<Source>> {
         let Candidate {
             claim,
             file,
             strategy,
         } = chosen;
-        let (dir, is_plain) = (self.dir, claim.upload.uploader.is_plain());
-        let (bytes, hash) = (file.contents()?, strategy.hash.to_string());
+        let (entry, is_plain) = (shelf.entry, claim.upload.uploader.is_plain());
         let name = format!("{entry}{role}.{}", strategy.extension);
+        let (mut source, hash) = (
+            Source::new(&name, file.contents()?),
+            strategy.hash.to_string(),
+        );
+        for (path, helper) in &strategy.helpers {
+            source = source.with(path, helper.contents()?);
+        }
         let likeness = match languages::of(&name) {
-            Some(language) => source_likeness(language, &text::decode(&bytes)),
+            Some(language) => source_likeness(
+                language,
+                &String::from_iter(source.code().map(|(_, text)| text + "\n")),
+            ),
             None => hash.clone(),
         };
-        let is_there = paths(dir, entry, role).any(|path| path.exists());
+        let there = shelf.strategies(role)?;
+        let is_there = !there.is_empty();
         let before = receipt.roles.get(role.name()).filter(|_| is_there);
         let is_same = before.is_some_and(|before| before.hash == hash);
+        let last = strategy
+            .helpers
+            .values()
+            .chain([file])
+            .max_by_key(|one| (one.attempt, one.late))
+            .unwrap_or(file);
         let unopened = self.ledger.unopened.get(entry).filter(|_| is_plain);
-        let when = unopened.cloned().unwrap_or_else(|| Unopened::of(file));
+        let when = unopened.cloned().unwrap_or_else(|| Unopened::of(last));
         let attempt = Time::read(&when.attempt);
         let earlier = before.and_then(|before| Time::read(&before.attempt));
         if attempt.is_some() && earlier > attempt && !claim.standing(entry).is_chosen {
             notes.push(format!(
                 "the {role} of a later attempt was imported before, and stays"
             ));
-            return Ok(());
+            return Ok(None);
         } else if self.is_one_of_several
             && is_same
             && (file.number > 0 || (earlier.is_some() && earlier < attempt))
         {
             // It came again only because it lay in the same folder as the other game's files.
-            return Ok(());
+            return Ok(None);
         }
-        if files::holds(&dir.join(&name), &bytes) {
+        let mut new = None;
+        if there.iter().any(|(_, placed)| *placed == source) {
             // Left alone, so that its date stays.
         } else if is_same {
             notes.push(format!(
@@ -195,8 +228,7 @@ impl Placing<'_> {
             ));
         } else {
             notes.extend(is_there.then(|| format!("the earlier {role} was moved to {REPLACED}/")));
-            paths(dir, entry, role).try_for_each(|path| set_aside(&path, dir))?;
-            files::write(&dir.join(&name), &bytes)?;
+            new = Some(source);
         }
         notes.extend(notes_on(chosen, entry, role, &name));
         // A file that is put in by hand has no time of its own, so it lifts no flag.
@@ -217,7 +249,7 @@ impl Placing<'_> {
                 likeness,
             },
         );
-        Ok(())
+        Ok(new)
     }
 
     fn place_page(&self, files: &[Unpacked], folder: &Path) -> Result<()> {
@@ -267,6 +299,9 @@ fn notes_on(chosen: Candidate, entry: &str, role: Role, name: &str) -> Vec<Strin
     let mut notes = Vec::new();
     if strategy.user.as_deref() != Some(entry) {
         notes.push(format!("{} became {name}", file.name()));
+    }
+    if let Some(lack) = &strategy.lack {
+        notes.push(format!("{name} will not build: it {lack}"));
     }
     if let Some(taken) = file.attempt
         && file.attempt != claim.upload.attempt
@@ -330,24 +365,4 @@ fn rivalry(entry: &str, claims: &[Claim]) -> Option<String> {
         "its members handed in different files for one role; to choose whose play, give a flag such as --owner {}",
         text::shell_word(&format!("{}={entry}", rival.upload.uploader.key()))
     ))
-}
-
-fn paths(dir: &Path, user: &str, role: Role) -> impl Iterator<Item = PathBuf> {
-    languages::extensions()
-        .chain(LIBRARY_EXTENSIONS)
-        .map(move |extension| dir.join(format!("{user}{role}.{extension}")))
-}
-
-/// Moves a file or folder, if it exists, to `replaced/N/`, with the lowest N that is free.
-fn set_aside(path: &Path, dir: &Path) -> Result<()> {
-    let Some(name) = path.file_name().filter(|_| path.symlink_metadata().is_ok()) else {
-        return Ok(());
-    };
-    let mut number = 1;
-    let folder = |number: u32| dir.join(REPLACED).join(number.to_string());
-    while folder(number).join(name).symlink_metadata().is_ok() {
-        number += 1;
-    }
-    files::create_folder(&folder(number))?;
-    files::rename(path, &folder(number).join(name)).or_file("move", path)
 }

@@ -6,7 +6,7 @@ use super::resolve::{self, Resolver};
 use super::sort::{self, Upload};
 use super::tables::Tables;
 use super::unpack::{self, Unpacked};
-use super::{Download, Options, Report, entries, notes};
+use super::{Download, Options, Report, entries, helpers, notes};
 use crate::base::error::{Error, Result};
 use crate::lms::systems::Uploader;
 use crate::seats::Role;
@@ -36,6 +36,9 @@ impl Download {
             }
             let mut uploads = self.uploads(options, &resolver)?;
             check_owners(options, &uploads, ledgers)?;
+            for upload in &mut uploads {
+                helpers::attach(&mut upload.files)?;
+            }
             uploads.retain_mut(|upload| narrow(upload, roles, &games));
             let entries = entries::settle(uploads, &mut resolver, &mut ledger, report)?;
             ledger.teams = resolver.teams.all;

@@ -233,7 +233,12 @@ impl Sorter<'_> {
             ([owner], [_]) if folders == 0 || !node.is_top => is_one_upload(owner),
             (_, [owner]) if !node.is_top => is_one_upload(owner),
             ([owner], _)
-                if has(|file| languages::tooling(file.name()) == Some(Tooling::Manifest)) =>
+                if has(|file| languages::tooling(file.name()) == Some(Tooling::Manifest))
+                    || has(|file| {
+                        file.strategy
+                            .as_ref()
+                            .is_some_and(|one| !one.helpers.is_empty())
+                    }) =>
             {
                 is_one_upload(owner)
             }

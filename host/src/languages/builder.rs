@@ -264,7 +264,7 @@ fn library_key(source: &Source, game: Option<&GameFile>, is_confined: bool) -> b
 }
 
 fn require_room(place: &Workplace) -> Result<()> {
-    let probe = place.folder.join("room");
+    let probe = place.folder.join(".room");
     File::create(&probe)
         .and_then(|mut probe| io::copy(&mut io::repeat(1).take(ROOM_BYTES), &mut probe))
         .and_then(|_| fs::remove_file(&probe))

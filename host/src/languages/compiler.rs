@@ -22,8 +22,6 @@ pub const LIMITS: BuildLimits = BuildLimits {
 /// How much of what the compiler prints is kept.
 const MAX_MESSAGE_BYTES: u64 = 8 << 10;
 
-pub const ONE_FILE: &str = "\nA source is one file: it cannot include or read any other.";
-
 /// A language's tools, ready to use.
 pub trait Compiler: Send + Sync {
     /// Changes with the tools' versions.
@@ -63,7 +61,7 @@ impl Workplace<'_> {
         diagnose: fn(&str) -> Diagnosis,
     ) -> Result<Attempt> {
         source.write_into(self.folder)?;
-        let log = self.folder.join("log");
+        let log = self.folder.join(".log");
         compiler
             .current_dir(self.folder)
             .stdin(Stdio::null())
@@ -141,7 +139,7 @@ impl Failure {
             return format!("does not compile.\n{}{}", self.said, self.diagnosis.advice);
         }
         if self.ending == Compiled::Stuck {
-            return format!("left the compiler waiting for something that never came.{ONE_FILE}");
+            return "left the compiler waiting for something that never came.\nA build can read only its author's own files.".into();
         }
         let (time, memory) = (text::duration(LIMITS.time), text::bytes(LIMITS.memory));
         let limits = if system::builds_have_a_memory_cap() {

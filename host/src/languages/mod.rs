@@ -8,7 +8,7 @@ mod source;
 
 pub use builder::{Author, Builder, Built};
 pub use rust::{GameFile, Own, game_file};
-pub use source::{MAX_SOURCE_BYTES, Source};
+pub use source::{Lack, MAX_SOURCE_BYTES, Source};
 
 use crate::base::error::Result;
 use crate::seats::Role;
@@ -36,6 +36,10 @@ pub trait Language: Runtime {
 
     /// The roles that a source says it plays. `None` if it does not say that it is a plugin.
     fn roles_in(&self, text: &str) -> Option<Vec<Role>>;
+
+    /// For each other file that a build of this one reads, the paths at which it may lie, the likeliest first.
+    /// All paths are from the folder of the main file.
+    fn helpers_in(&self, path: &str, is_main: bool, text: &str) -> Vec<Vec<String>>;
 
     fn without_comments(&self, text: &str) -> String;
 

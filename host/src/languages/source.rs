@@ -1,35 +1,100 @@
 //! The files from which one plugin is built.
 
 use super::{Language, USUAL};
-use crate::base::error::Result;
+use crate::base::error::{OrFile, Result};
 use crate::base::files;
 use crate::text;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::fmt;
+use std::path::{Path, PathBuf};
 
+/// For the file that a build starts from.
 pub const MAX_SOURCE_BYTES: u64 = 2 << 20;
+const MAX_HELPERS: usize = 200;
+/// For all of them together.
+const MAX_HELPER_BYTES: u64 = 8 << 20;
+
+/// Starts the packed form of a source with helpers. No source that builds starts so.
+const PACKED: &[u8] = b"\0matchbox-files-1\0";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
-    /// The file that a build starts from. Its name gives the language.
+    /// The name of the file that a build starts from, which gives the language.
     main: String,
-    /// By path, as they were handed in. The main one is among them.
-    files: BTreeMap<String, Vec<u8>>,
+    bytes: Vec<u8>,
+    /// By path from the main file's folder.
+    helpers: BTreeMap<String, Vec<u8>>,
+}
+
+/// Why a source is without a file that it names.
+#[derive(Clone)]
+pub enum Lack {
+    Absent(String),
+    Outside(String),
+    TooMuch(String),
 }
 
 impl Source {
     pub fn new(file: &str, bytes: impl Into<Vec<u8>>) -> Self {
         Self {
             main: file.into(),
-            files: BTreeMap::from([(file.into(), bytes.into())]),
+            bytes: bytes.into(),
+            helpers: BTreeMap::new(),
         }
     }
 
-    /// The same with one more file.
+    /// The same with one more helper, unless that would take another file's place.
     #[must_use]
     pub fn with(mut self, path: &str, bytes: impl Into<Vec<u8>>) -> Self {
-        self.files.insert(path.into(), bytes.into());
+        if self.has_room_for(path) {
+            self.helpers.insert(path.into(), bytes.into());
+        }
         self
+    }
+
+    /// Adds every file that it names, and those that they name. `find` says where the file with a path
+    /// from the main one's folder is. Returns the first that it has to do without.
+    pub fn gather(
+        &mut self,
+        mut find: impl FnMut(&str) -> Option<PathBuf>,
+    ) -> Result<Option<Lack>> {
+        let (language, mut lack, mut room) = (self.language(), None, MAX_HELPER_BYTES);
+        let mut wanted = language.helpers_in(&self.main, true, &text::decode(&self.bytes));
+        while let Some(places) = wanted.pop() {
+            let inside = Vec::from_iter(places.iter().filter_map(|place| inside(place)));
+            let is_taken = |path: &String| *path == self.main || self.helpers.contains_key(path);
+            let look = |path: &String| match is_taken(path) {
+                true => Some(None),
+                false => Some(Some((
+                    path.clone(),
+                    self.has_room_for(path).then(|| find(path))??,
+                ))),
+            };
+            let (path, file) = match inside.iter().find_map(look) {
+                Some(Some(found)) => found,
+                Some(None) => continue,
+                None => {
+                    let absent = inside.first().cloned().map(Lack::Absent);
+                    lack = Some(absent.unwrap_or_else(|| Lack::Outside(places[0].clone())));
+                    continue;
+                }
+            };
+            let size = file.metadata().or_file("read", &file)?.len();
+            if size > room || self.helpers.len() == MAX_HELPERS {
+                return Ok(Some(Lack::TooMuch(path)));
+            }
+            let bytes = files::read(&file, room)?;
+            room -= bytes.len() as u64;
+            if super::of(&path).is_some() {
+                wanted.extend(language.helpers_in(&path, false, &text::decode(&bytes)));
+            }
+            self.helpers.insert(path, bytes);
+        }
+        Ok(lack)
+    }
+
+    fn has_room_for(&self, path: &str) -> bool {
+        files::fits_among(path, self.helpers.keys().chain([&self.main]))
     }
 
     pub fn main(&self) -> &str {
@@ -40,17 +105,88 @@ impl Source {
         super::of(&self.main).unwrap_or(USUAL)
     }
 
-    /// Each file's path and bytes.
+    /// Each file's path and bytes, the main one first.
     pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        let files = self.files.iter();
-        files.map(|(path, bytes)| (path.as_str(), bytes.as_slice()))
+        [(self.main(), &*self.bytes)]
+            .into_iter()
+            .chain(self.helpers())
     }
 
-    /// Writes them as UTF-8, however they were saved.
-    pub(super) fn write_into(&self, folder: &Path) -> Result<()> {
-        for (path, bytes) in self.files() {
-            files::write(&folder.join(path), text::decode(bytes).as_bytes())?;
+    pub fn helpers(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let helpers = self.helpers.iter();
+        helpers.map(|(path, bytes)| (path.as_str(), bytes.as_slice()))
+    }
+
+    /// Each file of code, with its text.
+    pub fn code(&self) -> impl Iterator<Item = (&str, String)> {
+        let code = self.files().filter(|(path, _)| super::of(path).is_some());
+        code.map(|(path, bytes)| (path, text::decode(bytes)))
+    }
+
+    /// All but the main file's name, as stores keep it. Without helpers it is that file's bytes.
+    pub fn pack(&self) -> Vec<u8> {
+        if self.helpers.is_empty() {
+            return self.bytes.clone();
         }
-        Ok(())
+        postcard::to_extend(&(&self.bytes, &self.helpers), PACKED.to_vec())
+            .expect("a Vec takes any bytes")
+    }
+
+    pub fn unpack(file: &str, packed: &[u8]) -> Option<Self> {
+        let Some(packed) = packed.strip_prefix(PACKED) else {
+            return Some(Self::new(file, packed));
+        };
+        let (bytes, helpers): (Vec<u8>, Vec<(String, Vec<u8>)>) =
+            postcard::from_bytes(packed).ok()?;
+        let add = |source: Self, (path, bytes): (String, _)| source.with(&path, bytes);
+        Some(helpers.into_iter().fold(Self::new(file, bytes), add))
+    }
+
+    /// Its identity in every result.
+    pub fn hash(&self) -> blake3::Hash {
+        blake3::hash(&self.pack())
+    }
+
+    /// Writes its files as they were handed in.
+    pub fn save(&self, folder: &Path) -> Result<()> {
+        files::write_tree(folder, &Vec::from_iter(self.files()))
+    }
+
+    /// Writes them for a compiler: code as UTF-8, however it was saved.
+    pub(super) fn write_into(&self, folder: &Path) -> Result<()> {
+        let data = self.helpers().filter(|(path, _)| super::of(path).is_none());
+        files::write_tree(folder, &Vec::from_iter(data))?;
+        files::write_tree(folder, &Vec::from_iter(self.code()))
+    }
+}
+
+/// A relative path without its `.` and `..`. `None` if it leaves the folder that it starts in.
+fn inside(path: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in path.split('/') {
+        match part {
+            "" if parts.is_empty() => return None,
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}
+
+/// The end of a sentence that starts with the source's name.
+impl fmt::Display for Lack {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (Self::Absent(path) | Self::Outside(path) | Self::TooMuch(path)) = self;
+        write!(f, "needs {}, which ", text::one_line(path))?;
+        match self {
+            Self::Absent(_) => write!(f, "is not among its author's files"),
+            Self::Outside(_) => write!(f, "lies outside its own folder, where a build never looks"),
+            Self::TooMuch(_) => write!(
+                f,
+                "takes its helpers past the limit of {MAX_HELPERS} files and {}",
+                text::bytes(MAX_HELPER_BYTES)
+            ),
+        }
     }
 }

@@ -2,11 +2,12 @@
 
 use super::sequential::{Gains, Verdict};
 use super::trial::{Trial, TrialGame, Which};
-use super::{Named, Timing};
+use super::{Named, Timing, params};
 use crate::base::console::Console;
 use crate::base::error::Result;
 use crate::base::stats::{Estimate, Sample};
 use crate::game::Forfeits;
+use crate::game::match_up::{Leg, MatchUp, Outcome};
 use crate::seats::House;
 use crate::seats::isolation::{self, RunOptions, Seating};
 use crate::settings::Context;
@@ -40,6 +41,8 @@ pub struct Comparison {
     /// The first player's over the second: in all, and in each role that competes.
     gains: Gains,
     by_seat: Vec<Gains>,
+    /// In the share of match-ups won.
+    wins: Gains,
     /// Of both players' games.
     scores: Sample,
     out_of: Sample,
@@ -55,15 +58,17 @@ pub fn compare(request: &Comparing, console: &'static dyn Console) -> Result<Com
         House::Plain
     };
     let mut words = Vec::from(request.players);
-    words.extend(request.against.iter().map(String::as_str));
+    let against = params::rejoin(request.against);
+    words.extend(against.iter().map(String::as_str));
     words.extend(request.against.is_empty().then(|| usual.name()));
     let named = Named::find_all(&request.context.dir, &words, console)?;
     let trial = Arc::new(Trial::new(game, named, request.seed, console)?);
     let mut found = Comparison {
         rounds: 0,
         forfeits: Forfeits::default(),
-        timing: Timing::new(settings.limits, &trial.named),
+        timing: Timing::new(settings.limits),
         gains: Gains::default(),
+        wins: Gains::default(),
         by_seat: vec![Gains::default(); game.info().seats.len()],
         scores: Sample::default(),
         out_of: Sample::default(),
@@ -83,27 +88,22 @@ pub fn compare(request: &Comparing, console: &'static dyn Console) -> Result<Com
         false => trial.play(seating, index as u32 + 1),
     };
     // Rounds count strictly in order, so that the same seed stops at the same round on any machine.
-    let (mut waiting, mut advance) = (BTreeMap::new(), console.progress(most, "round"));
+    let (mut waiting, mut show) = (BTreeMap::new(), console.running_score(None, "round"));
     // What plugins print over thousands of games is dropped; the printed commands show it.
-    isolation::run(
-        &RunOptions::new(settings.limits, 0)?,
-        request.jobs,
-        most,
-        work,
-        |finished| {
-            if !is_known.load(Relaxed) {
-                advance(finished.len());
-                waiting.extend(finished);
-            }
-            while !is_known.load(Relaxed)
-                && let Some(round) = waiting.remove(&(found.rounds as usize))
-            {
-                found.add(&round);
-                is_known.store(found.verdict() != Verdict::Undecided, Relaxed);
-            }
-            Ok(())
-        },
-    )?;
+    let mut options = RunOptions::new(settings.limits, 0)?;
+    options.is_interruptible = true;
+    isolation::run(&options, request.jobs, most, work, |finished| {
+        let before = found.rounds;
+        waiting.extend(finished.into_iter().filter(|_| !is_known.load(Relaxed)));
+        while !is_known.load(Relaxed)
+            && let Some(round) = waiting.remove(&(found.rounds as usize))
+        {
+            found.add(&round);
+            is_known.store(found.verdict() != Verdict::Undecided, Relaxed);
+        }
+        show((found.rounds - before) as usize, &found.so_far());
+        Ok(())
+    })?;
     Ok(found)
 }
 
@@ -127,8 +127,16 @@ impl Comparison {
             self.forfeits.add(&**played, self.rounds, *which);
             self.timing.add(&**played, self.rounds);
         }
+        let mut wins = 0;
+        for games in round.chunk_by(|a, b| a.which == b.which) {
+            if let [first, second] = games {
+                let match_up = MatchUp([first, second].map(|game| Leg::of(&*game.played)));
+                wins += i64::from(match_up.outcome() == Outcome::Win(0)) * [1, -1][first.which[0]];
+            }
+        }
         let mean = |sum: i64| sum as f64 / by_field.len() as f64;
         self.gains.add(mean(by_seat.iter().sum()));
+        self.wins.add(mean(wins));
         self.by_seat
             .iter_mut()
             .zip(by_seat)
@@ -156,6 +164,24 @@ impl Comparison {
             .seats
             .contains(&seat)
             .then(|| self.by_seat[seat].estimate(self.surprise()))
+    }
+
+    /// The first player's gain in the share of match-ups won, if whole ones were played.
+    pub fn win_rate(&self) -> Option<Estimate> {
+        let gain = self.wins.estimate(1.0).mapped(|gain| gain.clamp(-1.0, 1.0));
+        (self.trial.seats.len() == 2).then_some(gain)
+    }
+
+    fn so_far(&self) -> String {
+        let (name, gain) = (self.trial.named[0].name(), self.difference());
+        let range = gain
+            .interval
+            .map(|[low, high]| format!(" ({low:+.2} to {high:+.2})"));
+        format!(
+            "{name} gains {:+.2}{}",
+            gain.value,
+            range.unwrap_or_default()
+        )
     }
 
     /// The difference that is too small to matter.

@@ -25,6 +25,8 @@ pub struct MatchUps<'a> {
     pub worst: usize,
     /// Show the games as they are played, where that can be done.
     pub watch: bool,
+    /// Whether what the plugins mark will be seen.
+    pub is_watched: bool,
     pub echo: Echo,
 }
 
@@ -38,6 +40,8 @@ pub struct Rounds {
     pub record: Record,
     /// Whether the person at the keyboard left before the end.
     pub left: bool,
+    /// The highest number of a round that was played.
+    pub last: u32,
 }
 
 /// Who plays, and which of a match-up's games they have the roles for.
@@ -62,16 +66,18 @@ impl MatchUps<'_> {
         let names = named.map(|one| one.map_or(PERSON, Named::name));
         let mut rounds = Rounds {
             series: Series::new(info, names),
-            words: named.map(|one| one.map_or(PERSON, Named::word).into()),
+            words: named.map(|one| one.map_or(PERSON.into(), Named::word)),
             worst: Worst::new(self.worst),
-            timing: Timing::new(settings.limits, named.into_iter().flatten()),
+            timing: Timing::new(settings.limits),
             record: Record {
                 info,
                 games: Vec::new(),
             },
             left: false,
+            last: 0,
         };
-        let options = RunOptions::new(settings.limits, OUTPUT_CAP)?;
+        let mut options = RunOptions::new(settings.limits, OUTPUT_CAP)?;
+        options.is_watched = self.is_watched;
         // A plugin inside the host prints straight to the terminal, and a long run has its progress bar.
         let is_live =
             self.watch && self.rounds.len() == 1 && settings.limits.isolation == Isolation::Process;
@@ -92,6 +98,7 @@ impl MatchUps<'_> {
         console: &dyn Console,
     ) -> Result<()> {
         options.echo = Some(self.echo.clone());
+        options.is_interruptible = true;
         let (game, seed) = (self.context.settings.game.clone(), self.seed);
         let (first, count) = (self.rounds.start, self.rounds.len());
         let work = move |seating: &Seating, index: usize| -> Result<Round> {
@@ -100,10 +107,18 @@ impl MatchUps<'_> {
                 |&number| game.play_game(seating, &players, number, seed, first + index as u32);
             pair.games.iter().map(play).collect()
         };
-        let (progress, mut cut) = (console.progress(count, "round"), CutOutput::default());
-        isolation::run_each(&options, self.jobs, count, progress, work, |_, round| {
-            round.iter().for_each(|played| cut.note(&**played, console));
-            rounds.add(round, self.keep);
+        let (mut show, mut cut) = (
+            console.running_score(Some(count), "round"),
+            CutOutput::default(),
+        );
+        isolation::run(&options, self.jobs, count, work, |finished| {
+            let done = finished.len();
+            for (_, round) in finished {
+                round.iter().for_each(|played| cut.note(&**played, console));
+                rounds.add(round, self.keep);
+            }
+            show(done, &rounds.series.so_far());
+            Ok(())
         })
     }
 
@@ -137,6 +152,7 @@ impl Rounds {
     fn add(&mut self, mut round: Round, keep: bool) {
         let (margin, number) = Worst::key(&self.series.players[0], &round);
         self.series.add(&round);
+        self.last = self.last.max(number);
         for played in &round {
             self.timing.add(&**played, number);
         }

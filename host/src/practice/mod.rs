@@ -7,6 +7,7 @@ mod heats;
 mod libraries;
 mod live;
 mod match_ups;
+mod params;
 mod paths;
 mod players;
 mod sequential;

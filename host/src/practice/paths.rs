@@ -20,7 +20,7 @@ pub fn student(path: &Path) -> Result<Student> {
 }
 
 fn in_folder(path: &Path) -> Result<Student> {
-    let (mut students, ignored) = Folder::open(path)?.everyone();
+    let (mut students, ignored) = Folder::open(path)?.into_own().everyone();
     let folder = path.display();
     Err(Error::Usage(match students.len() {
         1 => return Ok(students.remove(0)),
@@ -51,7 +51,7 @@ fn shape() -> String {
 }
 
 fn in_file(path: &Path) -> Result<Student> {
-    let (mut students, ignored) = Folder::of(path, vec![path.into()]).everyone();
+    let (mut students, ignored) = Folder::of(path, vec![path.into()]).into_own().everyone();
     students.pop().ok_or_else(|| {
         let notes = String::from_iter(ignored.iter().map(|note| format!("{note}\n")));
         Error::Usage(format!(

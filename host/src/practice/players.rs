@@ -1,12 +1,12 @@
 //! From the names and paths on a command line to entrants, building sources on the way.
 
-use super::paths;
+use super::{params, paths};
 use crate::base::console::Console;
 use crate::base::error::{Error, Result};
 use crate::game::{Contestant, Game};
 use crate::languages::Builder;
 use crate::seats::isolation::{self, Entrant};
-use crate::seats::{House, Role};
+use crate::seats::{House, Params, Role};
 use crate::submissions::{self, Folder, Student, names};
 use crate::text;
 use std::path::Path;
@@ -17,17 +17,25 @@ pub enum Named {
     House(House),
     Student {
         student: Student,
-        /// What reports call it: the username, unless `tell_apart` had to add to that.
+        /// What reports call it: the username and its `params`, unless `tell_apart` had to add to that.
         name: String,
         /// As it was typed, if it was named by one.
         path: Option<String>,
+        params: Params,
     },
 }
 
 impl Named {
     pub fn find(dir: &Path, word: &str, console: &dyn Console) -> Result<Self> {
-        if let Some(house) = House::named(word.trim()) {
-            return Ok(Self::House(house));
+        let (word, params) = params::split(word)?;
+        match House::named(word.trim()) {
+            Some(house) if params.is_empty() => return Ok(Self::House(house)),
+            Some(_) => {
+                return Err(Error::Usage(format!(
+                    "{word} is built in, and has no params."
+                )));
+            }
+            None => {}
         }
         if names::normalise(word) == names::PERSON {
             let problem = "me plays by keyboard, and only in match-ups: try host play me house.";
@@ -38,21 +46,20 @@ impl Named {
             .then(|| word.to_owned());
         let student = match &path {
             Some(path) => paths::student(Path::new(path))?,
-            None => Folder::open(dir)?
-                .student(word)
-                .map_err(|error| match error {
-                    Error::Usage(problem) if Path::new(word).exists() => Error::Usage(format!(
-                        "{problem}\nTo play the files at that path, write ./{word}"
-                    )),
-                    error => error,
-                })?,
+            None => open(dir)?.student(word).map_err(|error| match error {
+                Error::Usage(problem) if Path::new(word).exists() => Error::Usage(format!(
+                    "{problem}\nTo play the files at that path, write ./{word}"
+                )),
+                error => error,
+            })?,
         };
         student.notes.iter().for_each(|note| console.note(note));
-        let name = student.name.clone();
+        let name = params::join(&student.name, &params);
         Ok(Self::Student {
             student,
             name,
             path,
+            params,
         })
     }
 
@@ -76,12 +83,14 @@ impl Named {
     }
 
     /// What names it in a command.
-    pub fn word(&self) -> &str {
+    pub fn word(&self) -> String {
         match self {
             Self::Student {
-                path: Some(path), ..
-            } => path,
-            _ => self.name(),
+                path: Some(path),
+                params,
+                ..
+            } => params::join(path, params),
+            _ => self.name().into(),
         }
     }
 
@@ -92,8 +101,14 @@ impl Named {
         }
     }
 
-    /// For a command that has no use for a house player.
+    /// For a command that has no use for a house player, nor for params.
     pub fn require_student(&self) -> Result<&Student> {
+        if matches!(self, Self::Student { params, .. } if !params.is_empty()) {
+            return Err(Error::Usage(format!(
+                "{} has params, and this goes by the defaults, as a competition does. Change them in the source.",
+                self.name()
+            )));
+        }
         let built_in = || {
             Error::Usage(format!(
                 "{} is built in. Give your own username.",
@@ -155,26 +170,31 @@ impl Named {
     }
 }
 
+/// The folder is the user's own unless a class was imported into it.
+fn open(dir: &Path) -> Result<Folder> {
+    let folder = Folder::open(dir)?;
+    Ok(match dir.join(Folder::LEDGER).exists() {
+        true => folder,
+        false => folder.into_own(),
+    })
+}
+
 /// Where different players have one username, those named by a path become `beavis@old`.
 pub(super) fn tell_apart(mut all: Vec<&mut Named>) {
-    let known = Vec::from_iter(
-        all.iter()
-            .map(|one| [one.name(), one.word()].map(String::from)),
-    );
+    let known = Vec::from_iter(all.iter().map(|one| [one.name().into(), one.word()]));
     for one in &mut all {
         if let Named::Student {
             name,
             path: Some(path),
-            ..
+            student,
+            params,
         } = one
             && known
                 .iter()
-                .any(|[other, word]| other == name && word != path)
+                .any(|[other, word]| other == name && *word != params::join(path, params))
         {
-            *name += &format!(
-                "@{}",
-                text::one_line(path.trim_end_matches(std::path::is_separator))
-            );
+            let path = text::one_line(path.trim_end_matches(std::path::is_separator));
+            *name = params::join(&format!("{}@{path}", student.name), params);
         }
     }
 }
@@ -207,13 +227,33 @@ pub fn entrants(
         isolation::warn_if_unprotected(console);
     }
     let builder = Builder::new(console, game.info().file());
-    let mut plugins =
-        submissions::prepare_all(&submitted, &builder, None, isolation::all_cores())?.into_iter();
+    let plugins = submissions::prepare_all(&submitted, &builder, None, isolation::all_cores())?;
+    let playing = wanted
+        .iter()
+        .filter(|(named, role)| named.student().is_some() && named.plays(game, *role));
+    let owned = Vec::from_iter(playing.map(|one| one.0).zip(&plugins));
+    for own in owned.chunk_by(|a, b| a.0.name() == b.0.name()) {
+        if let Named::Student {
+            student, params, ..
+        } = own[0].0
+        {
+            params::check(
+                &student.name,
+                params,
+                &Vec::from_iter(own.iter().map(|one| one.1)),
+            )?;
+        }
+    }
+    let mut plugins = plugins.iter();
     let entrant = |&(named, role): &(&Named, Role)| {
         let found = match named {
             Named::House(house) => game.house(*house, role),
             Named::Student { .. } if !named.plays(game, role) => None,
-            Named::Student { name, .. } => plugins.next().map(|one| one.entrant(name)),
+            Named::Student { name, params, .. } => plugins.next().map(|plugin| {
+                let mut entrant = plugin.entrant(name);
+                entrant.params.clone_from(params);
+                entrant
+            }),
         };
         found.unwrap_or_else(|| {
             let mut missing =

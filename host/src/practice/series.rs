@@ -46,8 +46,16 @@ impl Series {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.out_of.count() == 0
+    pub fn rounds(&self) -> u64 {
+        self.out_of.count()
+    }
+
+    /// Nothing until a whole match-up has been played.
+    pub fn so_far(&self) -> String {
+        match self.tallies[0].count() {
+            0 => String::new(),
+            _ => format!("{} {}", self.players[0], self.tallies[0]),
+        }
     }
 
     pub fn json(&self, words: &Words) -> Value {

@@ -7,7 +7,7 @@ use crate::game::Info;
 use crate::languages::{self, Files, Language, USUAL, rust};
 use crate::seats::{House, Role};
 use crate::settings::course;
-use crate::submissions::{Folder, names};
+use crate::submissions::{Folder, Submission, names};
 use crate::text;
 use std::env::consts::DLL_EXTENSION;
 use std::path::Path;
@@ -106,7 +106,9 @@ fn write_folder(
 /// Whether [`write()`] has made this folder for this user. Its name says nothing: a home folder has that too.
 pub fn is_in(folder: &Path, name: &str) -> bool {
     let has_api = |language: &&dyn Language| folder.join(language.api().0).is_dir();
-    let has_files = || Folder::open(folder).is_ok_and(|found| found.student(name).is_ok());
+    let is_loose = |file: &Submission| !file.is_at_home;
+    let student = || Folder::open(folder)?.student(name);
+    let has_files = || student().is_ok_and(|student| student.roles.values().any(is_loose));
     languages::ALL.iter().any(has_api) && has_files()
 }
 

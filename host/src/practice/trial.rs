@@ -108,6 +108,7 @@ impl Trial {
                 .into_iter()
                 .map(|at| self.named[at].word()),
         );
+        let words = Vec::from_iter(words.iter().map(String::as_str));
         match game.match_ups() {
             Some(_) => commands.rounds(game, [words[0], words[1]], self.seed, round..round + 1),
             None => commands.bout(game, &words, true, seed_of_heat(self.seed, round)),

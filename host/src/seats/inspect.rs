@@ -1,11 +1,12 @@
 //! What a library's bytes say about it. Reading them runs nothing.
 
-use crate::seats::Role;
+use crate::seats::{Params, Role};
 use memchr::memmem;
 use object::{Architecture, Object, ObjectSegment};
 use std::env::consts::{ARCH, OS};
 
 const LABEL_START: &[u8] = b"\x01matchbox-plugin\x01";
+const PARAM_START: &[u8] = b"\x01matchbox-param\x01";
 const BOUNDARY_VERSION: &str = "1";
 
 /// What `export!` wrote into a library.
@@ -29,6 +30,19 @@ pub fn label(bytes: &[u8]) -> Option<Label> {
             roles: roles.split(',').filter_map(Role::named).collect(),
         })
     })
+}
+
+/// The name of each `param!` in a library, and its default as it was written.
+pub fn params(bytes: &[u8]) -> Params {
+    let read = |start: usize| {
+        let rest = &bytes[start + PARAM_START.len()..];
+        let mut fields = rest[..rest.len().min(1024)].split(|&byte| byte == 1);
+        let mut field = || Some(str::from_utf8(fields.next()?).ok()?.to_owned());
+        field().zip(field())
+    };
+    memmem::find_iter(bytes, PARAM_START)
+        .filter_map(read)
+        .collect()
 }
 
 /// Why this file cannot play this role here, if its bytes show that it cannot: the rest of a

@@ -4,13 +4,17 @@ mod forfeit;
 mod house;
 pub mod inspect;
 pub mod isolation;
+mod meter;
+mod tools;
 pub mod worker;
 
 pub use forfeit::{Fault, Forfeit, ForfeitKind, Side};
 pub use house::{House, HouseSeat};
 pub use plugin_api::abi::Role;
+pub use tools::{Mark, Params};
 
 use crate::base::error::Error;
+use plugin_api::Piece;
 use plugin_api::abi::{Answer, Ask};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -68,6 +72,8 @@ impl From<Error> for Stop {
 pub struct Conduct {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub printed: Vec<Printed>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<Mark>,
     /// Whether it printed more than was kept.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub truncated: bool,
@@ -120,7 +126,30 @@ impl Conduct {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Printed {
     pub step: u32,
+    /// Which fighter, or which of a species' critters, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<u32>,
     pub text: String,
+}
+
+/// See [`Printed::by`].
+#[inline]
+fn asked(instance: u32, ask: &Ask) -> Option<u32> {
+    match ask {
+        Ask::Start(Piece::Fighter(fighter), _) | Ask::Move(Piece::Fighter(fighter), _) => {
+            Some(*fighter as u32 + 1)
+        }
+        Ask::Start(..) | Ask::Move(..) | Ask::Turn(_) => None,
+        _ => Some(instance + 1),
+    }
+}
+
+/// What people call the one of this number among those that a role moves: "fighter 2", "wolf 7".
+pub fn piece_name(role: Role, number: u32) -> String {
+    match role {
+        Role::Defense => format!("fighter {number}"),
+        _ => format!("{} {number}", role.name().to_lowercase()),
+    }
 }
 
 impl Printed {

@@ -2,9 +2,11 @@
 //! answers the host until it is killed.
 
 use crate::seats::isolation;
-use crate::seats::isolation::protocol::{Reply, Request, Response, runs_on};
+use crate::seats::isolation::protocol::{Reply, Request, Response, decode_params, runs_on};
+use crate::seats::tools::{TOOLS, Toolbox};
 use crate::system::{self, Line};
 use plugin_api::abi::{Answer, Ask, Handle, Loaded};
+use std::io::Write;
 use std::path::Path;
 use std::time::Instant;
 
@@ -15,6 +17,8 @@ pub fn serve(line: &mut dyn Line, library: &Path) -> ! {
         instances: Vec::new(),
         attached: Vec::new(),
     };
+    let mut toolbox = Toolbox::default();
+    toolbox.meter.has_own_thread = true;
     let mut bytes = Vec::new();
     let mut next = None;
     loop {
@@ -23,12 +27,15 @@ pub fn serve(line: &mut dyn Line, library: &Path) -> ! {
             .or_else(|| Request::decode(&line.request(&mut worker.attached)));
         let began = Instant::now();
         // Only a plugin that has written over the mailbox gets a request that makes no sense.
-        let response = request
-            .and_then(|request| worker.handle(request))
-            .unwrap_or_else(|| std::process::abort());
+        let request = request.unwrap_or_else(|| std::process::abort());
+        equip(&mut toolbox, request, &worker.attached);
+        toolbox.meter.begin(Some(began));
+        let response = toolbox.lend(|| worker.handle(request));
+        let response = response.unwrap_or_else(|| std::process::abort());
+        send_marks(&mut toolbox);
         let took = began.elapsed();
-        if let (Some(Request::Ask { instance, question }), Response::Done(answer)) =
-            (request, &response)
+        toolbox.meter.end(took);
+        if let (Request::Ask { instance, question }, Response::Done(answer)) = (request, &response)
         {
             let certain = Ask::decode(&question).and_then(|ask| runs_on(&ask, answer, took));
             next = certain.map(|ask| Request::Ask {
@@ -38,6 +45,36 @@ pub fn serve(line: &mut dyn Line, library: &Path) -> ! {
         }
         Reply { took, response }.encode(&mut bytes);
         line.reply(&bytes, next.is_some());
+    }
+}
+
+#[inline]
+fn equip(toolbox: &mut Toolbox, request: Request, attached: &[u8]) {
+    match request {
+        Request::Load {
+            is_watched,
+            clock_ignores_load,
+            ..
+        } => {
+            toolbox.params = decode_params(attached);
+            toolbox.is_watched = is_watched;
+            toolbox.meter.ignores_load = clock_ignores_load;
+        }
+        Request::Create {
+            move_time,
+            game_time,
+            ..
+        } => (toolbox.meter.move_time, toolbox.meter.game_time) = (move_time, game_time),
+        Request::Ask { .. } => {}
+    }
+}
+
+/// They travel with what the plugin prints, since a reply has little room.
+#[inline]
+fn send_marks(toolbox: &mut Toolbox) {
+    let lines = toolbox.take_marks();
+    if !lines.is_empty() {
+        let _ = std::io::stdout().write_all(&lines);
     }
 }
 
@@ -55,11 +92,13 @@ impl Worker<'_> {
             Request::Load {
                 entropy,
                 check_layout,
+                ..
             } => return Some(self.load(entropy, check_layout)),
             Request::Create {
                 role,
                 seed,
                 move_time,
+                ..
             } => self
                 .loaded
                 .as_mut()?
@@ -89,7 +128,7 @@ impl Worker<'_> {
         };
         // SAFETY: the library is never closed, and the host skips the check only once it has passed.
         match unsafe { Loaded::new(header, check_layout) } {
-            Ok(loaded) => self.loaded = Some(loaded),
+            Ok(loaded) => self.loaded.insert(loaded).lend(&TOOLS),
             Err(difference) => return Response::Incompatible(difference),
         }
         Response::Done(Answer::NONE)

@@ -205,6 +205,7 @@ impl Redact for Public<'_> {
         if let Some(forfeit) = forfeit {
             *forfeit = self.censored(forfeit);
         }
+        conduct.marks.clear();
         if !self.output {
             *conduct = Conduct::default();
         }

@@ -2,12 +2,13 @@
 
 use super::names::{self, FileName, Form};
 use crate::base::cache::MAX_LIBRARY_BYTES;
+use crate::base::error::Result;
 use crate::base::files;
-use crate::languages::{self, MAX_SOURCE_BYTES};
+use crate::languages::{self, Lack, MAX_SOURCE_BYTES, Source};
 use crate::seats::{Role, inspect};
 use crate::text;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 /// A student, and the file that plays each role they submitted.
@@ -32,9 +33,40 @@ pub struct Submission {
     pub file: String,
     pub form: Form,
     pub modified: SystemTime,
+    /// Whether the files around it are its author's, so that it may have helpers among them.
+    pub is_at_home: bool,
 }
 
 impl Submission {
+    /// With its helpers, and the first that it lacks. It must be a source within the limit on size.
+    pub fn source(&self) -> Result<(Source, Option<Lack>)> {
+        let mut source = Source::new(&self.file, files::read(&self.path, MAX_SOURCE_BYTES)?);
+        let lack = source.gather(|helper| self.helper(helper))?;
+        Ok((source, lack))
+    }
+
+    /// Where its helpers really are.
+    pub(super) fn helper_files(&self) -> Vec<PathBuf> {
+        let may_have_any = self.is_at_home && self.form == Form::Source;
+        let source = may_have_any.then(|| self.source().ok()).flatten();
+        let helpers = source.iter().flat_map(|(source, _)| source.helpers());
+        helpers.filter_map(|(path, _)| self.helper(path)).collect()
+    }
+
+    fn helper(&self, path: &str) -> Option<PathBuf> {
+        let own = std::path::absolute(&self.path).ok()?;
+        Self::helper_in(own.parent().filter(|_| self.is_at_home)?, path)
+    }
+
+    /// The file at this path from a student's folder. A link that leads out of it is not followed.
+    pub fn helper_in(home: &Path, path: &str) -> Option<PathBuf> {
+        let (home, file) = (
+            home.canonicalize().ok()?,
+            home.join(path).canonicalize().ok()?,
+        );
+        (file.starts_with(home) && file.is_file()).then_some(file)
+    }
+
     /// `None` for a library, and for a source that cannot be read.
     pub fn text(&self) -> Option<String> {
         languages::of(&self.file)?;
@@ -103,6 +135,10 @@ pub(super) struct PluginFile {
     pub name: FileName,
     /// Of a source whose name gives no role. A library is read only once its author is asked for.
     pub declared: Option<Declared>,
+    /// Whose folder it lies in, if anyone's.
+    pub owner: Option<String>,
+    /// Its path from the plugin folder.
+    pub shown: String,
 }
 
 /// A file's claim to a role. Of several, the greatest plays.
@@ -117,7 +153,7 @@ struct Claim {
     file: (usize, String),
 }
 
-type Rivals<'a> = BTreeMap<Claim, &'a Submission>;
+type Rivals<'a> = BTreeMap<Claim, &'a PluginFile>;
 
 /// Every student in order of name, and a note on each file that can be nobody's.
 pub(super) fn settle<'a>(
@@ -128,8 +164,11 @@ pub(super) fn settle<'a>(
     let mut ignored = Vec::new();
     for file in files {
         let (submission, (name, roles)) = (&file.submission, file.identify(has_game));
-        if let Some(problem) = names::problem(&name.user) {
-            let file = text::one_line(&submission.file);
+        let is_astray = file.owner.as_ref().filter(|owner| **owner != name.user);
+        let astray =
+            is_astray.map(|owner| format!("only files named for {owner} play from that folder"));
+        if let Some(problem) = astray.or_else(|| names::problem(&name.user)) {
+            let file = text::one_line(&file.shown);
             ignored.push(format!("{file} is ignored: {problem}. Rename it."));
             continue;
         }
@@ -137,13 +176,11 @@ pub(super) fn settle<'a>(
             is_stated: roles.is_some(),
             preference: Preference::of(&name),
             modified: submission.modified,
-            file: (submission.file.len(), submission.file.clone()),
+            file: (file.shown.len(), file.shown.clone()),
         };
         let own = all.entry(name.user).or_default();
         for &role in roles.as_deref().unwrap_or(&Role::ALL) {
-            own.entry(role)
-                .or_default()
-                .insert(claim.clone(), submission);
+            own.entry(role).or_default().insert(claim.clone(), file);
         }
     }
     let students = all.into_iter().map(|(name, roles)| student(name, roles));
@@ -180,7 +217,7 @@ fn student(name: String, roles: BTreeMap<Role, Rivals>) -> Student {
         let Some((claim, winner)) = rivals.pop_last() else {
             continue;
         };
-        student.roles.insert(role, winner.clone());
+        student.roles.insert(role, winner.submission.clone());
         if !claim.is_stated {
             continue;
         }
@@ -188,7 +225,7 @@ fn student(name: String, roles: BTreeMap<Role, Rivals>) -> Student {
             let (name, reason) = (&student.name, claim.why_above(lesser));
             let note = format!(
                 "{name}'s {role} is {}, not {}: {reason}.",
-                winner.file, loser.file
+                winner.shown, loser.shown
             );
             student.notes.push(note);
         }

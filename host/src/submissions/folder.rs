@@ -1,8 +1,9 @@
 //! Who has submitted what to a folder.
 
 use super::claims::{self, PluginFile};
+use super::misnamed::Misnamed;
 use super::names::{self, Form};
-use super::{Student, Submission};
+use super::{Student, Submission, homes};
 use crate::base::error::{Error, OrFile, Result};
 use crate::languages::{self, Tooling, game_file};
 use crate::seats::{House, Role};
@@ -13,13 +14,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// The plugin files in one folder.
+/// The plugin files in one folder, and in its students' own folders.
 pub struct Folder {
     path: PathBuf,
     /// Sorted by name.
     entries: Vec<PluginFile>,
     /// Sources that say nothing of a role, for telling a student why they were not found.
-    roleless: Vec<String>,
+    roleless: Vec<PluginFile>,
+    misnamed: Vec<Misnamed>,
     /// The names of its `NAME.game.rs` files.
     games: Vec<String>,
     /// The files that play as a course's house players.
@@ -27,6 +29,9 @@ pub struct Folder {
 }
 
 impl Folder {
+    /// The file in which `import` notes what it has put there.
+    pub const LEDGER: &str = "submissions.json";
+
     /// `plugins/` if it exists, else the current folder.
     pub fn default_path() -> PathBuf {
         PathBuf::from(if Path::new("plugins").is_dir() {
@@ -36,6 +41,7 @@ impl Folder {
         })
     }
 
+    /// A class's, in which a file that lies loose has no helpers: its neighbours are classmates'.
     pub fn open(path: &Path) -> Result<Self> {
         let listing = fs::read_dir(path).map_err(|cause| {
             Error::Usage(format!("cannot read the plugin folder {}: {cause}. Name the folder that holds the plugins with --dir.", path.display()))
@@ -44,58 +50,125 @@ impl Folder {
         Ok(Self::of(path, files.collect::<Result<_>>()?))
     }
 
-    /// As if it held only these files.
+    /// The same folder as someone's own, in which any file may be a helper.
+    #[must_use]
+    pub fn into_own(mut self) -> Self {
+        for entry in &mut self.entries {
+            entry.submission.is_at_home = true;
+        }
+        self
+    }
+
+    /// As if it held only these files and folders.
     pub fn of(path: &Path, mut files: Vec<PathBuf>) -> Self {
         let mut folder = Self {
             path: path.to_owned(),
             entries: Vec::new(),
             roleless: Vec::new(),
+            misnamed: Vec::new(),
             houses: Vec::new(),
             games: Vec::from_iter(files.iter().filter_map(|file| game_name(file))),
         };
         folder.games.sort();
         files.sort();
-        files.into_iter().for_each(|file| _ = folder.add(file));
+        for file in files {
+            let Some((user, mut own)) = homes::open(&file) else {
+                folder.add(file, None);
+                continue;
+            };
+            own.sort();
+            own.into_iter()
+                .for_each(|file| _ = folder.add(file, Some(&user)));
+        }
         folder
     }
 
-    fn add(&mut self, path: PathBuf) -> Option<()> {
+    fn add(&mut self, path: PathBuf, owner: Option<&str>) -> Option<()> {
         let file = path.file_name()?.to_string_lossy().into_owned();
+        let from_here = path
+            .strip_prefix(&self.path)
+            .ok()
+            .filter(|_| owner.is_some());
+        let shown = from_here.map_or(file.clone(), |path| path.display().to_string());
+        self.misnamed.extend(Misnamed::of(&file, &shown));
         let name = names::parse_any(&file, None, false)?;
         // Anything but a plain file is passed over: reading a named pipe would never end.
         let metadata = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
+        let house = self.house_of(&file).filter(|_| owner.is_none());
         let submission = Submission {
             path,
             file: file.clone(),
             form: name.form,
             modified: metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH),
+            is_at_home: owner.is_some() || house.is_some(),
         };
-        if let Some(house) = self.house_of(&file) {
+        if let Some(house) = house {
             self.houses.push((house, submission));
             return None;
         }
-        let mut declared = None;
-        if (name.form, name.role) == (Form::Source, None) {
+        let mut entry = PluginFile {
+            submission,
+            name,
+            declared: None,
+            owner: owner.map(String::from),
+            shown,
+        };
+        if (entry.name.form, entry.name.role) == (Form::Source, None) {
             let tooling = languages::tooling(&file);
             if tooling == Some(Tooling::Root) || file.ends_with(game_file::ENDING) {
                 return None;
             }
-            declared = submission.declared();
+            entry.declared = entry.submission.declared();
             let is_player =
                 !self.games.is_empty() && names::parse_any(&file, None, true)?.role.is_some();
-            if declared.is_none() && !is_player {
-                if tooling.is_none() {
-                    self.roleless.push(file);
-                }
+            if entry.declared.is_none() && !is_player {
+                self.roleless.extend(tooling.is_none().then_some(entry));
                 return None;
             }
         }
-        self.entries.push(PluginFile {
-            submission,
-            name,
-            declared,
-        });
+        self.entries.push(entry);
         Some(())
+    }
+
+    /// The students of some of its entries, and a note on each file that can be nobody's. A helper is no
+    /// strategy, whatever it is called.
+    fn settle(&self, is_wanted: impl Fn(&PluginFile) -> bool) -> (Vec<Student>, Vec<String>) {
+        let entries = Vec::from_iter(self.entries.iter().filter(|entry| is_wanted(entry)));
+        let houses = self.houses.iter().map(|house| &house.1);
+        let sources = entries.iter().map(|entry| &entry.submission).chain(houses);
+        let helpers = BTreeSet::from_iter(sources.flat_map(Submission::helper_files));
+        let is_helper = |entry: &PluginFile| {
+            let own = &entry.submission;
+            !helpers.is_empty()
+                && own
+                    .path
+                    .canonicalize()
+                    .is_ok_and(|path| helpers.contains(&path))
+                && own.declared().is_none()
+        };
+        let strategies = entries.into_iter().filter(|entry| !is_helper(entry));
+        let (mut students, mut ignored) = claims::settle(strategies, !self.games.is_empty());
+        for student in &mut students {
+            student.notes.extend(self.misnamed(&student.name));
+        }
+        let note = |entry: &PluginFile| {
+            format!(
+                "{} is ignored: it has no export!, its name does not end in a role, capital included, and no strategy has it as a helper.",
+                text::one_line(&entry.shown)
+            )
+        };
+        ignored.extend(
+            self.roleless
+                .iter()
+                .filter(|entry| !is_helper(entry))
+                .map(note),
+        );
+        (students, ignored)
+    }
+
+    fn misnamed(&self, user: &str) -> impl Iterator<Item = String> {
+        let own = self.misnamed.iter().filter(move |file| file.user == user);
+        own.map(|file| file.note.clone())
     }
 
     fn house_of(&self, file: &str) -> Option<House> {
@@ -135,14 +208,16 @@ impl Folder {
 
     /// Every student in order of name, and a note on each file that can be nobody's.
     pub fn everyone(&self) -> (Vec<Student>, Vec<String>) {
-        let (students, mut ignored) = claims::settle(self.entries.iter(), !self.games.is_empty());
-        let note = |file: &String| {
-            format!(
-                "{} is ignored: it has no export!, and its name does not end in a role, capital included.",
-                text::one_line(file)
-            )
+        let (students, mut ignored) = self.settle(|_| true);
+        let is_unsaid = |file: &&Misnamed| {
+            file.is_certain && students.iter().all(|student| student.name != file.user)
         };
-        ignored.extend(self.roleless.iter().map(note));
+        ignored.extend(
+            self.misnamed
+                .iter()
+                .filter(is_unsaid)
+                .map(|file| file.note.clone()),
+        );
         (students, ignored)
     }
 
@@ -150,11 +225,7 @@ impl Folder {
     pub fn student(&self, name: &str) -> Result<Student> {
         let wanted = names::normalise(name);
         // A build's `lib` and the role `Player` are known only from a file's content.
-        let may_be_theirs = |entry: &&PluginFile| entry.name.user.contains(&wanted);
-        let (students, _) = claims::settle(
-            self.entries.iter().filter(may_be_theirs),
-            !self.games.is_empty(),
-        );
+        let (students, _) = self.settle(|entry| entry.name.user.contains(&wanted));
         students
             .into_iter()
             .find(|student| student.name == wanted)
@@ -162,6 +233,9 @@ impl Folder {
     }
 
     fn unknown(&self, wanted: &str) -> Error {
+        if let Some(note) = self.misnamed(wanted).next() {
+            return Error::Usage(note);
+        }
         let (students, ignored) = self.everyone();
         let known: BTreeSet<&str> = students
             .iter()

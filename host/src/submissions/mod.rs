@@ -2,6 +2,8 @@
 
 mod claims;
 mod folder;
+pub mod homes;
+mod misnamed;
 pub mod names;
 mod prepare;
 

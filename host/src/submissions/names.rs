@@ -72,6 +72,15 @@ pub fn user_before_role(file_name: &str) -> Option<String> {
     (role.is_some() && !file_name.starts_with('.')).then(|| normalise(user))
 }
 
+/// Notepad hides the `.txt` that it adds, and people type a hidden extension a second time.
+pub fn as_meant(name: &str) -> &str {
+    let name = name.strip_suffix(".txt").unwrap_or(name);
+    match name.rsplit_once('.') {
+        Some((stem, extension)) if stem.ends_with(&format!(".{extension}")) => stem,
+        _ => name,
+    }
+}
+
 /// "beavisOffense.rs or beavisOffense.so".
 pub fn expected(user: &str, role: Role) -> String {
     format!("{} or {user}{role}.so", languages::usual_file(user, role))

@@ -6,7 +6,7 @@ use crate::base::cache::{self, MAX_LIBRARY_BYTES};
 use crate::base::error::{Error, OrFile, Result};
 use crate::base::files;
 use crate::languages::{
-    self, Author, Builder, Built, GameFile, MAX_SOURCE_BYTES, Source, game_file,
+    self, Author, Builder, Built, GameFile, Lack, MAX_SOURCE_BYTES, Source, game_file,
 };
 use crate::seats::isolation::{Entrant, Program};
 use crate::seats::{Fault, ForfeitKind, Role, inspect};
@@ -21,7 +21,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub struct Plugin {
     pub submission: Submission,
     pub role: Role,
-    /// BLAKE3 of the submitted file, in hexadecimal.
+    /// Of a library's bytes, or [`Source::hash`], in hexadecimal.
     pub hash: String,
     pub program: Result<Program, Fault>,
     /// What the program was built from, if it was built.
@@ -96,21 +96,17 @@ fn prepare(
 ) -> Result<Plugin> {
     let (file, hash) = (&submission.file, contents.hash());
     let mut source = None;
-    let program = match (contents, submission.form) {
-        (Contents::TooLarge(_), form) => {
-            let limit = text::bytes(size_limit(form));
+    let program = match contents {
+        Contents::TooLarge(_) => {
+            let limit = text::bytes(size_limit(submission.form));
             let why = format!(
                 "is larger than the limit of {limit}.\nLeave out large tables, and build with --release."
             );
             Err(load_fault(file, &why))
         }
-        (Contents::Bytes(bytes), Form::Source) => build(
-            source.insert(Source::new(file, bytes)),
-            role,
-            builder,
-            keep_in,
-        )?,
-        (Contents::Bytes(bytes), Form::Library) => {
+        Contents::Source(whole, lack) => build(source.insert(whole), role, builder, keep_in)?
+            .map_err(|fault| explain_lack(fault, lack.as_ref(), submission)),
+        Contents::Library(bytes) => {
             let program = languages::program(file, submission.path.clone());
             let game = game_for(file, role, builder)?;
             accept(Built { program, bytes }, role, game, keep_in)?
@@ -123,6 +119,26 @@ fn prepare(
         source: source.filter(|_| program.is_ok()),
         program,
     })
+}
+
+/// Adds to a failed build's message which helper it was without.
+fn explain_lack(mut fault: Fault, lack: Option<&Lack>, submission: &Submission) -> Fault {
+    let (file, user) = (
+        &submission.file,
+        names::parse_any(&submission.file, None, true),
+    );
+    let remedy = match (lack, user) {
+        (Some(Lack::Absent(_)), Some(name)) if !submission.is_at_home => format!(
+            " In a class's folder, a strategy and its helpers go together in {}/, as host import puts them.",
+            name.user
+        ),
+        _ => String::new(),
+    };
+    if let Some(lack) = lack {
+        let message = format!("{}\n{file} {lack}.{remedy}", fault.message);
+        fault = Fault::new(fault.kind, text::harmless(&message));
+    }
+    fault
 }
 
 /// [`prepare_all`] for one source that lies in no folder.
@@ -179,7 +195,8 @@ pub fn hash(submission: &Submission) -> Result<String> {
 }
 
 enum Contents {
-    Bytes(Vec<u8>),
+    Library(Vec<u8>),
+    Source(Source, Option<Lack>),
     /// With its size.
     TooLarge(u64),
 }
@@ -187,18 +204,25 @@ enum Contents {
 impl Contents {
     fn hash(&self) -> String {
         match self {
-            Self::Bytes(bytes) => blake3::hash(bytes).to_string(),
+            Self::Library(bytes) => blake3::hash(bytes).to_string(),
+            Self::Source(source, _) => source.hash().to_string(),
             Self::TooLarge(size) => blake3::hash(&size.to_le_bytes()).to_string(),
         }
     }
 }
 
-fn read(Submission { path, form, .. }: &Submission) -> Result<Contents> {
+fn read(submission: &Submission) -> Result<Contents> {
+    let Submission { path, form, .. } = submission;
     let size = fs::metadata(path).or_file("read", path)?.len();
     if size > size_limit(*form) {
         return Ok(Contents::TooLarge(size));
     }
-    files::read(path, size_limit(*form)).map(Contents::Bytes)
+    match form {
+        Form::Library => files::read(path, MAX_LIBRARY_BYTES).map(Contents::Library),
+        Form::Source => submission
+            .source()
+            .map(|(source, lack)| Contents::Source(source, lack)),
+    }
 }
 
 fn size_limit(form: Form) -> u64 {

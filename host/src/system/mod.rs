@@ -34,11 +34,11 @@ mod swap;
 pub use blocked::{advice, load_advice, policy_advice, retry_while_busy};
 #[cfg(unix)]
 pub use crash::explaining_crashes;
-pub use ending::before_ending;
+pub use ending::{Interruptible, before_ending, was_interrupted};
 pub use limits::{withheld_from_builds, withheld_from_plugins};
 pub use native::{
     c_library, can_run_as_stranger, confinement_forbids_moves, deprioritise, forbids_running,
-    is_open_to_strangers, repeat_randomness, run_as_stranger, this_thread, thread_usage,
+    is_open_to_strangers, own_usage, repeat_randomness, run_as_stranger, this_thread, thread_usage,
 };
 #[cfg(windows)]
 pub use os::explaining_crashes;
@@ -72,6 +72,7 @@ pub trait Child {
     fn receive(&mut self, wait: Duration, reply: &mut Vec<u8>) -> io::Result<Event>;
 
     /// Appends what it has printed since the last call, up to the cap, and says whether the cap was passed.
+    /// After a reply, that is what it printed before the reply.
     fn printed(&mut self, into: &mut Vec<u8>) -> bool;
 
     fn last_words(&self) -> String;
@@ -243,6 +244,12 @@ pub fn plugins_are_confined() -> bool {
     *ANSWER.get_or_init(|| !portable_was_asked_for() && native::can_confine_plugins())
 }
 
+/// Whether a plugin is charged only for the time that it computes or sleeps.
+pub fn clock_ignores_load() -> bool {
+    static ANSWER: OnceLock<bool> = OnceLock::new();
+    *ANSWER.get_or_init(|| plugins_are_confined() && native::can_measure_usage())
+}
+
 pub fn builds_are_confined() -> bool {
     !portable_was_asked_for() && native::can_confine_builds()
 }
@@ -262,10 +269,9 @@ fn kernel_limits_builds() -> bool {
 /// The protections of a running plugin that this system lacks, each with what that costs, the worst
 /// first. A recent Linux lacks none.
 pub fn missing_protections() -> Vec<(&'static str, &'static str)> {
-    let plugins = plugins_are_confined();
     let lacks = [
         (
-            !plugins,
+            !plugins_are_confined(),
             "confinement of plugins (seccomp)",
             "a submission could read or change your files",
         ),
@@ -275,7 +281,7 @@ pub fn missing_protections() -> Vec<(&'static str, &'static str)> {
             "a submission could use all the memory",
         ),
         (
-            !plugins || !native::can_measure_usage(),
+            !clock_ignores_load(),
             "a clock that ignores other programs' load",
             "a busy machine could cost a student a game",
         ),

@@ -31,9 +31,15 @@ struct PipeChild {
     reaped: bool,
     /// Written by a thread of their own, since a child that reads nothing would block the writer.
     requests: SyncSender<Vec<u8>>,
-    replies: Receiver<Vec<u8>>,
+    replies: Receiver<Reply>,
     output: Arc<Mutex<Output>>,
+    /// How much of the output has been handed on, and how much came before the latest reply.
+    output_read: usize,
+    output_until: usize,
 }
+
+/// Its bytes, and how much output had been kept before it.
+type Reply = (Vec<u8>, usize);
 
 pub fn launch(library: &Path, memory: u64, output_cap: usize) -> io::Result<Box<dyn Child>> {
     // A file that is gone, or in an antivirus's hands, is no fault of the plugin's.
@@ -66,6 +72,8 @@ pub fn launch(library: &Path, memory: u64, output_cap: usize) -> io::Result<Box<
         requests,
         replies,
         output: output.clone(),
+        output_read: 0,
+        output_until: usize::MAX,
     };
     thread::Builder::new().spawn(move || {
         unsent
@@ -87,9 +95,10 @@ impl Child for PipeChild {
     }
 
     fn receive(&mut self, wait: Duration, reply: &mut Vec<u8>) -> io::Result<Event> {
+        self.output_until = usize::MAX;
         match self.replies.recv_timeout(wait) {
-            Ok(bytes) => {
-                *reply = bytes;
+            Ok(received) => {
+                (*reply, self.output_until) = received;
                 Ok(Event::Reply)
             }
             Err(RecvTimeoutError::Timeout) => Ok(Event::Nothing),
@@ -112,8 +121,10 @@ impl Child for PipeChild {
 
     fn printed(&mut self, into: &mut Vec<u8>) -> bool {
         let mut output = lock(&self.output);
-        into.append(&mut output.fresh);
-        output.overflowed
+        let count = output.fresh.len().min(self.output_until - self.output_read);
+        into.extend(output.fresh.drain(..count));
+        self.output_read += count;
+        output.overflowed && output.fresh.is_empty()
     }
 
     fn last_words(&self) -> String {
@@ -132,6 +143,7 @@ impl Drop for PipeChild {
 #[derive(Default)]
 struct Output {
     fresh: Vec<u8>,
+    kept: usize,
     room: usize,
     overflowed: bool,
     last_words: VecDeque<u8>,
@@ -142,6 +154,7 @@ impl Output {
         let kept = bytes.len().min(self.room);
         self.fresh.extend(&bytes[..kept]);
         self.room -= kept;
+        self.kept += kept;
         self.overflowed |= kept < bytes.len();
         self.last_words
             .extend(&bytes[bytes.len().saturating_sub(LAST_WORDS_BYTES)..]);
@@ -158,7 +171,7 @@ fn lock(output: &Mutex<Output>) -> MutexGuard<'_, Output> {
 fn separate(
     mut stream: impl BufRead,
     output: &Mutex<Output>,
-    replies: &SyncSender<Vec<u8>>,
+    replies: &SyncSender<Reply>,
 ) -> io::Result<()> {
     let mut matched = 0;
     loop {
@@ -182,6 +195,7 @@ fn separate(
             stream.read_exact(&mut length)?;
             let mut reply = vec![0; usize::from(u16::from_le_bytes(length)).min(MAX_REPLY_BYTES)];
             stream.read_exact(&mut reply)?;
+            let reply = (reply, lock(output).kept);
             replies.send(reply).map_err(|_| io::ErrorKind::BrokenPipe)?;
         }
     }
@@ -263,7 +277,10 @@ mod tests {
         });
         let (sender, replies) = mpsc::sync_channel(1000);
         let _ = separate(BufReader::with_capacity(buffer, stream), &output, &sender);
-        (output.into_inner().unwrap(), replies.try_iter().collect())
+        (
+            output.into_inner().unwrap(),
+            replies.try_iter().map(|reply| reply.0).collect(),
+        )
     }
 
     proptest! {

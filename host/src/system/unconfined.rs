@@ -38,6 +38,10 @@ pub fn confinement_forbids_moves() -> bool {
     false
 }
 
+pub fn own_usage() -> Option<(std::time::Duration, u64)> {
+    None
+}
+
 pub fn thread_usage(_thread: u32) -> Option<Usage> {
     None
 }

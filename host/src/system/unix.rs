@@ -193,7 +193,8 @@ pub fn catch_endings() {
     };
     let handle = signals.handle();
     let watcher = std::thread::Builder::new().spawn(move || {
-        if let Some(signal) = signals.forever().next() {
+        let is_final = |&signal: &i32| signal != SIGINT || !super::ending::survives_interrupt();
+        if let Some(signal) = signals.forever().find(is_final) {
             super::ending::do_chores();
             let _ = signal_hook::low_level::emulate_default_handler(signal);
         }

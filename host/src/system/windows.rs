@@ -11,7 +11,8 @@ use std::ptr::{null, null_mut};
 use std::sync::OnceLock;
 use windows_sys::Win32::Foundation as status;
 use windows_sys::Win32::System::Console::{
-    GetConsoleMode, STD_OUTPUT_HANDLE, SetConsoleCtrlHandler, SetStdHandle, WriteConsoleW,
+    CTRL_C_EVENT, GetConsoleMode, STD_OUTPUT_HANDLE, SetConsoleCtrlHandler, SetStdHandle,
+    WriteConsoleW,
 };
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
@@ -238,7 +239,10 @@ pub fn is_own(_: &Metadata) -> bool {
 
 /// From now on, Ctrl-C and the closing of the window have the chores done first.
 pub fn catch_endings() {
-    unsafe extern "system" fn on_event(_: u32) -> i32 {
+    unsafe extern "system" fn on_event(event: u32) -> i32 {
+        if event == CTRL_C_EVENT && super::ending::survives_interrupt() {
+            return 1;
+        }
         super::ending::do_chores();
         // Not handled, so that Windows goes on to end the process.
         0

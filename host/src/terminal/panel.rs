@@ -1,6 +1,6 @@
 //! The text around a picture: the title, the notes beside it and the keys below.
 
-use crate::seats::{Conduct, Role};
+use crate::seats::{Conduct, Role, piece_name};
 use crate::text;
 use ratatui::Frame;
 use ratatui::layout::Rect;
@@ -51,24 +51,42 @@ impl Panel {
 
     /// What a plugin printed in one step, if anything.
     pub fn printed(&mut self, name: &str, role: Role, conduct: &Conduct, step: u32) {
-        let at_step = conduct
-            .printed
-            .iter()
-            .filter(|printed| printed.step == step);
-        let words: String = at_step.map(|printed| printed.text.as_str()).collect();
+        let at_step = Vec::from_iter(conduct.printed.iter().filter(|one| one.step == step));
         let is_cut = conduct
             .dropped()
             .is_some_and(|[first, last]| (first..=last).contains(&step));
-        if !words.is_empty() || is_cut {
+        let mut parts = Vec::from_iter(at_step.chunk_by(|a, b| a.by == b.by));
+        parts.extend((parts.is_empty() && is_cut).then_some(&[][..]));
+        for part in parts {
+            let by = part.first().and_then(|one| one.by);
+            let piece = by.map_or(String::new(), |by| format!(" as {}", piece_name(role, by)));
             self.gap();
-            self.say(&format!("{name} ({role}) printed"), Style::new().dim());
-            self.say(&words, Style::new());
+            self.say(
+                &format!("{name} ({role}) printed{piece}"),
+                Style::new().dim(),
+            );
+            self.say(
+                &String::from_iter(part.iter().map(|one| &*one.text)),
+                Style::new(),
+            );
         }
         if is_cut {
             self.say(
                 "(too much to keep: output was dropped here)",
                 Style::new().dim(),
             );
+        }
+    }
+
+    /// What a plugin marked in one step, for a picture whose cells have no room for text.
+    pub fn marked(&mut self, name: &str, conduct: &Conduct, step: u32) {
+        let marks = conduct.marks.iter().filter(|mark| mark.step == step);
+        let marks =
+            Vec::from_iter(marks.map(|mark| format!("({},{}) {}", mark.x, mark.y, mark.text)));
+        if !marks.is_empty() {
+            self.gap();
+            self.say(&format!("{name} marked"), Style::new().dim());
+            self.say(&marks.join("\n"), Style::new());
         }
     }
 

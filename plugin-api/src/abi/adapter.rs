@@ -3,8 +3,8 @@
 #![allow(missing_docs)]
 
 use super::boundary::{
-    CHOOSE, DONE, Entries, GET_LABEL, Header, ILLEGAL, NOTE_BYTES, Note, PANICKED, SHAPE, Setup,
-    UNSUPPORTED,
+    CHOOSE, DONE, Entries, GET_LABEL, Header, ILLEGAL, NOTE_BYTES, Note, PANICKED, SET_TOOLS,
+    SHAPE, Setup, UNSUPPORTED,
 };
 use super::player::code;
 use super::{Answer, Ask, Maker, Player, Question};
@@ -104,6 +104,10 @@ unsafe extern "C" fn general<E: Exports>(
         GET_LABEL => {
             // Hidden from the optimiser, so that the label stays in the file in one piece.
             write_note(note, std::hint::black_box(E::LABEL));
+            DONE
+        }
+        SET_TOOLS => {
+            crate::tools::set(bytes.cast());
             DONE
         }
         CHOOSE => {

@@ -22,6 +22,8 @@ pub const ILLEGAL: u32 = 3;
 pub const GET_LABEL: u32 = 0;
 /// Given a player and a view, it returns the three numbers of an [`Answer`].
 pub const CHOOSE: u32 = 1;
+/// Its bytes are the host's [`Tools`], which last as long as the process.
+pub const SET_TOOLS: u32 = 2;
 
 pub const NOTE_BYTES: usize = 1000;
 
@@ -69,6 +71,18 @@ pub struct Entries {
         length: usize,
         note: &mut Note,
     ) -> u32,
+}
+
+/// What a strategy may ask of the host during a call. Texts are UTF-8.
+#[repr(C)]
+pub struct Tools {
+    /// In nanoseconds, or `u64::MAX` for no limit.
+    pub time_left: extern "C" fn() -> u64,
+    pub is_watched: extern "C" fn() -> bool,
+    pub mark: unsafe extern "C" fn(x: i32, y: i32, text: *const u8, length: usize),
+    /// The value that was given for this name, which lasts as long as the player; null if none was.
+    pub param:
+        unsafe extern "C" fn(name: *const u8, length: usize, value_length: &mut usize) -> *const u8,
 }
 
 /// The same [`Entries`] in a library of boundary 1.0.0.

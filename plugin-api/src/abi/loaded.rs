@@ -5,11 +5,11 @@
 use super::adapter::SESSION;
 use super::ask::TURN;
 use super::boundary::{
-    CHOOSE, DONE, Entries, Header, ILLEGAL, NOTE_BYTES, Note, PANICKED, PluginRef, SHAPE, Setup,
-    Shape,
+    CHOOSE, DONE, Entries, Header, ILLEGAL, NOTE_BYTES, Note, PANICKED, PluginRef, SET_TOOLS,
+    SHAPE, Setup, Shape,
 };
 use super::player::code;
-use super::{Answer, Question, Role};
+use super::{Answer, Question, Role, Tools};
 use abi_stable::library::{AbiHeaderRef, LibHeader, LibraryError};
 use std::time::Duration;
 
@@ -72,6 +72,15 @@ impl Loaded {
                 bytes: [0; NOTE_BYTES],
             },
         })
+    }
+
+    /// A library that is too old to use them takes no notice.
+    pub fn lend(&mut self, tools: &'static Tools) {
+        let address = std::ptr::from_ref(tools).cast_mut().cast();
+        // SAFETY: this operation takes no handle, and only reads the tools.
+        unsafe {
+            (self.entries.general)(SET_TOOLS, 0, address, size_of::<Tools>(), &mut self.note)
+        };
     }
 
     /// `house` chooses among the players in the library of a course's own game.

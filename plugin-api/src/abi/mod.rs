@@ -18,7 +18,7 @@ mod turn;
 
 pub use adapter::{Exports, header};
 pub use ask::{Ask, Role};
-pub use boundary::{Answer, Header, Question};
+pub use boundary::{Answer, Header, Question, Tools};
 #[cfg(feature = "matchbox-host")]
 pub use loaded::{Exported, Failure, Handle, Loaded};
 pub use player::{Maker, Player};

@@ -28,8 +28,8 @@ use std::fmt;
 ///
 /// A board prints as a picture, and parses from one, which is the easy way to write a unit test.
 /// Each cell is `.` no tree, `T` unburnt, `i` ignited, `B` burning, `#` burnt or `D` doused. A piece
-/// is written straight after the cell it stands on: `P`, `1` or `2`. Spaces, blank lines and the
-/// printed row and column numbers are skipped.
+/// is written straight after the cell it stands on: `P`, `1` or `2`. Spaces, blank lines, the
+/// printed row and column numbers, and a line such as `Fighter 1 to move` are skipped.
 ///
 /// A fighter that is not drawn stands on its starting cell. So does the Pyromaniac if no piece at
 /// all is drawn; where only fighters are drawn, it has been captured.

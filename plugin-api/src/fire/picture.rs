@@ -117,7 +117,10 @@ fn read(text: &str, legend: &Legend) -> Result<Board, PictureError> {
             .zip(row.chars())
             .filter(|&(_, c)| !is_filler(c))
             .collect();
-        if marks.is_empty() || marks.iter().map(|mark| mark.1).eq("01234567".chars()) {
+        if marks.is_empty()
+            || row.contains("to move")
+            || marks.iter().map(|mark| mark.1).eq("01234567".chars())
+        {
             continue;
         }
         if marks[0].1.to_digit(8) == Some(y as u32) && marks.len() > 8 {

@@ -43,11 +43,8 @@
 //! }
 //!
 //! let mut rng = GameRng::new(1);
-//! let mut game = Stones::start(&Settings::of::<Stones>(), &mut rng);
-//! while let Some(side) = game.turn() {
-//!     let chosen = Player::<Stones>::next_move(&mut Random, &game.view(side), &mut rng);
-//!     game.play(chosen, &mut rng);
-//! }
+//! let start = Stones::start(&Settings::of::<Stones>(), &mut rng);
+//! let game = play_to_end(start, &mut Random, &mut Random, &mut rng);
 //! assert_eq!(game.score().iter().sum::<i64>(), 1);
 //! ```
 
@@ -55,7 +52,7 @@ mod macros;
 mod picture;
 mod settings;
 
-pub use crate::{GameRng, export, export_game, move_time};
+pub use crate::{GameRng, export, export_game, move_time, param, time_left};
 pub use picture::{Colour, Picture};
 pub use rand;
 pub use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
@@ -137,6 +134,32 @@ impl<G: Game> Player<G> for Random {
         let mut moves = G::moves(view);
         moves.swap_remove(rng.below(moves.len() as u32) as usize)
     }
+}
+
+/// Plays a game to its end as the referee does, and returns it. Nothing is timed.
+///
+/// # Panics
+///
+/// If a player chooses a move that is not legal.
+#[track_caller]
+pub fn play_to_end<G: Game>(
+    mut game: G,
+    first: &mut impl Player<G>,
+    second: &mut impl Player<G>,
+    rng: &mut GameRng,
+) -> G {
+    while let Some(side) = game.turn() {
+        let view = game.view(side);
+        crate::tools::begin_move();
+        let chosen = match side {
+            Side::First => first.next_move(&view, rng),
+            Side::Second => second.next_move(&view, rng),
+        };
+        let is_legal = G::moves(&view).contains(&chosen);
+        assert!(is_legal, "{side:?} chose {chosen:?}, which is not legal");
+        game.play(chosen, rng);
+    }
+    game
 }
 
 /// One of the two players. It indexes a pair, as in `hands[side]`.

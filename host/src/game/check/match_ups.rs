@@ -1,6 +1,7 @@
 //! The check of a game of match-ups: both sides play every built-in opponent under varied rules, to
 //! look for forfeits.
 
+use super::varies;
 use crate::base::error::Result;
 use crate::base::seeds;
 use crate::base::stats::Sample;
@@ -18,6 +19,10 @@ use std::time::Duration;
 /// A role plays no further game once it has thought for this long, or timed out this often.
 const BUDGET: Duration = Duration::from_secs(30);
 const TIMEOUTS: u32 = 2;
+
+/// How many of a role's games are played again, unless it has thought for so long in them.
+const REPEATS: usize = 10;
+const REPEAT_BUDGET: Duration = Duration::from_secs(3);
 
 /// The match-ups against each of [`House::ALL`]: under the course's rules, and under each variant.
 const USUAL_TRIALS: [u32; 3] = [100, 30, 3];
@@ -54,7 +59,7 @@ pub fn check(
             .collect(),
         allowances: [0, 1].map(|side| Mutex::new(own(info.seats[side]).map(|_| Allowance::FULL))),
     };
-    let shared = trials.clone();
+    let (shared, own_entrants) = (trials.clone(), student.entrants.clone());
     let work = move |seating: &Seating, index: usize| {
         let [first, second] = Side::BOTH.map(|side| student.play(seating, &shared[index], side));
         Ok([first?, second?])
@@ -74,6 +79,7 @@ pub fn check(
         checks.extend(log.forfeits());
         checks.extend(log.slowest(checking.options.limits.move_time));
         checks.extend(log.against_house());
+        checks.extend(log.repeats(&own_entrants, checking)?);
     }
     Ok(checks)
 }
@@ -264,6 +270,42 @@ impl<'a> Log<'a> {
         let within = limit.is_none_or(|limit| time <= limit);
         let outcome = if within { Ok(message) } else { Err(message) };
         Some(self.check(CheckName::Measurement("slowest move".into()), outcome))
+    }
+
+    /// Plays its first few games again. Not repeating is no fault.
+    fn repeats(&self, student: &Contestant, checking: &Checking) -> Result<Option<Check>> {
+        let is_timely = |player: &Player| {
+            player
+                .forfeit
+                .is_none_or(|one| one.kind != ForfeitKind::Timeout)
+        };
+        let (mut thinking, mut count) = (Duration::ZERO, 0);
+        for (trial, played, own) in self.each().filter(|game| is_timely(&game.2)).take(REPEATS) {
+            let (again, student, side) = (trial.clone(), student.clone(), self.side as usize);
+            let digest = isolation::run_one(&checking.options, move |seating| {
+                let players = [&student, &again.opponent];
+                Ok(again
+                    .game
+                    .play_game(seating, &players, side, again.seed, 1)?
+                    .digest())
+            })?;
+            count += 1;
+            if digest != played.digest() {
+                return Ok(Some(self.check(
+                    CheckName::repeats(),
+                    Ok(varies(&self.command(trial, own))),
+                )));
+            }
+            thinking += own.conduct.thinking();
+            if thinking > REPEAT_BUDGET {
+                break;
+            }
+        }
+        let message = format!(
+            "It played {} again, move for move.",
+            text::count(count, "game")
+        );
+        Ok((count > 0).then(|| self.check(CheckName::repeats(), Ok(message))))
     }
 
     /// How it does against `house` under the course's own rules. Losing is no fault.

@@ -43,6 +43,19 @@ pub enum CheckName {
     Measurement(String),
 }
 
+impl CheckName {
+    pub fn repeats() -> Self {
+        Self::Measurement("repeats".into())
+    }
+}
+
+/// What is said of a strategy that did not repeat the game of this command.
+pub fn varies(command: &str) -> String {
+    format!(
+        "It does not repeat: it played the same seed in two ways, as one that reads the clock does. That is allowed, but \"To play it again\" will then give other games, as in: {command}\nKeep a game with --record, or have a search count its work."
+    )
+}
+
 impl From<&str> for CheckName {
     fn from(rule: &str) -> Self {
         Self::Rule(rule.into())

@@ -196,6 +196,10 @@ impl game::Played for PlayedWorld {
         self.game.tape.answers()
     }
 
+    fn digest(&self) -> std::num::NonZeroU32 {
+        game::digest(crate::game::record::encode_checks(&self.game.checks).as_bytes())
+    }
+
     fn text(&self) -> String {
         report::text(self, true)
     }

@@ -90,6 +90,7 @@ pub fn data(played: &PlayedWorld, room: usize) -> Result<Box<RawValue>> {
         "scores": scores,
         "forfeits": notes.forfeits,
         "printed": notes.printed,
+        "marks": notes.marks,
         "dropped": notes.dropped,
     })))
 }

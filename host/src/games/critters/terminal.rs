@@ -124,6 +124,7 @@ impl<'a> WorldShow<'a> {
         let players = self.played.players();
         for player in &players {
             notes.printed(player.name, player.role, player.conduct, step as u32);
+            notes.marked(player.name, player.conduct, step as u32);
         }
         for (index, player) in players.iter().enumerate() {
             if let Some(explanation) = forfeit(index).and(player.explanation()) {

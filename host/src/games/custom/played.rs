@@ -106,7 +106,7 @@ impl game::Played for PlayedCustom {
         self.entry.frames.len() - 1
     }
 
-    fn digest(&self) -> Option<NonZeroU32> {
+    fn digest(&self) -> NonZeroU32 {
         let mut bytes = Vec::new();
         self.entry
             .frames
@@ -118,8 +118,7 @@ impl game::Played for PlayedCustom {
                 .iter()
                 .map(|one| u8::from(one.is_some())),
         );
-        let hash = blake3::hash(&bytes);
-        NonZeroU32::new(u32::from_le_bytes(hash.as_bytes().as_chunks().0[0]) | 1)
+        game::digest(&bytes)
     }
 
     fn text(&self) -> String {

@@ -145,6 +145,7 @@ impl Show for Watched<'_> {
         }
         for player in players {
             notes.printed(player.name, player.role, player.conduct, picture as u32);
+            notes.marked(player.name, player.conduct, picture as u32);
         }
         notes
     }

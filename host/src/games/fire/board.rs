@@ -1,7 +1,9 @@
 //! The forest in character cells. Every state has a shape of its own, so colour is never needed.
 
 use super::rules::side_of;
+use crate::seats::Mark;
 use crate::terminal::panel::{Panel, SIDES};
+use crate::text;
 use plugin_api::{Board, Cell, Piece, Tree};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -50,8 +52,15 @@ fn badge(piece: Piece) -> Span<'static> {
 }
 
 /// Draws the board as large as fits, and returns the notes beside it, which start with the score.
-/// `mark` is a cell to point at: the piece to move, or the target of an illegal move.
-pub fn draw(frame: &mut Frame, area: Rect, board: &Board, mark: Option<Cell>) -> Panel {
+/// `pointed` is a cell to point at: the piece to move, or the target of an illegal move. Each of `marks`
+/// comes with the piece that made it.
+pub fn draw(
+    frame: &mut Frame,
+    area: Rect,
+    board: &Board,
+    pointed: Option<Cell>,
+    marks: &[(Piece, &Mark)],
+) -> Panel {
     let fits =
         |rows: &u16| 8 * rows + 2 <= area.height && 16 * rows + 13 + NOTES_WIDTH <= area.width;
     let rows = [3, 2].into_iter().find(fits).unwrap_or(1);
@@ -77,6 +86,15 @@ pub fn draw(frame: &mut Frame, area: Rect, board: &Board, mark: Option<Cell>) ->
                 y,
             );
         }
+        let is_here = |one: &&(Piece, &Mark)| (one.1.x, one.1.y) == (cell.x(), cell.y());
+        if let Some((piece, mark)) = marks.iter().rfind(is_here) {
+            let shown = String::from_iter(mark.text.chars().map(text::narrow).take(columns.into()));
+            put(
+                shown.fg(Color::Indexed(231)).bg(colour(*piece)).into(),
+                left,
+                top,
+            );
+        }
         match board.occupant(cell) {
             // In one row there is only room to cover the tree's middle.
             Some(piece) if rows == 1 => put(
@@ -87,7 +105,7 @@ pub fn draw(frame: &mut Frame, area: Rect, board: &Board, mark: Option<Cell>) ->
             Some(piece) => put(badge(piece).into(), left + rows - 1, bottom),
             None => {}
         }
-        if mark == Some(cell) {
+        if pointed == Some(cell) {
             for (arrow, x) in [("►", left), ("◄", left + columns - 1)] {
                 put(arrow.fg(Color::Indexed(231)).bold().into(), x, bottom);
             }

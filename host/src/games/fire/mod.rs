@@ -10,6 +10,7 @@ mod replay;
 mod report;
 mod rules;
 mod settings;
+mod start;
 mod stored;
 mod terminal;
 mod turn;
@@ -18,6 +19,7 @@ pub use played::{Act, FireLog, PlayedFire};
 pub use referee::{Deal, play};
 pub use replay::Frame;
 pub use rules::{Forest, MAX_STEPS, ROLES, Rules};
+pub use start::Start;
 
 use crate::base::error::Result;
 use crate::game::check::match_ups;
@@ -31,6 +33,7 @@ use crate::seats::{House, Role, Side};
 use crate::terminal::{Prompt, Show};
 use plugin_api::abi::Ask;
 use serde_json::{Value, value::RawValue};
+use std::num::NonZeroU32;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -171,6 +174,10 @@ impl game::Played for PlayedFire {
 
     fn moves(&self) -> usize {
         self.game.moves.len()
+    }
+
+    fn digest(&self) -> NonZeroU32 {
+        game::digest(Act::spell(&self.game.moves).as_bytes())
     }
 
     fn text(&self) -> String {

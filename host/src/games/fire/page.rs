@@ -37,14 +37,18 @@ fn states(game: &FireLog) -> String {
     let mut code = Vec::with_capacity(2 * frames.len() + 22);
     let mut put = |digit: usize| code.push(DIGITS[digit]);
     (0..16).for_each(|group| put((game.forest.bits() >> (4 * group) & 15) as usize));
-    let starts = Piece::ALL.map(Piece::start);
+    let first = game.first_board();
+    let starts = Piece::ALL.map(|piece| first.position(piece).unwrap_or(piece.start()));
     starts.iter().for_each(|cell| put(cell.x() as usize));
     starts.iter().for_each(|cell| put(cell.y() as usize));
-    for pair in frames.windows(2) {
-        let (before, after) = (&pair[0].board, &pair[1].board);
-        put(pair[1].moved.map_or(FIRE, |(piece, _)| {
-            5 * piece.index() + heading(piece, before, after)
-        }));
+    let mut before = &Board::new(game.forest);
+    for (number, frame) in frames.iter().enumerate() {
+        let after = &frame.board;
+        match frame.moved {
+            Some((piece, _)) => put(5 * piece.index() + heading(piece, before, after)),
+            None if number > 0 => put(FIRE),
+            None => {}
+        }
         if before.pyro().is_some() && after.pyro().is_none() {
             put(CAPTURE);
         }
@@ -55,6 +59,7 @@ fn states(game: &FireLog) -> String {
                     .for_each(&mut put);
             }
         }
+        before = after;
     }
     String::from_utf8(code).expect("the digits are ASCII")
 }

@@ -1,5 +1,6 @@
 //! A finished game.
 
+use super::Start;
 use crate::seats::{Conduct, Forfeit, Side};
 use plugin_api::{Board, Cell, CellSet};
 
@@ -20,6 +21,8 @@ pub struct PlayedFire {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FireLog {
     pub forest: CellSet,
+    /// Unless it is the usual one.
+    pub start: Option<Start>,
     pub step_limit: u32,
     /// Every legal move, in the order asked for.
     pub moves: Vec<Act>,
@@ -32,6 +35,11 @@ pub struct FireLog {
 }
 
 impl FireLog {
+    pub fn first_board(&self) -> Board {
+        self.start
+            .map_or(Board::new(self.forest), |start| start.board)
+    }
+
     pub fn forfeit(&self, side: Side) -> Option<&Forfeit> {
         self.forfeits.iter().find(|one| one.side == Some(side))
     }

@@ -1,6 +1,8 @@
 //! One forest-fire game in a record.
 
-use super::{Act, Deal, FireLog, Forest, Frame, INFO, MAX_STEPS, PlayedFire, Rules, settings};
+use super::{
+    Act, Deal, FireLog, Forest, Frame, INFO, MAX_STEPS, PlayedFire, Rules, Start, settings,
+};
 use crate::game::record::{self, Flaw, RecordError, clean_conduct, clean_forfeit};
 use crate::game::{Commands, Setting};
 use crate::seats::{Conduct, Forfeit};
@@ -17,6 +19,9 @@ struct RecordedGame {
     round: u32,
     step_limit: u32,
     forest: [String; 8],
+    /// As `--from` takes it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    from: Option<String>,
     moves: String,
     checks: String,
     steps: u32,
@@ -37,6 +42,7 @@ pub fn write(played: &PlayedFire) -> Box<RawValue> {
         round: played.round,
         step_limit: game.step_limit,
         forest: Board::new(game.forest).rows(),
+        from: game.start.as_ref().map(Start::spell),
         moves: Act::spell(&game.moves),
         checks: record::encode_checks(&checks(&game.frames())),
         steps: game.steps,
@@ -52,6 +58,13 @@ pub fn read(json: &str) -> Result<PlayedFire, RecordError> {
     let claim: RecordedGame = record::parse(json)?;
     let forest = Board::parse_forest(&claim.forest.join("\n"))
         .map_err(|error| RecordError::Damaged(format!("its forest, {error}")))?;
+    let start = claim.from.as_deref().map(Start::read).transpose();
+    let start = start.map_err(|error| RecordError::Damaged(format!("its first board, {error}")))?;
+    if start.is_some_and(|start| start.board.trees() != forest) {
+        return Err(RecordError::Damaged(
+            "its first board is of another forest".into(),
+        ));
+    }
     let moves = Act::read(&claim.moves)
         .map_err(|c| RecordError::Damaged(format!("{c:?} is not a move")))?;
     if claim.step_limit > MAX_STEPS {
@@ -59,7 +72,8 @@ pub fn read(json: &str) -> Result<PlayedFire, RecordError> {
         return Err(RecordError::Damaged(problem));
     }
     let forfeits = claim.forfeits.into_iter().map(clean_forfeit).collect();
-    let (game, frames, flaw) = FireLog::from_moves(forest, claim.step_limit, moves, forfeits);
+    let (game, frames, flaw) =
+        FireLog::from_moves(forest, start, claim.step_limit, moves, forfeits);
 
     let (claimed, seen) = (record::decode_checks(&claim.checks)?, checks(&frames));
     let parted = claimed.iter().zip(&seen).position(|(a, b)| a != b);
@@ -90,9 +104,10 @@ pub fn read(json: &str) -> Result<PlayedFire, RecordError> {
 /// The command that plays its match-up again. A record holds the forest, but not how it was chosen.
 pub fn command(played: &PlayedFire) -> String {
     let (usual, game, seed, round) = (Rules::default(), &played.game, played.seed, played.round);
-    let forest = match Deal::new(&usual, seed, round).forest == game.forest {
-        true => usual.forest,
-        false => Forest::Fixed(game.forest),
+    let forest = match game.start {
+        Some(start) => Forest::Midway(start),
+        None if Deal::new(&usual, seed, round).forest == game.forest => usual.forest,
+        None => Forest::Fixed(game.forest),
     };
     let steps = game.step_limit;
     let flags = |rules| Setting::flags(&settings::ALL, &rules);

@@ -1,7 +1,7 @@
 //! Runs one game between two seats.
 
 use super::rules::{ROLES, Rules, side_of};
-use super::{Act, FireLog};
+use super::{Act, FireLog, Start};
 use crate::base::error::Result;
 use crate::base::seeds;
 use crate::seats::{Fault, Forfeit, ForfeitKind, Seat, Side, Stop};
@@ -13,6 +13,8 @@ use plugin_api::{Board, CellSet, IllegalMove, Piece, Reason};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Deal {
     pub forest: CellSet,
+    /// Unless it is the usual one.
+    pub start: Option<Start>,
     pub step_limit: u32,
     /// The Offense's generator, then the Defense's.
     pub keys: [[u8; 32]; 2],
@@ -25,6 +27,7 @@ impl Deal {
             forest: rules
                 .forest
                 .plant(&mut seeds::generator(seed, "forest", round)),
+            start: rules.forest.start(),
             step_limit: rules.steps,
             keys: ["offense", "defense"].map(|side| seeds::key(seed, side, round)),
         }
@@ -35,12 +38,14 @@ impl Deal {
 pub fn play<S: Seat + ?Sized>(deal: &Deal, mut seats: [&mut S; 2]) -> Result<FireLog> {
     let mut game = FireLog {
         forest: deal.forest,
+        start: deal.start,
         step_limit: deal.step_limit,
         moves: Vec::with_capacity(3 * deal.step_limit.min(200) as usize),
         board: Board::new(deal.forest),
         steps: 0,
         forfeits: Vec::new(),
     };
+    game.board = game.first_board();
     // Both are tried, so that one broken player does not hide another.
     for side in Side::BOTH {
         if let Err(stop) = seats[side as usize].create(ROLES[side], deal.keys[side]) {
@@ -62,11 +67,14 @@ fn run<S: Seat + ?Sized>(game: &mut FireLog, seats: &mut [&mut S; 2]) -> Result<
     }
     while game.steps < game.step_limit {
         game.steps += 1;
-        game.board.advance_fire();
+        let start = game.start.filter(|_| game.steps == 1);
+        if start.is_none() {
+            game.board.advance_fire();
+        }
         if game.board.is_over() {
             break;
         }
-        for piece in Piece::ALL {
+        for &piece in &Piece::ALL[start.map_or(0, |start| start.piece.index())..] {
             turn(game, piece, seats[side_of(piece) as usize]).map_err(|halt| (piece, halt))?;
         }
     }

@@ -1,7 +1,7 @@
 //! Referees a finished game again from its moves, and gives every state along the way.
 
 use super::rules::side_of;
-use super::{Act, Deal, FireLog, play};
+use super::{Act, Deal, FireLog, Start, play};
 use crate::game::record::Flaw;
 use crate::seats::{Fault, Forfeit, ForfeitKind, Role, Seat, Side, Stop};
 use plugin_api::abi::{Answer, Ask};
@@ -22,26 +22,28 @@ impl FireLog {
     /// the game as far as the first flaw.
     pub fn from_moves(
         forest: CellSet,
+        start: Option<Start>,
         step_limit: u32,
         moves: Vec<Act>,
         forfeits: Vec<Forfeit>,
     ) -> (Self, Vec<Frame>, Option<Flaw>) {
-        let board = Board::new(forest);
+        let board = start.map_or(Board::new(forest), |start| start.board);
         let mut claimed = Self {
             forest,
+            start,
             step_limit,
             moves,
             board,
             steps: 0,
             forfeits,
         };
-        let start = Frame {
+        let first = Frame {
             step: 0,
             moved: None,
             board,
         };
         let mut frames = Vec::with_capacity(claimed.moves.len() * 3 / 2 + 2);
-        frames.push(start);
+        frames.push(first);
         let script = RefCell::new(Script {
             game: &claimed,
             next: 0,
@@ -50,6 +52,7 @@ impl FireLog {
         });
         let deal = Deal {
             forest,
+            start,
             step_limit,
             keys: [[0; 32]; 2],
         };
@@ -69,7 +72,7 @@ impl FireLog {
     /// Every state of the game, from the start to the end.
     pub fn frames(&self) -> Vec<Frame> {
         let (moves, forfeits) = (self.moves.clone(), self.forfeits.clone());
-        Self::from_moves(self.forest, self.step_limit, moves, forfeits).1
+        Self::from_moves(self.forest, self.start, self.step_limit, moves, forfeits).1
     }
 }
 

@@ -3,7 +3,6 @@
 use super::{FireLog, PlayedFire};
 use crate::game::{Played as _, Player};
 use crate::text;
-use plugin_api::Board;
 use serde_json::{Value, json};
 
 /// Who played, any forfeit, the board as it ended, and the count.
@@ -44,7 +43,7 @@ pub fn json(PlayedFire { players, game, .. }: &PlayedFire) -> Value {
         "burned": game.board.burned(),
         "steps": game.steps,
         "captured": game.captured(),
-        "forest": Board::new(game.forest).rows(),
+        "forest": game.first_board().rows(),
         "final": game.board.rows(),
         "forfeits": game.forfeits,
     })

@@ -1,5 +1,6 @@
 //! What a course may choose about a forest-fire game.
 
+use super::Start;
 use crate::seats::{Role, Side};
 use plugin_api::{Cell, CellSet, GameRng, Piece, rand::Rng};
 
@@ -36,6 +37,8 @@ pub enum Forest {
     /// Each cell has a tree with this probability.
     Random(f64),
     Fixed(CellSet),
+    /// And where the fire and the pieces are.
+    Midway(Start),
 }
 
 impl Forest {
@@ -61,9 +64,17 @@ impl Forest {
             .map(|preset| preset.1)
     }
 
+    pub fn start(self) -> Option<Start> {
+        match self {
+            Self::Midway(start) => Some(start),
+            _ => None,
+        }
+    }
+
     pub fn plant(self, rng: &mut GameRng) -> CellSet {
         match self {
             Self::Fixed(trees) => trees,
+            Self::Midway(start) => start.board.trees(),
             Self::Random(density) => {
                 let threshold = density * 2f64.powi(32);
                 Cell::all()

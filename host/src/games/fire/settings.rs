@@ -1,6 +1,6 @@
 //! The rules of forest fire as flags and as keys of `matchbox.toml`.
 
-use super::{Forest, MAX_STEPS, Rules};
+use super::{Forest, MAX_STEPS, Rules, Start};
 use crate::base::files;
 use crate::game::{Given, Refusal, Setting, values};
 use crate::text;
@@ -9,7 +9,7 @@ use std::path::Path;
 
 const MAX_FOREST_BYTES: u64 = 64 << 10;
 
-pub const ALL: [Setting<Rules>; 3] = [STEPS, FOREST, DENSITY];
+pub const ALL: [Setting<Rules>; 4] = [STEPS, FOREST, DENSITY, FROM];
 
 const STEPS: Setting<Rules> = Setting {
     key: "steps",
@@ -23,7 +23,7 @@ const FOREST: Setting<Rules> = Setting {
     key: "forest",
     shape: "NAME|FILE",
     help: "random, garden, checkerboard, jungle, or a file of 8 rows of T and .",
-    get: |rules| Some(spell_forest(rules.forest)),
+    get: |rules| spell_forest(rules.forest),
     set: |rules, value, folder| {
         match (forest(value, folder)?, rules.forest) {
             // A density that was set before still holds.
@@ -40,13 +40,33 @@ const DENSITY: Setting<Rules> = Setting {
     help: "The chance of a tree on each cell of a random forest",
     get: |rules| match rules.forest {
         Forest::Random(density) => Some(density.to_string()),
-        Forest::Fixed(_) => None,
+        _ => None,
     },
     set: |rules, value, _| values::probability(value).map(|p| rules.forest = Forest::Random(p)),
 };
 
+const FROM: Setting<Rules> = Setting {
+    key: "from",
+    shape: "FILE",
+    help: "Start every game from a board, as a replay's \"Copy board for a test\" gives it",
+    get: |rules| rules.forest.start().as_ref().map(Start::spell),
+    set: |rules, value, folder| {
+        let in_file = |_| Start::read(&read_picture(&folder.join(value))?);
+        rules.forest = Forest::Midway(Start::read(value).or_else(in_file)?);
+        Ok(())
+    },
+};
+
 pub fn refuse_conflict(given: &Given) -> Result<(), Refusal> {
     let find = |wanted: &str| given.iter().find(|(key, _)| key == wanted);
+    if let (Some(_), Some((key, value))) = (find(FROM.key), find(FOREST.key).or(find(DENSITY.key)))
+    {
+        return Err(Refusal {
+            key: key.clone(),
+            value: value.clone(),
+            problem: "the board of --from has a forest of its own. Leave out one of the two".into(),
+        });
+    }
     match (find(DENSITY.key).cloned(), find(FOREST.key)) {
         (Some((key, value)), Some((_, name)))
             if Forest::preset(name.trim()) != Some(Forest::RANDOM) =>
@@ -68,11 +88,11 @@ pub fn other_forests(course: &Rules) -> Vec<(String, String)> {
     let presets = Forest::PRESETS.map(|preset| preset.1).into_iter();
     let all = presets.chain([0.15, 0.85, 0.0].map(Forest::Random));
     let setting = |forest| match forest {
-        Forest::Random(density) => (DENSITY.key.into(), density.to_string()),
-        Forest::Fixed(_) => (FOREST.key.into(), spell_forest(forest)),
+        Forest::Random(density) => Some((DENSITY.key.into(), density.to_string())),
+        _ => Some((FOREST.key.into(), spell_forest(forest)?)),
     };
     all.filter(|&forest| forest != course.forest)
-        .map(setting)
+        .filter_map(setting)
         .collect()
 }
 
@@ -93,21 +113,27 @@ fn forest(value: &str, folder: &Path) -> Result<Forest, String> {
             text::list(presets)
         ));
     }
-    let picture = files::read_text(&path, MAX_FOREST_BYTES)
-        .map_err(|error| error.to_string().trim_end_matches('.').to_owned())?;
-    Board::parse_forest(&picture)
+    Board::parse_forest(&read_picture(&path)?)
         .map(Forest::Fixed)
         .map_err(|error| error.to_string())
 }
 
+fn read_picture(path: &Path) -> Result<String, String> {
+    files::read_text(path, MAX_FOREST_BYTES)
+        .map_err(|error| error.to_string().trim_end_matches('.').to_owned())
+}
+
 /// A forest from a file is spelled out, so that a printed command still works without the file.
-fn spell_forest(forest: Forest) -> String {
-    match (
-        forest,
-        Forest::PRESETS.iter().find(|preset| preset.1 == forest),
-    ) {
-        (_, Some((name, _))) => (*name).into(),
-        (Forest::Random(_), None) => "random".into(),
-        (Forest::Fixed(trees), None) => Board::new(trees).rows().join("/"),
-    }
+fn spell_forest(forest: Forest) -> Option<String> {
+    Some(
+        match (
+            forest,
+            Forest::PRESETS.iter().find(|preset| preset.1 == forest),
+        ) {
+            (_, Some((name, _))) => (*name).into(),
+            (Forest::Random(_), None) => "random".into(),
+            (Forest::Fixed(trees), None) => Board::new(trees).rows().join("/"),
+            (Forest::Midway(_), None) => return None,
+        },
+    )
 }

@@ -45,8 +45,13 @@ pub fn read(
         .iter()
         .filter_map(|part| part.forfeit.as_deref());
     let forest = CellSet::from_bits(detail.forest);
-    let (game, _, flaw) =
-        FireLog::from_moves(forest, rules.steps, moves, forfeits.cloned().collect());
+    let (game, _, flaw) = FireLog::from_moves(
+        forest,
+        rules.forest.start(),
+        rules.steps,
+        moves,
+        forfeits.cloned().collect(),
+    );
     let mut printed = detail.printed.unwrap_or_default();
     let conduct = [0, 1].map(|side| Conduct {
         printed: std::mem::take(&mut printed[side].0),

@@ -2,6 +2,7 @@
 
 use super::{Act, PlayedFire, ROLES, board, report};
 use crate::game::{Played as _, Player};
+use crate::seats::Mark;
 use crate::terminal::Show;
 use crate::terminal::panel::{self, Panel};
 use crate::text;
@@ -20,6 +21,23 @@ impl<'a> FireShow<'a> {
     pub fn new(played: &'a PlayedFire) -> Self {
         let frames = played.game.frames();
         Self { played, frames }
+    }
+
+    /// Those of this picture's step, up to its move. The last picture also has those of a move that forfeited.
+    fn marks(&self, picture: usize) -> Vec<(Piece, &Mark)> {
+        let now = &self.frames[picture];
+        let moved = match now.moved {
+            _ if picture == self.last() => Piece::ALL.len(),
+            Some((piece, _)) => piece.index() + 1,
+            None => 0,
+        };
+        let all = self.played.conduct.iter().flat_map(|one| &one.marks);
+        let in_step = all.filter(|mark| mark.step == now.step);
+        let with_piece = |mark: &'a Mark| {
+            let piece = Piece::ALL[..moved].get(mark.by.unwrap_or(0) as usize)?;
+            Some((*piece, mark))
+        };
+        in_step.filter_map(with_piece).collect()
     }
 }
 
@@ -44,10 +62,10 @@ impl Show for FireShow<'_> {
         let (game, players) = (&self.played.game, self.played.players());
         let (now, ended) = (&self.frames[picture], picture == self.last());
         let attempt = game.forfeits.iter().find_map(|forfeit| forfeit.attempt);
-        let mark = attempt
+        let pointed = attempt
             .filter(|_| ended)
             .and_then(|(x, y, _)| Cell::new(x, y));
-        let mut notes = board::draw(frame, area, &now.board, mark);
+        let mut notes = board::draw(frame, area, &now.board, pointed, &self.marks(picture));
         if ended {
             for forfeit in players.iter().filter_map(Player::explanation) {
                 notes.warn(&forfeit);

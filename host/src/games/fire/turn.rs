@@ -40,7 +40,7 @@ impl Move {
 
 impl Turn for Move {
     fn draw(&self, frame: &mut Frame, area: Rect) -> Panel {
-        board::draw(frame, area, &self.board, Some(self.here))
+        board::draw(frame, area, &self.board, Some(self.here), &[])
     }
 
     fn task(&self) -> (String, Style, &'static str) {

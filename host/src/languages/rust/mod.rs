@@ -2,6 +2,7 @@
 //! is written in it too.
 
 pub mod game_file;
+mod helpers;
 mod own;
 mod rustc;
 pub mod sdk;
@@ -61,6 +62,10 @@ impl Language for Rust {
 
     fn roles_in(&self, text: &str) -> Option<Vec<Role>> {
         source::exports(text)
+    }
+
+    fn helpers_in(&self, path: &str, is_main: bool, text: &str) -> Vec<Vec<String>> {
+        helpers::named_in(path, is_main, text)
     }
 
     fn without_comments(&self, text: &str) -> String {

@@ -4,7 +4,7 @@ use super::sdk::Sdk;
 use super::{GameFile, TRIVIAL_FILE, TRIVIAL_OFFENSE, toolchain};
 use crate::base::error::{Error, Result};
 use crate::base::files;
-use crate::languages::compiler::{Attempt, Compiler, Diagnosis, ONE_FILE, Workplace};
+use crate::languages::compiler::{Attempt, Compiler, Diagnosis, Workplace};
 use crate::languages::{Builder, Source};
 use crate::system;
 use std::ffi::OsString;
@@ -21,7 +21,8 @@ pub(super) const FLAGS: [&str; 7] = [
     "-Awarnings",
 ];
 
-const NO_MODULES: &str = "\nA source is one file, so `mod name;` finds no other. Write `mod name { … }` inside it. To share code between roles, put them in one USERNAME.rs that ends in export! { offense: MyOffense, defense: MyDefense }.";
+const OWN_FILES: &str = "\nA build has only the files in its own folder that it names plainly, as in `mod util;` or include_str!(\"data/book.txt\").";
+const NO_CRATES: &str = "\nA strategy can use std, plugin_api and rand, and no other crate, whatever Cargo.toml says. For rand, write `use plugin_api::prelude::*;`. For a file of your own, write `mod name;` in the strategy's file, and `crate::name` elsewhere.";
 
 pub(super) struct Rustc {
     sdk: Sdk,
@@ -141,10 +142,16 @@ fn with_path(flag: &str, path: &Path) -> OsString {
 }
 
 fn diagnose(said: &str) -> Diagnosis {
-    let advice = if said.contains("error[E0583]") {
-        NO_MODULES
-    } else if said.contains("Permission denied") || said.contains("couldn't read") {
-        ONE_FILE
+    let has_any = |signs: &[&str]| signs.iter().any(|sign| said.contains(sign));
+    let advice = if has_any(&["error[E0583]", "Permission denied", "couldn't read"]) {
+        OWN_FILES
+    } else if has_any(&[
+        "unlinked crate",
+        "undeclared crate",
+        "missing crate",
+        "error[E0463]",
+    ]) {
+        NO_CRATES
     } else {
         ""
     };

@@ -4,18 +4,7 @@ use crate::seats::Role;
 
 /// What confinement refuses, and the words that show a use of it.
 const REFUSED: [(&str, &[&str]); 5] = [
-    (
-        "files",
-        &[
-            "std::fs",
-            "fs::",
-            "File::",
-            "OpenOptions",
-            "include_str!",
-            "include_bytes!",
-            "include!",
-        ],
-    ),
+    ("files", &["std::fs", "fs::", "File::", "OpenOptions"]),
     (
         "threads",
         &[

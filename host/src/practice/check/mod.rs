@@ -4,11 +4,11 @@ mod page;
 
 use crate::base::error::Result;
 use crate::game::{Check, CheckName, Checking, Info};
-use crate::languages::{self, Builder};
+use crate::languages::{Builder, Source};
 use crate::seats::Role;
 use crate::seats::isolation::{self, RunOptions};
 use crate::settings::Context;
-use crate::submissions::{self, Plugin, Student, Submission, names};
+use crate::submissions::{self, Plugin, Student, names};
 use crate::text;
 use serde::Serialize;
 
@@ -78,7 +78,6 @@ impl Checker {
             .flat_map(|one| one.settings.game.info().roles);
         let mut report = Report {
             missing: roles.filter(lacks).map(|role| role.name()).collect(),
-            warnings: student.roles.values().flat_map(warnings).collect(),
             ..Report::new(&student.name, self.seed)
         };
         for &role in self
@@ -95,6 +94,9 @@ impl Checker {
             let (game, checking) = (&context.settings.game, self.checking(context)?);
             let (mut entrants, roles) = (Vec::new(), game.info().roles);
             for plugin in self.prepare(student, roles)? {
+                report
+                    .warnings
+                    .extend(plugin.source.iter().flat_map(warnings));
                 let loads = self.loads(&plugin, &checking.options)?;
                 if loads.passed {
                     entrants.push(plugin.entrant(&student.name));
@@ -157,15 +159,15 @@ impl Checker {
 }
 
 /// Of what confinement refuses, for students whose own system would let it pass.
-fn warnings(submission: &Submission) -> Vec<String> {
-    let file = &submission.file;
-    let Some((language, text)) = languages::of(file).zip(submission.text()) else {
-        return Vec::new();
-    };
-    let warn = |(line, what)| {
-        format!(
-            "{file}:{line} seems to use {what}. Grading refuses that, even if this machine does not."
-        )
-    };
-    language.refused_uses(&text).into_iter().map(warn).collect()
+fn warnings(source: &Source) -> Vec<String> {
+    let mut all = Vec::new();
+    for (file, text) in source.code() {
+        for (line, what) in source.language().refused_uses(&text) {
+            all.push(format!(
+                "{}:{line} seems to use {what}. Grading refuses that, even if this machine does not.",
+                text::one_line(file)
+            ));
+        }
+    }
+    all
 }

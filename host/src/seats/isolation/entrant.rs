@@ -2,7 +2,7 @@
 
 use super::{Referee, Runtime};
 use crate::base::error::Result;
-use crate::seats::{Fault, House, Role, Stop};
+use crate::seats::{Fault, House, Params, Role, Stop};
 use plugin_api::abi::{Answer, Ask, Exported, Maker};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
@@ -13,6 +13,7 @@ use std::sync::{Arc, OnceLock};
 pub struct Entrant {
     pub name: String,
     pub role: Role,
+    pub params: Params,
     pub(super) player: Player,
 }
 
@@ -66,8 +67,12 @@ impl Library {
 
 impl Entrant {
     fn new(name: &str, role: Role, player: Player) -> Self {
-        let name = name.into();
-        Self { name, role, player }
+        Self {
+            name: name.into(),
+            role,
+            params: Params::new(),
+            player,
+        }
     }
 
     pub fn house(house: House, maker: Maker) -> Self {

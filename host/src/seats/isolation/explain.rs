@@ -33,14 +33,7 @@ pub enum Doing<'a> {
     Refereeing(&'a str),
 }
 
-impl<'a> Doing<'a> {
-    pub fn attached(self) -> &'a [u8] {
-        match self {
-            Self::Answering(ask) => ask.attached(),
-            _ => &[],
-        }
-    }
-
+impl Doing<'_> {
     fn fault(self, kind: ForfeitKind, what: &str, detail: &str, advice: &str) -> Fault {
         let method = match self {
             Self::Loading(file) => {

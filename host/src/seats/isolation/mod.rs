@@ -38,6 +38,10 @@ pub struct RunOptions {
     pub limits: Limits,
     /// How many bytes of each plugin's output are kept in a game.
     pub output_cap: usize,
+    /// Whether what plugins mark is kept.
+    pub is_watched: bool,
+    /// Whether Ctrl-C only ends the run early: see [`system::was_interrupted`].
+    pub is_interruptible: bool,
     /// Given each player's name, role and output as it is printed.
     pub echo: Option<Echo>,
     /// Given each player's name, the step, the instance and the question, just before it is put.
@@ -81,6 +85,8 @@ impl RunOptions {
         Ok(Self {
             limits,
             output_cap,
+            is_watched: false,
+            is_interruptible: false,
             echo: None,
             on_question: None,
             on_slow_call: None,
@@ -98,6 +104,8 @@ impl RunOptions {
                 ..self.limits
             },
             output_cap: 0,
+            is_watched: false,
+            is_interruptible: false,
             echo: None,
             on_question: None,
             on_slow_call: None,
@@ -149,6 +157,6 @@ impl Limits {
 pub enum Isolation {
     /// Each plugin in a confined process of its own, fresh for every game
     Process,
-    /// Plugins inside the host, unconfined: for a debugger, or for tuning your own strategy
+    /// Plugins inside the host, unconfined: for a debugger
     Thread,
 }

@@ -61,6 +61,7 @@ pub fn run<R: Send + 'static>(
     } else {
         Duration::from_millis(100)
     };
+    let _interruptible = options.is_interruptible.then(system::Interruptible::begin);
     let mut looked = Instant::now();
     loop {
         let waited = pool
@@ -79,6 +80,10 @@ pub fn run<R: Send + 'static>(
             return Err(error);
         }
         if working == 0 {
+            return Ok(());
+        }
+        if options.is_interruptible && system::was_interrupted() {
+            pool.lock().next = tasks;
             return Ok(());
         }
         let interval = std::mem::replace(&mut looked, Instant::now()).elapsed();

@@ -4,11 +4,11 @@ use super::clock::{Call, Clock, TICK};
 use super::entrant::Library;
 use super::explain::{self, Doing};
 use super::protection::require_room;
-use super::protocol::{QUICK, Reply, Request, Response, runs_on};
-use super::transcript::Transcript;
+use super::protocol::{QUICK, Reply, Request, Response, encode_params, runs_on};
+use super::transcript::{Origin, Transcript};
 use super::{Entrant, LOAD_TIME, RunOptions, Spending};
 use crate::base::error::{Error, Result};
-use crate::seats::{Conduct, Fault, Printed, Role, Seat, Stop};
+use crate::seats::{Conduct, Fault, Mark, Printed, Role, Seat, Stop, asked};
 use crate::system::{self, Child, Event, Launcher, MAX_OUTPUT_BYTES, Refused, Usage};
 use plugin_api::abi::{Answer, Ask};
 use std::sync::atomic::Ordering::Relaxed;
@@ -31,9 +31,11 @@ pub struct ProcessSeat<'a> {
     long_calls: Duration,
     transcript: Transcript,
     /// The step in which the child had printed more than it can pass on, or any later one.
-    overflowed: Option<u32>,
+    overflowed: Option<Origin>,
     refused: Option<Refused>,
     buffer: Vec<u8>,
+    /// Of the call in progress.
+    origin: Origin,
 }
 
 struct Running<'a> {
@@ -64,6 +66,7 @@ impl<'a> ProcessSeat<'a> {
             overflowed: None,
             refused: None,
             buffer: Vec::new(),
+            origin: Origin::default(),
         }
     }
 
@@ -134,29 +137,33 @@ impl<'a> ProcessSeat<'a> {
             child,
             clock: Clock::new(began),
         });
-        let library = self.library;
-        self.call(
-            0,
-            Request::Load {
-                entropy,
-                check_layout,
-            },
-            Doing::Loading(&library.program.file),
-        )
-        .map(drop)
+        let request = Request::Load {
+            entropy,
+            check_layout,
+            is_watched: self.options.is_watched,
+            clock_ignores_load: system::clock_ignores_load(),
+        };
+        let (library, params) = (self.library, encode_params(&self.entrant.params));
+        self.call(request, &params, Doing::Loading(&library.program.file))
+            .map(drop)
     }
 
-    fn call(&mut self, step: u32, request: Request, doing: Doing) -> Result<Answer, Stop> {
-        let answer = self.exchange(step, request, doing);
-        self.hear(step);
+    fn call(&mut self, request: Request, attached: &[u8], doing: Doing) -> Result<Answer, Stop> {
+        let answer = self.exchange(request, attached, doing);
+        self.hear();
         if answer.is_err() {
             self.dismiss();
         }
         answer
     }
 
-    fn exchange(&mut self, step: u32, request: Request, doing: Doing) -> Result<Answer, Stop> {
-        let mut call = self.send(request, doing)?;
+    fn exchange(
+        &mut self,
+        request: Request,
+        attached: &[u8],
+        doing: Doing,
+    ) -> Result<Answer, Stop> {
+        let (mut call, step) = (self.send(request, attached)?, self.origin.step);
         loop {
             let child = &mut self.running.as_mut().ok_or_else(Fault::garbled)?.child;
             let mut event = child.receive(TICK, &mut self.buffer);
@@ -188,7 +195,7 @@ impl<'a> ProcessSeat<'a> {
 
     /// Sends the request, unless the child has it already, and lets the child run.
     #[inline]
-    fn send(&mut self, request: Request, doing: Doing) -> Result<Call, Stop> {
+    fn send(&mut self, request: Request, attached: &[u8]) -> Result<Call, Stop> {
         let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
         if let Some(call) = &mut self.ahead
             && child.is_paused()
@@ -197,7 +204,7 @@ impl<'a> ProcessSeat<'a> {
         }
         let mut call = self.ahead.take().unwrap_or_else(|| {
             let call = clock.begin(Instant::now(), || child.usage());
-            child.send(&request.encode(), doing.attached());
+            child.send(&request.encode(), attached);
             call
         });
         child.resume();
@@ -246,7 +253,7 @@ impl<'a> ProcessSeat<'a> {
         // An opponent that computes out of turn would take half of this core.
         child.pause_others();
         self.note_time(step, doing, charge, total);
-        self.hear(step);
+        self.hear();
         self.check_limits(doing, charge, total)?;
         Ok(self.report_slow_call(step, self.long_calls + charge)?)
     }
@@ -293,16 +300,19 @@ impl<'a> ProcessSeat<'a> {
             })
     }
 
-    /// Files whatever the plugin has printed under this step.
-    fn hear(&mut self, step: u32) {
+    /// Files whatever the plugin has printed or marked in this call.
+    fn hear(&mut self) {
         let Some(running) = &mut self.running else {
             return;
         };
-        let mut bytes = Vec::new();
+        let (mut bytes, origin) = (Vec::new(), self.origin);
         if running.child.printed(&mut bytes) {
-            self.overflowed = Some(step);
+            self.overflowed = Some(origin);
         }
-        if let Some(printed) = self.transcript.add(step, &bytes) {
+        if self.options.is_watched {
+            Mark::take_from(&mut bytes, origin.step, origin.by, &mut self.conduct.marks);
+        }
+        if let Some(printed) = self.transcript.add(origin, &bytes) {
             self.keep(printed);
         }
     }
@@ -312,7 +322,9 @@ impl<'a> ProcessSeat<'a> {
             echo(&self.entrant.name, self.entrant.role, &printed);
         }
         match self.conduct.printed.last_mut() {
-            Some(last) if last.step == printed.step => last.text += &printed.text,
+            Some(last) if (last.step, last.by) == (printed.step, printed.by) => {
+                last.text += &printed.text
+            }
             _ => self.conduct.printed.push(printed),
         }
     }
@@ -320,8 +332,9 @@ impl<'a> ProcessSeat<'a> {
     fn dismiss(&mut self) {
         if let Some(running) = self.running.take() {
             self.refused = running.child.refused();
-            if let Some(step) = self.overflowed {
-                self.transcript.end_with(step, &running.child.last_words());
+            if let Some(origin) = self.overflowed {
+                self.transcript
+                    .end_with(origin, &running.child.last_words());
             }
             self.conduct.truncated = self.transcript.has_dropped();
             for printed in self.transcript.take_end() {
@@ -362,19 +375,16 @@ impl Seat for ProcessSeat<'_> {
             role,
             seed,
             move_time: self.options.limits.move_time,
+            game_time: self.game_time,
         };
-        self.call(0, request, Doing::Constructing).map(drop)
+        self.call(request, &[], Doing::Constructing).map(drop)
     }
 
     fn ask(&mut self, step: u32, instance: u32, ask: &Ask) -> Result<Answer, Stop> {
-        self.call(
-            step,
-            Request::Ask {
-                instance,
-                question: ask.encode(),
-            },
-            Doing::Answering(ask),
-        )
+        let (by, question) = (asked(instance, ask), ask.encode());
+        self.origin = Origin { step, by };
+        let request = Request::Ask { instance, question };
+        self.call(request, ask.attached(), Doing::Answering(ask))
     }
 
     fn announce(&mut self, instance: u32, ask: &Ask) {

@@ -1,6 +1,6 @@
 //! What the host and a child say to each other, whichever way the bytes travel.
 
-use crate::seats::Role;
+use crate::seats::{Params, Role};
 use crate::system::{MAX_REPLY_BYTES, REQUEST_BYTES};
 use plugin_api::abi::{Answer, Ask, Failure, Question};
 use plugin_api::{Fighter, Piece};
@@ -11,15 +11,18 @@ pub const QUICK: Duration = Duration::from_micros(200);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Request {
-    /// `entropy` is all the randomness that the system will give the plugin.
+    /// `entropy` is all the randomness that the system will give the plugin. Any [`Params`] are attached.
     Load {
         entropy: [u8; 32],
         check_layout: bool,
+        is_watched: bool,
+        clock_ignores_load: bool,
     },
     Create {
         role: Role,
         seed: [u8; 32],
         move_time: Option<Duration>,
+        game_time: Option<Duration>,
     },
     Ask {
         instance: u32,
@@ -58,18 +61,24 @@ impl Request {
             Self::Load {
                 entropy,
                 check_layout,
+                is_watched,
+                clock_ignores_load,
             } => {
                 put(&[0, u8::from(*check_layout)]);
                 put(entropy);
+                put(&[u8::from(*is_watched), u8::from(*clock_ignores_load)]);
             }
             Self::Create {
                 role,
                 seed,
                 move_time,
+                game_time,
             } => {
                 put(&[1, *role as u8]);
                 put(seed);
-                put(&move_time.map_or(u64::MAX, nanos).to_le_bytes());
+                for limit in [move_time, game_time] {
+                    put(&limit.map_or(u64::MAX, nanos).to_le_bytes());
+                }
             }
             Self::Ask { instance, question } => {
                 put(&[2, 0]);
@@ -91,13 +100,14 @@ impl Request {
             [0, check_layout] => Self::Load {
                 entropy: fields.take()?,
                 check_layout: check_layout != 0,
+                is_watched: fields.take()? != [0],
+                clock_ignores_load: fields.take()? != [0],
             },
             [1, role] => Self::Create {
                 role: *Role::ALL.get(usize::from(role))?,
                 seed: fields.take()?,
-                move_time: Some(fields.u64()?)
-                    .filter(|&nanos| nanos != u64::MAX)
-                    .map(Duration::from_nanos),
+                move_time: limit(fields.u64()?),
+                game_time: limit(fields.u64()?),
             },
             [2, _] => {
                 let instance = fields.u32()?;
@@ -167,6 +177,26 @@ impl Reply {
 
 fn nanos(time: Duration) -> u64 {
     u64::try_from(time.as_nanos()).unwrap_or(u64::MAX)
+}
+
+fn limit(nanos: u64) -> Option<Duration> {
+    (nanos != u64::MAX).then(|| Duration::from_nanos(nanos))
+}
+
+/// A line of `name=value` for each.
+pub fn encode_params(params: &Params) -> Vec<u8> {
+    let lines = params
+        .iter()
+        .map(|(name, value)| format!("{name}={value}\n"));
+    String::from_iter(lines).into_bytes()
+}
+
+pub fn decode_params(bytes: &[u8]) -> Params {
+    let lines = str::from_utf8(bytes).unwrap_or_default().lines();
+    let pairs = lines.filter_map(|line| line.split_once('='));
+    pairs
+        .map(|(name, value)| (name.into(), value.into()))
+        .collect()
 }
 
 struct Fields<'a>(&'a [u8]);
@@ -241,8 +271,8 @@ mod tests {
             let question = Question { operation: numbers[1], detail: numbers[2], words };
             let move_time = nanos.map(|nanos| Duration::from_nanos(nanos.into()));
             for request in [
-                Request::Load { entropy: key, check_layout: nanos.is_some() },
-                Request::Create { role: Role::ALL[numbers[0] as usize % Role::ALL.len()], seed: key, move_time },
+                Request::Load { entropy: key, check_layout: nanos.is_some(), is_watched: key[0] > 127, clock_ignores_load: key[1] > 127 },
+                Request::Create { role: Role::ALL[numbers[0] as usize % Role::ALL.len()], seed: key, move_time, game_time: move_time.map(|time| time * 2) },
                 Request::Ask { instance: numbers[0], question },
             ] {
                 prop_assert_eq!(Request::decode(&request.encode()), Some(request));

@@ -8,8 +8,9 @@ use super::{
     Entrant, Isolation, LOAD_TIME, Limits, QuestionHook, Referee, RunOptions, Session, explain,
 };
 use crate::base::error::Result;
+use crate::seats::tools::Toolbox;
 use crate::seats::{Conduct, Fault, Forfeit, HouseSeat, Role, Seat, Stop};
-use crate::system::Launcher;
+use crate::system::{self, Launcher};
 use plugin_api::abi::{Answer, Ask};
 use std::sync::Arc;
 use std::time::Duration;
@@ -74,6 +75,17 @@ impl Seating {
             .map(|time| time.max(LOAD_TIME))
     }
 
+    /// For a plugin inside the host.
+    fn toolbox(&self, entrant: &Entrant, game_time: Option<Duration>) -> Toolbox {
+        let mut toolbox = Toolbox::default();
+        toolbox.params.clone_from(&entrant.params);
+        toolbox.is_watched = self.options.is_watched;
+        toolbox.meter.move_time = self.options.limits.move_time;
+        toolbox.meter.game_time = game_time;
+        toolbox.meter.ignores_load = system::clock_ignores_load();
+        toolbox
+    }
+
     /// Whether anyone is told of each question.
     pub fn reports_questions(&self) -> bool {
         self.options.on_question.is_some()
@@ -90,7 +102,9 @@ impl Seating {
             Player::House(maker) => SeatKind::House(HouseSeat::new(*maker)),
             Player::OwnHouse(referee, house) => {
                 let (loaded, limit) = (referee.load()?, self.own_limit());
-                let mut seat = ThreadSeat::new(loaded, self.watch.guard_within(limit), limit);
+                let (guard, toolbox) =
+                    (self.watch.guard_within(limit), self.toolbox(entrant, None));
+                let mut seat = ThreadSeat::new(loaded, guard, limit, toolbox);
                 seat.house = Some(*house);
                 SeatKind::Thread(Box::new(seat))
             }
@@ -109,6 +123,7 @@ impl Seating {
                                 loaded,
                                 guard,
                                 limits.move_time,
+                                self.toolbox(entrant, time),
                             )))
                         }
                         Err(fault) => SeatKind::Nobody(fault),

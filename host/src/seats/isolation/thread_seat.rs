@@ -4,7 +4,8 @@ use super::entrant::Library;
 use super::explain::{self, Doing};
 use super::watchdog::{Barred, Guard, Lapse};
 use crate::base::error::Error;
-use crate::seats::{Conduct, Fault, House, Role, Seat, Stop};
+use crate::seats::tools::{TOOLS, Toolbox};
+use crate::seats::{Conduct, Fault, House, Mark, Role, Seat, Stop, asked};
 use plugin_api::abi::{Answer, Ask, Exported, Failure, Handle, Loaded};
 use std::ffi::c_void;
 use std::path::Path;
@@ -15,6 +16,8 @@ pub struct ThreadSeat<'a> {
     instances: Vec<Handle>,
     guard: Guard<'a>,
     move_time: Option<Duration>,
+    toolbox: Toolbox,
+    marks: Vec<Mark>,
     /// Which of them plays, if the library is a course's own game.
     pub house: Option<House>,
 }
@@ -55,14 +58,35 @@ pub(super) fn load(library: &Library) -> Result<Loaded, Fault> {
 }
 
 impl<'a> ThreadSeat<'a> {
-    pub(super) fn new(loaded: Loaded, guard: Guard<'a>, move_time: Option<Duration>) -> Self {
+    /// `move_time` is what the `guard` allows.
+    pub(super) fn new(
+        mut loaded: Loaded,
+        guard: Guard<'a>,
+        move_time: Option<Duration>,
+        toolbox: Toolbox,
+    ) -> Self {
+        loaded.lend(&TOOLS);
         Self {
+            toolbox,
+            marks: Vec::new(),
             loaded,
             instances: Vec::new(),
             guard,
             move_time,
             house: None,
         }
+    }
+
+    #[inline]
+    fn call<T>(&mut self, call: impl FnOnce(&mut Loaded, &mut [Handle]) -> T) -> Result<T, Barred> {
+        self.toolbox.meter.begin(None);
+        let call = || {
+            self.toolbox
+                .lend(|| call(&mut self.loaded, &mut self.instances))
+        };
+        let outcome = self.guard.call(call);
+        self.toolbox.meter.end(Duration::ZERO);
+        outcome
     }
 
     pub(super) fn finish(mut self) -> Conduct {
@@ -75,6 +99,7 @@ impl<'a> ThreadSeat<'a> {
             Some(_) => Conduct::default(),
             None => Conduct {
                 uncaptured: true,
+                marks: self.marks,
                 ..self.guard.conduct()
             },
         }
@@ -83,29 +108,27 @@ impl<'a> ThreadSeat<'a> {
 
 impl Seat for ThreadSeat<'_> {
     fn create(&mut self, role: Role, seed: [u8; 32]) -> Result<(), Stop> {
-        let outcome = self.guard.call(|| {
-            self.loaded.create(
-                role,
-                self.house.map(|house| house as u32),
-                seed,
-                self.move_time,
-            )
-        });
+        let (house, move_time) = (self.house.map(|house| house as u32), self.move_time);
+        let outcome = self.call(|loaded, _| loaded.create(role, house, seed, move_time));
         self.instances
             .push(judge(outcome, Doing::Constructing, self.move_time)?);
         Ok(())
     }
 
     #[inline]
-    fn ask(&mut self, _: u32, instance: u32, ask: &Ask) -> Result<Answer, Stop> {
+    fn ask(&mut self, step: u32, instance: u32, ask: &Ask) -> Result<Answer, Stop> {
         // SAFETY: the handle was made by this library.
-        let outcome = self.guard.call(|| unsafe {
-            self.loaded.ask(
-                &mut self.instances[instance as usize],
+        let outcome = self.call(|loaded, handles| unsafe {
+            loaded.ask(
+                &mut handles[instance as usize],
                 &ask.encode(),
                 ask.attached(),
             )
         });
+        if self.toolbox.is_watched {
+            let by = asked(instance, ask);
+            Mark::take_from(&mut self.toolbox.take_marks(), step, by, &mut self.marks);
+        }
         judge(outcome, Doing::Answering(ask), self.move_time)
     }
 }

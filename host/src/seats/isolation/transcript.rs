@@ -4,12 +4,19 @@ use crate::seats::Printed;
 use crate::text;
 use std::collections::VecDeque;
 
+/// The step and the [piece](Printed::by) that something was printed for.
+#[derive(Clone, Copy, Default)]
+pub struct Origin {
+    pub step: u32,
+    pub by: Option<u32>,
+}
+
 pub struct Transcript {
     /// How much of the start is still to be kept, and how much of the end will be.
     start_room: usize,
     end_room: usize,
-    /// Steps and what was printed in them, since the start was full.
-    end: VecDeque<(u32, Vec<u8>)>,
+    /// What was printed since the start was full.
+    end: VecDeque<(Origin, Vec<u8>)>,
     end_bytes: usize,
     dropped: usize,
     /// Whether `dropped` is only what was counted before the child's own limit.
@@ -29,11 +36,11 @@ impl Transcript {
     }
 
     /// Returns the part that belongs to the start, and so can be shown at once.
-    pub fn add(&mut self, step: u32, bytes: &[u8]) -> Option<Printed> {
+    pub fn add(&mut self, origin: Origin, bytes: &[u8]) -> Option<Printed> {
         let (start, rest) = bytes.split_at(bytes.len().min(self.start_room));
         self.start_room -= start.len();
         if !rest.is_empty() {
-            self.end.push_back((step, rest.into()));
+            self.end.push_back((origin, rest.into()));
             self.end_bytes += rest.len();
         }
         while self.end_bytes > self.end_room
@@ -46,15 +53,15 @@ impl Transcript {
                 self.end.pop_front();
             }
         }
-        (!start.is_empty()).then(|| printed(step, start))
+        (!start.is_empty()).then(|| printed(origin, start))
     }
 
     /// For a child that printed more than it could pass on: its last words are the only true end.
-    pub fn end_with(&mut self, step: u32, last_words: &str) {
+    pub fn end_with(&mut self, origin: Origin, last_words: &str) {
         self.dropped += std::mem::take(&mut self.end_bytes);
         self.end.clear();
         self.has_overflowed = true;
-        self.add(step, last_words.as_bytes());
+        self.add(origin, last_words.as_bytes());
     }
 
     pub fn has_dropped(&self) -> bool {
@@ -68,32 +75,33 @@ impl Transcript {
         } else {
             ""
         };
-        let gap = self
-            .end
-            .front()
-            .filter(|_| self.has_dropped())
-            .map(|&(step, _)| Printed {
-                step,
-                text: format!(
-                    "\n({about}{}{}",
-                    text::count(self.dropped, "byte"),
-                    Printed::GAP
-                ),
-            });
+        let gap =
+            self.end
+                .front()
+                .filter(|_| self.has_dropped())
+                .map(|&(Origin { step, by }, _)| Printed {
+                    step,
+                    by,
+                    text: format!(
+                        "\n({about}{}{}",
+                        text::count(self.dropped, "byte"),
+                        Printed::GAP
+                    ),
+                });
         self.end_bytes = 0;
         gap.into_iter()
             .chain(
                 self.end
                     .drain(..)
-                    .map(|(step, bytes)| printed(step, &bytes)),
+                    .map(|(origin, bytes)| printed(origin, &bytes)),
             )
             .collect()
     }
 }
 
-fn printed(step: u32, bytes: &[u8]) -> Printed {
+fn printed(Origin { step, by }: Origin, bytes: &[u8]) -> Printed {
     let text = text::harmless(&String::from_utf8_lossy(bytes)).into_owned();
-    Printed { step, text }
+    Printed { step, by, text }
 }
 
 #[cfg(test)]
@@ -102,9 +110,9 @@ mod tests {
 
     fn kept(cap: usize, steps: &[&str]) -> Vec<(u32, String)> {
         let mut transcript = Transcript::new(cap);
-        let start = (1..)
-            .zip(steps)
-            .filter_map(|(step, words)| transcript.add(step, words.as_bytes()));
+        let start = (1..).zip(steps).filter_map(|(step, words)| {
+            transcript.add(Origin { step, by: None }, words.as_bytes())
+        });
         let start = Vec::from_iter(start);
         start
             .into_iter()
@@ -116,10 +124,11 @@ mod tests {
     #[test]
     fn the_steps_that_lost_output_can_be_told_from_what_was_kept() {
         let dropped = |kept: &[(u32, String)], truncated| {
-            let printed = kept
-                .iter()
-                .cloned()
-                .map(|(step, text)| Printed { step, text });
+            let printed = kept.iter().cloned().map(|(step, text)| Printed {
+                step,
+                by: None,
+                text,
+            });
             crate::seats::Conduct {
                 printed: printed.collect(),
                 truncated,

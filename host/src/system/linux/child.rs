@@ -24,6 +24,8 @@ struct ConfinedChild<'a> {
     /// Whether the host's first wait for the reply may be by yielding.
     may_yield: bool,
     output_read: usize,
+    /// Where the output of the call that was last answered ends. It may have gone on to the next.
+    output_until: usize,
     output_cap: usize,
 }
 
@@ -43,6 +45,7 @@ pub fn launch<'a>(
         replies: 0,
         may_yield: false,
         output_read: 0,
+        output_until: usize::MAX,
         output_cap,
     }))
 }
@@ -90,6 +93,7 @@ impl Child for ConfinedChild<'_> {
     }
 
     fn receive(&mut self, wait: Duration, reply: &mut Vec<u8>) -> io::Result<Event> {
+        self.output_until = usize::MAX;
         if std::mem::take(&mut self.may_yield) && !self.has_reply() {
             self.launcher.let_the_idle_sleep();
             let since = Instant::now();
@@ -116,16 +120,19 @@ impl Child for ConfinedChild<'_> {
         {
             return Ok(Event::Ended(Ending::HungUp));
         }
-        self.template.mailbox.read_reply(self.replies, reply);
+        self.output_until = self.template.mailbox.read_reply(self.replies, reply);
         self.replies = self.replies.wrapping_add(1);
         self.template.child_is_idle.set(true);
         Ok(Event::Reply)
     }
 
     fn printed(&mut self, into: &mut Vec<u8>) -> bool {
-        self.template
-            .mailbox
-            .read_output(&mut self.output_read, self.output_cap, into)
+        self.template.mailbox.read_output(
+            &mut self.output_read,
+            self.output_until,
+            self.output_cap,
+            into,
+        )
     }
 
     fn last_words(&self) -> String {

@@ -70,6 +70,8 @@ impl Flag {
 struct Reply {
     length: AtomicUsize,
     bytes: [AtomicU8; MAX_REPLY_BYTES],
+    /// What [`Mailbox::printed`] was.
+    printed: AtomicUsize,
 }
 
 impl Mailbox {
@@ -125,15 +127,18 @@ impl Mailbox {
         let reply = &self.replies[number as usize % 2];
         store(&reply.bytes, bytes);
         reply.length.store(bytes.len(), Relaxed);
+        reply.printed.store(self.printed.load(Relaxed), Relaxed);
         self.answered.store(number.wrapping_add(1), SeqCst);
     }
 
-    pub fn read_reply(&self, number: u32, into: &mut Vec<u8>) {
+    /// Returns how much had been printed before it.
+    pub fn read_reply(&self, number: u32, into: &mut Vec<u8>) -> usize {
         let reply = &self.replies[number as usize % 2];
         into.clear();
         into.extend(load(
             &reply.bytes[..reply.length.load(Relaxed).min(MAX_REPLY_BYTES)],
         ));
+        reply.printed.load(Relaxed)
     }
 
     /// Never waits, so printing cannot cost a plugin time that is the host's.
@@ -152,9 +157,15 @@ impl Mailbox {
             .store(start.saturating_add(bytes.len()), SeqCst);
     }
 
-    /// Appends the output from `*read` up to `cap`, and says whether there was more.
-    pub fn read_output(&self, read: &mut usize, cap: usize, into: &mut Vec<u8>) -> bool {
-        let printed = self.printed.load(SeqCst);
+    /// Appends the output from `*read` to `until`, and says whether that was cut off at `cap`.
+    pub fn read_output(
+        &self,
+        read: &mut usize,
+        until: usize,
+        cap: usize,
+        into: &mut Vec<u8>,
+    ) -> bool {
+        let printed = self.printed.load(SeqCst).min(until);
         let end = printed.clamp(*read, cap);
         into.extend(load(&self.output[*read..end]));
         *read = end;

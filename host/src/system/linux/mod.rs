@@ -25,7 +25,7 @@ pub use compiler::{
 pub use entropy::repeat_randomness;
 pub use launcher::{Launcher, can_confine_plugins};
 pub use stranger::{can_run_as_stranger, is_open_to_strangers, run_as_stranger};
-pub use usage::{can_measure_usage, thread_usage, ticks_if_all_asleep};
+pub use usage::{can_measure_usage, own_usage, thread_usage, ticks_if_all_asleep};
 
 use super::Serve;
 use rustix::fs::StatVfsMountFlags;

@@ -36,8 +36,7 @@ pub fn run_as_stranger(command: &mut Command, outermost: &Path, work: &Path) -> 
             lchown(folder.canonicalize()?, None, Some(STRANGER))?;
         }
     }
-    lchown(work, Some(STRANGER), None)?;
-    for file in fs::read_dir(work)? {
+    for file in walkdir::WalkDir::new(work) {
         lchown(file?.path(), Some(STRANGER), None)?;
     }
     command.uid(STRANGER).gid(STRANGER);

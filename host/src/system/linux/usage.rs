@@ -2,6 +2,7 @@
 
 use crate::system::{State, Usage};
 use rustix::process::Pid;
+use rustix::time::{ClockId, clock_gettime};
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::FileExt;
@@ -12,6 +13,17 @@ pub fn can_measure_usage() -> bool {
     Gauge::open(rustix::process::getpid())
         .and_then(|gauge| gauge.read())
         .is_some()
+}
+
+/// How long this thread has computed, and how often it has slept. A confined child may ask too.
+pub fn own_usage() -> Option<(Duration, u64)> {
+    let computed = clock_gettime(ClockId::ThreadCPUTime).try_into().ok()?;
+    // SAFETY: all zeroes is a valid `rusage`, which the call only fills.
+    unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        let is_known = libc::getrusage(libc::RUSAGE_THREAD, &raw mut usage) == 0;
+        is_known.then_some((computed, usage.ru_nvcsw as u64))
+    }
 }
 
 /// Of one of the host's own threads.

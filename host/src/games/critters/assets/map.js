@@ -154,7 +154,28 @@ class WorldMap {
       if (own && !isNear) pen.globalAlpha *= 0.25;
       if (history.change(step, critter).fate === FATE.met) pen.stroke(RING);
     }
+    this.drawMarks(step);
     this.tell();
+  }
+
+  /**
+   * Those of the followed critter, or else everyone's.
+   * @param {number} step
+   */
+  drawMarks(step) {
+    const { canvas, pen, world, followed } = this;
+    pen.resetTransform();
+    pen.globalAlpha = 1;
+    pen.font = `bold ${12 * devicePixelRatio}px system-ui, sans-serif`;
+    pen.strokeStyle = getComputedStyle(canvas).backgroundColor;
+    pen.lineWidth = 3 * devicePixelRatio;
+    for (const [species, , by, x, y, text] of world.marks.filter((mark) => mark[1] === step)) {
+      if (followed >= 0 && (world.critters[followed][0] !== species || placeInSpecies(world, followed) + 1 !== by)) continue;
+      const [left, top] = [this.across.pixel(x), this.down.pixel(y) - this.down.scale / 4];
+      pen.fillStyle = speciesColour(species);
+      pen.strokeText(text, left, top);
+      pen.fillText(text, left, top);
+    }
   }
 
   /** @param {number} gap the cells between two lines */

@@ -13,6 +13,7 @@ interface World extends Notes {
   scores: string;
   forfeits: Fault[];
   printed: Output[];
+  marks: Mark[];
   dropped: Dropped[];
 }
 

@@ -6,7 +6,7 @@ mod observe;
 use super::lineup::{self, Lineup};
 use super::rules::{Rules, usual_symbol};
 use crate::base::error::Result;
-use crate::game::{Check, Checking, Played};
+use crate::game::{Check, CheckName, Checking, Played, check};
 use crate::seats::isolation::{self, Entrant};
 use crate::seats::{Forfeit, House, Role};
 use crate::text::{self, Call};
@@ -41,7 +41,7 @@ pub fn animal(rules: &Rules, checking: &Checking, entrant: &Entrant) -> Result<V
     };
     let mut checks = vec![Check::new(role, "symbol", symbol(kind, &crowd))];
     if kind == Kind::Wolf {
-        checks.push(wolf_in_a_world(rules, checking, entrant)?);
+        checks.extend(wolf_in_a_world(rules, checking, entrant)?);
         return Ok(checks);
     }
     let alone = match watch(Plan::ALONE)? {
@@ -282,10 +282,13 @@ fn decisions(kind: Kind, lives: &[Life]) -> Finding {
     }
 }
 
-fn wolf_in_a_world(rules: &Rules, checking: &Checking, wolf: &Entrant) -> Result<Check> {
-    let wolves = vec![wolf.clone(), lineup::house(Kind::Wolf)];
-    let lineup = Lineup::new(rules, checking.seed, wolves)?;
-    let played = isolation::run_one(&checking.options, move |seating| lineup.play(seating))?;
+fn wolf_in_a_world(rules: &Rules, checking: &Checking, wolf: &Entrant) -> Result<Vec<Check>> {
+    let play = || {
+        let wolves = vec![wolf.clone(), lineup::house(Kind::Wolf)];
+        let lineup = Lineup::new(rules, checking.seed, wolves)?;
+        isolation::run_one(&checking.options, move |seating| lineup.play(seating))
+    };
+    let played = play()?;
     let names = [&wolf.name, House::Plain.name()];
     let [own, house] = names.map(|name| <dyn Played>::player(&played, name, Role::Wolf));
     let (own, house) = own.zip(house).expect("both wolves were in the world");
@@ -293,18 +296,25 @@ fn wolf_in_a_world(rules: &Rules, checking: &Checking, wolf: &Entrant) -> Result
         .commands
         .bout(&super::INFO, &names, true, checking.seed);
     if let Some(forfeit) = own.forfeit {
-        return Ok(failure(
+        return Ok(vec![failure(
             wolf,
             forfeit,
             &format!("To play it again: {again}"),
-        ));
+        )]);
     }
     let time = text::duration(own.conduct.thinking());
     let message = format!(
         "It scored {} to the house Wolf's {}, and thought for {time} in all: {again}",
         own.score, house.score
     );
-    Ok(Check::new(Role::Wolf, "a whole world", Ok(message)))
+    let repeats = match play()?.digest() == played.digest() {
+        true => "It played that world again, move for move.".into(),
+        false => check::varies(&again),
+    };
+    Ok(vec![
+        Check::new(Role::Wolf, "a whole world", Ok(message)),
+        Check::new(Role::Wolf, CheckName::repeats(), Ok(repeats)),
+    ])
 }
 
 fn failure(entrant: &Entrant, forfeit: &Forfeit, advice: &str) -> Check {

@@ -64,6 +64,7 @@ function showCustom(game, transport) {
       const [first, second] = scores.map((own) => own[shown.length - 1]);
       const captions = shown.reduce((latest, frame) => frame.captions ?? latest, /** @type {string[]} */ ([]));
       grid(picture);
+      for (const mark of game.marks?.filter(([, step]) => step === stepOf(picture)) ?? []) drawMark(byId("grid"), mark, { x: 10 * mark[3] + 5, y: 10 * mark[4] + 1.5 });
       byId("captions").replaceChildren(...captions.map((caption) => make("p", "", caption)));
       byId("score").replaceChildren(`${first}`, make("span", "versus", "to"), make("span", "second", `${second}`));
       cursor(shown.length - 1);

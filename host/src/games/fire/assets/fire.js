@@ -27,6 +27,32 @@ function describe(before, after) {
   return `${PIECES[mover]} ${verb} ${cellName(cell)}`;
 }
 
+/**
+ * Readies "Copy board for a test": the board that one piece's strategy was shown in this step. Unless another is
+ * chosen, that piece is the viewer's. Returns the function that brings it up to date.
+ * @param {FireGame} game @param {ForestState[]} states without a forfeit's own picture @param {Transport} transport
+ */
+function offerBoard(game, states, transport) {
+  const side = game.players[0] === game.players[1] ? -1 : game.players.indexOf(viewer());
+  /** @type {number | undefined} */
+  let chosen;
+  const update = () => {
+    const { step, mover } = states[Math.min(transport.picture, states.length - 1)];
+    const before = (/** @type {number} */ piece) => states.filter((one) => one.step === step && one.mover < piece).at(-1) ?? states[0];
+    const acting = transport.picture < states.length ? Math.max(mover, 0) : Math.min(mover + 1, 2);
+    const least = before(0).pieces[0] < 0 ? 1 : 0;
+    const piece = Math.max(least, chosen ?? [acting, 0, Math.max(acting, 1)][side + 1]);
+    const list = offer("whose", PIECES.map((name, index) => `as ${name} (${game.players[Math.min(index, 1)]}) saw it`), piece);
+    list.onchange = () => {
+      chosen = list.selectedIndex;
+      update();
+    };
+    return boardPicture(before(piece)) + (piece ? `\n${PIECES[piece]} to move` : "");
+  };
+  copies(byId("copy-board"), update);
+  return update;
+}
+
 /** @param {FireGame} game @param {Transport} transport */
 function showFire(game, transport) {
   const states = forestStates(game.states);
@@ -37,10 +63,7 @@ function showFire(game, transport) {
   const trees = 64 - treesIn(states[0], TREE.absent);
 
   showSides(game.players, SIDES);
-  // A move's picture shows its outcome. The board that its strategy was shown is the one before.
-  const mover = () => PIECES[states[transport.picture].mover];
-  const shown = () => boardPicture(states[transport.picture - Number(Boolean(mover()))]);
-  copies(byId("copy-board"), shown, () => (mover() ? `Copied what ${mover()} saw` : "Copied"));
+  const showWhose = offerBoard(game, states.slice(0, faults.length > 0 ? -1 : undefined), transport);
 
   const burned = /** @type {number[]} */ ([]);
   for (const state of states) burned[state.step] = treesIn(state, TREE.burnt);
@@ -62,8 +85,11 @@ function showFire(game, transport) {
     draw(picture) {
       const state = states[picture];
       forest.draw(state, picture === last ? attempt : null);
+      const moved = picture === last ? PIECES.length : state.mover + 1;
+      forest.write(game.marks?.filter(([, step, by]) => step === state.step && by < moved) ?? []);
       byId("score").textContent = `${treesIn(state, TREE.burnt)} of ${trees}`;
       byId("picture").textContent = boardPicture(state);
+      showWhose();
       cursor(state.step);
       moves.point(picture);
     },

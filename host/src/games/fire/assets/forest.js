@@ -54,6 +54,19 @@ class Forest {
     });
     this.pieces = ["#pyro", "#fighter-1", "#fighter-2"].map((href) => shape(svg, "use", { class: "piece", href }));
     this.mark = shape(svg, "use", { id: "offence" });
+    this.marks = shape(svg, "g", { id: "marks" });
+  }
+
+  /**
+   * Each piece's marks have a line of their own in a cell.
+   * @param {Mark[]} marks
+   */
+  write(marks) {
+    this.marks.replaceChildren();
+    for (const mark of marks) {
+      const [, , by, x, y] = mark;
+      if (Math.min(x, y) >= 0 && Math.max(x, y) < 8) drawMark(this.marks, mark, { x: 100 * x + 4, y: 100 * y + 26 + 32 * by });
+    }
   }
 
   /**

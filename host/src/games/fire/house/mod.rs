@@ -2,11 +2,11 @@
 
 mod hard;
 mod medium;
-mod plain;
 mod playout;
 mod tactics;
 
 use crate::seats::House;
+use plugin_api::HousePlayer;
 use plugin_api::abi::Maker;
 
 /// Each house's Offense and Defense.
@@ -14,8 +14,8 @@ pub fn makers(house: House) -> [Maker; 2] {
     match house {
         // The table of house players: one line each.
         House::Plain => [
-            Maker::offense::<plain::Plain>(),
-            Maker::defense::<plain::Plain>(),
+            Maker::offense::<HousePlayer>(),
+            Maker::defense::<HousePlayer>(),
         ],
         House::Medium => [
             Maker::offense::<medium::MediumOffense>(),

@@ -1,9 +1,10 @@
 //! Plays an imagined game on from a board, quickly, for `house-hard` to judge a move by.
 
 use super::medium::{MediumDefense, MediumOffense};
-use super::plain::Plain;
 use super::tactics::{doomed, guarded, pick};
-use plugin_api::{Board, Defense, Fighter, FighterMove, GameRng, Offense, Piece, PyroMove};
+use plugin_api::{
+    Board, Defense, Fighter, FighterMove, GameRng, HousePlayer, Offense, Piece, PyroMove,
+};
 
 /// How many steps a playout lasts at most. Good fighters make their capture in about half as many.
 const HORIZON: i32 = 30;
@@ -72,7 +73,7 @@ pub fn play_out(mut board: Board, moved: Piece, styles: Styles, rng: &mut GameRn
 
 fn pyro_move(style: Style, board: &Board, rng: &mut GameRng) -> Option<PyroMove> {
     let Style::Purposeful { slips } = style else {
-        return Offense::next_move(&mut Plain, board, rng);
+        return Offense::next_move(&mut HousePlayer, board, rng);
     };
     // Even a slip does not walk into a capture.
     if rng.below(100) < slips
@@ -91,7 +92,7 @@ fn fighter_move(
     rng: &mut GameRng,
 ) -> Option<FighterMove> {
     let Style::Purposeful { slips } = style else {
-        return Defense::next_move(&mut Plain, me, board, rng);
+        return Defense::next_move(&mut HousePlayer, me, board, rng);
     };
     // Nor does a slip pass a capture up.
     let here = board.fighter(me);

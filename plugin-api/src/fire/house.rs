@@ -1,11 +1,14 @@
-//! `house`: acts on the tree it stands on if it can, and otherwise wanders.
+//! The plain house player.
 
-use plugin_api::prelude::*;
+use super::{Board, Cell, Defense, Fighter, FighterMove, Offense, Piece, PyroMove, Tree};
+use crate::GameRng;
 
-#[derive(Default)]
-pub struct Plain;
+/// `house`, as an [`Offense`] and as a [`Defense`]: it acts on the tree that it stands on if it can, and
+/// otherwise wanders.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct HousePlayer;
 
-impl Offense for Plain {
+impl Offense for HousePlayer {
     fn next_move(&mut self, board: &Board, rng: &mut GameRng) -> Option<PyroMove> {
         let here = board.pyro()?;
         if board.tree(here) == Tree::Unburnt {
@@ -15,7 +18,7 @@ impl Offense for Plain {
     }
 }
 
-impl Defense for Plain {
+impl Defense for HousePlayer {
     fn next_move(
         &mut self,
         fighter: Fighter,
