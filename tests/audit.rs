@@ -45,7 +45,7 @@ fn house_hard() -> String {
         let path = root().join(format!("host/src/games/fire/house/{name}.rs"));
         format!("mod {name} {{\n{}\n}}\n", fs::read_to_string(path).unwrap())
     };
-    ["hard", "medium", "plain", "playout", "tactics"]
+    ["hard", "medium", "playout", "tactics"]
         .map(module)
         .concat()
         + "plugin_api::export! { offense: hard::HardOffense, defense: hard::HardDefense }"

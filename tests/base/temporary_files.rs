@@ -40,7 +40,7 @@ fn at_work(class: &Class, sent: i32, action: libc::sighandler_t) -> Own {
     };
     let host = Own(command.spawn().unwrap());
     let is_building = |folder: &PathBuf| {
-        folder.join("files/log").exists() && folder.join("files/bobOffense.rs").exists()
+        folder.join("files/.log").exists() && folder.join("files/bobOffense.rs").exists()
     };
     eventually(|| scratch_folders(class).iter().any(is_building));
     host

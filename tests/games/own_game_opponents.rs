@@ -58,7 +58,8 @@ fn a_house_player_in_a_file_plays_is_handed_out_as_a_library_and_is_no_student()
 
     let ran = class.run("compete --seed 1 --json").ok();
     assert!(!ran.err.contains("house-hard"), "{}", ran.err);
-    assert_eq!(ran.json()["standings"].as_array().unwrap().len(), 2);
+    // The two that lie loose, and cat.
+    assert_eq!(ran.json()["standings"].as_array().unwrap().len(), 3);
 }
 
 #[test]

@@ -10,15 +10,17 @@ use std::process::Command;
 #[track_caller]
 pub fn drive(class: &Class, scenario: &str, expected: &Value) {
     class.write("expected.json", expected.to_string());
-    let mut node = Command::new("node");
-    node.arg(root().join("tests/pages/drive.js"))
-        .arg(scenario)
-        .arg(class.path(""));
-    Ran::of(&mut node).ok();
+    for browser in ["chromium", "firefox"] {
+        let mut node = Command::new("node");
+        node.arg(root().join("tests/pages/drive.js"))
+            .args([browser, scenario])
+            .arg(class.path(""));
+        Ran::of(&mut node).ok();
+    }
 }
 
 #[test]
-#[ignore = "needs Chromium and Node: run .ci/pages"]
+#[ignore = "needs Chromium, Firefox and Node: run .ci/pages"]
 fn the_page_shows_every_state_that_the_referee_computed() {
     let class = Class::new();
     class
@@ -37,7 +39,7 @@ fn the_page_shows_every_state_that_the_referee_computed() {
 }
 
 #[test]
-#[ignore = "needs Chromium and Node: run .ci/pages"]
+#[ignore = "needs Chromium, Firefox and Node: run .ci/pages"]
 fn a_replay_steps_scrubs_plays_links_and_copies() {
     let class = Class::new();
     class
@@ -58,7 +60,7 @@ fn a_replay_steps_scrubs_plays_links_and_copies() {
 }
 
 #[test]
-#[ignore = "needs Chromium and Node: run .ci/pages"]
+#[ignore = "needs Chromium, Firefox and Node: run .ci/pages"]
 fn a_forfeit_is_marked_and_its_markup_stays_text() {
     let class = Class::new();
     class.add("mallory.so", &fixture("markup"));
@@ -69,7 +71,7 @@ fn a_forfeit_is_marked_and_its_markup_stays_text() {
 }
 
 #[test]
-#[ignore = "needs Chromium and Node: run .ci/pages"]
+#[ignore = "needs Chromium, Firefox and Node: run .ci/pages"]
 fn the_page_shows_the_world_that_the_referee_computed() {
     let class = Class::new();
     class.add("malloryWolf.so", &fixture("markup"));
@@ -119,7 +121,7 @@ pub fn talker() -> String {
 }
 
 #[test]
-#[ignore = "needs Chromium and Node: run .ci/pages"]
+#[ignore = "needs Chromium, Firefox and Node: run .ci/pages"]
 fn a_move_off_the_board_is_marked_beside_it_and_dropped_output_is_owned_up_to() {
     let class = Class::new();
     class.add("ann.so", &talker());
@@ -132,7 +134,7 @@ fn a_move_off_the_board_is_marked_beside_it_and_dropped_output_is_owned_up_to() 
 }
 
 #[test]
-#[ignore = "needs Chromium and Node: run .ci/pages"]
+#[ignore = "needs Chromium, Firefox and Node: run .ci/pages"]
 fn an_audience_learns_the_result_at_the_end() {
     let class = Class::new();
     class.add("mallory.so", &fixture("markup"));
@@ -144,7 +146,7 @@ fn an_audience_learns_the_result_at_the_end() {
 }
 
 #[test]
-#[ignore = "needs Chromium and Node: run .ci/pages"]
+#[ignore = "needs Chromium, Firefox and Node: run .ci/pages"]
 fn many_rounds_are_summed_up_and_work_by_keyboard() {
     let class = Class::new();
     let play = "play house-medium house --seed 0 --rounds 3 --html page.html";
@@ -164,7 +166,7 @@ fn many_rounds_are_summed_up_and_work_by_keyboard() {
 }
 
 #[test]
-#[ignore = "needs Chromium and Node: run .ci/pages"]
+#[ignore = "needs Chromium, Firefox and Node: run .ci/pages"]
 fn a_forfeited_wolfs_line_ends_and_it_scores_nothing() {
     let class = Class::new();
     class.add("annWolf.so", &talker());
@@ -174,7 +176,7 @@ fn a_forfeited_wolfs_line_ends_and_it_scores_nothing() {
 }
 
 #[test]
-#[ignore = "needs Chromium and Node: run .ci/pages"]
+#[ignore = "needs Chromium, Firefox and Node: run .ci/pages"]
 fn a_critter_can_be_followed_through_every_round_of_its_dilemmas() {
     let class = Class::new();
     class.add("beavisWolf.so", &example("beavisWolf"));
@@ -202,7 +204,7 @@ fn a_critter_can_be_followed_through_every_round_of_its_dilemmas() {
 }
 
 #[test]
-#[ignore = "needs Chromium and Node: run .ci/pages"]
+#[ignore = "needs Chromium, Firefox and Node: run .ci/pages"]
 fn both_replays_fit_a_phone_and_a_finger() {
     let class = Class::new();
     class
@@ -215,7 +217,7 @@ fn both_replays_fit_a_phone_and_a_finger() {
 }
 
 #[test]
-#[ignore = "needs Chromium and Node: run .ci/pages"]
+#[ignore = "needs Chromium, Firefox and Node: run .ci/pages"]
 fn the_site_sorts_searches_and_leads_to_every_replay() {
     let class = fire_class();
     let homepage =
@@ -227,7 +229,7 @@ fn the_site_sorts_searches_and_leads_to_every_replay() {
 }
 
 #[test]
-#[ignore = "needs Chromium and Node: run .ci/pages"]
+#[ignore = "needs Chromium, Firefox and Node: run .ci/pages"]
 fn the_wolves_playoff_can_be_watched() {
     let class = wolf_class();
     let results = class.json("compete --game critters --steps 30 --rounds 2 --seed 2 --playoff 2");
@@ -235,7 +237,7 @@ fn the_wolves_playoff_can_be_watched() {
 }
 
 #[test]
-#[ignore = "needs Chromium and Node: run .ci/pages"]
+#[ignore = "needs Chromium, Firefox and Node: run .ci/pages"]
 fn a_courses_own_game_is_drawn_on_its_page_and_on_the_site() {
     use crate::games::own_game::{course, player};
     let class = course("connect-four", &["ann"]);
@@ -247,7 +249,7 @@ fn a_courses_own_game_is_drawn_on_its_page_and_on_the_site() {
 }
 
 #[test]
-#[ignore = "needs Chromium and Node: run .ci/pages"]
+#[ignore = "needs Chromium, Firefox and Node: run .ci/pages"]
 fn a_game_with_secrets_opens_in_the_students_own_view() {
     let class = crate::games::own_game::course("liars-dice", &["ann", "bob"]);
     class.json("play house ann --seed 1 --html page.html");

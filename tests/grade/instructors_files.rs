@@ -38,7 +38,8 @@ fn a_site_that_cannot_be_finished_leaves_the_old_one_whole() {
         .map(|page| class.read(&format!("results/{page}")))
     };
     let before = pages();
-    // The games are stored first, so that only their replays pass the limit, which the mailbox is under.
+    // The games are stored first, so that only the page with this in it passes the limit, which the mailbox is under.
+    class.write("homepages/ann/mypage.html", "<b>1</b>".repeat(100_000));
     let longer = "compete --with house --steps 5 --rounds 100";
     class.run(&format!("{longer} --no-site")).ok();
     for signal in [libc::SIG_IGN, libc::SIG_DFL] {

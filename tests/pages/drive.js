@@ -1,20 +1,25 @@
-// Runs one scenario in headless Chromium: node drive.js SCENARIO FOLDER. A test in `tests/` fills the folder.
+// Runs one scenario in a headless browser: node drive.js chromium|firefox SCENARIO FOLDER. A test in `tests/` fills the folder.
 // A console message, an uncaught error, a dialog or a request to anywhere else fails the scenario.
+// Playwright is held at 1.64, since later ones send a command that Debian's Firefox lacks.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
+import * as frozen from "./frozen.js";
 import * as replay from "./replay.js";
 import * as site from "./site.js";
 
-const [name, folder] = process.argv.slice(2);
-const scenario = { ...replay, ...site }[name];
+const [kind, name, folder] = process.argv.slice(2);
+const scenario = { ...replay, ...site, ...frozen }[name];
+// Only Chromium can be given a finger to drag with.
+if (kind === "firefox" && scenario.needsTouch) process.exit();
+const programs = kind === "firefox" ? ["firefox-esr", "firefox"] : ["chromium", "chromium-browser", "google-chrome"];
 const executablePath = process.env.PATH.split(path.delimiter)
-  .flatMap((directory) => ["chromium", "chromium-browser", "google-chrome"].map((program) => path.join(directory, program)))
+  .flatMap((directory) => programs.map((program) => path.join(directory, program)))
   .find((program) => fs.existsSync(program));
-assert(executablePath, "Chromium is not on PATH. Run .ci/pages.");
+assert(executablePath, `${kind} is not on PATH. Run .ci/pages.`);
 
 const server = http.createServer((request, response) => {
   const file = path.join(folder, decodeURIComponent(new URL(request.url, "http://localhost").pathname));
@@ -26,13 +31,16 @@ const server = http.createServer((request, response) => {
 await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
 const roots = { disk: `${pathToFileURL(folder)}/`, served: `http://127.0.0.1:${server.address().port}/` };
 
-const browser = await chromium.launch({
-  executablePath,
-  chromiumSandbox: process.getuid() !== 0,
-  args: ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
-});
+const browser = await (kind === "firefox"
+  ? firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs: { "dom.events.testing.asyncClipboard": true } })
+  : chromium.launch({
+    executablePath,
+    chromiumSandbox: process.getuid() !== 0,
+    args: ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
+  }));
 try {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, permissions: ["clipboard-read", "clipboard-write"], ...scenario.device });
+  const device = { viewport: { width: 1280, height: 800 }, permissions: ["clipboard-read", "clipboard-write"], ...scenario.device };
+  const context = await browser.newContext(kind === "firefox" ? { viewport: device.viewport } : device);
   const page = await context.newPage();
   const complaints = [];
   page.on("console", (message) => complaints.push(message.text()));

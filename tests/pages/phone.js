@@ -46,3 +46,4 @@ export async function replaysOnAPhone(page, { disk }) {
     await page.waitForURL(/step=30/);
   }
 }
+replaysOnAPhone.needsTouch = true;

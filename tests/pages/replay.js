@@ -46,17 +46,10 @@ export async function controls(page, { disk }, { steps, boards, burned, seen }) 
   await shows(2);
 
   // The Pyromaniac is shown the board after the fire, and each fighter the one after the move before.
-  // Wherever in the step the page is, the board is the viewer's until another is chosen.
-  for (const row of [0, 1, 2, 3]) {
+  for (const [row, board] of [seen[0], seen[0], `${seen[1]}\nFighter 1 to move`, `${seen[2]}\nFighter 2 to move`].entries()) {
     await page.locator("#moves li").nth(2).locator("button").nth(row).click();
-    assert.equal(await copiedBoard(page), seen[0]);
+    assert.equal(await copiedBoard(page), board);
   }
-  assert.match(await page.locator("#whose option:checked").textContent(), /^as Pyromaniac \(beavis\)/);
-  for (const index of [1, 2]) {
-    await page.selectOption("#whose", { index });
-    assert.equal(await copiedBoard(page), `${seen[index]}\nFighter ${index} to move`);
-  }
-  await page.locator("#moves li").nth(2).locator("button").nth(3).click();
 
   await page.keyboard.press(".");
   await page.keyboard.press(".");
@@ -92,7 +85,7 @@ export async function controls(page, { disk }, { steps, boards, burned, seen }) 
   await page.goto(`${disk}page.html#step=999999&game=x`);
   await shows(steps);
   await page.setViewportSize({ width: 360, height: 700 });
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth), 0);
 }
 
 export async function forfeits(page, { disk }, { markup }) {
@@ -116,11 +109,15 @@ export async function offTheBoard(page, { disk }, { boards }) {
     await page.goto(`${disk}page.html#game=${index + 1}`);
     await page.locator("#forfeits", { hasText: ["(Offense)", "(Defense)"][index] }).waitFor();
     await page.click("#forfeits button");
-    const box = (selector) => page.locator(selector).evaluate((element) => element.getBoundingClientRect().toJSON());
+    // Without its stroke, which only Firefox would count.
+    const box = (selector) => page.locator(selector).evaluate((element) => {
+      element.style.strokeWidth = 0;
+      return element.getBoundingClientRect().toJSON();
+    });
     const [mark, ground, whole] = [await box("#offence"), await box(".ground"), await box("#forest")];
     assert(mark.width > 15 && mark.left >= whole.left && mark.bottom <= whole.bottom);
-    assert(index ? mark.top >= ground.bottom : mark.right <= ground.left);
-    assert.equal(await copiedBoard(page), board);
+    assert(index ? mark.top >= ground.bottom : mark.right <= ground.left, JSON.stringify([mark, ground]));
+    assert.equal(await copiedBoard(page), board + ["", "\nFighter 1 to move"][index]);
     const notes = await page.locator("#moves li").nth(20).locator("figure").allTextContents();
     assert.deepEqual(notes, [`ann (${["Offense", "Defense"][index]}) printed too much to keep. Output was dropped here.`]);
     assert.doesNotMatch(await page.locator("#moves li").last().textContent(), /dropped/);
@@ -144,7 +141,7 @@ export async function heldBack(page, { disk }, { verdict }) {
   assert.doesNotMatch(await seen(), /wins|forfeit|printed.*\n.*said/);
   assert.equal(await page.locator("#moves li:visible").count(), 2);
   const lines = page.locator("#chart .lines");
-  assert.equal(await lines.evaluate((svg) => svg.computedStyleMap().get("overflow-x").value), "hidden");
+  assert.equal(await lines.evaluate((svg) => svg.ownerDocument.defaultView.getComputedStyle(svg).overflowX), "hidden");
   assert.equal(`translate(${await lines.getAttribute("width")})`, await page.getAttribute("#chart .cursor", "transform"));
   await page.keyboard.press("End");
   assert(await page.isVisible(".forfeit"));
@@ -199,7 +196,7 @@ export async function ownGame(page, { disk, served }, game) {
     for (const cell of all) (grid[(cell.getAttribute("y") - 5) / 10] ??= [])[(cell.getAttribute("x") - 5) / 10] = cell.textContent;
     return grid.map((row) => row.join(" "));
   });
-  await page.goto(`${disk}page.html`);
+  await page.goto(`${disk}page.html#game=1`);
   assert.equal((await rows())[5], "· · · · · · ·");
   await page.keyboard.press("End");
   assert.deepEqual(await rows(), game.final);
@@ -215,7 +212,7 @@ export async function ownGame(page, { disk, served }, game) {
 
 export async function secrets(page, { disk }) {
   const hands = async () => (await page.locator("#grid text").allTextContents()).join("");
-  await page.goto(`${disk}page.html`);
+  await page.goto(`${disk}page.html#game=1`);
   assert.match(await hands(), /^\?{5}\d{5}$/);
   await page.selectOption("#view", "Everything");
   await page.waitForFunction(() => !document.getElementById("grid").textContent.includes("?"));

@@ -5,6 +5,9 @@ import fs from "node:fs";
 const names = (page) => page.locator("tbody tr:visible .name").allTextContents();
 const heading = (page, title) => page.getByRole("button", { name: new RegExp(`^${title}`) });
 
+/** Playwright can miss the events of a page from the history. */
+const goBack = (page) => page.evaluate("history.back()");
+
 /** Follows the bracket's link, which must open the bout that decided the final. */
 async function watchFinal(page, { champion, stages }) {
   assert.equal(await page.textContent("#champion"), `Won by ${champion}`);
@@ -34,7 +37,7 @@ export async function fireSite(page, roots, { standings, playoff, markup }) {
 
     await page.click("tbody a:visible");
     await page.locator("h1", { hasText: "zoë" }).waitFor();
-    await page.goBack({ waitUntil: "commit" });
+    await goBack(page);
     await page.locator("tbody tr[hidden]").first().waitFor({ state: "attached" });
     assert.deepEqual([await page.inputValue("#search"), await names(page)], ["ZOE", ["zoë"]]);
     await page.click("tbody a:visible");
@@ -52,8 +55,7 @@ export async function fireSite(page, roots, { standings, playoff, markup }) {
         await page.keyboard.press("End");
         if (result === "walkover") assert.match(await page.textContent("#forfeits"), new RegExp(`^${opponent} .* forfeits`));
         else assert.equal(await page.textContent("#score"), result);
-        // On a busy machine Playwright can miss the load event of a page from the history.
-        await page.goBack({ waitUntil: "commit" });
+        await goBack(page);
         await page.locator("h1", { hasText: /^zoë/ }).waitFor();
         assert.match(page.url(), /students\/zo%C3%AB\.html\?\d+$/);
       }
@@ -61,7 +63,7 @@ export async function fireSite(page, roots, { standings, playoff, markup }) {
 
     await page.goto(`${root}results/site/students/abigail.html`);
     const hobbies = page.frameLocator("#homepage iframe").getByText("My hobbies");
-    assert.equal(await hobbies.evaluate((title) => title.computedStyleMap().get("color").toString()), "rgb(1, 2, 3)");
+    assert.equal(await hobbies.evaluate((title) => title.ownerDocument.defaultView.getComputedStyle(title).color), "rgb(1, 2, 3)");
 
     await page.goto(`${root}results/site/students/mallory.html`);
     assert((await page.textContent("#forfeits")).includes(markup));
@@ -91,7 +93,7 @@ export async function fireSite(page, roots, { standings, playoff, markup }) {
   await page.setViewportSize({ width: 360, height: 700 });
   for (const file of ["site/index.html", "site/students/mallory.html"]) {
     await page.goto(`${roots.disk}results/${file}`);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, file);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth), 0, file);
   }
 }
 
@@ -129,7 +131,7 @@ export async function republished(page, { disk, served }, { student, links }) {
     await page.goto(address, { waitUntil: "commit" });
     await page.locator("#occasion, h1:has-text('no longer')").waitFor();
     if (!(await page.isVisible("main"))) return "gone";
-    return (await page.isVisible("#played-again")) ? "again" : "same";
+    return (await page.isVisible("#played-again")) ? "old" : "same";
   };
 
   publish("before");
@@ -138,7 +140,7 @@ export async function republished(page, { disk, served }, { student, links }) {
   const oldPage = await visitStudent();
   const addresses = {};
   for (const opponent of Object.keys(links)) {
-    const row = page.locator("tbody tr", { hasText: opponent }).last();
+    const row = page.locator("tbody tr:has(a[href*=replay])", { hasText: opponent }).last();
     addresses[opponent] = await row.locator("a[href*=replay]").first().evaluate((link) => link.href);
   }
   for (const address of [...Object.values(addresses), final]) assert.equal(await outcome(address), "same");
@@ -156,11 +158,12 @@ export async function republished(page, { disk, served }, { student, links }) {
 
   for (const [opponent, expected] of Object.entries(links)) {
     assert.equal(await outcome(addresses[opponent]), expected, opponent);
-    // The address now means the game that is shown.
-    if (expected === "again") assert.equal(await outcome(page.url()), "same");
+    if (expected === "old") assert.match(await page.textContent("#played-again"), /no longer counts/);
+    if (await page.isVisible("#played-again a")) assert.equal(await outcome(await page.locator("#played-again a").evaluate((link) => link.href)), "same");
   }
   await outcome(final);
-  assert([finalists, "This game is no longer on the site"].includes(await page.textContent("#title")));
+  const hasLeft = Object.keys(links).some((name) => links[name] === "gone" && finalists.includes(name));
+  assert.equal(await page.textContent("#title"), hasLeft ? "This game is no longer on the site" : finalists);
 }
 
 export async function phone(page, { served }, { playoff }) {
@@ -194,3 +197,4 @@ export async function phone(page, { served }, { playoff }) {
   await watchFinal(page, playoff);
 }
 phone.device = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
+phone.needsTouch = true;

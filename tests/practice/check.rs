@@ -45,7 +45,7 @@ fn correct_animals_pass() {
     let report = class.json("check ann --game critters --steps 100 --seed 2");
     assert_eq!(
         [&report["user"], &report["passed"], &report["missing"]],
-        [&json!("ann"), &json!(true), &json!(["Offense", "Defense"])]
+        [&json!("ann"), &json!(true), &json!([])]
     );
 }
 

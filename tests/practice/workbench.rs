@@ -183,11 +183,11 @@ fn ctrl_c_keeps_what_has_been_played() {
             .unwrap();
         assert_eq!(host.0.wait().unwrap().code(), Some(130));
         let document: Value = serde_json::from_str(&out).unwrap();
-        let rounds = document.pointer(count).and_then(Value::as_u64).unwrap();
+        let rounds = document.pointer(count).and_then(Value::as_u64).expect(&out);
         assert!((1..2000).contains(&rounds), "{document}");
         assert!(!out.contains("crash"), "{out}");
     }
-    assert!(class.json("replay r.json")["refereed"].as_u64().unwrap() > 0);
+    assert!(class.json("replay r.json")["rounds"][0].is_object());
 }
 
 #[test]

@@ -105,6 +105,21 @@ fn drop_dan(rows: &mut Value) {
         .retain(|row| row["user"] != "dan");
 }
 
+/// `check --game` checks no other game.
+fn keep_to_one_game(report: &mut Value, is_fire: bool) {
+    let is_own = |role: &Value| {
+        is_fire
+            == ["Offense", "Defense", "Homepage"]
+                .iter()
+                .any(|own| role == own)
+    };
+    report["checks"]
+        .as_array_mut()
+        .unwrap()
+        .retain(|check| is_own(&check["role"]));
+    report["missing"].as_array_mut().unwrap().retain(is_own);
+}
+
 /// The release's store, whose entries keep their seeds, with every game still to be played.
 fn with_unplayed_store(class: &Class) {
     let store = "results/results.sqlite";
@@ -126,8 +141,15 @@ fn every_command_gives_the_results_that_the_release_gave() {
         } else {
             ""
         };
-        let now = class.run(&format!("{command} {flags} --json")).json();
+        let mut now = class.run(&format!("{command} {flags} --json")).json();
+        // A measurement that the release did not take, and that cannot fail.
+        if let Some(Value::Array(checks)) = now.get_mut("checks") {
+            checks.retain(|check| check["name"] != "repeats");
+        }
         let mut then = json_in(&format!("printed/{name}.json"));
+        if command.starts_with("check") && command.contains("--game") {
+            keep_to_one_game(&mut then, command.contains("--game fire"));
+        }
         if name == "grade-wolves" {
             drop_dan(&mut then["students"]);
         }

@@ -150,7 +150,7 @@ fn a_plugin_that_answers_early_and_computes_on_is_paused_during_its_opponents_tu
     let class = Class::new();
     // It forges a pass in the mailbox, and then keeps the core.
     let forge = format!(
-        "{} unsafe {{ let words = mailbox as *mut u32; let slot = mailbox.add(104 + 1032); slot.write_bytes(0, 32); *slot = 21; *slot.add(16) = 1; \
+        "{} unsafe {{ let words = mailbox as *mut u32; let slot = mailbox.add(104 + 1040); slot.write_bytes(0, 32); *slot = 21; *slot.add(16) = 1; \
          words.add(1).write_volatile(4); syscall({}, words.add(1), 1, 1); }} spin();",
         crate::seats::confinement::find_mailbox(),
         libc::SYS_futex

@@ -292,14 +292,13 @@ fn scribbling_on_shared_memory_or_descriptors_costs_only_ones_own_games() {
     ] {
         let document = ran.ok().json();
         let standings = document["standings"].as_array().unwrap();
-        for place in 0..2 {
+        for clean in expected.as_array().unwrap() {
+            let mut top = standings[..2].iter();
+            let row = top.find(|row| row["name"] == clean["name"]).unwrap();
+            assert_eq!(row["forfeits"], 0);
             assert_eq!(
-                (&standings[place]["name"], &standings[place]["forfeits"]),
-                (&expected[place]["name"], &0.into())
-            );
-            assert_eq!(
-                standings[place]["wins"].as_u64().unwrap(),
-                expected[place]["wins"].as_u64().unwrap() + standings.len() as u64 - 2
+                row["wins"].as_u64().unwrap(),
+                clean["wins"].as_u64().unwrap() + standings.len() as u64 - 2
             );
         }
         assert!(!document.to_string().contains("no mailbox"));

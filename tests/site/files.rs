@@ -284,20 +284,33 @@ fn someone_elses_folder_is_never_replaced() {
 }
 
 #[test]
-fn a_long_list_of_match_ups_goes_on_over_several_pages() {
+fn many_rounds_are_summed_up_in_one_row_with_enough_digits() {
     let class = named_class();
     class.enrol("abigail", "beavis");
-    class
-        .run("compete --with house --rounds 1001 --steps 2 --seed 1 --isolation thread")
-        .ok();
-    let page = |name| class.read(&format!("results/site/students/{name}.html"));
+    let results =
+        class.json("compete --with house --rounds 1001 --steps 4 --seed 1 --isolation thread");
+    let own = results["standings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|row| row["name"] == "abigail")
+        .unwrap();
+    let page = class.read("results/site/students/abigail.html");
+    let (lead, rounds) = page.split_once("id=\"rounds\"").unwrap();
     assert_eq!(
-        ["abigail", "abigail~2"].map(|name| page(name).matches("<tr><td").count()),
-        [1000, 1]
+        [lead, rounds].map(|part| part.matches("<tr><td").count()),
+        [1, 1000]
     );
-    assert_has(&page("abigail"), "abigail~2.html");
-    assert_has(&page("abigail~2"), "#players=abigail+house&#38;round=1001&");
-    assert_eq!(replays(&class, 10).len(), 1);
+    assert_has(
+        lead,
+        &format!(
+            "<td>{}</td><td>{}</td><td>{}</td>",
+            own["wins"], own["draws"], own["losses"]
+        ),
+    );
+    assert_has(&page, "rounds 1 to 1000");
+    assert!(page.contains("± 0.0") && !page.contains("± 0.0<"), "{lead}");
+    assert_eq!(replays(&class, 9).len(), 100);
 }
 
 #[test]
@@ -360,5 +373,5 @@ fn heats_get_the_room_that_homepages_leave_with_the_best_and_worst_first() {
             Some("Watch")
         );
     }
-    assert_has(&page, "replays of only some heats");
+    assert_has(&page, "replays of only some");
 }

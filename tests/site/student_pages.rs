@@ -116,3 +116,48 @@ fn among_many_heats_the_best_and_the_worst_can_be_watched() {
         &format!("<td>{score}</td>"),
     );
 }
+
+#[test]
+fn one_rule_that_is_broken_on_any_kind_of_cell_is_one_cause() {
+    let class = named_class();
+    let ignites = "if self.calls > rng.below(4) { return Some(PyroMove::ignite(board.pyro()?)); }";
+    let waits = "if self.calls > 1 && rng.below(3) > 0 { return None; }";
+    class.add(
+        "ann.so",
+        &rogue(&[("the Pyromaniac's move", &format!("{waits} {ignites}"))]),
+    );
+    class
+        .run("compete --with house --seed 1 --rounds 30 --isolation thread")
+        .ok();
+    assert_eq!(
+        page_text(&class, "ann")
+            .matches("Only an unburnt tree")
+            .count(),
+        1
+    );
+}
+
+#[test]
+fn a_forfeit_in_a_courses_own_game_is_watched_in_its_own_game() {
+    let class = named_class();
+    let game = std::fs::read_to_string(
+        crate::support::root().join("example-games/connect-four/connect-four.game.rs"),
+    );
+    class.write("connect-four.game.rs", game.unwrap());
+    class.run("new ann --game connect-four").ok();
+    let starter = class.read("ann/annPlayer.rs");
+    std::fs::remove_dir_all(class.path("ann")).unwrap();
+    let as_second = "assert!(view.columns.concat().len() % 2 == 0); let moves =";
+    let source = starter.replace("let moves =", as_second);
+    class.write("annPlayer.rs", source);
+    class.run("compete --with house --seed 1").ok();
+    let page = class.read("results/site/students/ann.html");
+    let link = page
+        .split_once("id=\"forfeits\"")
+        .unwrap()
+        .1
+        .split_once("href=")
+        .unwrap()
+        .1;
+    assert_has(link.split_once('>').unwrap().0, "game=2");
+}

@@ -49,13 +49,12 @@ fn sources_that_are_no_plugins_stay_out_and_a_named_role_comes_first() {
 }
 
 #[test]
-fn a_second_file_or_a_wrong_key_is_explained() {
+fn a_missing_file_or_a_wrong_key_is_explained() {
     let class = Class::new();
     class
-        .write("search.rs", "pub fn best() {}")
         .write(
             "annOffense.rs",
-            format!("mod search;\n{}", example("beavisOffense")),
+            format!("{}\nmod search;", example("beavisOffense")),
         )
         .write(
             "bob.rs",
@@ -63,7 +62,7 @@ fn a_second_file_or_a_wrong_key_is_explained() {
         );
     assert_has(
         &class.run("play ann house").ok().out,
-        "put them in one USERNAME.rs",
+        "needs search.rs, which is not among its author's files",
     );
     assert_has(
         &class.run("play bob house").ok().out,

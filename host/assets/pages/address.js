@@ -4,16 +4,19 @@
 /**
  * @typedef {object} SiteBout A match-up or a heat, in one of a site's files of games.
  * @property {string} key Its players and round.
- * @property {number} id Changes when it is played again.
+ * @property {number} id Tells it from others with its key: one that was played before it, or by a later version.
  * @property {string} [stage] Of the playoff.
+ * @property {string} [note] On whom it counts for.
+ * @property {boolean} [newer] Whether it is of files that came after the freeze.
+ * @property {number} [age] Set if no page links to it any more.
  * @property {Round<any>[]} rounds
  * @property {boolean} [isNewerThanLink]
  */
 
-/** @type {Map<string, SiteBout>} */
+/** By key and id, in the order of their files. @type {Map<string, SiteBout>} */
 const siteBouts = new Map();
-/** The site's edition, and the first key in each of its files. */
-let directory = { edition: "", firsts: /** @type {string[]} */ ([]) };
+/** The site's edition, and the first key in each of its files of present games and of old ones. */
+let directory = { edition: "", firsts: /** @type {string[]} */ ([]), olds: /** @type {string[]} */ ([]) };
 
 // A site's files are scripts that call these two, since `file://` allows no other way to load one.
 
@@ -24,7 +27,7 @@ function receiveDirectory(latest) {
 
 /** @param {SiteBout[]} bouts */
 function receiveGames(bouts) {
-  bouts.forEach((bout) => siteBouts.set(bout.key, bout));
+  bouts.forEach((bout) => siteBouts.set(`${bout.key} ${bout.id}`, bout));
 }
 
 /**
@@ -42,33 +45,51 @@ function loadScript(address) {
 }
 
 /**
- * Loads the file that would hold this key, and resolves to whether that went well.
- * @param {string} key
+ * Loads the files that could hold this bout until one does, and resolves to whether that went well.
+ * @param {string} key @param {number | undefined} id
  */
-async function loadFileOf(key) {
+async function loadFilesOf(key, id) {
   // The directory is never a cached copy, so it tells whether this page is one.
   if (!(await loadScript(`games/directory.js?${Date.now()}`))) return false;
-  const { edition, firsts } = directory;
+  const { edition, firsts, olds } = directory;
   if (edition !== document.body.dataset.edition && location.search !== `?${edition}`) {
     location.replace(`?${edition}${location.hash}`);
     // This page is on its way out, and should show nothing meanwhile.
     await new Promise(() => {});
   }
-  const file = firsts.indexOf(firsts.filter((first) => first <= key).sort().pop() ?? "");
-  return file < 0 || loadScript(`games/${file}.js?${edition}`);
+  for (const [prefix, keys] of Object.entries({ "": firsts, "old-": olds })) {
+    const before = keys.lastIndexOf(keys.filter((first) => first < key).sort().pop() ?? "");
+    for (const file of [...keys.keys()].filter((one) => keys[one] === key).concat(before < 0 ? [] : before)) {
+      if (siteBouts.has(`${key} ${id}`) || (id === undefined && prefix)) return true;
+      if (!(await loadScript(`games/${prefix}${file}.js?${edition}`))) return false;
+    }
+  }
+  return true;
 }
 
 /**
- * Says in the header which part of the competition this is, and whether the link meant another game.
+ * The bout with this key that counts in the standings, if it has been loaded.
+ * @param {string} key
+ */
+function presentBout(key) {
+  const all = [...siteBouts.values()].filter((bout) => bout.key === key && !bout.age);
+  return all.find((bout) => !bout.newer) ?? all[0];
+}
+
+/**
+ * Says in the header which part of the competition this is, and whom it counts for.
  * @param {SiteBout} bout
  */
-function introduce({ stage, isNewerThanLink }) {
+function introduce({ key, stage, note, age, isNewerThanLink }) {
   const bracket = make("a", "", "Bracket");
   bracket.href = `index.html?${directory.edition}#playoff`;
   const trail = make("span", "", "/ ", ...(stage ? [bracket, " / "] : []), make("b", "", stage ?? `Round ${addressed("round")}`));
   document.querySelector(".brand")?.append(Object.assign(trail, { id: "occasion" }));
-  const notice = make("p", "", "This game has been played again since the link was made. This is the new one.");
-  if (isNewerThanLink) byId("title").before(Object.assign(notice, { id: "played-again" }));
+  const newer = age && note ? presentBout(key) : undefined;
+  const link = newer ? Object.assign(make("a", "", "See the one that does"), { href: addressWith({ id: newer.id, step: undefined, move: undefined }) }) : "";
+  const words = [isNewerThanLink ? "This game has been played again since the link was made. This is the new one." : "", note ?? ""].join(" ").trim();
+  byId("played-again").replaceChildren(words, " ", link);
+  byId("played-again").hidden = !words;
 }
 
 /** The player whom this page is for, if any. */
@@ -93,16 +114,17 @@ async function findRounds() {
   if (own) return JSON.parse(own);
   const parts = new URLSearchParams(location.hash.slice(1));
   const kind = parts.has("playoff") ? "playoff" : "round";
-  const key = `${parts.get("players")} ${kind} ${addressed(kind)}`;
-  const isLoaded = !parts.has("players") || siteBouts.has(key) || (await loadFileOf(key));
-  const bout = siteBouts.get(key);
-  document.querySelectorAll("#occasion, #played-again").forEach((earlier) => earlier.remove());
+  const [key, id] = [`${parts.get("players")} ${kind} ${addressed(kind)}`, addressed("id")];
+  const isLoaded = !parts.has("players") || siteBouts.has(`${key} ${id}`) || (await loadFilesOf(key, id));
+  const bout = siteBouts.get(`${key} ${id}`) ?? presentBout(key);
+  document.getElementById("occasion")?.remove();
+  byId("played-again").hidden = true;
   if (!isLoaded) return explainAbsence("The game could not be loaded", "Reload the page. If that does not help, tell the instructor that the site is incomplete.");
   if (!parts.has("players")) return explainAbsence("There is no such game", "This link is cut short, or is from an earlier version of the site. Find the game from the standings.");
   if (!bout) return explainAbsence("This game is no longer on the site", "The standings have been made again since the link was. Find its players' games from the standings.");
-  bout.isNewerThanLink ||= (addressed("id") ?? bout.id) !== bout.id;
+  bout.isNewerThanLink ||= (id ?? bout.id) !== bout.id;
   // From here on the address means this game, for a reload or a copied link.
-  if (addressed("id") !== bout.id) {
+  if (id !== bout.id) {
     parts.set("id", String(bout.id));
     history.replaceState(null, "", `#${parts}`);
   }

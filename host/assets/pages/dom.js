@@ -121,9 +121,8 @@ function onDrag(element, choose) {
  * @param {HTMLElement} button
  * @param {() => string} text
  */
-function copies(button, text, done = () => "Copied") {
+function copies(button, text) {
   const label = (button.dataset.label ??= button.textContent ?? "");
-  let timer = 0;
   button.onclick = async () => {
     let copied = true;
     try {
@@ -136,8 +135,8 @@ function copies(button, text, done = () => "Copied") {
       field.remove();
       button.focus();
     }
-    button.textContent = copied ? done() : "The browser refused";
-    clearTimeout(timer);
-    timer = setTimeout(() => (button.textContent = label), 1500);
+    button.textContent = copied ? "Copied" : "The browser refused";
+    clearTimeout(Number(button.dataset.timer));
+    button.dataset.timer = String(setTimeout(() => (button.textContent = label), 1500));
   };
 }

@@ -73,25 +73,41 @@ function heatMap({ players, mapped, meetings, replay }) {
     labels.forEach((label, column) => pen.fillText(label, -room, edge(column + 0.5), room));
   };
 
-  const under = (/** @type {MouseEvent} */ { offsetX, offsetY }) => {
-    const [column, row] = [offsetX, offsetY].map((at) => Math.floor((at - margin) / side));
+  /** @param {number[]} place its column and its row */
+  const squareAt = ([column, row]) => {
     const result = column >= 0 && column < mapped ? square(row, column) : undefined;
     return result && { ...result, player: players[row], opponent: players[column] };
   };
-  canvas.onpointermove = (event) => {
-    const at = under(event);
-    canvas.style.cursor = at ? "pointer" : "";
-    if (!at) return tip(event, "");
+  const under = (/** @type {MouseEvent} */ { offsetX, offsetY }) => [offsetX, offsetY].map((at) => Math.floor((at - margin) / side));
+  const describe = (/** @type {number[]} */ place) => {
+    const at = squareAt(place);
+    if (!at) return "";
     const [player, opponent] = [at.player.name, at.opponent.name];
     const once = at.won ? "beat" : at.drawn ? "drew with" : "lost against";
-    tip(event, at.bouts === 1 ? `${player} ${once} ${opponent}` : `${player} against ${opponent}: ${at.won} won, ${at.drawn} drawn, ${at.lost} lost`);
+    return at.bouts === 1 ? `${player} ${once} ${opponent}` : `${player} against ${opponent}: ${at.won} won, ${at.drawn} drawn, ${at.lost} lost`;
   };
-  canvas.onpointerleave = (event) => tip(event, "");
-  canvas.onclick = (event) => {
-    const at = under(event);
+  const open = (/** @type {number[]} */ place) => {
+    const at = squareAt(place);
     if (!at) return;
-    const pair = at.pair.map((one) => players[one].name).join(" ");
-    location.href = replay ? `${replay}#${new URLSearchParams({ players: pair, round: "1", game: String(at.game) })}` : pageOf(at.player);
+    const game = new URLSearchParams({ players: at.pair.map((one) => players[one].name).join(" "), round: "1", as: at.player.name, game: String(at.game) });
+    location.href = replay ? `${replay}#${game}` : `${pageOf(at.player)}#${encodeURIComponent(at.opponent.anchor)}`;
+  };
+  canvas.onpointermove = (event) => {
+    canvas.style.cursor = squareAt(under(event)) ? "pointer" : "";
+    tip(event, describe(under(event)));
+  };
+  canvas.onpointerleave = canvas.onblur = () => (byId("tip").hidden = true);
+  canvas.onclick = (event) => open(under(event));
+  let chosen = [0, 0];
+  canvas.onkeydown = (event) => {
+    const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+    if (event.key === "Enter") open(chosen);
+    if (!way) return;
+    event.preventDefault();
+    chosen = chosen.map((at, axis) => clamp(at + way[axis], 0, mapped - 1));
+    const { left, top } = canvas.getBoundingClientRect();
+    const [x, y] = chosen.map((at) => margin + (at + 0.5) * side);
+    tip({ clientX: left + x, clientY: top + y }, describe(chosen) || `${players[chosen[1]].name} did not meet ${players[chosen[0]].name}`);
   };
   canvas.style.maxWidth = `${Math.min(44, 12 + 3.5 * mapped)}rem`;
   new ResizeObserver(draw).observe(canvas);

@@ -28,6 +28,7 @@ function showResult(rounds, round, game, transport) {
     const button = make("button", "", "Show me");
     button.onclick = () => {
       transport.seek(transport.endOf(fault.step));
+      transport.show.blame?.(fault);
       byId("scrub").scrollIntoView({ block: "nearest" });
     };
     return make("div", "forfeit", make("p", "", make("b", "", what), "\n", advice.join("\n")), button);

@@ -1,6 +1,6 @@
 // When the standings were made, and one player's rank in each of them.
 
-/** @typedef {[made: string, rank: number, of: number][]} Ranks Oldest first. */
+/** @typedef {[made: string, rank: number][]} Ranks Oldest first. */
 
 /** @param {string} moment @param {Intl.DateTimeFormatOptions} format */
 function localTime(moment, format = { dateStyle: "medium", timeStyle: "short" }) {
@@ -10,10 +10,15 @@ function localTime(moment, format = { dateStyle: "medium", timeStyle: "short" })
 /** @param {Ranks} ranks */
 function rankPlot(ranks) {
   const svg = byId("ranks");
-  const words = ranks.map(([made, rank, of]) => `${localTime(made)}: rank ${rank} of ${of}`);
+  const words = ranks.map(([made, rank]) => `${localTime(made)}: rank ${rank}`);
   const values = ranks.map(([, rank]) => rank);
   const [best, worst] = [Math.min(...values), Math.max(...values)];
-  const [left, top, bottom] = [28, 24, 112];
+  const days = ranks.map(([made]) => localTime(made, { month: "short", day: "numeric" }));
+  const minutes = ranks.map(([made]) => localTime(made, { timeStyle: "short" }));
+  const isShared = (/** @type {string[]} */ all, /** @type {number} */ index) => all[index] === all[index - 1] || all[index] === all[index + 1];
+  // Standings of one day are told apart by their time, on a line of its own.
+  const times = ranks.map(([made], index) => (isShared(days, index) ? localTime(made, { timeStyle: isShared(minutes, index) ? "medium" : "short" }) : ""));
+  const [left, top, bottom] = [36, 24, 100];
   const draw = () => {
     const gap = (svg.clientWidth - 2 * left) / (ranks.length - 1);
     const x = (/** @type {number} */ index) => left + gap * index;
@@ -22,10 +27,10 @@ function rankPlot(ranks) {
     const hasRoom = (/** @type {number} */ index, /** @type {number} */ width) => (ranks.length - 1 - index) % Math.ceil(width / gap) === 0;
     svg.replaceChildren();
     shape(svg, "polyline", { points: values.map((rank, index) => `${x(index)},${y(rank)}`).join(" ") });
-    ranks.forEach(([made, rank], index) => {
+    ranks.forEach(([, rank], index) => {
       shape(svg, "circle", { cx: x(index), cy: y(rank), r: clamp(gap / 3, 1, 4) });
       if (hasRoom(index, 28)) shape(svg, "text", { class: "rank", x: x(index), y: y(rank) - 9 }, String(rank));
-      if (hasRoom(index, 64)) shape(svg, "text", { x: x(index), y: bottom + 22 }, localTime(made, { month: "short", day: "numeric" }));
+      if (hasRoom(index, 72)) [days, times].forEach((labels, line) => shape(svg, "text", { x: x(index), y: bottom + 22 + 13 * line }, labels[index]));
     });
     svg.onpointermove = (event) => tip(event, words[Math.round((event.clientX - svg.getBoundingClientRect().left - left) / gap)] ?? "");
   };

@@ -7,7 +7,7 @@ function pageOf(player) {
 
 /**
  * Shows some words beside the pointer, or hides them.
- * @param {MouseEvent} event @param {string} words
+ * @param {{clientX: number, clientY: number}} event @param {string} words
  */
 function tip({ clientX, clientY }, words) {
   const box = byId("tip");
@@ -27,17 +27,16 @@ function plain(text) {
 
 /** @param {HTMLTableElement} table */
 function makeSortable(table) {
-  const body = table.tBodies[0];
-  const rows = [...body.rows];
+  const bodies = [...table.tBodies].map((body) => ({ body, rows: [...body.rows] }));
   const headings = [...table.rows[0].cells];
   const words = new Intl.Collator(undefined, { numeric: true });
   headings.forEach((heading, column) => {
     heading.onclick = () => {
-      const keyed = rows.map((row) => {
+      const keyed = bodies.flatMap(({ body, rows }) => rows.map((row) => {
         const cell = row.cells[column];
         const text = cell.textContent ?? "";
-        return { row, text, number: cell.matches(".name, .long") ? NaN : parseFloat(cell.dataset.key ?? text) };
-      });
+        return { body, row, text, number: cell.matches(".name, .long") ? NaN : parseFloat(cell.dataset.key ?? text) };
+      }));
       // Figures start with the largest, except those that are a place in some order.
       const rising = keyed.every(({ number }) => isNaN(number)) || /rank|round|place/i.test(heading.textContent ?? "");
       const current = heading.getAttribute("aria-sort");
@@ -48,7 +47,7 @@ function makeSortable(table) {
       });
       headings.forEach((other) => other.removeAttribute("aria-sort"));
       heading.setAttribute("aria-sort", way > 0 ? "ascending" : "descending");
-      body.append(...keyed.map(({ row }) => row));
+      keyed.forEach(({ body, row }) => body.append(row));
     };
   });
 }
@@ -58,7 +57,7 @@ function startSite() {
   const ranks = document.getElementById("rank-data")?.textContent;
   if (ranks) rankPlot(JSON.parse(ranks));
   const table = /** @type {HTMLTableElement} */ (byId("table"));
-  makeSortable(table);
+  document.querySelectorAll("table").forEach(makeSortable);
   const data = document.getElementById("overview")?.textContent;
   /** Each plot's way to pick out the players that a search found. @type {((found: Set<number>) => void)[]} */
   const plots = [];
@@ -74,7 +73,7 @@ function startSite() {
   }
 
   const search = /** @type {HTMLInputElement} */ (byId("search"));
-  const rows = [...table.tBodies[0].rows].map((row) => ({ row, names: plain(row.querySelector(".name, .long")?.textContent ?? "") }));
+  const rows = [...document.querySelectorAll("tr")].filter((row) => row.closest("table:not(#rounds) > tbody")).map((row) => ({ row, names: plain(row.querySelector(".name, .long")?.textContent ?? "") }));
   const filter = () => {
     const wanted = plain(search.value);
     rows.forEach(({ row, names }) => (row.hidden = !names.includes(wanted)));
@@ -83,8 +82,11 @@ function startSite() {
     plots.forEach((pick) => pick(new Set(found)));
   };
   search.oninput = filter;
+  // A square of the heat map leads to a player's heats with one opponent.
+  if (location.hash.startsWith("#vs-") && !document.getElementById("against")) search.value ||= decodeURIComponent(location.hash.slice(4));
   // After Back, the browser puts the text in again without an event, as late as this.
   window.addEventListener("pageshow", () => setTimeout(() => search.value && filter()));
+  if (document.getElementById("playoff")) startBracket();
 }
 
 startSite();

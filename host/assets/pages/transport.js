@@ -124,13 +124,16 @@ class Transport {
     byId("step").textContent = where;
     this.onmove();
     draw(this.picture);
+    // On a phone the score and the move list are off the screen while the board is on it.
+    const [score, latest] = [byId("score").textContent, document.querySelector("#moves [aria-current]")?.textContent];
+    byId("now").replaceChildren(...(score ? [make("b", "", `${byId("chart-title").textContent}: ${score}`), " ", latest ?? ""] : []));
   }
 
   toggle() {
     if (this.request) return this.seek(this.picture);
     if (this.picture === this.show.last) this.move(0);
     let before = performance.now();
-    let owed = 0;
+    let [owed, noted] = [0, before];
     const tick = () => {
       const now = performance.now();
       // A hidden tab gets no frames, and should not leap ahead when it returns.
@@ -139,6 +142,11 @@ class Transport {
       if (owed >= 1) this.move(this.picture + Math.floor(owed));
       owed %= 1;
       if (this.picture === this.show.last) return this.seek(this.picture);
+      // For a reload. Browsers allow the address about three changes a second.
+      if (now - noted > 400) {
+        noted = now;
+        this.remember();
+      }
       this.show.glide?.(this.picture, owed);
       this.request = requestAnimationFrame(tick);
     };

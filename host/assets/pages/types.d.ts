@@ -14,6 +14,8 @@ interface Fault {
   step: number;
   text: string;
   attempt: [x: number, y: number, flag: boolean] | null;
+  /** Which of a species' critters, from 1. */
+  by?: number;
 }
 
 /** A match-up, the one game of it that could be played, or a heat. */
@@ -21,6 +23,9 @@ interface Round<Game> {
   round: number;
   games: Game[];
   verdict: string | null;
+  /** Who lost the match-up, and each of its games if one alone can be lost. */
+  losers?: string[];
+  beaten?: (string | null)[];
   /** The result of all the rounds, on the last of several. */
   overall?: string;
   seed?: number;
@@ -48,6 +53,8 @@ interface Show {
   pace: number;
   stepOf(picture: number): number;
   draw(picture: number): void;
+  /** Turns to the piece that made a forfeit. */
+  blame?(fault: Fault): void;
   /** Draws the way to the next picture, `part` of it done. */
   glide?(picture: number, part: number): void;
 }
@@ -55,9 +62,9 @@ interface Show {
 /** What the front page draws. `src/site/front.rs` is the other side of it. */
 interface Overview {
   /** Best first. */
-  players: { name: string; address: string; sides: [first: number, second: number] | null }[];
+  players: { name: string; address: string; anchor: string; sides: [first: number, second: number] | null }[];
   mapped: number;
   meetings: [a: number, b: number, aWon: number, bWon: number, drawn: number, bouts: number][];
-  /** The replay page, if every two players who met have a replay. */
+  /** The replay page, if two players meet in just one match-up. */
   replay: string | null;
 }

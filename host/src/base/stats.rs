@@ -38,10 +38,24 @@ impl Estimate {
         self.interval.map(|[low, high]| (high - low) / (2.0 * Z))
     }
 
+    /// The `usual` number, or as many more as it takes for its ± not to look like 0.
+    pub fn decimals(&self, usual: usize) -> usize {
+        let margin = self.interval.map_or(0.0, |[low, high]| (high - low) / 2.0);
+        let shows = |&decimals: &usize| margin * 10f64.powi(decimals as i32) > 0.5;
+        (usual..usual + 4).find(shows).unwrap_or(usual)
+    }
+
     /// "16.8 ± 0.3", for an interval that is centred on its value.
     pub fn plus_minus(&self) -> String {
         match self.interval {
-            Some([low, high]) => format!("{:.1} ± {:.1}", self.value, (high - low) / 2.0),
+            Some([low, high]) => {
+                let decimals = self.decimals(1);
+                format!(
+                    "{:.decimals$} ± {:.decimals$}",
+                    self.value,
+                    (high - low) / 2.0
+                )
+            }
             None => format!("{:.1}", self.value),
         }
     }

@@ -124,6 +124,7 @@ pub fn run(args: &Args) -> Result<()> {
         info: &INFO,
         games: Vec::from_iter(lone),
     };
+    let viewer = named.iter().find(|one| one.student().is_some());
     args.view
-        .deliver(&record, &|_| world(1, ()), record.first_student())
+        .deliver(&record, &|_| world(1, ()), viewer.map_or("", Named::name))
 }

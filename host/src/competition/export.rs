@@ -31,6 +31,7 @@ pub fn document(results: &Results) -> Value {
             role,
             forfeit,
             bout,
+            ..
         } = group[0];
         json!({
             "name": name(entry), "role": role.name(), "kind": forfeit.kind, "games": group.len(),

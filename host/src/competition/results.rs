@@ -4,7 +4,7 @@ use super::{Bout, Contest, Out, Playoff, Row, Scores, Status, Store, Summaries, 
 use crate::base::error::{Error, Result};
 use crate::game::record::Record;
 use crate::game::{Games, Part};
-use crate::seats::{Forfeit, Role};
+use crate::seats::{Forfeit, Role, Side};
 use crate::submissions::names;
 use crate::text;
 use std::cell::OnceCell;
@@ -16,6 +16,8 @@ pub struct Results {
     pub summaries: Summaries,
     /// Best first.
     pub standings: Vec<Row>,
+    /// The rows of frozen entries that were withdrawn or replaced, which keep their ranks.
+    pub gone: Vec<Row>,
     /// Only once every other game has been played.
     pub playoff: Option<Playoff>,
     /// Games of the schedule that have no result, as after an interrupted run.
@@ -31,6 +33,8 @@ pub struct Results {
 pub struct Forfeited<'a> {
     pub entry: usize,
     pub role: Role,
+    /// `None` in a heat.
+    pub side: Option<Side>,
     pub forfeit: &'a Forfeit,
     pub bout: &'a Bout,
 }
@@ -65,9 +69,10 @@ impl Results {
             .filter(contends)
             .map(|row| row.entry)
             .collect();
-        standings.retain(|row| row.status != Status::Gone);
+        let gone = Vec::from_iter(standings.extract_if(.., |row| row.status == Status::Gone));
         let mut results = Self {
             standings,
+            gone,
             contenders,
             scores: OnceCell::new(),
             unplayed: summaries.unplayed(&contest, &contest.bouts),
@@ -180,13 +185,15 @@ impl Results {
     ) -> BTreeMap<K, Vec<Forfeited<'a>>> {
         let mut groups: BTreeMap<K, Vec<Forfeited>> = BTreeMap::new();
         for bout in bouts {
-            for (entry, role, part) in self.parts(bout) {
+            for ((entry, role, part), side) in self.parts(bout).zip(Side::BOTH.into_iter().cycle())
+            {
                 let Some(forfeit) = part.forfeit.as_deref() else {
                     continue;
                 };
                 let one = Forfeited {
                     entry,
                     role,
+                    side: self.contest.game.match_ups().map(|_| side),
                     forfeit,
                     bout,
                 };

@@ -2,9 +2,10 @@
 //! its data.
 
 use crate::base::error::{Error, Result};
+use crate::game::match_up::{Leg, MatchUp, Outcome};
 use crate::game::record::{self, Record};
 use crate::game::{Info, Played, Player};
-use crate::seats::piece_name;
+use crate::seats::{Side, piece_name};
 use crate::text;
 use askama::Template;
 use serde::Serialize;
@@ -111,6 +112,12 @@ pub struct Round {
     round: u32,
     games: Vec<Box<RawValue>>,
     verdict: Option<String>,
+    /// Who lost the match-up.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    losers: Vec<String>,
+    /// Who lost each game, where one game can be lost.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    beaten: Vec<Option<String>>,
     /// The result of all the rounds, on the last of several.
     #[serde(skip_serializing_if = "Option::is_none")]
     overall: Option<String>,
@@ -122,7 +129,29 @@ pub struct Round {
 
 impl Round {
     fn new(info: &Info, games: &[Box<dyn Played>], room: usize) -> Result<Self> {
+        let name = |game: usize, side: Side| games[game].players()[side as usize].name.to_owned();
+        let lost = |&player: &usize| {
+            let outcome = MatchUp::of(games).map(MatchUp::outcome);
+            outcome
+                .is_some_and(|outcome| outcome != Outcome::Draw && outcome != Outcome::Win(player))
+        };
+        let beaten = |game: usize| {
+            let is_lost = |&side: &Side| Leg::of(&*games[game]).result(side) == "lost";
+            Side::BOTH
+                .into_iter()
+                .find(is_lost)
+                .map(|side| name(game, side))
+        };
+        let has_winners = info.match_ups().is_some_and(|words| words.pot.is_some());
         Ok(Self {
+            losers: (0..2)
+                .filter(lost)
+                .map(|player| name(player, Side::First))
+                .collect(),
+            beaten: (0..games.len())
+                .filter(|_| has_winners)
+                .map(beaten)
+                .collect(),
             round: games[0].deal().1,
             games: games
                 .iter()
@@ -169,6 +198,8 @@ pub struct Fault {
     step: u32,
     pub text: String,
     attempt: Option<(i32, i32, bool)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    by: Option<u32>,
 }
 
 impl<'a> Notes<'a> {
@@ -181,6 +212,7 @@ impl<'a> Notes<'a> {
                     step: forfeit.step,
                     text: text::harmless(&words).into(),
                     attempt: forfeit.attempt,
+                    by: forfeit.by,
                 });
             }
             for one in &player.conduct.printed {

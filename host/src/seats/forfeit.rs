@@ -18,18 +18,26 @@ pub struct Forfeit {
     /// The `(x, y, flag)` of an illegal move.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub attempt: Option<(i32, i32, bool)>,
+    /// Which of a species' critters was being asked, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<u32>,
 }
 
 impl Forfeit {
     /// "beavis (Offense) forfeits at step 12: tried to …", then the advice.
     pub fn explain(&self, name: &str, role: Role) -> String {
-        match self.step {
-            0 => format!(
-                "{name} ({role}) forfeits before the first step: {}",
-                self.message
-            ),
-            step => format!("{name} ({role}) forfeits at step {step}: {}", self.message),
-        }
+        let when = match self.step {
+            0 => "before the first step".into(),
+            step => format!("at step {step}"),
+        };
+        let which = self
+            .by
+            .map(|by| format!("\nIt happened to {}.", super::piece_name(role, by)));
+        format!(
+            "{name} ({role}) forfeits {when}: {}{}",
+            self.message,
+            which.unwrap_or_default()
+        )
     }
 }
 
@@ -55,6 +63,7 @@ impl Fault {
             step,
             message: self.message,
             attempt: None,
+            by: None,
         }
     }
 

@@ -54,7 +54,7 @@ pub fn stages(site: &Site, playoff: &Playoff) -> Vec<Stage> {
             Line {
                 seed: playoff.seed_of(entry),
                 name: public.names[entry].clone(),
-                address: site.page_of(entry, 0),
+                address: site.page_of(entry),
                 score: if own.iter().any(|part| part.2.forfeit.is_some()) {
                     "forfeit".into()
                 } else {

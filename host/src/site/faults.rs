@@ -1,7 +1,8 @@
 //! A player's forfeits, with those that have one cause told once.
 
 use super::Site;
-use crate::competition::{Bout, Forfeited, Status};
+use crate::competition::{Bout, Forfeited};
+use crate::seats::ForfeitKind;
 use crate::text;
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -72,8 +73,16 @@ pub fn of_everyone(site: &Site) -> Vec<Faults> {
         .filter(|(_, one)| one.has_replay);
     let replays = Replays::from_iter(shown.map(|(place, one)| (one.bout.seed, place)));
     let groups = results.forfeits_by(results.bouts(), |one| {
-        let cause = cause(&site.public.censored(one.forfeit).message);
-        (entries[one.entry].status != Status::Gone).then_some((one.entry, one.role, cause))
+        let message = site.public.censored(one.forfeit).message;
+        // An illegal move's first line is the move, and its second the rule that it broke.
+        let rule = message
+            .split_once('\n')
+            .filter(|_| one.forfeit.kind == ForfeitKind::IllegalMove);
+        Some((
+            one.entry,
+            one.role,
+            cause(rule.map_or(&message, |lines| lines.1)),
+        ))
     });
     let mut by_entry = vec![Vec::new(); entries.len()];
     for ((entry, ..), group) in groups {
@@ -112,6 +121,7 @@ fn fault(site: &Site, group: &[Forfeited], replays: &Replays) -> Option<Fault> {
     let &Forfeited {
         entry,
         role,
+        side,
         forfeit,
         bout,
     } = group.iter().min_by_key(order)?;
@@ -121,7 +131,7 @@ fn fault(site: &Site, group: &[Forfeited], replays: &Replays) -> Option<Fault> {
         .explain(&site.public.names[entry], role);
     let message = text::harmless(&message);
     let (what, advice) = message.split_once('\n').unwrap_or((&message, ""));
-    let replay = place_of(bout).and_then(|place| site.replay_as(place, entry, forfeit.side));
+    let replay = place_of(bout).and_then(|place| site.replay_as(place, entry, side));
     Some(Fault {
         what: what.into(),
         advice: advice.into(),

@@ -3,9 +3,9 @@
 use super::Site;
 use super::bracket::{self, Stage};
 use super::season::Season;
-use super::table::{self, Cell, Table};
+use super::table::{self, Cell, Table, TableRow};
 use crate::competition::columns::{self, Figure};
-use crate::competition::{Entry, Row, Status};
+use crate::competition::{Bout, Row, Status};
 use crate::game::match_up::Outcome;
 use crate::game::{HeatGame, Info, page};
 use crate::text;
@@ -31,8 +31,12 @@ struct FrontPage<'a> {
     measure: String,
     leaders: Vec<Leader<'a>>,
     table: Table,
+    /// The entries that came after the freeze.
+    late: Option<Table>,
     stages: Vec<Stage>,
     champion: Option<&'a str>,
+    /// Whether a square of the heat map stands for several rounds.
+    has_rounds: bool,
     /// Players that the heat map leaves out.
     unmapped: usize,
     /// `Overview` in `assets/pages/types.d.ts`.
@@ -42,6 +46,7 @@ struct FrontPage<'a> {
 struct Leader<'a> {
     title: String,
     name: &'a str,
+    remark: Option<String>,
     address: String,
     record: String,
 }
@@ -50,14 +55,14 @@ pub fn page(site: &Site) -> String {
     let (contest, index) = (&site.results.contest, &site.index);
     let (game, mapped) = (contest.game, index.order.len().min(MAX_MAPPED));
     let playoff = site.results.playoff.as_ref();
-    let listed = |entry: &&Entry| entry.status != Status::Gone;
-    let players = contest.manifest.entries.iter().filter(listed).count();
+    let late = Vec::from_iter(index.late.iter().filter_map(|&entry| index.rows[entry]));
+    let has_rounds = contest.rounds() > 1;
     page::render(&FrontPage {
         edition: &site.edition,
         game,
         about: format!(
             "{} · {} · {}{}",
-            text::count(players, "player"),
+            text::count(index.order.len(), "player"),
             text::count(contest.manifest.conditions.rounds, "round"),
             text::count(contest.bouts.len(), game.bout()),
             contest
@@ -73,7 +78,9 @@ pub fn page(site: &Site) -> String {
         repeats: site.results.repeats(),
         measure: measure(game, contest.manifest.draw.unwrap_or(0.0)),
         leaders: leaders(site),
-        table: standings(site),
+        table: Table::new("table", standings(site, index.field())),
+        late: (!late.is_empty()).then(|| Table::new("newer", standings(site, late.into_iter()))),
+        has_rounds,
         stages: playoff.map_or(Vec::new(), |playoff| bracket::stages(site, playoff)),
         champion: playoff.and_then(|playoff| Some(&*site.public.names[playoff.champion()?])),
         unmapped: index.order.len() - mapped,
@@ -81,7 +88,7 @@ pub fn page(site: &Site) -> String {
             "players": Vec::from_iter(index.order.iter().map(|&entry| player(site, entry))),
             "mapped": mapped,
             "meetings": meetings(site, mapped),
-            "replay": game.match_ups().map(|_| format!("replay.html?{}", site.edition)),
+            "replay": game.match_ups().filter(|_| !has_rounds).map(|_| format!("replay.html?{}", site.edition)),
         })),
     })
 }
@@ -98,7 +105,7 @@ fn measure(game: &Info, draw: f64) -> String {
 }
 
 fn leaders<'a>(site: &'a Site) -> Vec<Leader<'a>> {
-    let (results, ranks) = (site.results, &site.index.ranks);
+    let (results, index) = (site.results, &site.index);
     let record = |row: &Row| match results.contest.game.match_ups() {
         Some(_) => format!(
             "{} won, {} drawn, {} lost",
@@ -108,44 +115,62 @@ fn leaders<'a>(site: &'a Site) -> Vec<Leader<'a>> {
         ),
         None => format!("{:.1} a heat", row.tally.scores.mean().value),
     };
-    // Someone who came late has no place on the podium.
-    let on_time = |entry: &usize| {
-        results
-            .row(*entry)
-            .is_some_and(|row| row.status == Status::OnTime)
-    };
-    let rivals = Vec::from_iter(site.index.order.iter().copied().filter(on_time));
-    let top = rivals.iter().take(3).filter_map(|&entry| {
-        let place = *["First", "Second", "Third"].get(ranks[entry]? - 1)?;
-        let level = rivals.iter().filter(|&&other| ranks[other] == ranks[entry]);
-        Some(match level.count() {
-            1 => (entry, place.into()),
-            shared => (entry, format!("{place}, shared by {shared}")),
-        })
-    });
+    let top = index
+        .field()
+        .take(3)
+        .filter_map(|&Row { entry, rank, .. }| {
+            let place = *["First", "Second", "Third"].get(rank - 1)?;
+            let level = index.field().filter(|other| other.rank == rank);
+            Some(match level.count() {
+                1 => (entry, place.into()),
+                shared => (entry, format!("{place}, shared by {shared}")),
+            })
+        });
     let leader = |(entry, title): (usize, String)| Leader {
         title,
         name: &site.public.names[entry],
-        address: site.page_of(entry, 0),
-        record: results.row(entry).map(record).unwrap_or_default(),
+        remark: site.public.remark(entry),
+        address: site.page_of(entry),
+        record: index.rows[entry].map(record).unwrap_or_default(),
     };
     let champion = results.playoff.as_ref().and_then(|one| one.champion());
     let champion = champion.map(|entry| (entry, "Playoff champion".into()));
     champion.into_iter().chain(top).map(leader).collect()
 }
 
-fn standings(site: &Site) -> Table {
+fn standings<'a>(site: &Site, rows: impl Iterator<Item = &'a Row>) -> Vec<TableRow> {
     let (results, game) = (site.results, site.results.contest.game);
     let high = |row: &Row| {
         let mean = row.tally.scores.mean();
         mean.interval.map_or(mean.value, |[_, high]| high)
     };
-    let most = results.standings.iter().map(high).fold(1.0, f64::max);
+    let most = results
+        .standings
+        .iter()
+        .chain(&results.gone)
+        .map(high)
+        .fold(1.0, f64::max);
     let row = |row: &Row| {
-        let address = format!("students/{}", site.page_of(row.entry, 0));
+        let address = format!("students/{}", site.page_of(row.entry));
         let name = Cell::new(&site.public.names[row.entry]).link(address);
-        let name = name.aside(site.public.members[row.entry].clone());
-        let rank = Cell::new(row.rank).under("Rank", "", "Players who are level share a rank");
+        let asides = [
+            site.public.remark(row.entry),
+            site.public.members[row.entry].clone(),
+        ];
+        let name = name.aside(
+            asides
+                .into_iter()
+                .flatten()
+                .reduce(|remark, members| format!("{remark} · {members}")),
+        );
+        let rank = match row.status {
+            Status::Late => Cell::new(row.rank).under(
+                "Would rank",
+                "",
+                "Its rank if it alone were added to the standings",
+            ),
+            _ => Cell::new(row.rank).under("Rank", "", "Players who are level share a rank"),
+        };
         let mut cells = vec![rank];
         if let Some(movement) = site.season.movement(row) {
             let hint = "Places gained or lost since the previous standings";
@@ -163,11 +188,6 @@ fn standings(site: &Site) -> Table {
         }
         cells
     };
-    let rows = site
-        .index
-        .order
-        .iter()
-        .filter_map(|&entry| results.row(entry));
     rows.map(row).collect()
 }
 
@@ -186,22 +206,27 @@ fn draw(figure: &Figure, most: f64) -> (Cell, Option<Cell>) {
 }
 
 fn player(site: &Site, entry: usize) -> Value {
-    let sides = site.results.row(entry).and_then(|row| {
+    let sides = site.index.rows[entry].and_then(|row| {
         let words = site.results.contest.game.match_ups()?;
         let mean = |side| Some((words.shown(side, row.side(side))?.value * 100.0).round() / 100.0);
         Some([mean(0)?, mean(1)?])
     });
-    json!({ "name": site.public.names[entry], "address": site.page_of(entry, 0), "sides": sides })
+    json!({ "name": site.public.names[entry], "address": site.page_of(entry), "anchor": site.anchor(entry), "sides": sides })
 }
 
 /// Who beat whom among the first `mapped` players: two places in the order of rank, how often each
 /// won, the draws, and the bouts. The first of the two has the first published name.
 fn meetings(site: &Site, mapped: usize) -> Vec<[usize; 6]> {
     let (results, index, places) = (site.results, &site.index, &site.public.places);
-    let mut rows = vec![None; index.order.len()];
+    let mut rows = vec![None; places.len()];
     (0..mapped).for_each(|row| rows[index.order[row]] = Some(row));
     let mut all = BTreeMap::new();
-    for bout in &results.contest.bouts {
+    let counts_for_all = |bout: &&Bout| {
+        bout.players
+            .iter()
+            .all(|&entry| results.contest.counts_for(bout, entry))
+    };
+    for bout in results.contest.bouts.iter().filter(counts_for_all) {
         let scores = results.summaries.scores(&results.contest, bout);
         let players = bout.players.iter().zip(scores.unwrap_or_default());
         for (&one, ours) in players.clone() {

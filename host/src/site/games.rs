@@ -11,8 +11,8 @@ use crate::competition::{Bout, Results};
 use crate::game::match_up::MatchUp;
 use crate::game::record::Record;
 use crate::game::{HeatGame, page};
-use serde::Serialize;
-use serde_json::json;
+use crate::seats::is_zero;
+use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::mpsc;
@@ -20,22 +20,36 @@ use std::thread;
 
 /// A file holds this many match-ups, or about this many bytes of long ones.
 const MATCH_UPS_IN_A_FILE: usize = 100;
-const FILE_BYTES: usize = 500_000;
+pub const FILE_BYTES: usize = 500_000;
 /// Heats that are nobody's best or worst get replays until there are this many, as each takes time.
 const ENOUGH_HEATS: usize = 100;
 /// A generous size for one row on a player's page, without the names in it.
 const ROW_BYTES: usize = 300;
+/// A longer list would make a player's page slow.
+const MAX_LISTED_ROUNDS: usize = 1000;
 const SAMPLE_SIZE: usize = 100;
 
 /// `SiteBout` in `assets/pages/address.js`.
-#[derive(Serialize)]
-struct Replay<'a> {
-    key: String,
-    id: u32,
+#[derive(Serialize, Deserialize)]
+pub struct Replay<Rounds> {
+    pub key: String,
+    pub id: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
-    stage: Option<&'a String>,
-    rounds: Vec<page::Round>,
+    pub stage: Option<String>,
+    /// On whom it counts for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// Whether it is a late entry's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub newer: bool,
+    /// For how many editions no page has linked to it.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub age: u64,
+    pub rounds: Rounds,
 }
+
+/// What stands around the list in a file of games.
+pub const CALL: [&str; 2] = ["receiveGames(", ");\n"];
 
 /// What the site has room for, judged by a sample.
 pub struct Room {
@@ -63,13 +77,23 @@ impl Room {
             };
         }
         let count = sample.len().max(1);
+        // Several rounds of match-ups are summed up in a row for each opponent.
+        let is_summed = contest.game.match_ups().is_some() && contest.rounds() > 1;
+        let bytes = bytes.saturating_sub(usize::from(is_summed) * 2 * round.len() * ROW_BYTES);
         let fit = bytes / ((rows + replays) * round.len() / count).max(1);
         Ok(Self {
             bytes,
             replay_bytes: (replays / count).max(1),
-            rounds: fit.clamp(1, contest.rounds() as usize) as u32,
+            rounds: fit
+                .min(MAX_LISTED_ROUNDS)
+                .clamp(1, contest.rounds() as usize) as u32,
         })
     }
+}
+
+/// That in which JavaScript compares keys.
+pub fn order_of(key: &str) -> Vec<u16> {
+    key.encode_utf16().collect()
 }
 
 /// What a bout adds to the site besides its games.
@@ -82,8 +106,8 @@ fn rounds(public: &Public, bout: &Bout, mut record: Record) -> Result<Vec<page::
     page::rounds(&record, public.command(bout))
 }
 
-/// Writes as many replays as fit beside the lists. Returns their places in the index.
-pub fn write(site: &Site, room: &Room) -> Result<Vec<usize>> {
+/// Writes as many replays as fit beside the lists. Returns their places in the index, and the first key in each file.
+pub fn write(site: &Site, room: &Room) -> Result<(Vec<usize>, Vec<String>)> {
     let (public, bouts) = (&site.public, &site.index.bouts);
     let key = |place: usize| Address::of(bouts[place].bout, public).key();
     let lists = bouts.iter().map(|one| rows_bytes(public, one.bout)).sum();
@@ -91,8 +115,7 @@ pub fn write(site: &Site, room: &Room) -> Result<Vec<usize>> {
     let (mut places, per_file) = match site.results.contest.game.match_ups() {
         Some(_) => {
             let mut places = wanted_match_ups(site, left / room.replay_bytes);
-            // In the order in which JavaScript compares them.
-            places.sort_by_cached_key(|&place| Vec::from_iter(key(place).encode_utf16()));
+            places.sort_by_cached_key(|&place| order_of(&key(place)));
             let per_file = FILE_BYTES / room.replay_bytes;
             (places, per_file.clamp(1, MATCH_UPS_IN_A_FILE))
         }
@@ -102,10 +125,7 @@ pub fn write(site: &Site, room: &Room) -> Result<Vec<usize>> {
     let written = write_files(site, &Vec::from_iter(places.chunks(per_file)), left)?;
     places.truncate(written * per_file);
     let firsts = Vec::from_iter(places.chunks(per_file).map(|file| key(file[0])));
-    let directory = page::script_json(&json!({ "edition": site.edition, "firsts": firsts }));
-    let script = format!("receiveDirectory({directory});\n");
-    save(&site.folder.join("games/directory.js"), &script)?;
-    Ok(places)
+    Ok((places, firsts))
 }
 
 /// All of them if so many `fit`. Otherwise the playoff, everyone's worst match-up, everyone's next worst,
@@ -172,13 +192,17 @@ fn wanted_heats(site: &Site) -> Vec<usize> {
 /// games are in memory at once.
 fn write_files(site: &Site, files: &[&[usize]], mut room: usize) -> Result<usize> {
     let (results, public, bouts) = (site.results, &site.public, &site.index.bouts);
+    let late = &site.index.late;
     let (folder, stages) = (site.folder.join("games"), bracket::stage_of_each(results));
     let replay = |(&place, record): (&usize, Record)| {
         let Listed { bout, id, .. } = bouts[place];
         Ok(Replay {
             key: Address::of(bout, public).key(),
             id,
-            stage: stages.get(&bout.seed),
+            stage: stages.get(&bout.seed).cloned(),
+            note: public.standing_of(bout),
+            newer: bout.players.iter().any(|entry| late.contains(entry)),
+            age: 0,
             rounds: rounds(public, bout, record)?,
         })
     };
@@ -188,8 +212,7 @@ fn write_files(site: &Site, files: &[&[usize]], mut room: usize) -> Result<usize
         let write = || {
             for (number, (places, records)) in files.iter().zip(receive).enumerate() {
                 let replays: Result<Vec<_>> = places.iter().zip(records).map(replay).collect();
-                let script =
-                    replays.map(|all| format!("receiveGames({});\n", page::script_json(&all)));
+                let script = replays.map(|all| CALL.join(&page::script_json(&all)));
                 // A heat that is too large for any page is refused, and so would the rest be.
                 let Some(script) = script.ok().filter(|script| script.len() <= room) else {
                     return Ok(number);

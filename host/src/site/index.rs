@@ -4,7 +4,7 @@
 //! an anonymous class away to anyone who has the class list.
 
 use super::public::Public;
-use crate::competition::{Bout, Results};
+use crate::competition::{Bout, Results, Row, Status};
 use crate::game::match_up::MatchUp;
 use std::collections::HashSet;
 
@@ -13,10 +13,12 @@ pub struct Index<'a> {
     pub rounds: u32,
     /// Those rounds and everyone's extremes, and then the playoff.
     pub bouts: Vec<Listed<'a>>,
-    /// The entries, best first, and then those that are not ranked.
+    /// The entries but for late ones, best first, and then those that are not ranked.
     pub order: Vec<usize>,
-    /// The rank of each entry that has one.
-    pub ranks: Vec<Option<usize>>,
+    /// The late entries, best first.
+    pub late: Vec<usize>,
+    /// The row of each entry that is ranked, even if it is gone.
+    pub rows: Vec<Option<&'a Row>>,
     /// The worst and the best heat of each entry that has played in any.
     pub extremes: Vec<Option<Extremes<'a>>>,
 }
@@ -72,18 +74,31 @@ impl<'a> Index<'a> {
         });
 
         let mut order = public.sorted(0..public.names.len());
-        let mut ranks = vec![None; order.len()];
-        for row in &results.standings {
-            ranks[row.entry] = Some(row.rank);
+        let mut rows = vec![None; order.len()];
+        for row in results.standings.iter().chain(&results.gone) {
+            rows[row.entry] = Some(row);
         }
-        order.sort_by_key(|&entry| ranks[entry].unwrap_or(usize::MAX));
+        order.sort_by_key(|&entry| rows[entry].map_or(usize::MAX, |row| row.rank));
+        let entries = &results.contest.manifest.entries;
+        let late =
+            Vec::from_iter(order.extract_if(.., |entry| entries[*entry].status == Status::Late));
         Self {
             rounds,
             bouts,
             order,
-            ranks,
+            late,
+            rows,
             extremes,
         }
+    }
+
+    pub fn rank(&self, entry: usize) -> Option<usize> {
+        Some(self.rows[entry]?.rank)
+    }
+
+    /// The rows of the standings, which late entries have no part in.
+    pub fn field(&self) -> impl Iterator<Item = &'a Row> + Clone {
+        self.order.iter().filter_map(|&entry| self.rows[entry])
     }
 }
 

@@ -7,7 +7,7 @@ use super::public::{self, Public};
 use crate::competition::Bout;
 use crate::seats::Side;
 
-/// What a replay is found by, in any edition that has it.
+/// What a replay is found by, in any edition that has it. Its [id](Public::id) tells apart those that share one.
 pub struct Address<'a> {
     /// As published, in order.
     players: Vec<&'a str>,
@@ -43,19 +43,19 @@ impl<'a> Address<'a> {
     }
 }
 
-/// The ending of the file that holds one page of a player's list, from 0.
-pub fn ending(page: usize) -> String {
-    match page {
-        0 => ".html".into(),
-        _ => format!("~{}.html", page + 1),
-    }
-}
-
 impl Site<'_> {
     /// From the folder `students`.
-    pub fn page_of(&self, entry: usize, page: usize) -> String {
-        let file = public::escaped(&self.public.file(entry));
-        format!("{file}{}?{}", ending(page), self.edition)
+    pub fn page_of(&self, entry: usize) -> String {
+        format!(
+            "{}.html?{}",
+            public::escaped(&self.public.file(entry)),
+            self.edition
+        )
+    }
+
+    /// The id, on a player's page, of its rounds against this opponent.
+    pub fn anchor(&self, opponent: usize) -> String {
+        format!("vs-{}", self.public.names[opponent])
     }
 
     /// From the site's folder, for the bout in this place of the index.
@@ -72,8 +72,9 @@ impl Site<'_> {
     /// [`Site::replay`] from a player's page, at the game in which it has this side, if there are sides.
     pub fn replay_as(&self, place: usize, entry: usize, side: Option<Side>) -> Option<String> {
         let leads = self.index.bouts[place].players[0] == entry;
-        let second = side.is_some_and(|side| leads == (side == Side::Second));
-        let game = if second { "&game=2" } else { "" };
+        let game = side.map_or("", |side| {
+            ["&game=1", "&game=2"][usize::from(leads == (side == Side::Second))]
+        });
         let viewer = public::escaped(&self.public.names[entry]);
         Some(format!("../{}&as={viewer}{game}", self.replay(place)?))
     }

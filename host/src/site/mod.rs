@@ -1,11 +1,13 @@
 //! The results site: the folder `site/`, which needs no server and no network.
 
+mod bouts;
 mod bracket;
 mod draft;
 mod faults;
 mod front;
 mod games;
 mod index;
+mod lapsed;
 mod links;
 mod pseudonyms;
 mod public;
@@ -29,7 +31,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const STYLE: &str = assets!("base.css", "site.css");
-const SCRIPT: &str = assets!("dom.js", "heatmap.js", "scatter.js", "season.js", "site.js");
+const SCRIPT: &str = assets!(
+    "dom.js",
+    "heatmap.js",
+    "scatter.js",
+    "season.js",
+    "bracket.js",
+    "site.js"
+);
 /// What homepages, the lists of bouts and their replays may take up. With the rest, a site stays
 /// under 100 MB.
 pub const BUDGET_BYTES: usize = 90_000_000;
@@ -73,8 +82,8 @@ pub fn write(
     let homepage = |entry| public.username(entry).and_then(homepages.html);
     let homepages = Vec::from_iter((0..public.names.len()).map(homepage));
     let room = BUDGET_BYTES.saturating_sub(homepages.iter().flatten().map(String::len).sum());
-    let folder = draft.folder();
-    let room = games::Room::new(results, &public, room)?;
+    let (folder, kept_room) = (draft.folder(), room / 10);
+    let room = games::Room::new(results, &public, room - kept_room)?;
     let mut site = Site {
         index: Index::new(results, &public, room.rounds),
         edition: edition.clone(),
@@ -99,9 +108,11 @@ pub fn write(
     ] {
         save(&folder.join(name), text)?;
     }
-    for place in games::write(&site, &room)? {
+    let (places, firsts) = games::write(&site, &room)?;
+    for place in places {
         site.index.bouts[place].has_replay = true;
     }
+    lapsed::write_with_directory(&site, firsts, &replay.script(), &place.folder, kept_room)?;
     student::write(&site, &homepages)?;
     draft.publish(&front::page(&site), &edition, shows.anonymous)?;
     site.season.save(&out.season())

@@ -22,7 +22,7 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
 pub struct Public<'a> {
     contest: &'a Contest,
     commands: Commands,
-    /// As published, for each entry of the manifest.
+    /// As published, for each entry of the manifest. A frozen entry and a late one may share one.
     pub names: Vec<String>,
     /// Each entry's place in the order of those names.
     pub places: Vec<usize>,
@@ -58,15 +58,6 @@ impl<'a> Public<'a> {
         order.sort_by_cached_key(|&entry| plain(&entries[entry]));
         let mut places = vec![0; order.len()];
         (0..).zip(order).for_each(|(at, entry)| places[entry] = at);
-        let name = |entry: &Entry| {
-            // No username has a tilde, and its author may have a late entry under the name itself.
-            let mark = if entry.status == Status::Gone {
-                "~frozen"
-            } else {
-                ""
-            };
-            plain(entry) + mark
-        };
         let shown = |entry: &Entry| teams.get(&entry.name).filter(|_| !options.anonymous);
         let members = entries.iter().map(|entry| shown(entry).map(text::list));
         Ok(Self {
@@ -74,7 +65,7 @@ impl<'a> Public<'a> {
             contest,
             places,
             commands: contest.manifest.commands.without_dir(),
-            names: entries.iter().map(name).collect(),
+            names: entries.iter().map(plain).collect(),
             pseudonyms,
             anonymous: options.anonymous,
             output: options.output,
@@ -106,7 +97,51 @@ impl<'a> Public<'a> {
 
     /// The name of a player's page, without `.html`.
     pub fn file(&self, entry: usize) -> String {
-        file_name(&self.names[entry])
+        let is_replaced =
+            self.entry(entry).status == Status::Gone && self.other_version(entry).is_some();
+        // No username has a tilde.
+        file_name(&self.names[entry]) + if is_replaced { "~frozen" } else { "" }
+    }
+
+    /// Of a frozen entry and the late one that replaces it, the other.
+    pub fn other_version(&self, entry: usize) -> Option<usize> {
+        let entries = &self.contest.manifest.entries;
+        let is_namesake =
+            |&other: &usize| other != entry && entries[other].name == entries[entry].name;
+        (entries[entry].status != Status::OnTime).then(|| (0..entries.len()).find(is_namesake))?
+    }
+
+    /// What follows a name where it is not simply that player's one entry.
+    pub fn remark(&self, entry: usize) -> Option<String> {
+        let words = match (self.entry(entry).status, self.other_version(entry)) {
+            (Status::OnTime, _) => return None,
+            (Status::Gone, _) => "frozen version",
+            (Status::Late, Some(_)) => "new version",
+            (Status::Late, None) => "new entry",
+        };
+        Some(words.into())
+    }
+
+    /// A sentence on whom a bout counts for, unless that is everyone in it as they now are.
+    pub fn standing_of(&self, bout: &Bout) -> Option<String> {
+        let with = |status| {
+            self.sorted(
+                bout.players
+                    .iter()
+                    .copied()
+                    .filter(|&at| self.entry(at).status == status),
+            )
+        };
+        let names = |entries: Vec<usize>| text::list(entries.into_iter().map(|at| &self.names[at]));
+        match [with(Status::Late), with(Status::Gone)].map(names) {
+            [late, _] if !late.is_empty() => Some(format!(
+                "{late} plays here with files that came after the freeze, so this counts for {late} alone."
+            )),
+            [_, gone] if !gone.is_empty() => Some(format!(
+                "This counts in the frozen standings, where the frozen version of {gone} still plays."
+            )),
+            _ => None,
+        }
     }
 
     /// Only if a student could run it, which takes every player's file. An anonymous site has none:

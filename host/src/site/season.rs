@@ -5,7 +5,7 @@ use super::public::Public;
 use super::table::Cell;
 use crate::base::error::Result;
 use crate::base::stored::{self, Stored};
-use crate::competition::{Results, Row};
+use crate::competition::{Results, Row, Status};
 use crate::game::record;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -98,7 +98,12 @@ impl Season {
 
     /// Since the previous standings, if there are any.
     pub fn movement(&self, row: &Row) -> Option<Cell> {
-        let Some(&then) = self.previous()?.ranks.get(&self.aliases[row.entry]) else {
+        let previous = self.previous()?;
+        // Its author's line goes on with their new version.
+        if row.status == Status::Gone {
+            return Some(Cell::new("–").class("muted").key(0.0));
+        }
+        let Some(&then) = previous.ranks.get(&self.aliases[row.entry]) else {
             return Some(Cell::new("new").class("muted"));
         };
         let places = i64::from(then) - row.rank as i64;
@@ -111,10 +116,10 @@ impl Season {
     }
 
     /// `Ranks` in `assets/pages/season.js`.
-    pub fn ranks(&self, entry: usize) -> Vec<(&str, u32, usize)> {
+    pub fn ranks(&self, entry: usize) -> Vec<(&str, u32)> {
         let ranks = self.points.iter().filter_map(|point| {
             let rank = *point.ranks.get(&self.aliases[entry])?;
-            Some((&*point.made, rank, point.ranks.len()))
+            Some((&*point.made, rank))
         });
         ranks.collect()
     }

@@ -5,9 +5,20 @@ use crate::text;
 
 #[derive(Default)]
 pub struct Table {
+    /// In the page.
+    pub id: &'static str,
     pub columns: Vec<Column>,
+    pub bodies: Vec<Body>,
+}
+
+/// Rows that are shown and sorted together.
+pub struct Body {
+    pub id: Option<String>,
     pub rows: Vec<Vec<Cell>>,
 }
+
+/// Its cells each come with their column, so that the two cannot fall out of step.
+pub type TableRow = Vec<(Column, Cell)>;
 
 pub struct Column {
     pub title: String,
@@ -17,16 +28,27 @@ pub struct Column {
     pub class: &'static str,
 }
 
-/// From rows whose cells each come with their column, so that the two cannot fall out of step.
-impl FromIterator<Vec<(Column, Cell)>> for Table {
-    fn from_iter<I: IntoIterator<Item = Vec<(Column, Cell)>>>(rows: I) -> Self {
-        let mut table = Self::default();
+impl Table {
+    pub fn new(id: &'static str, rows: impl IntoIterator<Item = TableRow>) -> Self {
+        let mut table = Self {
+            id,
+            ..Self::default()
+        };
+        table.add(None, rows);
+        table
+    }
+
+    pub fn add(&mut self, id: Option<String>, rows: impl IntoIterator<Item = TableRow>) {
+        let mut body = Body {
+            id,
+            rows: Vec::new(),
+        };
         for row in rows {
             let cells;
-            (table.columns, cells) = row.into_iter().unzip();
-            table.rows.push(cells);
+            (self.columns, cells) = row.into_iter().unzip();
+            body.rows.push(cells);
         }
-        table
+        self.bodies.push(body);
     }
 }
 
@@ -83,17 +105,25 @@ impl Cell {
 
     /// "16.8", and "± 0.3" beside it.
     pub fn mean(estimate: Option<Estimate>) -> Self {
-        estimate.map_or(Self::new("–"), |Estimate { value, interval }| {
-            let decimals = usize::from(value < 1000.0);
-            let margin = interval.map(|[low, high]| format!("± {:.decimals$}", (high - low) / 2.0));
-            Self::new(format!("{value:.decimals$}")).aside(margin)
+        estimate.map_or(Self::new("–"), |estimate| {
+            let Estimate { value, interval } = estimate;
+            let decimals = estimate.decimals(usize::from(value < 1000.0));
+            let margin = interval
+                .filter(|[low, high]| low < high)
+                .map(|[low, high]| (high - low) / 2.0);
+            Self::new(format!("{value:.decimals$}"))
+                .aside(margin.map(|margin| format!("± {margin:.decimals$}")))
         })
     }
 
     /// "62%", and "51–72" beside it.
-    pub fn share(Estimate { value, interval }: Estimate) -> Self {
-        let range = interval.map(|[low, high]| format!("{:.0}–{:.0}", 100.0 * low, 100.0 * high));
-        Self::new(format!("{:.0}%", 100.0 * value)).aside(range)
+    pub fn share(share: Estimate) -> Self {
+        let percent = share.mapped(|share| 100.0 * share);
+        let decimals = percent.decimals(0);
+        let range = percent
+            .interval
+            .map(|[low, high]| format!("{low:.decimals$}–{high:.decimals$}"));
+        Self::new(format!("{:.decimals$}%", percent.value)).aside(range)
     }
 
     /// An estimate drawn on a scale from 0 to `most`.

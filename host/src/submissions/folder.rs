@@ -94,7 +94,7 @@ impl Folder {
         let name = names::parse_any(&file, None, false)?;
         // Anything but a plain file is passed over: reading a named pipe would never end.
         let metadata = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
-        let house = self.house_of(&file).filter(|_| owner.is_none());
+        let house = self.house_of(&file);
         let submission = Submission {
             path,
             file: file.clone(),
@@ -103,7 +103,9 @@ impl Folder {
             is_at_home: owner.is_some() || house.is_some(),
         };
         if let Some(house) = house {
-            self.houses.push((house, submission));
+            // A starter has its own copy.
+            self.houses
+                .extend(owner.is_none().then_some((house, submission)));
             return None;
         }
         let mut entry = PluginFile {

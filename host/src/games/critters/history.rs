@@ -1,7 +1,12 @@
 //! Every state of a Critters world, small enough to keep and quick to wind either way.
 
+use super::world::Critter;
 use super::{Variety, World, WorldLog, replay};
 use crate::base::error::{Error, Result};
+use plugin_api::Kind;
+
+/// No move, and one in each direction. `history.js` has the same list.
+const MOVES: [(i32, i32); 5] = [(0, 0), (0, -1), (0, 1), (1, 0), (-1, 0)];
 
 /// Where a critter is after some step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +17,7 @@ pub struct Spot {
     pub alive: bool,
 }
 
-/// What one step did to one critter. A wolf moves twice, so it can shift by two cells.
+/// What one step did to one critter. A wolf moves twice.
 #[derive(Clone, Copy)]
 pub struct Change(u8);
 
@@ -27,11 +32,38 @@ pub enum Fate {
 impl Change {
     const SHIFTS: u8 = 25;
 
-    fn new(dx: i32, dy: i32, fate: Fate) -> Self {
-        Self((dx + 2 + (dy + 2) * 5) as u8 + fate as u8 * Self::SHIFTS)
+    /// How a critter came from `before` to where it is, in a world of this size.
+    fn new(before: Spot, now: &Critter, [width, height]: [i32; 2], fate: Fate) -> Self {
+        let arrives = |&shift: &u8| {
+            let (dx, dy) = Self(shift).offset();
+            (
+                (before.x + dx).rem_euclid(width),
+                (before.y + dy).rem_euclid(height),
+            ) == (now.x, now.y)
+        };
+        let last = MOVES
+            .iter()
+            .position(|&one| one == now.heading.offset())
+            .unwrap_or(0) as u8;
+        let (once, twice) = (
+            (0..5).find(arrives),
+            (1..5).map(|first| first + 5 * last).find(arrives),
+        );
+        let has_moved_twice = now.kind == Kind::Wolf && now.alive;
+        let shift = if has_moved_twice {
+            twice
+        } else {
+            once.or(twice)
+        };
+        Self(shift.unwrap_or(0) + fate as u8 * Self::SHIFTS)
     }
 
-    /// The place of (dx, dy) in a 5×5 square, row by row.
+    fn offset(self) -> (i32, i32) {
+        let [first, second] = [self.shift() % 5, self.shift() / 5].map(|at| MOVES[usize::from(at)]);
+        (first.0 + second.0, first.1 + second.1)
+    }
+
+    /// The place of its first move in [`MOVES`], plus 5 times that of its second.
     pub fn shift(self) -> u8 {
         self.0 % Self::SHIFTS
     }
@@ -78,14 +110,6 @@ impl History {
     }
 
     fn add(&mut self, step: u32, world: &World, variety: Variety) {
-        let shortest = |from: i32, to: i32, size: i32| {
-            let ahead = (to - from).rem_euclid(size);
-            if ahead > size / 2 {
-                ahead - size
-            } else {
-                ahead
-            }
-        };
         self.step = step as usize;
         self.scores.iter_mut().for_each(|scores| scores.push(0));
         let mut fates = vec![Fate::Alone; world.critters().len()];
@@ -108,11 +132,8 @@ impl History {
                 self.spots.push(now);
             } else {
                 let before = std::mem::replace(&mut self.spots[id], now);
-                self.changes.push(Change::new(
-                    shortest(before.x, now.x, self.size[0]),
-                    shortest(before.y, now.y, self.size[1]),
-                    fates[id],
-                ));
+                self.changes
+                    .push(Change::new(before, critter, self.size, fates[id]));
             }
         }
     }
@@ -124,9 +145,9 @@ impl History {
             let next = self.step.wrapping_add_signed(sign as isize);
             let changes = &self.changes[self.step.min(next) * self.spots.len()..];
             for (spot, change) in self.spots.iter_mut().zip(changes) {
-                let shift = i32::from(change.shift());
-                spot.x = (spot.x + sign * (shift % 5 - 2)).rem_euclid(self.size[0]);
-                spot.y = (spot.y + sign * (shift / 5 - 2)).rem_euclid(self.size[1]);
+                let (dx, dy) = change.offset();
+                spot.x = (spot.x + sign * dx).rem_euclid(self.size[0]);
+                spot.y = (spot.y + sign * dy).rem_euclid(self.size[1]);
                 spot.alive ^= change.fate() == Fate::Died;
             }
             self.step = next;
@@ -140,7 +161,6 @@ mod tests {
     use super::*;
     use crate::games::critters::{self, Rules, Setup, Species, house};
     use crate::seats::HouseSeat;
-    use plugin_api::Kind;
 
     #[test]
     fn winding_either_way_gives_the_referees_own_states() {

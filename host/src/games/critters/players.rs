@@ -44,7 +44,7 @@ impl<'a, S: Seat> Players<'a, S> {
                 .owners
                 .extend((0..count).map(|instance| (species, instance)));
             if let Err(stop) = create_all(setup, species, &mut players.seats[species]) {
-                players.forfeit(species, stop)?;
+                players.forfeit(species, None, stop)?;
             }
         }
         let owners = players.owners.iter().enumerate();
@@ -149,14 +149,17 @@ impl<'a, S: Seat> Players<'a, S> {
             };
             match answer.and_then(|answer| read(&answer).ok_or_else(|| Fault::garbled().into())) {
                 Ok(value) => return Ok(value),
-                Err(stop) => self.forfeit(species, stop)?,
+                Err(stop) => self.forfeit(species, Some(instance + 1), stop)?,
             }
         }
     }
 
     #[cold]
-    fn forfeit(&mut self, species: usize, stop: Stop) -> Result<()> {
-        let forfeit = stop.into_fault()?.at(None, self.step);
+    fn forfeit(&mut self, species: usize, by: Option<u32>, stop: Stop) -> Result<()> {
+        let forfeit = Forfeit {
+            by,
+            ..stop.into_fault()?.at(None, self.step)
+        };
         let mut house = HouseSeat::new(house::MAKERS[self.setup.species[species].kind as usize]);
         create_all(self.setup, species, &mut house).expect("the house never fails");
         self.stand_ins[species] = Some((forfeit, house));

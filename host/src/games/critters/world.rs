@@ -36,6 +36,8 @@ pub struct Critter {
     pub y: i32,
     pub alive: bool,
     pub money: u64,
+    /// That of its latest move.
+    pub heading: Direction,
     /// Equal for critters of one owner.
     author: u16,
     /// The critters on its cell that arrived just before and just after it.
@@ -86,6 +88,7 @@ impl World {
             y,
             alive: true,
             money: 0,
+            heading: Direction::North,
             author: author as u16,
             below: NOBODY,
             above: NOBODY,
@@ -131,6 +134,7 @@ impl World {
         self.leave(id);
         let (dx, dy) = direction.offset();
         let critter = &mut self.critters[id as usize];
+        critter.heading = direction;
         critter.x = wrap(critter.x + dx, self.width);
         critter.y = wrap(critter.y + dy, self.height);
         self.arrive(id);

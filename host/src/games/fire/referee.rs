@@ -130,6 +130,7 @@ impl Halt {
                 step,
                 message: illegal.to_string(),
                 attempt: Some((illegal.x, illegal.y, illegal.flag)),
+                by: None,
             },
         })
     }

@@ -1,5 +1,7 @@
 // The replay of a Critters world: the scores, the critter to follow and what was printed.
 
+const THEME = matchMedia("(prefers-color-scheme: dark)");
+
 /**
  * Lists the species, and returns the function that shows their scores at a step.
  * @param {World} world @param {number[][]} scores @param {(species: number) => void} pick -1 for none
@@ -61,8 +63,9 @@ function showWorld(world, transport) {
     if (species >= 0) showTotals(world, species);
     map.draw(transport.picture, 0);
   });
-  const students = world.species.findIndex(({ owner, kind }) => kind === "Wolf" && !/^house(#|$)/.test(owner));
-  showTotals(world, students < 0 ? world.species.length - 1 : students);
+  const packs = [...world.species.keys()].filter((species) => world.species[species].kind === "Wolf");
+  const owner = (/** @type {number} */ species) => world.species[species].owner;
+  showTotals(world, packs.find((one) => owner(one) === viewer()) ?? packs.find((one) => !/^house(#|$)/.test(owner(one))) ?? world.species.length - 1);
 
   /** @type {Diary | undefined} */
   let diary;
@@ -80,7 +83,8 @@ function showWorld(world, transport) {
   };
   const map = new WorldMap(world, follow);
   attend(addressed("follow") ?? -1);
-  window.onresize = () => map.draw(transport.picture, 0);
+  window.onresize = THEME.onchange = () => map.draw(transport.picture, 0);
+  const critterOf = (/** @type {number} */ species, /** @type {number} */ by) => world.critters.findIndex(([own]) => own === species) + by - 1;
 
   const names = world.species.map((_, species) => speciesName(world, species));
   byId("output").hidden = world.printed.length + world.dropped.length === 0;
@@ -92,6 +96,7 @@ function showWorld(world, transport) {
   transport.load({
     last: world.steps,
     pace: 8,
+    blame: ({ who, by }) => by && follow(critterOf(who, by)),
     stepOf: (picture) => picture,
     glide: matchMedia("(prefers-reduced-motion)").matches ? undefined : (step, part) => map.draw(step, part),
     draw(step) {
@@ -99,7 +104,10 @@ function showWorld(world, transport) {
       map.draw(step, 0);
       cursor(step);
       showScores(step);
-      const printed = printedIn(world, names, step);
+      // Of the followed critter's species, only what that one printed.
+      const [own, piece] = map.followed < 0 ? [-1, ""] : [world.critters[map.followed][0], ` ${placeInSpecies(world, map.followed) + 1}`];
+      const isShown = (/** @type {Output} */ [who, when, , by]) => when === step && (who !== own || (by ?? piece).endsWith(piece));
+      const printed = printedIn({ ...world, printed: world.printed.filter(isShown) }, names, step);
       byId("printed").replaceChildren(...(printed.length ? printed : [make("p", "muted", "Nothing in this step.")]));
     },
   });

@@ -1,6 +1,8 @@
 // Unpacks the states that the referee computed, as `page.rs` and `diary.rs` packed them. No rule of the game is known here.
 
 const FATE = { alone: 0, met: 1, died: 2 };
+/** No move, and one in each direction. */
+const MOVES = [[0, 0], [0, -1], [0, 1], [1, 0], [-1, 0]];
 /** What a packed number is, as the first part of its context. */
 const IN_WORLD = { shift: 0, fate: 1, gain: 2, falls: 3 };
 const IN_DIARY = { gap: 0, other: 1, side: 2, rounds: 3, choices: 4 };
@@ -34,8 +36,19 @@ class WorldHistory {
    */
   change(step, critter) {
     const { steps } = this.world;
-    const change = step < 1 || step > steps ? 12 : this.changes[critter * steps + step - 1];
-    return { dx: (change % 5) - 2, dy: (Math.floor(change / 5) % 5) - 2, fate: Math.floor(change / 25) };
+    const change = step < 1 || step > steps ? 0 : this.changes[critter * steps + step - 1];
+    const [first, second] = [MOVES[change % 5], MOVES[Math.floor(change / 5) % 5]];
+    return { dx: first[0] + second[0], dy: first[1] + second[1], first, second, fate: Math.floor(change / 25) };
+  }
+
+  /**
+   * How far a critter has come when `part` of a step is over. A wolf's two moves take half of it each.
+   * @param {number} step @param {number} critter @param {number} part
+   */
+  way(step, critter, part) {
+    const { first, second } = this.change(step, critter);
+    const [early, late] = second === MOVES[0] ? [part, 0] : [Math.min(2 * part, 1), Math.max(2 * part - 1, 0)];
+    return [0, 1].map((axis) => early * first[axis] + late * second[axis]);
   }
 
   /** @param {number} step */

@@ -115,8 +115,8 @@ class WorldMap {
     canvas.width = canvas.clientWidth * devicePixelRatio;
     canvas.height = canvas.clientHeight * devicePixelRatio;
     const spots = history.wind(step).map((spot, critter) => {
-      const { dx, dy } = history.change(step + 1, critter);
-      return { ...spot, critter, x: spot.x + dx * part, y: spot.y + dy * part };
+      const [dx, dy] = history.way(step + 1, critter, part);
+      return { ...spot, critter, x: spot.x + dx, y: spot.y + dy };
     });
     const own = spots[followed];
     const least = own ? Math.min(Math.min(canvas.width, canvas.height) / 9, 56 * devicePixelRatio) : 0;
@@ -207,12 +207,14 @@ class WorldMap {
     pen.strokeStyle = ink;
     pen.lineWidth = 2 * devicePixelRatio;
     for (let back = 0; back <= LINGER; back++) {
-      const { dx, dy } = this.history.change(step + 1 - back, this.followed);
       const share = back ? 1 : part;
+      const [whole, half] = [share, Math.min(share, 0.5)].map((until) => this.history.way(step + 1 - back, this.followed, until));
       pen.globalAlpha = 0.5 * (1 - back / (LINGER + 1));
       pen.beginPath();
       pen.moveTo(x, y);
-      pen.lineTo((x -= dx * share * across.scale), (y -= dy * share * down.scale));
+      [x, y] = [x - whole[0] * across.scale, y - whole[1] * down.scale];
+      pen.lineTo(x + half[0] * across.scale, y + half[1] * down.scale);
+      pen.lineTo(x, y);
       pen.stroke();
     }
   }

@@ -48,6 +48,11 @@ function showCustom(game, transport) {
   views.onchange = () => location.replace(transport.address({ view: views.selectedIndex }));
   const changes = frames.map((frame) => frame.views?.[view] ?? frame);
   const grid = symbolGrid(byId("grid"), changes);
+  // The tallest captions lie unseen under the present ones, so that the controls below never move.
+  const block = (/** @type {string} */ className, /** @type {string[]} */ lines) => make("div", className, ...lines.map((line) => make("p", "", line)));
+  const all = changes.flatMap((frame) => (frame.captions ? [frame.captions] : []));
+  const height = (/** @type {string[]} */ lines, /** @type {number} */ width) => lines.reduce((sum, line) => sum + Math.ceil(line.length / width) + line.length / 1000, 0);
+  const props = [30, 45, 70, 1000].map((width) => block("prop", all.reduce((most, lines) => (height(lines, width) > height(most, width) ? lines : most), [])));
   const moves = new MoveList(game, players, transport, (picture) => {
     const frame = frames[picture];
     if (!frame) return ["fault", faultLines(faults)];
@@ -65,8 +70,8 @@ function showCustom(game, transport) {
       const captions = shown.reduce((latest, frame) => frame.captions ?? latest, /** @type {string[]} */ ([]));
       grid(picture);
       for (const mark of game.marks?.filter(([, step]) => step === stepOf(picture)) ?? []) drawMark(byId("grid"), mark, { x: 10 * mark[3] + 5, y: 10 * mark[4] + 1.5 });
-      byId("captions").replaceChildren(...captions.map((caption) => make("p", "", caption)));
-      byId("score").replaceChildren(`${first}`, make("span", "versus", "to"), make("span", "second", `${second}`));
+      byId("captions").replaceChildren(block("", captions), ...props);
+      byId("score").replaceChildren(`${first}`, make("span", "versus", " to "), make("span", "second", `${second}`));
       cursor(shown.length - 1);
       moves.point(picture);
     },

@@ -86,7 +86,7 @@ function showFire(game, transport) {
       const state = states[picture];
       forest.draw(state, picture === last ? attempt : null);
       const moved = picture === last ? PIECES.length : state.mover + 1;
-      forest.write(game.marks?.filter(([, step, by]) => step === state.step && by < moved) ?? []);
+      forest.showMarks(game.marks?.filter(([, step, by]) => step === state.step && by < moved) ?? []);
       byId("score").textContent = `${treesIn(state, TREE.burnt)} of ${trees}`;
       byId("picture").textContent = boardPicture(state);
       showWhose();

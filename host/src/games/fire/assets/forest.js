@@ -61,7 +61,7 @@ class Forest {
    * Each piece's marks have a line of their own in a cell.
    * @param {Mark[]} marks
    */
-  write(marks) {
+  showMarks(marks) {
     this.marks.replaceChildren();
     for (const mark of marks) {
       const [, , by, x, y] = mark;
