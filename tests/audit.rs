@@ -34,7 +34,7 @@ fn untouched(class: &Class, name: &str, game: usize) {
     for &role in game.info().seats {
         class.add(
             &format!("plugins/{name}{role}.so"),
-            &USUAL.starter("someone", role, None),
+            &USUAL.starter("someone", role, None).unwrap(),
         );
     }
 }

@@ -67,7 +67,7 @@ fn a_fault_forfeits_for_its_own_player_and_is_explained_everywhere() {
     for game in all_games().iter() {
         for (seat, &role) in game.info().seats.iter().enumerate() {
             let mut entrants = houses(game);
-            entrants[seat] = missing("absent", role);
+            entrants[seat] = missing("absent", role, None);
             let played = play(game, entrants, 4);
             let players = played.players();
             let forfeits = players

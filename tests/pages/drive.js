@@ -32,7 +32,7 @@ await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
 const roots = { disk: `${pathToFileURL(folder)}/`, served: `http://127.0.0.1:${server.address().port}/` };
 
 const browser = await (kind === "firefox"
-  ? firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs: { "dom.events.testing.asyncClipboard": true } })
+  ? firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs: { "dom.events.testing.asyncClipboard": true, "browser.sessionhistory.max_total_viewers": 0 } })
   : chromium.launch({
     executablePath,
     chromiumSandbox: process.getuid() !== 0,

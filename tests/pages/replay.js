@@ -109,14 +109,11 @@ export async function offTheBoard(page, { disk }, { boards }) {
     await page.goto(`${disk}page.html#game=${index + 1}`);
     await page.locator("#forfeits", { hasText: ["(Offense)", "(Defense)"][index] }).waitFor();
     await page.click("#forfeits button");
-    // Without its stroke, which only Firefox would count.
-    const box = (selector) => page.locator(selector).evaluate((element) => {
-      element.style.strokeWidth = 0;
-      return element.getBoundingClientRect().toJSON();
-    });
+    const box = (selector) => page.locator(selector).evaluate((element) => element.getBoundingClientRect().toJSON());
     const [mark, ground, whole] = [await box("#offence"), await box(".ground"), await box("#forest")];
     assert(mark.width > 15 && mark.left >= whole.left && mark.bottom <= whole.bottom);
-    assert(index ? mark.top >= ground.bottom : mark.right <= ground.left, JSON.stringify([mark, ground]));
+    // Firefox counts the strokes, which touch.
+    assert(index ? mark.top + 2 >= ground.bottom : mark.right - 2 <= ground.left);
     assert.equal(await copiedBoard(page), board + ["", "\nFighter 1 to move"][index]);
     const notes = await page.locator("#moves li").nth(20).locator("figure").allTextContents();
     assert.deepEqual(notes, [`ann (${["Offense", "Defense"][index]}) printed too much to keep. Output was dropped here.`]);

@@ -5,8 +5,8 @@ import fs from "node:fs";
 const names = (page) => page.locator("tbody tr:visible .name").allTextContents();
 const heading = (page, title) => page.getByRole("button", { name: new RegExp(`^${title}`) });
 
-/** Playwright can miss the events of a page from the history. */
-const goBack = (page) => page.evaluate("history.back()");
+/** On a busy machine Playwright can miss the load event of a page from the history. */
+const goBack = (page) => page.goBack({ waitUntil: "commit" });
 
 /** Follows the bracket's link, which must open the bout that decided the final. */
 async function watchFinal(page, { champion, stages }) {

@@ -72,7 +72,7 @@ impl Bench {
             "use connect_four::*; use plugin_api::game::*;
              #[derive(Default)] struct Any;
              impl Player<{game}> for Any {{
-                 pub fn next_move(&mut self, view: &ConnectFour, rng: &mut GameRng) -> Column {{ Player::<{game}>::next_move(&mut Random, view, rng) }}
+                 fn next_move(&mut self, view: &ConnectFour, rng: &mut GameRng) -> Column {{ Player::<{game}>::next_move(&mut Random, view, rng) }}
              }}
              export! {{ player: Any }}"
         );

@@ -1,11 +1,13 @@
 //! `cargo bench --bench speed`: what a game costs, as ratios within one run. It needs Linux.
-//! Name sections after `--` to run only those: game, cores, scale, rounds, settle, critters, heats, own, search, deadline, import.
+//! Name sections after `--` to run only those: game, cores, scale, rounds, settle, critters, heats, own, search, languages, deadline, import.
 //! `MATCHBOX_EARLIER` names an earlier `host` for `heats` to compare with.
 
 #[cfg(target_os = "linux")]
 mod baseline;
 #[cfg(target_os = "linux")]
 mod harness;
+#[cfg(target_os = "linux")]
+mod languages;
 #[cfg(target_os = "linux")]
 mod sections;
 

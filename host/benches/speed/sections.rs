@@ -27,7 +27,7 @@ pub fn main() {
         return baseline::run(library);
     }
     let bench = Bench::new();
-    let sections: [(&str, Section); 11] = [
+    let sections: [(&str, Section); 12] = [
         ("game", game),
         ("cores", cores),
         ("scale", scale),
@@ -37,6 +37,7 @@ pub fn main() {
         ("heats", heats),
         ("own", own),
         ("search", search),
+        ("languages", crate::languages::section),
         ("deadline", deadline),
         ("import", import),
     ];

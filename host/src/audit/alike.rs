@@ -7,6 +7,7 @@ use super::positions::{self, Script};
 use super::{Audit, OUTPUT_CAP, public};
 use crate::base::error::Result;
 use crate::base::seeds;
+use crate::languages;
 use crate::seats::isolation::{self, Entrant, GameTime, Limits, RunOptions, Seating};
 use crate::seats::{ForfeitKind, House};
 use crate::text;
@@ -68,7 +69,20 @@ pub(super) fn find(audit: &Audit, gaps: &mut Vec<String>) -> Result<Likenesses> 
                 origin: Origin::Student,
                 allowance: audit.allowances[entry][seat],
             });
-        let public = public::strategies(&*contest.settings.game, role, audit.console, gaps);
+        let files = contest
+            .manifest
+            .entries
+            .iter()
+            .filter_map(|entry| entry.file(role));
+        let used = Vec::from_iter(
+            files.map(|file| languages::of(&file.name).unwrap_or(languages::USUAL).name()),
+        );
+        let used = Vec::from_iter(
+            languages::ALL
+                .into_iter()
+                .filter(|one| used.contains(&one.name())),
+        );
+        let public = public::strategies(&*contest.settings.game, role, &used, audit.console, gaps);
         let public = public.into_iter().map(|(entrant, origin)| Candidate {
             entrant,
             origin,

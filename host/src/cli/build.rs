@@ -41,13 +41,21 @@ pub fn run(args: &Args) -> Result<()> {
             .map(|path| path.display().to_string()),
     );
     let source = written.source.map(|folder| folder.display().to_string());
-    let kept = source.as_ref().map_or(String::new(), |folder| {
-        format!("\nKept their source in {folder}. To go back to this version, copy the files from there.")
-    });
+    let mut lines = Vec::from_iter(libraries.iter().map(|path| format!("Wrote {path}")));
+    lines.extend(source.iter().map(|folder| {
+        format!(
+            "Kept the source in {folder}. To go back to this version, copy the files from there."
+        )
+    }));
+    if lines.is_empty() {
+        lines.push(
+            "It compiles, and plays from its source. To keep this version, add --to old.".into(),
+        );
+    }
     output::print(
         args.json,
         || json!({"user": named.name(), "libraries": libraries, "source": source}),
-        || format!("Wrote {}{kept}", libraries.join("\nWrote ")),
+        || lines.join("\n"),
     );
     Ok(())
 }

@@ -75,13 +75,14 @@ fn check_student(args: &Args, user: &str) -> Result<Report> {
     });
     isolation::warn_if_unprotected(&Terminal);
     let file = own.as_ref().and_then(|game| game.info().file());
-    let checker = Checker {
+    let mut checker = Checker {
         games: contexts.collect::<Result<_>>()?,
         seed: args.common.seed.unwrap_or(FIXED_SEED),
         required: required.as_ref().map(|game| game.info()),
         builder: Builder::new(&Terminal, file),
         jobs: args.jobs.count(),
     };
+    checker.builder.allowed = checker.games[0].settings.languages;
     let mut report = checker.check(student)?;
     if asks_for_homepage {
         report.add_homepage(named.folder().unwrap_or(&folder), games);

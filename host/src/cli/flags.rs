@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::competition::{Out, Results};
 use crate::game::{Flag, Game, Info, SET, Setting};
 use crate::languages::game_file;
-use crate::settings::{Context, LIMITS, Settings};
+use crate::settings::{Context, LANGUAGES, LIMITS, Settings};
 use crate::submissions::Folder;
 use crate::{games, text};
 use clap::builder::{NonEmptyStringValueParser, PossibleValue, TypedValueParser};
@@ -135,7 +135,12 @@ impl<const MATCH_UPS: bool, const HEATS: bool> RuleFlags<MATCH_UPS, HEATS> {
             );
         }
         let limits = Setting::flags(&LIMITS, &Default::default());
-        flags.extend(limits.into_iter().map(|flag| ("Limits", flag)));
+        flags.extend(
+            limits
+                .into_iter()
+                .chain(Setting::flags(&LANGUAGES, &Default::default()))
+                .map(|flag| ("Limits", flag)),
+        );
         let mut args: Vec<Arg> = Vec::new();
         for (title, flag) in &flags {
             if args.iter().any(|arg| arg.get_id() == flag.key) {

@@ -2,13 +2,13 @@
 
 use super::flags::{self, Json};
 use super::output::{self, Terminal};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::game::Info;
 use crate::games::{self, custom};
-use crate::languages::game_file;
+use crate::languages::{self, USUAL, game_file};
 use crate::practice::starter::{self, Starter};
-use crate::settings::course;
+use crate::settings::course::{self, Course};
 use crate::text;
 use serde_json::json;
 use std::path::Path;
@@ -20,6 +20,9 @@ pub struct Args {
     /// The game to write starter files for [default: the first]. For a course's own, the path of its NAME.game.rs
     #[arg(long, value_parser = flags::GameName)]
     game: Option<String>,
+    /// rust, python, c or cpp [default: the first that the course allows]
+    #[arg(long)]
+    language: Option<String>,
     #[command(flatten)]
     json: Json,
 }
@@ -50,7 +53,30 @@ pub fn run(args: &Args) -> Result<()> {
         None => games::open(args.game.as_deref(), Path::new("."), &Terminal)?,
     };
     let course_folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
-    let made = starter::write(name, game.info(), Path::new(&folder), course_folder)?;
+    let rules = Course::read(&Path::new(".").join(course_folder))?;
+    let allowed = rules.settings(games::all(), &game)?.languages;
+    let chosen = args.language.as_deref().map(|word| {
+        languages::named(word).map_err(|problem| {
+            Error::Usage(format!("--language {}: {problem}.", text::one_line(word)))
+        })
+    });
+    let language = chosen
+        .transpose()?
+        .or_else(|| starter::language_in(Path::new(&folder), name));
+    let language = language.or_else(|| allowed.each().next()).unwrap_or(USUAL);
+    if allowed.refusal(language).is_some() {
+        return Err(rules.refuse(format!(
+            "this course allows only {}.",
+            allowed.spell().unwrap_or_default()
+        )));
+    }
+    let made = starter::write(
+        name,
+        game.info(),
+        language,
+        Path::new(&folder),
+        course_folder,
+    )?;
     if is_reserved {
         output::note(format!(
             "Windows reserves the name {name}, so your folder is {folder}."

@@ -5,8 +5,9 @@ use crate::base::console::Console;
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::game::{Game, Info};
-use crate::languages::{self, Builder, Source};
+use crate::languages::{self, Builder, Language, Source};
 use crate::seats::{House, Role};
+use crate::settings::Settings;
 use crate::submissions::{self, Folder, Plugin, Student, names};
 use crate::text;
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,11 +28,11 @@ pub fn enrol(
     run: &mut Manifest,
     previous: Option<&Manifest>,
     folder: &Folder,
-    game: &dyn Game,
+    settings: &Settings,
     store: &mut Store,
     env: &Environment,
 ) -> Result<()> {
-    let info = game.info();
+    let (game, info) = (&*settings.game, settings.game.info());
     let chosen = Chosen::of(&run.selection);
     chosen.check(previous, folder, game)?;
     let students = chosen.students(folder, info, env.console);
@@ -54,12 +55,16 @@ pub fn enrol(
             wanted.push((file, Role::Player));
         }
     }
-    let (builder, libraries) = (env.builder(info), env.out.libraries());
+    let (mut builder, libraries) = (env.builder(info), env.out.libraries());
+    builder.allowed = settings.languages;
     files::create_private_folder(&libraries)?;
     let plugins = submissions::prepare_all(&wanted, &builder, Some(&libraries), env.jobs())?;
     let sources = plugins.iter().flat_map(|plugin| &plugin.source);
-    let sources = Vec::from_iter(sources.map(Source::pack));
-    store.add_sources(&sources)?;
+    let native = sources
+        .clone()
+        .map(Source::language)
+        .find(|one| one.builds_libraries());
+    store.add_sources(&Vec::from_iter(sources.map(Source::pack)))?;
     for (name, plugin) in owners.into_iter().zip(plugins) {
         if let Some(entry) = entries.get_mut(name) {
             if let (true, Err(fault)) = (entry.house, &plugin.program) {
@@ -70,7 +75,7 @@ pub fn enrol(
         }
     }
     run.entries = entries.into_values().collect();
-    for (name, bytes) in hosts_own(info, &builder, !sources.is_empty())? {
+    for (name, bytes) in hosts_own(info, &builder, native)? {
         let path = libraries.join(&name);
         if !files::holds(&path, &bytes) {
             files::write(&path, &bytes)?;
@@ -166,12 +171,16 @@ impl Chosen {
 }
 
 /// The libraries that a machine which plays a shard may have no compiler to make, by name.
-fn hosts_own(game: &Info, builder: &Builder, has_built: bool) -> Result<Vec<(String, Vec<u8>)>> {
+fn hosts_own(
+    game: &Info,
+    builder: &Builder,
+    built_with: Option<&dyn Language>,
+) -> Result<Vec<(String, Vec<u8>)>> {
     let mut all = Vec::new();
     if let Some(own) = game.own {
         all.push((own.library_name(), builder.referee()?.bytes));
     }
-    if has_built && let Some(built) = builder.known_good() {
+    if let Some(built) = built_with.and_then(|language| builder.known_good(language)) {
         all.push((KNOWN_GOOD.clone(), built.bytes));
     }
     Ok(all)
@@ -244,6 +253,7 @@ fn file(plugin: Plugin) -> File {
     File {
         name: plugin.submission.file,
         hash: plugin.hash,
+        runtime: plugin.runtime,
         modified: humantime::format_rfc3339_seconds(modified).to_string(),
         library: plugin.program.map(|program| name(program.path)),
     }

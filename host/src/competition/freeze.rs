@@ -66,7 +66,7 @@ pub(super) fn extend(
         &mut draft,
         Some(then),
         folder,
-        &*contest.settings.game,
+        &contest.settings,
         store,
         env,
     )?;
@@ -78,8 +78,19 @@ pub(super) fn extend(
     let mut entries = field(then);
     let mut late = present.clone();
     late.retain(|now| !entries.iter().any(|then| plays_as(now, then)));
-    late.iter_mut()
-        .for_each(|entry| entry.status = Status::Late);
+    for entry in &mut late {
+        entry.status = Status::Late;
+        // Its games stand too, if all that has changed is the runtime.
+        if let Some(earlier) = then
+            .entries
+            .iter()
+            .find(|then| entry.is_unchanged_from(then))
+        {
+            for (now, then) in entry.files.values_mut().zip(earlier.files.values()) {
+                now.runtime.clone_from(&then.runtime);
+            }
+        }
+    }
     if !request.flags.allow_many_late {
         refuse_many_late(frozen, late.len(), env)?;
     }

@@ -136,10 +136,11 @@ pub(super) fn in_seed(entry: &Entry) -> Cow<'_, str> {
 fn player(entry: &Entry, game: &Info) -> Vec<String> {
     let text = |&role: &Role| match entry.file(role) {
         Some(file) => format!(
-            "{} {role} {} {}",
+            "{} {role} {} {}{}",
             entry.name,
             file.hash,
-            file.library.is_ok()
+            file.library.is_ok(),
+            file.runtime.as_deref().unwrap_or_default()
         ),
         None => format!("{} {role} ", entry.name),
     };

@@ -42,7 +42,13 @@ impl Libraries<'_> {
         let Some(file) = entry.file(role) else {
             let house = House::named(&entry.name);
             let house = house.and_then(|house| contest.settings.game.house(house, role));
-            return Ok(house.unwrap_or_else(|| submissions::missing(&entry.name, role)));
+            return Ok(house.unwrap_or_else(|| {
+                submissions::missing(
+                    &entry.name,
+                    role,
+                    entry.files.values().next().map(|file| &*file.name),
+                )
+            }));
         };
         let program = match &file.library {
             Err(fault) => Err(abridge(fault, &entry.name)),

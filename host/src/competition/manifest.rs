@@ -120,6 +120,9 @@ pub struct File {
     pub name: String,
     /// BLAKE3 of the submitted file: the source, where there is one.
     pub hash: String,
+    /// Such as "Python 3.12", where results depend on one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub runtime: Option<String>,
     /// In RFC 3339, UTC.
     pub modified: String,
     /// The name of the run's own copy of the library, or why there is none, compiler's message and all.

@@ -80,7 +80,14 @@ pub(super) fn settle(
         .map(|run| run.seed);
     let seed = request.seed.or(kept_seed).unwrap_or_else(seeds::draw);
     manifest.seed = seed;
-    enrol(&mut manifest, previous.as_ref(), folder, game, store, env)?;
+    enrol(
+        &mut manifest,
+        previous.as_ref(),
+        folder,
+        &request.context.settings,
+        store,
+        env,
+    )?;
     if let Some(earlier) = store.run_on_seed(game.info().name, seed)? {
         keep_seeds(&mut manifest, &earlier);
     }

@@ -284,7 +284,8 @@ impl<'a> Runner<'a> {
         let libraries = self.libraries(contest);
         let kept = libraries.hosts_own(&contest.manifest, &KNOWN_GOOD);
         let kept = kept.map(|path| languages::program(&KNOWN_GOOD, path));
-        let known_good = kept.or_else(|| Some(libraries.builder.known_good()?.program));
+        let known_good =
+            kept.or_else(|| Some(libraries.builder.known_good(languages::USUAL)?.program));
         known_good.map_or(Ok(()), |program| {
             isolation::require_loading(options, program)
         })

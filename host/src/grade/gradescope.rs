@@ -173,7 +173,7 @@ impl Autograder<'_> {
         let checking = self.checker.checking(&self.checker.games[0])?;
         let entrant = |&role: &Role| {
             let plugin = self.checker.prepare(student, &[role])?.pop();
-            let missing = || submissions::missing(&student.name, role);
+            let missing = || submissions::missing(&student.name, role, student.any_file());
             Ok(plugin.map_or_else(missing, |plugin| plugin.entrant(&student.name)))
         };
         let own: Contestant = game

@@ -52,7 +52,14 @@ pub struct Strategy {
 pub fn strategy(file: &Unpacked) -> Result<Option<Strategy>> {
     let original = systems::tag(file.name()).map(|tag| tag.original);
     let name = names::as_meant(original.as_deref().unwrap_or(file.name()));
-    if names::parse_any(name, None, false).is_none() || name.ends_with(game_file::ENDING) {
+    let is_support = matches!(
+        languages::tooling(name),
+        Some(Tooling::Manifest | Tooling::Support)
+    );
+    if is_support
+        || names::parse_any(name, None, false).is_none()
+        || name.ends_with(game_file::ENDING)
+    {
         return Ok(None);
     }
     let bytes = file.contents()?;
@@ -113,9 +120,12 @@ pub fn why_not(file: &Unpacked) -> Option<String> {
             "rules are not taken from submissions; put the course's own in the plugin folder"
         }
         _ if languages::of(name).is_some() => {
-            "its name gives no role, it has no export!, and no strategy names it with mod"
+            let lack = languages::lack_of_a_role(name);
+            return Some(format!(
+                "its name gives no role, {lack}, and no strategy has it as a helper"
+            ));
         }
-        (_, "java" | "class" | "jar" | "py" | "c" | "cpp" | "js") => {
+        (_, "java" | "class" | "jar" | "ipynb" | "js") => {
             let known = languages::ALL.map(|language| language.name()).join(" or ");
             return Some(format!("a strategy must be written in {known}"));
         }

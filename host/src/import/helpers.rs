@@ -7,7 +7,7 @@ use crate::languages::Source;
 use crate::submissions::names::Form;
 use std::collections::{BTreeMap, HashSet};
 
-/// A helper that exports nothing stops being a strategy, even if it is named like one.
+/// A helper stops being a strategy, unless both its name and its contents say that it is one.
 pub fn attach(files: &mut [Unpacked]) -> Result<()> {
     let (index, mut all) = (Files::of(files), Vec::new());
     for (at, file) in files.iter().enumerate() {
@@ -47,7 +47,8 @@ pub fn attach(files: &mut [Unpacked]) -> Result<()> {
         }
     }
     for file in files.iter_mut().filter(|file| used.contains(&file.path)) {
-        file.strategy.take_if(|strategy| !strategy.exports);
+        file.strategy
+            .take_if(|strategy| !strategy.exports || !strategy.names_role);
     }
     Ok(())
 }

@@ -171,10 +171,13 @@ fn identical(ledgers: &Ledgers, games: &[Arc<dyn Game>]) -> Vec<Identical> {
     }
     let mut starters = Vec::new();
     for &role in games.iter().flat_map(|game| game.info().roles) {
-        starters.extend(
-            languages::ALL
-                .map(|language| source_likeness(language, &language.starter("", role, None))),
-        );
+        let likeness = |language: &&dyn Language| {
+            Some(source_likeness(
+                *language,
+                &language.starter("", role, None)?,
+            ))
+        };
+        starters.extend(languages::ALL.iter().filter_map(likeness));
     }
     let group = |((role, likeness), users): ((Role, &str), Vec<String>)| Identical {
         role: role.name(),
@@ -193,7 +196,9 @@ pub fn is_unchanged_starter(submission: &Submission, game: &Info, role: Role) ->
         return false;
     };
     let starter = language.starter("", role, game.own);
-    source_likeness(language, &text) == source_likeness(language, &starter)
+    starter.is_some_and(|starter| {
+        source_likeness(language, &text) == source_likeness(language, &starter)
+    })
 }
 
 /// The same for sources that differ only in spacing and comments.

@@ -2,7 +2,7 @@
 //! the machine is shown to work.
 
 use super::compiler::{Attempt, Compiler, LIMITS, Workplace};
-use super::{GameFile, Language, Source, USUAL};
+use super::{Allowed, GameFile, Language, Source};
 use crate::base::cache::Cache;
 use crate::base::console::Console;
 use crate::base::error::{Error, OrFile, Result};
@@ -44,6 +44,7 @@ pub struct Builder {
     /// The one folder that holds anything secret, if the compiler is to be kept out of it by running as
     /// another user.
     course: Option<PathBuf>,
+    pub allowed: Allowed,
     /// What a Player is built against.
     game: Option<GameFile>,
     /// By language, and by whether it builds against the game.
@@ -114,9 +115,9 @@ impl Builder {
     }
 
     /// An Offense that is known to be good, if this machine builds.
-    pub fn known_good(&self) -> Option<Built> {
+    pub fn known_good(&self, language: &dyn Language) -> Option<Built> {
         // Against the game, if there is one, so that it needs no second compiler.
-        let built = self.build(&USUAL.trivial_offense(), Author::Host, self.game());
+        let built = self.build(&language.trivial_offense()?, Author::Host, self.game());
         built.ok()?.ok()
     }
 
@@ -131,6 +132,13 @@ impl Builder {
             program: super::program(source.main(), path),
             bytes,
         };
+        if let Some(refusal) = self
+            .allowed
+            .refusal(source.language())
+            .filter(|_| author == Author::Student)
+        {
+            return Ok(Err(refusal));
+        }
         let cache = self.cache()?;
         let key = library_key(source, game, system::builds_are_confined());
         let own_turn = self.building.get(key);

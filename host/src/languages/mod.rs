@@ -2,11 +2,16 @@
 //! [`Language`].
 
 mod builder;
+mod c;
+mod choice;
 mod compiler;
+mod python;
 pub mod rust;
 mod source;
+mod text;
 
 pub use builder::{Author, Builder, Built};
+pub use choice::{Allowed, named};
 pub use rust::{GameFile, Own, game_file};
 pub use source::{Lack, MAX_SOURCE_BYTES, Source};
 
@@ -17,7 +22,7 @@ use compiler::Compiler;
 use std::path::PathBuf;
 
 /// The one list of the languages.
-pub const ALL: [&dyn Language; 1] = [&rust::Rust];
+pub const ALL: [&dyn Language; 4] = [&rust::Rust, &python::Python, &c::C, &c::CPP];
 
 /// The language of a starter, of a library that is handed in, and of the host's own sources.
 pub const USUAL: &dyn Language = ALL[0];
@@ -37,9 +42,19 @@ pub trait Language: Runtime {
     /// The roles that a source says it plays. `None` if it does not say that it is a plugin.
     fn roles_in(&self, text: &str) -> Option<Vec<Role>>;
 
-    /// For each other file that a build of this one reads, the paths at which it may lie, the likeliest first.
-    /// All paths are from the folder of the main file.
-    fn helpers_in(&self, path: &str, is_main: bool, text: &str) -> Vec<Vec<String>>;
+    /// Why a source that builds cannot play this role, if its text shows that: the rest of a sentence that starts with
+    /// its name.
+    fn lacks(&self, _source: &Source, _role: Role) -> Option<String> {
+        None
+    }
+
+    /// Whether a helper with this path is code, and not data.
+    fn is_code(&self, path: &str) -> bool {
+        of(path).is_some_and(|language| language.name() == self.name())
+    }
+
+    /// The other files that a build of this one reads. All paths are from the folder of the main file.
+    fn helpers_in(&self, path: &str, is_main: bool, text: &str) -> Vec<Helper>;
 
     fn without_comments(&self, text: &str) -> String;
 
@@ -52,20 +67,64 @@ pub trait Language: Runtime {
     /// Finds its tools and readies them, which may be slow. A Player is built against its `game`.
     fn compiler(&self, builder: &Builder, game: Option<&GameFile>) -> Result<Box<dyn Compiler>>;
 
-    /// An Offense that must build and load. If it does not, the machine is at fault and no student is.
-    fn trivial_offense(&self) -> Source;
+    /// An Offense that must build and load. If it does not, the machine is at fault and no student is. `None` if
+    /// what this language builds is no library.
+    fn trivial_offense(&self) -> Option<Source>;
 
-    /// The source that `host new` writes for a role. A Player's is for the `own` game.
-    fn starter(&self, user: &str, role: Role, own: Option<&Own>) -> String;
+    /// That of the runtime which is to play what was built, where results depend on one.
+    fn runtime_version(&self, _built: &[u8]) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// The source that `host new` writes for a role. A Player's is for the `own` game. `None` for a role that
+    /// this language cannot play.
+    fn starter(&self, user: &str, role: Role, own: Option<&Own>) -> Option<String>;
 
     /// All else that `host new` writes: what the student's editor and unit tests need.
     fn project(&self, user: &str, roles: &[Role], game: Option<&GameFile>) -> Files;
 
-    /// The folder of a project that holds the API, and the files in it.
+    /// The file or folder of a project that holds the API, and the files in such a folder.
     fn api(&self) -> (&'static str, &'static [(&'static str, &'static str)]);
 
     /// The strategies whose source every student can read.
-    fn examples(&self) -> Vec<Example>;
+    fn examples(&self) -> Vec<Example> {
+        Vec::new()
+    }
+}
+
+impl dyn Language {
+    /// "beavisOffense.rs", for a new file or for an example in a message.
+    pub fn file(&self, user: &str, role: Role) -> String {
+        format!("{user}{role}.{}", self.extensions()[0])
+    }
+
+    pub fn builds_libraries(&self) -> bool {
+        self.trivial_offense().is_some()
+    }
+}
+
+/// A file that a source names.
+pub struct Helper {
+    /// Where it may lie, the likeliest first.
+    pub places: Vec<String>,
+    /// Whether the build fails without it. Otherwise the name may be that of something else.
+    pub is_required: bool,
+}
+
+impl Helper {
+    fn required(places: Vec<String>) -> Self {
+        Self {
+            places,
+            is_required: true,
+        }
+    }
+
+    fn possible(places: Vec<String>) -> Self {
+        Self {
+            places,
+            is_required: false,
+        }
+    }
 }
 
 /// What a file or a folder is to a language's own tools.
@@ -103,6 +162,14 @@ pub fn tooling(name: &str) -> Option<Tooling> {
     ALL.iter().find_map(|language| language.tooling(name))
 }
 
+/// What to say of a source that does not say that it is a plugin.
+pub fn lack_of_a_role(file: &str) -> &'static str {
+    match of(file).is_some_and(|language| language.name() == USUAL.name()) {
+        true => "it has no export!",
+        false => "it defines no strategy",
+    }
+}
+
 /// The extensions of every language.
 pub fn extensions() -> impl Iterator<Item = &'static str> {
     ALL.iter()
@@ -110,9 +177,9 @@ pub fn extensions() -> impl Iterator<Item = &'static str> {
         .copied()
 }
 
-/// "beavisOffense.rs", for a new file or for an example in a message.
+/// For an example in a message.
 pub fn usual_file(user: &str, role: Role) -> String {
-    format!("{user}{role}.{}", USUAL.extensions()[0])
+    USUAL.file(user, role)
 }
 
 /// The library at `path`, which was made from the submitted `file` or is that file.

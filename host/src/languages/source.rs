@@ -1,6 +1,6 @@
 //! The files from which one plugin is built.
 
-use super::{Language, USUAL};
+use super::{Helper, Language, USUAL};
 use crate::base::error::{OrFile, Result};
 use crate::base::files;
 use crate::text;
@@ -60,7 +60,11 @@ impl Source {
     ) -> Result<Option<Lack>> {
         let (language, mut lack, mut room) = (self.language(), None, MAX_HELPER_BYTES);
         let mut wanted = language.helpers_in(&self.main, true, &text::decode(&self.bytes));
-        while let Some(places) = wanted.pop() {
+        while let Some(Helper {
+            places,
+            is_required,
+        }) = wanted.pop()
+        {
             let inside = Vec::from_iter(places.iter().filter_map(|place| inside(place)));
             let is_taken = |path: &String| *path == self.main || self.helpers.contains_key(path);
             let look = |path: &String| match is_taken(path) {
@@ -73,6 +77,7 @@ impl Source {
             let (path, file) = match inside.iter().find_map(look) {
                 Some(Some(found)) => found,
                 Some(None) => continue,
+                None if !is_required => continue,
                 None => {
                     let absent = inside.first().cloned().map(Lack::Absent);
                     lack = Some(absent.unwrap_or_else(|| Lack::Outside(places[0].clone())));
@@ -85,7 +90,7 @@ impl Source {
             }
             let bytes = files::read(&file, room)?;
             room -= bytes.len() as u64;
-            if super::of(&path).is_some() {
+            if language.is_code(&path) {
                 wanted.extend(language.helpers_in(&path, false, &text::decode(&bytes)));
             }
             self.helpers.insert(path, bytes);
@@ -117,9 +122,20 @@ impl Source {
         helpers.map(|(path, bytes)| (path.as_str(), bytes.as_slice()))
     }
 
+    /// The same with other contents in the main file.
+    #[must_use]
+    pub(super) fn rewritten(&self, text: String) -> Self {
+        Self {
+            bytes: text.into(),
+            ..self.clone()
+        }
+    }
+
     /// Each file of code, with its text.
     pub fn code(&self) -> impl Iterator<Item = (&str, String)> {
-        let code = self.files().filter(|(path, _)| super::of(path).is_some());
+        let code = self
+            .files()
+            .filter(|(path, _)| self.language().is_code(path));
         code.map(|(path, bytes)| (path, text::decode(bytes)))
     }
 
@@ -154,7 +170,9 @@ impl Source {
 
     /// Writes them for a compiler: code as UTF-8, however it was saved.
     pub(super) fn write_into(&self, folder: &Path) -> Result<()> {
-        let data = self.helpers().filter(|(path, _)| super::of(path).is_none());
+        let data = self
+            .helpers()
+            .filter(|(path, _)| !self.language().is_code(path));
         files::write_tree(folder, &Vec::from_iter(data))?;
         files::write_tree(folder, &Vec::from_iter(self.code()))
     }

@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::languages::{Builder, GameFile};
 use crate::seats::{House, isolation};
-use crate::submissions::{self, Student, Submission};
+use crate::submissions::{self, Plugin, Student, Submission};
 use std::env::consts::DLL_EXTENSION;
 use std::path::{Path, PathBuf};
 
@@ -26,37 +26,44 @@ pub fn write_libraries(
     let wanted = Vec::from_iter(student.roles.iter().map(|(&role, file)| (file, role)));
     let builder = Builder::new(console, game);
     let plugins = submissions::prepare_all(&wanted, &builder, None, isolation::all_cores())?;
+    if let Some(fault) = plugins
+        .iter()
+        .find_map(|plugin| plugin.program.as_ref().err())
+    {
+        return Err(Error::Failed(fault.message.clone()));
+    }
     // A house player's library is for handing out, and beside the source itself a copy would only confuse.
     let is_beside = |file: &Submission| files::is_same(&file.path, &folder.join(&file.file));
     let keeps_source =
         House::named(&student.name).is_none() && !student.roles.values().any(is_beside);
-    let sources = Vec::from_iter(
-        plugins
-            .iter()
-            .filter_map(|plugin| plugin.source.clone().filter(|_| keeps_source)),
-    );
-    let library = |plugin: submissions::Plugin| {
-        let program = plugin
-            .program
-            .map_err(|fault| Error::Failed(fault.message))?;
-        files::read(&program.path, MAX_LIBRARY_BYTES)
-    };
-    let libraries: Vec<_> = plugins.into_iter().map(library).collect::<Result<_>>()?;
     files::create_folder(folder)?;
-    let write = |(role, bytes): (_, Vec<u8>)| {
-        let path = folder.join(format!("{}{role}.{DLL_EXTENSION}", student.name));
-        files::write(&path, &bytes).map(|()| path)
-    };
-    let libraries = student
-        .roles
-        .keys()
-        .zip(libraries)
-        .map(write)
-        .collect::<Result<_>>()?;
-    let copy = folder.join("source");
-    sources.iter().try_for_each(|source| source.save(&copy))?;
+    let (mut libraries, mut copy) = (Vec::new(), None);
+    for Plugin {
+        role,
+        program,
+        source,
+        ..
+    } in plugins
+    {
+        let is_library = source
+            .as_ref()
+            .is_none_or(|source| source.language().builds_libraries());
+        if let Some(program) = program.ok().filter(|_| is_library) {
+            let path = folder.join(format!("{}{role}.{DLL_EXTENSION}", student.name));
+            files::write(&path, &files::read(&program.path, MAX_LIBRARY_BYTES)?)?;
+            libraries.push(path);
+        }
+        // What is no library plays from its source.
+        if let Some(source) = source.filter(|_| keeps_source) {
+            source.save(copy.insert(if is_library {
+                folder.join("source")
+            } else {
+                folder.into()
+            }))?;
+        }
+    }
     Ok(Written {
         libraries,
-        source: (!sources.is_empty()).then_some(copy),
+        source: copy,
     })
 }

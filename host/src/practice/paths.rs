@@ -46,7 +46,7 @@ fn in_folder(path: &Path) -> Result<Student> {
 }
 
 fn shape() -> String {
-    let files = names::expected("beavis", Role::Offense);
+    let files = names::expected("beavis", Role::Offense, None);
     format!("A plugin is a file such as {files}.")
 }
 

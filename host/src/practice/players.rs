@@ -154,10 +154,10 @@ impl Named {
     pub fn lack(&self, role: Role) -> String {
         let name = self.name();
         match self.student() {
-            Some(Student { name: user, .. }) => {
+            Some(student) => {
                 format!(
                     "{name}'s {role} is missing: add {}.",
-                    names::expected(user, role)
+                    names::expected(&student.name, role, student.any_file())
                 )
             }
             None if role == Role::Player => {
@@ -256,8 +256,11 @@ pub fn entrants(
             }),
         };
         found.unwrap_or_else(|| {
-            let mut missing =
-                submissions::missing(named.student().map_or(named.name(), |one| &one.name), role);
+            let mut missing = submissions::missing(
+                named.student().map_or(named.name(), |one| &one.name),
+                role,
+                named.student().and_then(Student::any_file),
+            );
             missing.name = named.name().into();
             missing
         })

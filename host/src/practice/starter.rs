@@ -4,7 +4,7 @@ use crate::base::cache::MAX_LIBRARY_BYTES;
 use crate::base::error::{Error, Result};
 use crate::base::files;
 use crate::game::Info;
-use crate::languages::{self, Files, Language, USUAL, rust};
+use crate::languages::{self, Files, Language, rust};
 use crate::seats::{House, Role};
 use crate::settings::course;
 use crate::submissions::{Folder, Submission, names};
@@ -24,9 +24,15 @@ pub struct Starter {
 
 /// Writes a game's starter into `folder`, which may already hold another game's. It replaces
 /// nothing. A `matchbox.toml` in `course_folder` is copied, so that its rules follow the student.
-pub fn write(name: &str, game: &Info, folder: &Path, course_folder: &Path) -> Result<Starter> {
+pub fn write(
+    name: &str,
+    game: &Info,
+    language: &'static dyn Language,
+    folder: &Path,
+    course_folder: &Path,
+) -> Result<Starter> {
     let user = username(name)?;
-    let mut support = USUAL.project(&user, game.roles, game.file());
+    let mut support = language.project(&user, game.roles, game.file());
     support.extend(game.file().map(|own| (own.file_name(), own.source.clone())));
     let rules = course_folder.join(course::FILE_NAME);
     let has_course_rules = rules.is_file() && !folder.join(course::FILE_NAME).exists();
@@ -35,13 +41,23 @@ pub fn write(name: &str, game: &Info, folder: &Path, course_folder: &Path) -> Re
         support.push((course::FILE_NAME.to_owned(), rules));
     }
     let source = |&role| {
-        (
-            languages::usual_file(&user, role),
-            USUAL.starter(&user, role, game.own),
-        )
+        Some((
+            language.file(&user, role),
+            language.starter(&user, role, game.own)?,
+        ))
     };
-    let sources: Files = game.roles.iter().map(source).collect();
-    let kept = write_folder(folder, USUAL, &support, &sources)?;
+    let sources = game
+        .roles
+        .iter()
+        .map(source)
+        .collect::<Option<Files>>()
+        .ok_or_else(|| {
+            Error::Usage(format!(
+                "{} plays only the built-in games. Choose rust or python with --language.",
+                language.name()
+            ))
+        })?;
+    let kept = write_folder(folder, language, &support, &sources)?;
     if game.own.is_some() {
         copy_house_libraries(course_folder, folder)?;
     }
@@ -105,11 +121,16 @@ fn write_folder(
 
 /// Whether [`write()`] has made this folder for this user. Its name says nothing: a home folder has that too.
 pub fn is_in(folder: &Path, name: &str) -> bool {
-    let has_api = |language: &&dyn Language| folder.join(language.api().0).is_dir();
+    let has_api = |language: &&dyn Language| folder.join(language.api().0).exists();
     let is_loose = |file: &Submission| !file.is_at_home;
     let student = || Folder::open(folder)?.student(name);
     let has_files = || student().is_ok_and(|student| student.roles.values().any(is_loose));
     languages::ALL.iter().any(has_api) && has_files()
+}
+
+/// The language of the starter that is in this folder, if one is.
+pub fn language_in(folder: &Path, name: &str) -> Option<&'static dyn Language> {
+    languages::of(Folder::open(folder).ok()?.student(name).ok()?.any_file()?)
 }
 
 fn username(name: &str) -> Result<String> {

@@ -7,6 +7,7 @@ pub mod flags;
 
 use crate::base::error::{Error, Result};
 use crate::game::{Commands, Flag, Game, Games, Given, Refusal, Setting, values};
+use crate::languages::Allowed;
 use crate::seats::isolation::{GameTime, Isolation, Limits};
 use crate::submissions::Folder;
 use crate::text;
@@ -58,6 +59,14 @@ pub const LIMITS: [Setting<Limits>; 4] = [
     },
 ];
 
+pub const LANGUAGES: [Setting<Allowed>; 1] = [Setting {
+    key: "languages",
+    shape: "LIST",
+    help: "The languages that a competition and a check accept, such as python,c. By default all",
+    get: Allowed::spell,
+    set: |allowed, value, _| Allowed::read(value).map(|read| *allowed = read),
+}];
+
 const ISOLATIONS: [(&str, Isolation); 2] = [
     ("process", Isolation::Process),
     ("thread", Isolation::Thread),
@@ -67,6 +76,7 @@ const ISOLATIONS: [(&str, Isolation); 2] = [
 pub struct Settings {
     pub game: Arc<dyn Game>,
     pub limits: Limits,
+    pub languages: Allowed,
 }
 
 impl Settings {
@@ -74,13 +84,18 @@ impl Settings {
         Self {
             game: game.clone(),
             limits: Limits::default(),
+            languages: Allowed::default(),
         }
     }
 
     /// The game's settings, and then the limits.
     pub fn flags(&self) -> impl Iterator<Item = Flag> + use<> {
         let limits = Setting::flags(&LIMITS, &self.limits);
-        self.game.flags().into_iter().chain(limits)
+        self.game
+            .flags()
+            .into_iter()
+            .chain(limits)
+            .chain(Setting::flags(&LANGUAGES, &self.languages))
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -98,6 +113,7 @@ impl Settings {
         Ok(Self {
             game: self.game.with(given, folder)?,
             limits: Setting::apply(&LIMITS, self.limits, given, folder)?,
+            languages: Setting::apply(&LANGUAGES, self.languages, given, folder)?,
         })
     }
 }

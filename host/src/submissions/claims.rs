@@ -24,6 +24,11 @@ impl Student {
     pub fn has_any(&self, roles: &[Role]) -> bool {
         roles.iter().any(|role| self.roles.contains_key(role))
     }
+
+    /// The name of one of their files.
+    pub fn any_file(&self) -> Option<&str> {
+        Some(&self.roles.values().next()?.file)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

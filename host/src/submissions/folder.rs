@@ -102,6 +102,9 @@ impl Folder {
             modified: metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH),
             is_at_home: owner.is_some() || house.is_some(),
         };
+        if languages::tooling(&file).is_some_and(|tooling| tooling != Tooling::BuildScript) {
+            return None;
+        }
         if let Some(house) = house {
             // A starter has its own copy.
             self.houses
@@ -117,7 +120,7 @@ impl Folder {
         };
         if (entry.name.form, entry.name.role) == (Form::Source, None) {
             let tooling = languages::tooling(&file);
-            if tooling == Some(Tooling::Root) || file.ends_with(game_file::ENDING) {
+            if file.ends_with(game_file::ENDING) {
                 return None;
             }
             entry.declared = entry.submission.declared();
@@ -146,7 +149,7 @@ impl Folder {
                     .path
                     .canonicalize()
                     .is_ok_and(|path| helpers.contains(&path))
-                && own.declared().is_none()
+                && (entry.name.role.is_none() || own.declared().is_none())
         };
         let strategies = entries.into_iter().filter(|entry| !is_helper(entry));
         let (mut students, mut ignored) = claims::settle(strategies, !self.games.is_empty());
@@ -155,8 +158,9 @@ impl Folder {
         }
         let note = |entry: &PluginFile| {
             format!(
-                "{} is ignored: it has no export!, its name does not end in a role, capital included, and no strategy has it as a helper.",
-                text::one_line(&entry.shown)
+                "{} is ignored: {}, and its name does not end in a role, capital included.",
+                text::one_line(&entry.shown),
+                languages::lack_of_a_role(&entry.submission.file)
             )
         };
         ignored.extend(
@@ -269,7 +273,7 @@ impl Folder {
         };
         Error::Usage(format!(
             "{message}\nA plugin is a file such as {}; --dir names another folder.",
-            names::expected("beavis", role)
+            names::expected("beavis", role, None)
         ))
     }
 }

@@ -81,9 +81,15 @@ pub fn as_meant(name: &str) -> &str {
     }
 }
 
-/// "beavisOffense.rs or beavisOffense.so".
-pub fn expected(user: &str, role: Role) -> String {
-    format!("{} or {user}{role}.so", languages::usual_file(user, role))
+/// "beavisOffense.rs or beavisOffense.so", or the name that is in the language of their `other` file.
+pub fn expected(user: &str, role: Role, other: Option<&str>) -> String {
+    match other
+        .and_then(languages::of)
+        .filter(|own| own.name() != languages::USUAL.name())
+    {
+        Some(language) => language.file(user, role),
+        None => format!("{} or {user}{role}.so", languages::usual_file(user, role)),
+    }
 }
 
 /// The one spelling under which a username is compared, stored and shown.

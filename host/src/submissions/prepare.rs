@@ -26,6 +26,8 @@ pub struct Plugin {
     pub program: Result<Program, Fault>,
     /// What the program was built from, if it was built.
     pub source: Option<Source>,
+    /// See [`Language::runtime_version`](languages::Language::runtime_version).
+    pub runtime: Option<String>,
 }
 
 impl Plugin {
@@ -35,8 +37,9 @@ impl Plugin {
 }
 
 /// Stands in for a role that was not submitted, and forfeits every game.
-pub fn missing(user: &str, role: Role) -> Entrant {
-    let files = names::expected(user, role);
+/// `other` is any file that they did submit.
+pub fn missing(user: &str, role: Role, other: Option<&str>) -> Entrant {
+    let files = names::expected(user, role, other);
     let message = format!("no {role} was submitted.\nAdd {files} to the folder.");
     Entrant::plugin(user, role, Err(Fault::new(ForfeitKind::Missing, message)))
 }
@@ -109,10 +112,21 @@ fn prepare(
         Contents::Library(bytes) => {
             let program = languages::program(file, submission.path.clone());
             let game = game_for(file, role, builder)?;
-            accept(Built { program, bytes }, role, game, keep_in)?
+            match builder.allowed.refusal_of_library(&bytes) {
+                Some(why) => Err(load_fault(file, &why)),
+                None => accept(Built { program, bytes }, role, game, keep_in)?,
+            }
         }
     };
+    let runtime =
+        match (&source, &program) {
+            (Some(source), Ok(program)) if !source.language().builds_libraries() => source
+                .language()
+                .runtime_version(&files::read(&program.path, MAX_LIBRARY_BYTES)?)?,
+            _ => None,
+        };
     Ok(Plugin {
+        runtime,
         submission: submission.clone(),
         role,
         hash,
@@ -148,9 +162,11 @@ pub fn build(
     builder: &Builder,
     keep_in: Option<&Path>,
 ) -> Result<Result<Program, Fault>> {
-    let game = game_for(source.main(), role, builder)?;
-    match builder.build(source, Author::Student, game)? {
-        Ok(built) => accept(built, role, game, keep_in),
+    let (game, language) = (game_for(source.main(), role, builder)?, source.language());
+    let built = builder.build(source, Author::Student, game)?;
+    match built.and_then(|built| language.lacks(source, role).map_or(Ok(built), Err)) {
+        Ok(built) if language.builds_libraries() => accept(built, role, game, keep_in),
+        Ok(built) => keep(built, keep_in).map(Ok),
         Err(why) => Ok(Err(load_fault(source.main(), &why))),
     }
 }
@@ -169,19 +185,23 @@ fn game_for<'a>(file: &str, role: Role, builder: &'a Builder) -> Result<Option<&
 
 /// Checks a library's bytes, and keeps them if that is wanted.
 fn accept(
-    Built { mut program, bytes }: Built,
+    built: Built,
     role: Role,
     game: Option<&GameFile>,
     keep_in: Option<&Path>,
 ) -> Result<Result<Program, Fault>> {
-    if let Some(why) = inspect::why_unplayable(&bytes, role).or_else(|| game?.mismatch(&bytes)) {
-        return Ok(Err(load_fault(&program.file, &why)));
+    match inspect::why_unplayable(&built.bytes, role).or_else(|| game?.mismatch(&built.bytes)) {
+        Some(why) => Ok(Err(load_fault(&built.program.file, &why))),
+        None => keep(built, keep_in).map(Ok),
     }
+}
+
+fn keep(Built { mut program, bytes }: Built, keep_in: Option<&Path>) -> Result<Program> {
     if let Some(folder) = keep_in {
         program.path = cache::keep(&bytes, folder)?;
     }
     program.path = std::path::absolute(&program.path).or_file("find", &program.path)?;
-    Ok(Ok(program))
+    Ok(program)
 }
 
 /// `why` is the rest of a sentence that starts with the file's name.

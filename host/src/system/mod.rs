@@ -48,6 +48,7 @@ pub use os::{
 pub use process::run_tool;
 pub use swap::swap_in;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::sync::OnceLock;
@@ -197,6 +198,37 @@ pub unsafe fn start(serve: Serve) {
     os::survive_oversized_files();
 }
 
+/// A language's own program, which takes this one's place as a child or a template. It speaks the same line: its
+/// arguments are followed by `--pipe FILE`, or on Linux by `--template` and what `linux/interpreter.rs` gives.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Interpreter {
+    pub program: PathBuf,
+    pub arguments: Vec<OsString>,
+    pub variables: Vec<(&'static str, OsString)>,
+}
+
+impl Interpreter {
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command
+            .args(&self.arguments)
+            .env_clear()
+            .envs(self.variables.clone());
+        command
+    }
+}
+
+/// What runs in a child, and opens its file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Opener {
+    /// This program. A confined child can open no system library of its own, so `old_libc` opens for it the parts
+    /// that older C libraries were split into.
+    Host {
+        old_libc: bool,
+    },
+    Interpreter(Interpreter),
+}
+
 /// Starts children for one thread, which they do not outlive.
 pub struct Launcher {
     native: native::Launcher,
@@ -212,19 +244,17 @@ impl Launcher {
         }
     }
 
-    /// A confined child can open no system library of its own, so `old_libc` opens for it the parts
-    /// that older C libraries were split into.
     pub fn launch(
         &self,
         library: &Path,
-        old_libc: bool,
+        opener: &Opener,
         output_cap: usize,
     ) -> io::Result<Box<dyn Child + '_>> {
         let output_cap = output_cap.min(MAX_OUTPUT_BYTES);
         if plugins_are_confined() {
-            native::launch(&self.native, library, old_libc, output_cap)
+            native::launch(&self.native, library, opener, output_cap)
         } else {
-            portable::launch(library, self.memory, output_cap)
+            portable::launch(library, opener, self.memory, output_cap)
         }
     }
 }

@@ -4,7 +4,7 @@
 //! UTF-8. That keeps the two in order, and needs nothing but standard streams.
 
 use super::{
-    Child, Ending, Event, Kind, LAST_WORDS_BYTES, Line, MAX_REPLY_BYTES, REQUEST_BYTES,
+    Child, Ending, Event, Kind, LAST_WORDS_BYTES, Line, MAX_REPLY_BYTES, Opener, REQUEST_BYTES,
     STACK_BYTES, Serve, blocked, killed_from_outside, os, process,
 };
 use std::collections::VecDeque;
@@ -24,6 +24,7 @@ const MARKER: &[u8] = b"\xff\xfe\xc0reply\xc1";
 
 /// What a child needs before a plugin has allocated anything. As on Linux, the plugin does not pay for it.
 const OWN_BYTES: u64 = STACK_BYTES + (8 << 20);
+const INTERPRETER_BYTES: u64 = 128 << 20;
 
 struct PipeChild {
     process: std::process::Child,
@@ -41,16 +42,26 @@ struct PipeChild {
 /// Its bytes, and how much output had been kept before it.
 type Reply = (Vec<u8>, usize);
 
-pub fn launch(library: &Path, memory: u64, output_cap: usize) -> io::Result<Box<dyn Child>> {
+pub fn launch(
+    library: &Path,
+    opener: &Opener,
+    memory: u64,
+    output_cap: usize,
+) -> io::Result<Box<dyn Child>> {
     // A file that is gone, or in an antivirus's hands, is no fault of the plugin's.
     blocked::retry_while_busy(|| File::open(library))?;
     let (from_child, child_output) = process::pipe()?;
     let (child_input, mut to_child) = process::pipe()?;
-    let mut command = Command::new(std::env::current_exe()?);
+    let (mut command, own_bytes);
+    if let Opener::Interpreter(interpreter) = opener {
+        (command, own_bytes) = (interpreter.command(), INTERPRETER_BYTES);
+        command.arg("--pipe");
+    } else {
+        (command, own_bytes) = (Command::new(std::env::current_exe()?), OWN_BYTES);
+        command.arg(MODE).env_clear();
+    }
     command
-        .arg(MODE)
         .arg(library)
-        .env_clear()
         .envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
     command
         .stdin(Stdio::from(child_input))
@@ -63,7 +74,7 @@ pub fn launch(library: &Path, memory: u64, output_cap: usize) -> io::Result<Box<
     }));
     let (requests, unsent) = mpsc::sync_channel::<Vec<u8>>(4);
     let (reply_sender, replies) = mpsc::sync_channel(4);
-    let memory = memory.saturating_add(OWN_BYTES);
+    let memory = memory.saturating_add(own_bytes);
     let (process, _group) = process::spawn(&mut command, Kind::Plugin, Some(memory))?;
     let child = PipeChild {
         process,

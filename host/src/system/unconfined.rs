@@ -1,6 +1,6 @@
 //! What stands in for `linux` on systems where the host knows no way to confine a plugin.
 
-use super::{BuildLimits, Child, Serve, Usage};
+use super::{BuildLimits, Child, Opener, Serve, Usage};
 use std::ffi::OsString;
 use std::io;
 use std::path::Path;
@@ -16,7 +16,7 @@ impl Launcher {
     }
 }
 
-pub fn launch(_: &Launcher, _: &Path, _: bool, _: usize) -> io::Result<Box<dyn Child>> {
+pub fn launch(_: &Launcher, _: &Path, _: &Opener, _: usize) -> io::Result<Box<dyn Child>> {
     Err(io::ErrorKind::Unsupported.into())
 }
 

@@ -57,6 +57,8 @@ pub use picture::{Colour, Picture};
 pub use rand;
 pub use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 pub use rand::{Rng, RngExt, SeedableRng};
+#[doc(hidden)]
+pub use serde;
 pub use serde::{Deserialize, Serialize};
 pub use settings::{Setting, Settings};
 

@@ -55,7 +55,7 @@ pub fn check(
         entrants: info
             .seats
             .iter()
-            .map(|&role| own(role).unwrap_or_else(|| submissions::missing("", role)))
+            .map(|&role| own(role).unwrap_or_else(|| submissions::missing("", role, None)))
             .collect(),
         allowances: [0, 1].map(|side| Mutex::new(own(info.seats[side]).map(|_| Allowance::FULL))),
     };

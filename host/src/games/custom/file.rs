@@ -107,7 +107,7 @@ pub fn revive(name: &str, own: &Own) -> Option<Arc<dyn Game>> {
 
 fn settings_problem(description: &Description) -> Option<String> {
     let limits = LIMITS.iter().map(|limit| limit.key);
-    let mut taken = Vec::from_iter(limits.chain([SET, "seed", "game"]));
+    let mut taken = Vec::from_iter(limits.chain([SET, "seed", "game", "languages"]));
     description.settings.iter().find_map(|setting| {
         let (key, is_allowed) = (&*setting.key, |c| matches!(c, 'a'..='z' | '0'..='9' | '-'));
         let problem = if key.is_empty() || !key.chars().all(is_allowed) {

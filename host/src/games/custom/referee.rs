@@ -27,8 +27,8 @@ pub fn play(
     let mut rules = Rules::start(game, seating, deal)?;
     let mut table = Table {
         seats: [
-            seating.seat(entrants[0], None)?,
-            seating.seat(entrants[1], None)?,
+            seating.seat_at(entrants[0], &game.referee)?,
+            seating.seat_at(entrants[1], &game.referee)?,
         ],
         entrants,
         forfeits: [None, None],

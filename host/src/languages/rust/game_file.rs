@@ -12,9 +12,10 @@ pub const ENDING: &str = ".game.rs";
 const MAX_BYTES: u64 = 256 << 10;
 const MAX_NAME_CHARS: usize = 32;
 
-pub(super) const REFEREE: [&str; 2] = [
+pub(super) const REFEREE: [&str; 3] = [
     include_str!("assets/referee.rs"),
     include_str!("assets/search.rs"),
+    include_str!("assets/foreign.rs"),
 ];
 
 /// A game's name is that of a crate, so it can be no keyword and no crate that is in use.
@@ -58,9 +59,10 @@ impl GameFile {
 
     /// The source of the library with which the host referees it.
     pub fn referee(&self) -> Source {
-        let [root, search] = REFEREE;
+        let [root, search, foreign] = REFEREE;
         Source::new("referee.rs", root.replace("the_game", &self.crate_name()))
             .with("search.rs", search)
+            .with("foreign.rs", foreign)
     }
 
     pub fn hash(&self) -> String {

@@ -22,7 +22,7 @@ struct Attributes {
 
 /// See [`Language::helpers_in`](crate::languages::Language::helpers_in). What only unit tests read is left out.
 pub fn named_in(path: &str, is_main: bool, text: &str) -> Vec<Vec<String>> {
-    let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
+    let folder = crate::languages::text::folder_of(path);
     // The modules of a.rs lie in a/, unless it was itself brought in by a path.
     let mut homes = vec![folder.to_owned()];
     if !is_main && &path[folder.len()..] != "mod.rs" {

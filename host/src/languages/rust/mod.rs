@@ -1,6 +1,11 @@
 //! Rust: a source is built into a library against the host's own copy of `plugin-api`. A course's own game
 //! is written in it too.
 
+/// Like `search`.
+#[cfg(test)]
+#[allow(dead_code)]
+#[path = "assets/foreign.rs"]
+mod foreign;
 pub mod game_file;
 mod helpers;
 mod own;
@@ -19,10 +24,10 @@ pub use game_file::GameFile;
 pub use own::Own;
 
 use super::compiler::Compiler;
-use super::{Builder, Example, Files, Language, Source, Tooling};
+use super::{Builder, Example, Files, Helper, Language, Source, Tooling};
 use crate::base::error::Result;
 use crate::seats::Role;
-use crate::seats::isolation::{Crash, Runtime};
+use crate::seats::isolation::{Crash, Runtime, Told};
 use crate::system::Ending;
 use std::sync::LazyLock;
 
@@ -64,8 +69,11 @@ impl Language for Rust {
         source::exports(text)
     }
 
-    fn helpers_in(&self, path: &str, is_main: bool, text: &str) -> Vec<Vec<String>> {
+    fn helpers_in(&self, path: &str, is_main: bool, text: &str) -> Vec<Helper> {
         helpers::named_in(path, is_main, text)
+            .into_iter()
+            .map(Helper::required)
+            .collect()
     }
 
     fn without_comments(&self, text: &str) -> String {
@@ -90,12 +98,12 @@ impl Language for Rust {
         Ok(Box::new(rustc::Rustc::new(builder, game)?))
     }
 
-    fn trivial_offense(&self) -> Source {
-        Source::new(TRIVIAL_FILE, TRIVIAL_OFFENSE)
+    fn trivial_offense(&self) -> Option<Source> {
+        Some(Source::new(TRIVIAL_FILE, TRIVIAL_OFFENSE))
     }
 
-    fn starter(&self, user: &str, role: Role, own: Option<&Own>) -> String {
-        starter::source(user, role, own)
+    fn starter(&self, user: &str, role: Role, own: Option<&Own>) -> Option<String> {
+        Some(starter::source(user, role, own))
     }
 
     fn project(&self, user: &str, roles: &[Role], game: Option<&GameFile>) -> Files {
@@ -120,6 +128,22 @@ impl Language for Rust {
 }
 
 impl Runtime for Rust {
+    fn constructor(&self) -> &'static str {
+        "Default::default()"
+    }
+
+    fn failure(&self, note: &str) -> Told {
+        let (place, message) = note.split_once('\n').unwrap_or(("", note));
+        let at = if place.is_empty() { "" } else { " at " };
+        let message = message.split_whitespace().collect::<Vec<_>>().join(" ");
+        Told {
+            what: "panicked".into(),
+            detail: format!("{at}{place}: {message}"),
+            advice: "A panic forfeits the game. Handle that case instead, or test for it first."
+                .into(),
+        }
+    }
+
     fn crash(&self, ending: Ending, last_words: &str) -> Crash {
         match ending {
             Ending::Aborted if last_words.contains("memory allocation of") => Crash::OutOfMemory,

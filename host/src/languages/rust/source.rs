@@ -1,9 +1,10 @@
 //! What a source's text says about it, before it is built.
 
+use crate::languages::text::{self, Refused};
 use crate::seats::Role;
 
 /// What confinement refuses, and the words that show a use of it.
-const REFUSED: [(&str, &[&str]); 5] = [
+const REFUSED: [Refused; 5] = [
     ("files", &["std::fs", "fs::", "File::", "OpenOptions"]),
     (
         "threads",
@@ -24,11 +25,7 @@ const REFUSED: [(&str, &[&str]); 5] = [
 
 /// The roles that its `export!` names; `None` if it has no `export!`.
 pub fn exports(source: &str) -> Option<Vec<Role>> {
-    let code = without_comments(source);
-    let mut pieces = code.split("/*");
-    let first = pieces.next().unwrap_or_default();
-    let outside = pieces.map(|piece| piece.split_once("*/").map_or(piece, |parts| parts.1));
-    let code = String::from_iter([first].into_iter().chain(outside));
+    let code = text::without_block_comments(&without_comments(source));
     let calls = code.split("export!").skip(1);
     let calls = calls.filter_map(|call| call.trim_start().strip_prefix(['{', '(', '[']));
     calls.map(keys).max_by_key(|roles| !roles.is_empty())
@@ -51,28 +48,13 @@ fn keys(call: &str) -> Vec<Role> {
 
 /// Without those that run to the end of a line.
 pub fn without_comments(source: &str) -> String {
-    let lines = source
-        .lines()
-        .map(|line| line.split("//").next().unwrap_or_default());
-    lines.collect::<Vec<_>>().join("\n")
+    text::without_line_comments(source, "//")
 }
 
 /// The first line that shows each kind of use, leaving out comments and the unit tests at the end.
 pub fn refused_uses(source: &str) -> Vec<(usize, &'static str)> {
     let code = source.split("#[cfg(test)]").next().unwrap_or("");
-    let shows = |line: &str, sign: &str| {
-        let line = line.split("//").next().unwrap_or("");
-        line.match_indices(sign)
-            .any(|(at, _)| !line[..at].ends_with(|c: char| c.is_alphanumeric()))
-    };
-    let first = |signs: &[&str]| {
-        code.lines()
-            .position(|line| signs.iter().any(|sign| shows(line, sign)))
-    };
-    REFUSED
-        .iter()
-        .filter_map(|(what, signs)| Some((first(signs)? + 1, *what)))
-        .collect()
+    text::first_uses(&without_comments(code), &REFUSED)
 }
 
 #[cfg(test)]

@@ -9,13 +9,11 @@ use crate::text;
 pub(super) const GAME_ROOT: &str = "game-crate.rs";
 
 pub(super) fn source(user: &str, role: Role, own: Option<&Own>) -> String {
-    let animal = |task| include_str!("assets/Animal.rs").replace("{task}", task);
     let template = match role {
         Role::Offense => include_str!("assets/Offense.rs").into(),
         Role::Defense => include_str!("assets/Defense.rs").into(),
         Role::Player => player(own).unwrap_or_default(),
-        Role::Wolf => animal("How it moves and decides is up to you."),
-        _ => animal("Make it look, move and decide as the handout says."),
+        _ => include_str!("assets/Animal.rs").into(),
     };
     fill(&template, user, role)
 }
@@ -100,11 +98,8 @@ fn workspace(user: &str, roles: &[Role], game: Option<&GameFile>) -> Files {
 
 fn fill(template: &str, user: &str, role: Role) -> String {
     let in_crate_name = user.replace(|c: char| !c.is_alphanumeric(), "_");
-    template
-        .replace("{Role}", role.name())
-        .replace("{role}", &role.name().to_lowercase())
+    crate::languages::text::fill(template, user, role)
         .replace("{crate}", &format!("{in_crate_name}{role}"))
-        .replace("{user}", user)
 }
 
 /// The host's own versions of every dependency, so that Cargo builds what the host builds.

@@ -4,7 +4,7 @@ mod page;
 
 use crate::base::error::Result;
 use crate::game::{Check, CheckName, Checking, Info};
-use crate::languages::{Builder, Source};
+use crate::languages::{Builder, Source, USUAL};
 use crate::seats::Role;
 use crate::seats::isolation::{self, RunOptions};
 use crate::settings::Context;
@@ -57,7 +57,8 @@ pub struct Checker {
 
 impl Checker {
     /// For all the roles of one game.
-    pub fn for_grading(mut context: Context, jobs: usize, builder: Builder) -> Self {
+    pub fn for_grading(mut context: Context, jobs: usize, mut builder: Builder) -> Self {
+        builder.allowed = context.settings.languages;
         // Students read these commands, in a folder of their own.
         context.commands = context.commands.without_dir();
         Self {
@@ -86,8 +87,13 @@ impl Checker {
             .flat_map(|game| game.roles)
             .filter(lacks)
         {
-            let files = names::expected(&student.name, role);
-            let message = format!("expected {files}, and found neither.");
+            let files = names::expected(&student.name, role, student.any_file());
+            let found = if files.contains(" or ") {
+                "neither"
+            } else {
+                "none"
+            };
+            let message = format!("expected {files}, and found {found}.");
             report.add([Check::new(role, CheckName::Submitted, Err(message))]);
         }
         for context in &self.games {
@@ -122,7 +128,9 @@ impl Checker {
             };
         if outcome.is_err()
             && plugin.program.is_ok()
-            && let Some(known_good) = self.builder.known_good()
+            && let Some(known_good) = self
+                .builder
+                .known_good(plugin.source.as_ref().map_or(USUAL, Source::language))
         {
             isolation::require_loading(options, known_good.program)?;
         }

@@ -1,20 +1,53 @@
 //! What a student is told when a plugin fails to answer. No message holds a measured time or an
 //! address, so the same failure always reads the same.
 
+use super::Program;
+use crate::base::error::Result;
 use crate::seats::{Fault, Forfeit, ForfeitKind};
-use crate::system::{Ending, Refused};
+use crate::system::{Ending, Interpreter, Refused};
 use crate::text;
 use plugin_api::Piece;
 use plugin_api::abi::{Ask, Failure};
 use std::time::Duration;
 
-/// What only a plugin's language knows of the way that its process ends.
+/// What only a plugin's language knows of the way that it runs, fails and ends.
 pub trait Runtime: Sync {
+    /// What plays a program that is no library.
+    fn interpreter(&self, _program: &Program) -> Result<Option<Interpreter>> {
+        Ok(None)
+    }
+
+    /// What makes a strategy for a game.
+    fn constructor(&self) -> &'static str;
+
+    /// What answers this question, where that has another name than in `plugin-api`.
+    fn method(&self, _ask: &Ask) -> Option<&'static str> {
+        None
+    }
+
+    /// Reads the note of a call that failed. Usually its parts have a line each.
+    fn failure(&self, note: &str) -> Told {
+        let mut lines = note.splitn(3, '\n').map(String::from);
+        let [what, detail, advice] = [(); 3].map(|()| lines.next().unwrap_or_default());
+        Told {
+            what,
+            detail,
+            advice,
+        }
+    }
+
     /// `last_words` are the end of what it printed, where a runtime may say why it gives up.
     fn crash(&self, ending: Ending, last_words: &str) -> Crash;
 
     /// What a student should look for.
     fn advice(&self, crash: Crash) -> &'static str;
+}
+
+/// "`what` in next_move`detail`", and on the next line the advice.
+pub struct Told {
+    pub what: String,
+    pub detail: String,
+    pub advice: String,
 }
 
 #[derive(Clone, Copy)]
@@ -23,9 +56,12 @@ pub enum Crash {
     Ended(Ending),
 }
 
-/// What the plugin had been asked to do.
+/// What a plugin had been asked to do, in its own language.
 #[derive(Clone, Copy)]
-pub enum Doing<'a> {
+pub struct Doing<'a>(pub Task<'a>, pub &'static dyn Runtime);
+
+#[derive(Clone, Copy)]
+pub enum Task<'a> {
     Loading(&'a str),
     Constructing,
     Answering(&'a Ask),
@@ -35,26 +71,31 @@ pub enum Doing<'a> {
 
 impl Doing<'_> {
     fn fault(self, kind: ForfeitKind, what: &str, detail: &str, advice: &str) -> Fault {
-        let method = match self {
-            Self::Loading(file) => {
-                let advice = format!(
-                    "{advice} Code that runs as a library loads is better placed in Default::default()."
-                );
-                return Fault::new(
-                    ForfeitKind::Load,
-                    format!("{file} {what} while loading{detail}\n{advice}"),
-                );
+        let Self(task, runtime) = self;
+        let named = |ask, usual| runtime.method(ask).unwrap_or(usual);
+        let method = match task {
+            Task::Loading(file) => {
+                let mut message = format!("{file} {what} while loading{detail}\n{advice}");
+                if kind != ForfeitKind::Panic {
+                    message += &format!(
+                        " Code that runs as it loads is better placed in {}.",
+                        runtime.constructor()
+                    );
+                }
+                return Fault::new(ForfeitKind::Load, message);
             }
-            Self::Constructing => "its constructor, Default::default()".into(),
-            Self::Answering(Ask::Start(..)) => "initial_position".into(),
-            Self::Answering(Ask::Move(piece @ Piece::Fighter(_), _)) => {
-                format!("next_move for {piece}")
+            Task::Constructing => format!("its constructor, {}", runtime.constructor()),
+            Task::Answering(Ask::Start(..)) => "initial_position".into(),
+            Task::Answering(ask @ Ask::Move(piece @ Piece::Fighter(_), _)) => {
+                format!("{} for {piece}", named(ask, "next_move"))
             }
-            Self::Answering(Ask::Move(..) | Ask::Walk(_) | Ask::Turn(_)) => "next_move".into(),
-            Self::Refereeing(method) => method.into(),
-            Self::Answering(Ask::Symbol) => "symbol".into(),
-            Self::Answering(Ask::Decide { .. }) => "decide".into(),
-            Self::Answering(Ask::Ended(_)) => "dilemma_ended".into(),
+            Task::Answering(ask @ (Ask::Move(..) | Ask::Walk(_) | Ask::Turn(_))) => {
+                named(ask, "next_move").into()
+            }
+            Task::Refereeing(method) => method.into(),
+            Task::Answering(ask @ Ask::Symbol) => named(ask, "symbol").into(),
+            Task::Answering(ask @ Ask::Decide { .. }) => named(ask, "decide").into(),
+            Task::Answering(Ask::Ended(_)) => "dilemma_ended".into(),
         };
         Fault::new(kind, format!("{what} in {method}{detail}\n{advice}"))
     }
@@ -70,8 +111,8 @@ impl Doing<'_> {
     }
 
     pub fn too_slow_in_total(self, limit: Duration) -> Fault {
-        let advice = match self {
-            Self::Loading(_) => "It spent that while its library loaded. Compute less there.",
+        let advice = match self.0 {
+            Task::Loading(_) => "It spent that while its library loaded. Compute less there.",
             _ => {
                 "Each call was within its own limit, but together they were too slow. Do less in each."
             }
@@ -86,35 +127,18 @@ impl Doing<'_> {
     pub fn failed(self, failure: &Failure) -> Fault {
         let note = match failure {
             Failure::Panicked(note) => text::harmless(note),
-            Failure::Illegal(what) if matches!(self, Self::Answering(Ask::Turn(_))) => {
+            Failure::Illegal(what) if matches!(self.0, Task::Answering(Ask::Turn(_))) => {
                 return Fault::new(ForfeitKind::IllegalMove, text::harmless(what));
             }
             Failure::Illegal(_) => return Fault::garbled(),
         };
-        let (place, message) = note.split_once('\n').unwrap_or(("", &note));
-        let place = if place.is_empty() {
-            String::new()
-        } else {
-            format!(" at {place}")
-        };
-        let message = message.split_whitespace().collect::<Vec<_>>().join(" ");
-        let advice = "A panic forfeits the game. Handle that case instead, or test for it first.";
-        self.fault(
-            ForfeitKind::Panic,
-            "panicked",
-            &format!("{place}: {message}"),
-            advice,
-        )
+        let told = self.1.failure(&note);
+        self.fault(ForfeitKind::Panic, &told.what, &told.detail, &told.advice)
     }
 
     /// `last_words` are the end of what it printed. `memory` is the limit, if one is in force.
-    pub fn ended(
-        self,
-        runtime: &dyn Runtime,
-        ending: Ending,
-        last_words: &str,
-        memory: Option<u64>,
-    ) -> Fault {
+    pub fn ended(self, ending: Ending, last_words: &str, memory: Option<u64>) -> Fault {
+        let runtime = self.1;
         let crash = runtime.crash(ending, last_words);
         let what = match crash {
             Crash::OutOfMemory => memory.map_or("ran out of memory".into(), |limit| {

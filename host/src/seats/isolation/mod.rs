@@ -14,7 +14,7 @@ mod transcript;
 mod watchdog;
 
 pub use entrant::{Entrant, Person, Program};
-pub use explain::{Crash, Runtime, was_not_opened};
+pub use explain::{Crash, Runtime, Told, was_not_opened};
 pub use pool::{all_cores, run, run_all, run_each, run_one};
 pub use protection::{require_loading, require_protection, warn_if_unprotected};
 pub use referee::{Referee, Session};

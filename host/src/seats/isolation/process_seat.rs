@@ -2,7 +2,7 @@
 
 use super::clock::{Call, Clock, TICK};
 use super::entrant::Library;
-use super::explain::{self, Doing};
+use super::explain::{self, Doing, Task};
 use super::protection::require_room;
 use super::protocol::{QUICK, Reply, Request, Response, encode_params, runs_on};
 use super::transcript::{Origin, Transcript};
@@ -11,6 +11,7 @@ use crate::base::error::{Error, Result};
 use crate::seats::{Conduct, Fault, Mark, Printed, Role, Seat, Stop, asked};
 use crate::system::{self, Child, Event, Launcher, MAX_OUTPUT_BYTES, Refused, Usage};
 use plugin_api::abi::{Answer, Ask};
+use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -20,6 +21,8 @@ pub struct ProcessSeat<'a> {
     entrant: &'a Entrant,
     library: &'a Library,
     game_time: Option<Duration>,
+    /// The library of the course's own game that it is to play.
+    pub(super) game: Option<&'a Path>,
     /// From the first `create` until a forfeit.
     running: Option<Running<'a>>,
     /// The next call, if the child has its question already, from [`runs_on`] or [`Seat::announce`].
@@ -57,6 +60,7 @@ impl<'a> ProcessSeat<'a> {
             entrant,
             library,
             game_time,
+            game: None,
             running: None,
             ahead: None,
             is_quick: false,
@@ -119,12 +123,13 @@ impl<'a> ProcessSeat<'a> {
     }
 
     fn load(&mut self, entropy: [u8; 32], check_layout: bool) -> Result<(), Stop> {
+        let opener = self.library.opener(self.game)?;
         let began = Instant::now();
         let child = self
             .launcher
             .launch(
                 &self.library.program.path,
-                self.library.old_libc.load(Relaxed),
+                &opener,
                 // The end is found among all that it can pass on.
                 if self.options.output_cap == 0 {
                     0
@@ -144,8 +149,15 @@ impl<'a> ProcessSeat<'a> {
             clock_ignores_load: system::clock_ignores_load(),
         };
         let (library, params) = (self.library, encode_params(&self.entrant.params));
-        self.call(request, &params, Doing::Loading(&library.program.file))
-            .map(drop)
+        self.call(
+            request,
+            &params,
+            Doing(
+                Task::Loading(&library.program.file),
+                library.program.runtime,
+            ),
+        )
+        .map(drop)
     }
 
     fn call(&mut self, request: Request, attached: &[u8], doing: Doing) -> Result<Answer, Stop> {
@@ -179,10 +191,7 @@ impl<'a> ProcessSeat<'a> {
                 Ok(Event::Ended(ending)) => {
                     let memory =
                         system::plugins_have_a_memory_cap().then_some(self.options.limits.memory);
-                    let runtime = self.library.program.runtime;
-                    return Err(doing
-                        .ended(runtime, ending, &child.last_words(), memory)
-                        .into());
+                    return Err(doing.ended(ending, &child.last_words(), memory).into());
                 }
                 Ok(Event::Nothing) => {
                     let (now, usage) = reading.unwrap_or((Instant::now(), None));
@@ -220,8 +229,8 @@ impl<'a> ProcessSeat<'a> {
         self.is_quick = reply.took < QUICK;
         let (now, limit) = (Instant::now(), self.limit(doing));
         let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
-        let charge = match doing {
-            Doing::Answering(ask) if runs_on(ask, &answer, reply.took).is_some() => {
+        let charge = match doing.0 {
+            Task::Answering(ask) if runs_on(ask, &answer, reply.took).is_some() => {
                 let (charge, next) = clock.run_on(call, now, reply.took);
                 self.ahead = Some(next);
                 charge
@@ -261,8 +270,8 @@ impl<'a> ProcessSeat<'a> {
     /// For one call.
     fn limit(&self, doing: Doing) -> Option<Duration> {
         let move_time = self.options.limits.move_time;
-        match doing {
-            Doing::Loading(_) => move_time.and(Some(LOAD_TIME)),
+        match doing.0 {
+            Task::Loading(_) => move_time.and(Some(LOAD_TIME)),
             _ => move_time,
         }
     }
@@ -278,7 +287,7 @@ impl<'a> ProcessSeat<'a> {
     fn note_time(&mut self, step: u32, doing: Doing, charge: Duration, total: Duration) {
         let (conduct, charge) = (&mut self.conduct, charge.as_micros() as u64);
         conduct.thinking_us = total.as_micros() as u64;
-        if matches!(doing, Doing::Loading(_)) {
+        if matches!(doing.0, Task::Loading(_)) {
             conduct.loading_us = charge;
         } else if charge > conduct.slowest_us {
             (conduct.slowest_us, conduct.slowest_step) = (charge, step);
@@ -353,13 +362,13 @@ impl<'a> ProcessSeat<'a> {
 }
 
 fn answer_in(response: Response, doing: Doing) -> Result<Answer, Fault> {
-    match (response, doing) {
+    match (response, doing.0) {
         (Response::Done(answer), _) => Ok(answer),
         (Response::Failed(failure), _) => Err(doing.failed(&failure)),
-        (Response::NotOpened(reason), Doing::Loading(file)) => {
+        (Response::NotOpened(reason), Task::Loading(file)) => {
             Err(explain::not_opened(file, &reason))
         }
-        (Response::Incompatible(how), Doing::Loading(file)) => {
+        (Response::Incompatible(how), Task::Loading(file)) => {
             Err(explain::incompatible(file, &how))
         }
         _ => Err(Fault::garbled()),
@@ -377,14 +386,23 @@ impl Seat for ProcessSeat<'_> {
             move_time: self.options.limits.move_time,
             game_time: self.game_time,
         };
-        self.call(request, &[], Doing::Constructing).map(drop)
+        self.call(
+            request,
+            &[],
+            Doing(Task::Constructing, self.library.program.runtime),
+        )
+        .map(drop)
     }
 
     fn ask(&mut self, step: u32, instance: u32, ask: &Ask) -> Result<Answer, Stop> {
         let (by, question) = (asked(instance, ask), ask.encode());
         self.origin = Origin { step, by };
         let request = Request::Ask { instance, question };
-        self.call(request, ask.attached(), Doing::Answering(ask))
+        self.call(
+            request,
+            ask.attached(),
+            Doing(Task::Answering(ask), self.library.program.runtime),
+        )
     }
 
     fn announce(&mut self, instance: u32, ask: &Ask) {

@@ -2,7 +2,7 @@
 //! watchdog catches a call that hangs.
 
 use super::entrant::{Entrant, Library, Program};
-use super::explain::Doing;
+use super::explain::{Doing, Runtime, Task};
 use super::thread_seat::{self, judge};
 use super::watchdog::Guard;
 use crate::base::error::{Error, Result};
@@ -26,6 +26,7 @@ pub struct Referee {
 pub struct Session<'a> {
     loaded: Loaded,
     handle: Handle,
+    runtime: &'static dyn Runtime,
     guard: Guard<'a>,
     limit: Option<Duration>,
     buffer: Vec<u8>,
@@ -79,6 +80,7 @@ impl<'a> Session<'a> {
         Ok(Self {
             loaded,
             handle,
+            runtime: referee.library()?.program.runtime,
             guard,
             limit,
             buffer: Vec::new(),
@@ -92,7 +94,11 @@ impl<'a> Session<'a> {
         let outcome = self
             .guard
             .call(|| unsafe { self.loaded.call(&mut self.handle, &self.buffer) });
-        judge(outcome, Doing::Refereeing(method), self.limit)
+        judge(
+            outcome,
+            Doing(Task::Refereeing(method), self.runtime),
+            self.limit,
+        )
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
 use crate::base::error::Result;
 use crate::seats::tools::Toolbox;
 use crate::seats::{Conduct, Fault, Forfeit, HouseSeat, Role, Seat, Stop};
-use crate::system::{self, Launcher};
+use crate::system::{self, Launcher, Opener};
 use plugin_api::abi::{Answer, Ask};
 use std::sync::Arc;
 use std::time::Duration;
@@ -91,6 +91,19 @@ impl Seating {
         self.options.on_question.is_some()
     }
 
+    /// A seat for one game of a course's own.
+    pub fn seat_at<'a>(
+        &'a self,
+        entrant: &'a Entrant,
+        referee: &'a Referee,
+    ) -> Result<AnySeat<'a>> {
+        let mut seat = self.seat(entrant, None)?;
+        if let SeatKind::Process(seat) = &mut seat.kind {
+            seat.game = Some(&referee.library()?.program.path);
+        }
+        Ok(seat)
+    }
+
     /// A seat for one game. `usual_game_time` holds unless the user chose another.
     pub fn seat<'a>(
         &'a self,
@@ -104,7 +117,13 @@ impl Seating {
                 let (loaded, limit) = (referee.load()?, self.own_limit());
                 let (guard, toolbox) =
                     (self.watch.guard_within(limit), self.toolbox(entrant, None));
-                let mut seat = ThreadSeat::new(loaded, guard, limit, toolbox);
+                let mut seat = ThreadSeat::new(
+                    loaded,
+                    referee.library()?.program.runtime,
+                    guard,
+                    limit,
+                    toolbox,
+                );
                 seat.house = Some(*house);
                 SeatKind::Thread(Box::new(seat))
             }
@@ -113,7 +132,14 @@ impl Seating {
             Player::Library(library) => {
                 let time = limits.game_time(usual_game_time);
                 let in_child = ProcessSeat::new(options, &self.launcher, entrant, library, time);
-                match (in_child.vet()?, limits.isolation) {
+                // An interpreter is a program of its own.
+                let isolation = match limits.isolation {
+                    Isolation::Thread if matches!(library.opener(None)?, Opener::Host { .. }) => {
+                        Isolation::Thread
+                    }
+                    _ => Isolation::Process,
+                };
+                match (in_child.vet()?, isolation) {
                     (Some(fault), _) => SeatKind::Nobody(fault),
                     (None, Isolation::Process) => SeatKind::Process(Box::new(in_child)),
                     (None, Isolation::Thread) => match thread_seat::load(library) {
@@ -121,6 +147,7 @@ impl Seating {
                             let guard = self.watch.guard(time);
                             SeatKind::Thread(Box::new(ThreadSeat::new(
                                 loaded,
+                                library.program.runtime,
                                 guard,
                                 limits.move_time,
                                 self.toolbox(entrant, time),

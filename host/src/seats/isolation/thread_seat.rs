@@ -1,7 +1,7 @@
 //! A plugin inside the host's own process, called straight from the worker thread.
 
 use super::entrant::Library;
-use super::explain::{self, Doing};
+use super::explain::{self, Doing, Runtime, Task};
 use super::watchdog::{Barred, Guard, Lapse};
 use crate::base::error::Error;
 use crate::seats::tools::{TOOLS, Toolbox};
@@ -13,6 +13,7 @@ use std::time::Duration;
 
 pub struct ThreadSeat<'a> {
     loaded: Loaded,
+    runtime: &'static dyn Runtime,
     instances: Vec<Handle>,
     guard: Guard<'a>,
     move_time: Option<Duration>,
@@ -61,6 +62,7 @@ impl<'a> ThreadSeat<'a> {
     /// `move_time` is what the `guard` allows.
     pub(super) fn new(
         mut loaded: Loaded,
+        runtime: &'static dyn Runtime,
         guard: Guard<'a>,
         move_time: Option<Duration>,
         toolbox: Toolbox,
@@ -70,6 +72,7 @@ impl<'a> ThreadSeat<'a> {
             toolbox,
             marks: Vec::new(),
             loaded,
+            runtime,
             instances: Vec::new(),
             guard,
             move_time,
@@ -110,8 +113,11 @@ impl Seat for ThreadSeat<'_> {
     fn create(&mut self, role: Role, seed: [u8; 32]) -> Result<(), Stop> {
         let (house, move_time) = (self.house.map(|house| house as u32), self.move_time);
         let outcome = self.call(|loaded, _| loaded.create(role, house, seed, move_time));
-        self.instances
-            .push(judge(outcome, Doing::Constructing, self.move_time)?);
+        self.instances.push(judge(
+            outcome,
+            Doing(Task::Constructing, self.runtime),
+            self.move_time,
+        )?);
         Ok(())
     }
 
@@ -129,7 +135,11 @@ impl Seat for ThreadSeat<'_> {
             let by = asked(instance, ask);
             Mark::take_from(&mut self.toolbox.take_marks(), step, by, &mut self.marks);
         }
-        judge(outcome, Doing::Answering(ask), self.move_time)
+        judge(
+            outcome,
+            Doing(Task::Answering(ask), self.runtime),
+            self.move_time,
+        )
     }
 }
 

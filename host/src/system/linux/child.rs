@@ -4,7 +4,7 @@ use super::launcher::{Launcher, Template};
 use super::usage::Gauge;
 use super::{mailbox, turns};
 use crate::system::{
-    Child, Ending, Event, REQUEST_BYTES, Refused, Usage, killed_from_outside, os::ending_by,
+    Child, Ending, Event, Opener, REQUEST_BYTES, Refused, Usage, killed_from_outside, os::ending_by,
 };
 use rustix::process::{self, Pid, Signal, WaitOptions};
 use std::io;
@@ -32,10 +32,10 @@ struct ConfinedChild<'a> {
 pub fn launch<'a>(
     launcher: &'a Launcher,
     library: &Path,
-    old_libc: bool,
+    opener: &Opener,
     output_cap: usize,
 ) -> io::Result<Box<dyn Child + 'a>> {
-    let (template, pid) = launcher.fork(library, old_libc, output_cap)?;
+    let (template, pid) = launcher.fork(library, opener, output_cap)?;
     Ok(Box::new(ConfinedChild {
         launcher,
         template,

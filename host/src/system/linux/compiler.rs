@@ -53,8 +53,14 @@ pub fn confine_compiler(
         .iter()
         .map(PathBuf::as_path)
         .chain(["/usr/bin", "/bin"].map(Path::new));
+    // It keeps only the variables that it was given itself.
+    let own = compiler
+        .get_envs()
+        .filter_map(|(name, value)| Some((name.to_owned(), value?.to_owned())));
+    let own = Vec::from_iter(own);
     compiler
         .env_clear()
+        .envs(own)
         .env(
             "PATH",
             std::env::join_paths(path).map_err(io::Error::other)?,

@@ -44,11 +44,11 @@ const FREE: [c_long; 27] = [
 
 /// Confines this process, and all that it forks, to the list.
 pub fn install_allow_list() -> io::Result<()> {
-    let program = allow_list().map_err(io::Error::other)?;
+    let program = allow_list(SeccompAction::Trap).map_err(io::Error::other)?;
     seccompiler::apply_filter(&program).map_err(io::Error::other)
 }
 
-fn allow_list() -> Result<BpfProgram, seccompiler::BackendError> {
+pub fn allow_list(otherwise: SeccompAction) -> Result<BpfProgram, seccompiler::BackendError> {
     let when = |conditions: &[(u8, SeccompCmpOp, i32)]| {
         let condition = |(argument, test, value): &(u8, SeccompCmpOp, i32)| {
             SeccompCondition::new(
@@ -114,5 +114,5 @@ fn allow_list() -> Result<BpfProgram, seccompiler::BackendError> {
     );
 
     let arch = std::env::consts::ARCH.try_into()?;
-    SeccompFilter::new(rules, SeccompAction::Trap, SeccompAction::Allow, arch)?.try_into()
+    SeccompFilter::new(rules, otherwise, SeccompAction::Allow, arch)?.try_into()
 }

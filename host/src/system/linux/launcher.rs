@@ -4,7 +4,7 @@ use super::cores::Core;
 use super::mailbox::Mapping;
 use super::template::{CANNOT_CONFINE, MODE, OLD_LIBC_MODE, READY};
 use super::turns::YieldBudget;
-use crate::system::STACK_BYTES;
+use crate::system::{Opener, STACK_BYTES};
 use rustix::net::{
     self, AddressFamily, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
     SocketFlags, SocketType, sockopt,
@@ -22,11 +22,12 @@ use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-/// One thread's templates. It has as many as it has ever had children at once.
+/// One thread's templates. Of each kind it has as many as it has ever had such children at once.
 pub struct Launcher {
     memory: u64,
     core: OnceCell<Option<Core>>,
     templates: RefCell<Vec<Rc<Template>>>,
+    seats: Cell<usize>,
     pub(super) yield_budget: YieldBudget,
 }
 
@@ -36,6 +37,7 @@ impl Launcher {
             memory,
             core: OnceCell::new(),
             templates: RefCell::default(),
+            seats: Cell::new(0),
             yield_budget: YieldBudget::default(),
         }
     }
@@ -44,37 +46,44 @@ impl Launcher {
     pub(super) fn fork(
         &self,
         library: &Path,
-        old_libc: bool,
+        opener: &Opener,
         output_cap: usize,
     ) -> io::Result<(Rc<Template>, Pid)> {
         // Before the first template, which inherits the core.
         self.core.get_or_init(Core::claim);
-        let template = self.idle_template(old_libc)?;
+        let template = self.idle_template(opener)?;
         template.mailbox.wipe(template.mailbox_file.as_fd())?;
         template.mailbox.output_cap.store(output_cap, Relaxed);
         send_file(template.socket.as_fd(), File::open(library)?.as_fd())?;
         let pid = Pid::from_raw(template.report()?).ok_or(io::ErrorKind::InvalidData)?;
         template.child.set(Some(pid));
+        let busy = self
+            .templates
+            .borrow()
+            .iter()
+            .filter(|one| Rc::strong_count(one) > 1)
+            .count();
+        self.seats.set(self.seats.get().max(busy));
         Ok((template, pid))
     }
 
-    fn idle_template(&self, old_libc: bool) -> io::Result<Rc<Template>> {
+    fn idle_template(&self, opener: &Opener) -> io::Result<Rc<Template>> {
         let mut templates = self.templates.borrow_mut();
         // The list's own reference is the only one to a template that has no child.
         if let Some(idle) = templates
             .iter()
-            .find(|template| Rc::strong_count(template) == 1 && template.old_libc == old_libc)
+            .find(|template| Rc::strong_count(template) == 1 && template.opener == *opener)
         {
             return Ok(idle.clone());
         }
-        let template = Rc::new(Template::start(self.memory, old_libc)?);
+        let template = Rc::new(Template::start(self.memory, opener)?);
         templates.push(template.clone());
         Ok(template)
     }
 
     /// The most children that it has had at once.
     pub(super) fn seats(&self) -> usize {
-        self.templates.borrow().len()
+        self.seats.get()
     }
 
     /// Among more children than two, one that has nothing to answer would only be in the way.
@@ -100,12 +109,13 @@ impl Launcher {
 /// Tries it. Any failure but the kernel's refusal is left to be reported by the first real launch,
 /// so that a passing shortage of memory cannot turn confinement off.
 pub fn can_confine_plugins() -> bool {
-    !Template::start(1 << 20, false).is_err_and(|error| error.kind() == io::ErrorKind::Unsupported)
+    !Template::start(1 << 20, &Opener::Host { old_libc: false })
+        .is_err_and(|error| error.kind() == io::ErrorKind::Unsupported)
 }
 
 pub(super) struct Template {
     process: std::process::Child,
-    old_libc: bool,
+    opener: Opener,
     socket: OwnedFd,
     mailbox_file: OwnedFd,
     pub mailbox: Mapping,
@@ -117,7 +127,7 @@ pub(super) struct Template {
 }
 
 impl Template {
-    fn start(memory: u64, old_libc: bool) -> io::Result<Self> {
+    fn start(memory: u64, opener: &Opener) -> io::Result<Self> {
         let (socket, theirs) = net::socketpair(
             AddressFamily::UNIX,
             SocketType::SEQPACKET,
@@ -133,20 +143,12 @@ impl Template {
         let (mailbox, mailbox_file) = Mapping::create()?;
         send_file(socket.as_fd(), mailbox_file.as_fd())?;
 
-        // This link still names the running program after its file has been replaced.
-        let own = Path::new("/proc/self/exe");
-        let mut command = Command::new(if own.exists() {
-            own.to_owned()
-        } else {
-            std::env::current_exe()?
-        });
+        let mut command = match opener {
+            Opener::Host { old_libc } => own_command(memory, *old_libc)?,
+            Opener::Interpreter(interpreter) => super::interpreter::command(interpreter, memory)?,
+        };
         command
-            .arg0("host")
-            .arg(if old_libc { OLD_LIBC_MODE } else { MODE })
-            .arg(memory.to_string())
-            .env_clear()
-            .current_dir("/");
-        command
+            .current_dir("/")
             .stdin(theirs)
             .stdout(Stdio::null())
             .stderr(Stdio::null());
@@ -161,7 +163,7 @@ impl Template {
 
         let template = Self {
             process,
-            old_libc,
+            opener: opener.clone(),
             socket,
             mailbox_file,
             mailbox,
@@ -181,7 +183,7 @@ impl Template {
             rustix::io::retry_on_intr(|| net::recv(&self.socket, &mut bytes, RecvFlags::empty()))?;
         match i32::from_ne_bytes(bytes) {
             _ if length < 4 => Err(io::Error::other(
-                "the process that starts plugins was ended from outside",
+                "the process that starts plugins was ended from outside, or could not start",
             )),
             CANNOT_CONFINE => Err(io::ErrorKind::Unsupported.into()),
             error @ ..0 => Err(io::Error::from_raw_os_error(-error)),
@@ -195,6 +197,22 @@ impl Drop for Template {
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
+}
+
+fn own_command(memory: u64, old_libc: bool) -> io::Result<Command> {
+    // This link still names the running program after its file has been replaced.
+    let own = Path::new("/proc/self/exe");
+    let mut command = Command::new(if own.exists() {
+        own.to_owned()
+    } else {
+        std::env::current_exe()?
+    });
+    command
+        .arg0("host")
+        .arg(if old_libc { OLD_LIBC_MODE } else { MODE })
+        .arg(memory.to_string())
+        .env_clear();
+    Ok(command)
 }
 
 fn send_file(socket: BorrowedFd, file: BorrowedFd) -> io::Result<()> {

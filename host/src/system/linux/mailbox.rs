@@ -211,6 +211,23 @@ pub fn sleep_while(word: &AtomicU32, value: u32, at_most: Option<Duration>) {
 /// A whole number of pages of any size, so that no byte a child can reach escapes the wipe.
 const SIZE: usize = size_of::<Mailbox>().next_multiple_of(64 << 10);
 
+/// Where each field lies, and some sizes, for a child that is not this program.
+pub fn layout() -> impl Iterator<Item = (&'static str, usize)> {
+    macro_rules! offsets {
+        ($($field:ident)+) => { [$((stringify!($field), std::mem::offset_of!(Mailbox, $field))),+] };
+    }
+    let fields = offsets!(
+        asked answered host_is_asleep child_is_asleep child_may_yield output_cap printed request replies last_words
+        roused_at idle_wait idle_naps attached_length attached output
+    );
+    fields.into_iter().chain([
+        ("size", SIZE),
+        ("request_size", REQUEST_BYTES),
+        ("reply_size", size_of::<Reply>()),
+        ("last_words_size", LAST_WORDS_BYTES),
+    ])
+}
+
 /// A mailbox mapped into this process.
 pub struct Mapping(NonNull<Mailbox>);
 

@@ -10,6 +10,7 @@ mod cores;
 mod entropy;
 mod filter;
 mod fork;
+mod interpreter;
 mod launcher;
 mod mailbox;
 mod stranger;

@@ -143,7 +143,7 @@ fn load_system_libraries(old_libc: bool) {
 
 /// A scheduler or a shutdown signals every process at once. A child that died of that a
 /// moment before the host would be taken for a crash, so it waits to die with the host instead.
-fn set_signal_mask() {
+pub fn set_signal_mask() {
     // SAFETY: the set is initialised by `sigemptyset` before any other use.
     unsafe {
         let mut blocked = MaybeUninit::uninit();

@@ -1,5 +1,6 @@
 //! The root of the library with which the host referees a course's own game.
 
+mod foreign;
 mod search;
 
 use plugin_api::abi::{Header, Referee, header};
@@ -9,6 +10,18 @@ use std::cell::Cell;
 #[unsafe(no_mangle)]
 static MATCHBOX_HEADER: Header =
     header::<Referee<the_game::MatchboxGame, search::Medium, search::Hard>>();
+
+/// # Safety
+///
+/// `given` holds so many bytes. See [`foreign::call`] for the rest.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn matchbox_foreign(operation: u32, game: usize, number: usize, given: *const u8, size: usize, length: &mut usize) -> *const u8 {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let given = std::slice::from_raw_parts(given, size);
+        foreign::call::<the_game::MatchboxGame>(operation, game, number, given, length)
+    }
+}
 
 /// The game runs inside the host, so one that takes memory without end is made to abort, which the host
 /// can explain, before the system ends the host, which it cannot.
