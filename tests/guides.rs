@@ -63,6 +63,30 @@ fn the_students_guide_works_as_written() {
     assert!(lowest > 0.0, "{}", played["summary"]);
 }
 
+/// The reader saves the page's strategy over the starter's, which must make it better.
+fn a_languages_page_works_as_written(page: &str, extension: &str) {
+    let class = Class::new();
+    class.write("better.txt", &blocks(page, page).concat());
+    let edit = format!(
+        "host build beavis --to old\ncp ../better.txt beavisOffense.{extension}\nhost compare beavis old/\nhost check"
+    );
+    let script = changed(&blocks(page, "sh").concat(), "host check", &edit);
+    let ran = shell(&class, &script);
+    assert_has(&ran.out, "beavis is better than beavis@old.");
+    assert_has(&ran.out, "passes every check");
+}
+
+#[test]
+fn the_page_on_c_works_as_written() {
+    a_languages_page_works_as_written("c", "c");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_page_on_python_works_as_written() {
+    a_languages_page_works_as_written("python", "py");
+}
+
 #[test]
 fn the_instructors_guide_works_as_written() {
     let class = Class::new();

@@ -136,7 +136,9 @@ fn the_guides_nightly_run_takes_no_lasting_harm_from_a_half_copied_file() {
         drop(&format!("{name}Defense.rs"), &defense, 60);
     }
     drop("matchbox.toml", "a student's own rules", 60);
+    drop("mine.game.rs", "a student's own game", 60);
     let whole = night();
+    assert!(!class.path("practice/mine.game.rs").exists());
     assert_eq!(whole["forfeits"], Value::Array(Vec::new()));
 
     drop("annOffense.rs", &offense[..offense.len() / 2], 0);

@@ -46,10 +46,12 @@ static inline Cell matchbox_cell_of(uint64_t place) {
     return at < 64 ? cell_at(at % 8, at / 8) : cell_at(-1, -1);
 }
 
+#ifdef MATCHBOX_HAS_next_critter_move
 static inline Animal matchbox_animal_of(uint64_t code) {
     Animal animal = {(Kind)(code & 7), (code & 8) != 0};
     return animal;
 }
+#endif
 
 static uint32_t matchbox_make(const struct matchbox_setup *setup, struct matchbox_player *player) {
     static bool has_begun;

@@ -69,9 +69,10 @@ unsafe fn answer<G: Game>(
             ser::Serializer::serialize_bytes(out, &packed)
         }
         (4, Some((game, _))) => texts(moves(game)).serialize(out),
-        (5, Some((game, rng))) => game
-            .play(moves(game).swap_remove(number), rng)
-            .serialize(out),
+        (5, Some((game, rng))) => {
+            game.play(moves(game).swap_remove(number), rng);
+            ().serialize(out)
+        }
         (6, Some(_)) => {
             // SAFETY: the caller's promise.
             drop(unsafe { Box::from_raw(address) });
