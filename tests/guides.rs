@@ -66,7 +66,7 @@ fn the_students_guide_works_as_written() {
 /// The reader saves the page's strategy over the starter's, which must make it better.
 fn a_languages_page_works_as_written(page: &str, extension: &str) {
     let class = Class::new();
-    class.write("better.txt", &blocks(page, page).concat());
+    class.write("better.txt", blocks(page, page).concat());
     let edit = format!(
         "host build beavis --to old\ncp ../better.txt beavisOffense.{extension}\nhost compare beavis old/\nhost check"
     );

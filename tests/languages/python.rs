@@ -428,6 +428,20 @@ class Mine(Player):
         ran.out
     );
     assert_eq!(class.run_portable(play).ok().json(), ran.json());
+    let starter = class.read("sam/samPlayer.py");
+    class.write(
+        "bobPlayer.py",
+        starter.replace("rng.choice(moves)", "moves[0]"),
+    );
+    class.write(
+        "cyPlayer.py",
+        starter.replace("rng.choice(moves)", "moves[0]"),
+    );
+    class
+        .run("compete --game liars-dice --rounds 1 --exclude ann")
+        .ok();
+    let audited = class.run("audit").ok().out;
+    assert!(!audited.contains("not compared"), "{audited}");
     class.write(
         "samPlayer.py",
         searcher.replace("return max", "return 3 or max"),

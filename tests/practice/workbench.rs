@@ -57,7 +57,7 @@ fn a_param_changes_the_game_wherever_a_player_is_named() {
         .fails(2, "must be a whole number");
     class
         .run("play sam:steps house")
-        .fails(2, "beavis:explore=9");
+        .fails(2, "one value to each name");
     class
         .run("play house:steps=1 sam")
         .fails(2, "has no params");

@@ -41,7 +41,7 @@ pub fn collect(
         let end = answers.moves.len() + moves.count();
         if planned < allowance.time() && !left.is_zero() && timeouts < MAX_TIMEOUTS {
             planned += allowance.cost(script.questions.len());
-            let mut seat = seating.seat(entrant, Some(left))?;
+            let mut seat = seating.seat_at(entrant, game.referee(), Some(left))?;
             let created = seat.create(entrant.role, script.generator);
             if let Err(stop) = created.and_then(|()| answers.follow(script, game, &mut seat)) {
                 let fault = stop.into_fault()?;

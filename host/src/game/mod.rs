@@ -25,7 +25,7 @@ pub use played::{Part, Played, Player, Redact, Summary, digest};
 pub use setting::{Flag, Given, Refusal, Setting};
 
 use crate::base::error::Result;
-use crate::seats::isolation::{Entrant, Limits, Seating};
+use crate::seats::isolation::{Entrant, Limits, Referee, Seating};
 use crate::seats::{House, Role};
 use crate::submissions::Submission;
 use crate::terminal::Prompt;
@@ -108,6 +108,11 @@ pub trait Game: Send + Sync {
     /// Whether the answer to this question is a choice that bears on the game, and no formality.
     fn is_move(&self, _: &Ask) -> bool {
         true
+    }
+
+    /// That of a course's own game.
+    fn referee(&self) -> Option<&Referee> {
+        None
     }
 
     fn as_heats(&self) -> Option<&dyn HeatGame> {

@@ -66,9 +66,15 @@ pub fn project(
     tests: (String, String),
     run: &str,
 ) -> Files {
+    let games = match roles.contains(&Role::Player) {
+        true => String::new(),
+        false => format!(
+            "| run a Critters world | `host critters {user}` |\n| run the tests of forest fire | `{run}` |\n"
+        ),
+    };
     let readme = include_str!("starter.md")
         .replace("{api}", api.0)
-        .replace("{test}", run);
+        .replace("{games}", &games);
     let mut files = vec![
         (api.0.into(), api.1.into()),
         ("README.md".into(), readme.replace("{user}", user)),

@@ -30,7 +30,9 @@ pub fn split(word: &str) -> Result<(&str, Params)> {
             .map(|(name, value)| (name.trim(), value.trim()));
         let is_plain = |word: &str| !word.is_empty() && !word.contains(char::is_control);
         let Some((name, value)) = pair.filter(|pair| is_plain(pair.0) && is_plain(pair.1)) else {
-            return Err(refuse("is not written as beavis:explore=9,depth=3 is"));
+            return Err(refuse(
+                "must give one value to each name, as in USER:explore=9,depth=3",
+            ));
         };
         if params.insert(name.into(), value.into()).is_some() {
             return Err(refuse(&format!("sets {name} twice")));

@@ -193,6 +193,10 @@ impl game::Game for Custom {
         match_ups::check(Arc::new(self.clone()), &[], &houses, checking, entrants)
     }
 
+    fn referee(&self) -> Option<&Referee> {
+        Some(&self.referee)
+    }
+
     fn prompt(&self, ask: &Ask) -> Prompt {
         terminal::prompt(ask)
     }

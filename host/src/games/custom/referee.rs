@@ -27,8 +27,8 @@ pub fn play(
     let mut rules = Rules::start(game, seating, deal)?;
     let mut table = Table {
         seats: [
-            seating.seat_at(entrants[0], &game.referee)?,
-            seating.seat_at(entrants[1], &game.referee)?,
+            seating.seat_at(entrants[0], Some(&game.referee), None)?,
+            seating.seat_at(entrants[1], Some(&game.referee), None)?,
         ],
         entrants,
         forfeits: [None, None],

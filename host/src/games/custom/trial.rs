@@ -200,19 +200,21 @@ fn keeps_secrets(game: &Custom, seating: &Seating, seed: u64) -> Result<String> 
     if !game.own.imagines {
         return Ok("Not tested: that needs imagine.".into());
     }
-    let mut positions = 0;
+    let (mut positions, mut hides) = (0, false);
     each_turn(game, seating, seed, |rules, turn| {
         positions += 1;
         let picture = rules.draw(Some(turn.side))?;
+        let whole = rules.draw(None)?;
         for number in 0..IMAGINED_GAMES {
             let Some(mut imagined) = rules.imagine(turn, number)? else {
                 continue;
             };
             if imagined.turn()?.is_none_or(|same| same.view != turn.view) {
                 return Err(rules.blame(
-                    "gives another view of a game that was imagined from that view.\nEither view shows something that is hidden, or imagine loses something that is known",
+                    "gives another view of a game that was imagined from that view.\nEither the method view shows something that is hidden, or imagine loses something that is known",
                 ));
             }
+            hides |= imagined.draw(None)? != whole;
             let other = imagined.draw(Some(turn.side))?;
             if other != picture {
                 let [real, other] =
@@ -228,6 +230,11 @@ fn keeps_secrets(game: &Custom, seating: &Seating, seed: u64) -> Result<String> 
         }
         Ok(())
     })?;
+    if !hides {
+        return Ok(format!(
+            "In {positions} positions, every imagined game looked like the real one, so a player seems to know everything. If the game has secrets, take them out of its View."
+        ));
+    }
     Ok(format!(
         "In {positions} positions, games imagined from a view gave that view and the same picture."
     ))

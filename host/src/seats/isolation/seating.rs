@@ -91,14 +91,15 @@ impl Seating {
         self.options.on_question.is_some()
     }
 
-    /// A seat for one game of a course's own.
+    /// A seat for one game, which is a course's own if it has a `referee`.
     pub fn seat_at<'a>(
         &'a self,
         entrant: &'a Entrant,
-        referee: &'a Referee,
+        referee: Option<&'a Referee>,
+        usual_game_time: Option<Duration>,
     ) -> Result<AnySeat<'a>> {
-        let mut seat = self.seat(entrant, None)?;
-        if let SeatKind::Process(seat) = &mut seat.kind {
+        let mut seat = self.seat(entrant, usual_game_time)?;
+        if let (SeatKind::Process(seat), Some(referee)) = (&mut seat.kind, referee) {
             seat.game = Some(&referee.library()?.program.path);
         }
         Ok(seat)
