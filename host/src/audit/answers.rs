@@ -4,7 +4,7 @@ use super::allowance::Allowance;
 use super::likeness::Move;
 use super::positions::Script;
 use crate::base::error::Result;
-use crate::game::Game;
+use crate::game::{Game, OwnGame};
 use crate::seats::isolation::{Entrant, Seating, protocol};
 use crate::seats::{Fault, ForfeitKind, Seat, Stop};
 use plugin_api::abi::{Answer, Ask};
@@ -35,13 +35,14 @@ pub fn collect(
     scripts: &[Script],
 ) -> Result<Answers> {
     let mut answers = Answers::default();
+    let referee = game.as_own().map(OwnGame::referee);
     let (mut planned, mut left, mut timeouts) = (Duration::ZERO, OVERRUN * allowance.time(), 0);
     for script in scripts {
         let moves = script.questions.iter().filter(|ask| game.is_move(ask));
         let end = answers.moves.len() + moves.count();
         if planned < allowance.time() && !left.is_zero() && timeouts < MAX_TIMEOUTS {
             planned += allowance.cost(script.questions.len());
-            let mut seat = seating.seat_at(entrant, game.referee(), Some(left))?;
+            let mut seat = seating.seat_at(entrant, referee, Some(left))?;
             let created = seat.create(entrant.role, script.generator);
             if let Err(stop) = created.and_then(|()| answers.follow(script, game, &mut seat)) {
                 let fault = stop.into_fault()?;

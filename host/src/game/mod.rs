@@ -110,11 +110,6 @@ pub trait Game: Send + Sync {
         true
     }
 
-    /// That of a course's own game.
-    fn referee(&self) -> Option<&Referee> {
-        None
-    }
-
     fn as_heats(&self) -> Option<&dyn HeatGame> {
         None
     }
@@ -138,6 +133,8 @@ pub trait HeatGame {
 
 /// What a course's own game adds, since it is built from a file.
 pub trait OwnGame {
+    fn referee(&self) -> &Referee;
+
     /// Tests the game itself.
     fn check_itself(&self, checking: &Checking) -> Result<Vec<Check>>;
 

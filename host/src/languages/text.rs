@@ -22,7 +22,7 @@ pub fn without_block_comments(code: &str) -> String {
 }
 
 /// Whether `sign` is in the code, and not as the end of a longer name.
-pub fn shows(code: &str, sign: &str) -> bool {
+fn shows(code: &str, sign: &str) -> bool {
     let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
     code.match_indices(sign)
         .any(|(at, _)| !code[..at].ends_with(is_in_name))

@@ -193,10 +193,6 @@ impl game::Game for Custom {
         match_ups::check(Arc::new(self.clone()), &[], &houses, checking, entrants)
     }
 
-    fn referee(&self) -> Option<&Referee> {
-        Some(&self.referee)
-    }
-
     fn prompt(&self, ask: &Ask) -> Prompt {
         terminal::prompt(ask)
     }
@@ -207,6 +203,10 @@ impl game::Game for Custom {
 }
 
 impl OwnGame for Custom {
+    fn referee(&self) -> &Referee {
+        &self.referee
+    }
+
     fn check_itself(&self, checking: &Checking) -> Result<Vec<Check>> {
         trial::check(self, checking)
     }

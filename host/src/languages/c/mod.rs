@@ -249,15 +249,8 @@ impl Runtime for Dialect {
         }
     }
 
-    fn crash(&self, ending: Ending, last_words: &str) -> Crash {
-        match ending {
-            Ending::Aborted if last_words.contains("bad_alloc") => Crash::OutOfMemory,
-            // The host's own runtime says so.
-            Ending::Aborted if last_words.contains("overflowed its stack") => {
-                Crash::Ended(Ending::StackOverflow)
-            }
-            _ => Crash::Ended(ending),
-        }
+    fn ran_out_of_memory(&self, ending: Ending, last_words: &str) -> bool {
+        matches!(ending, Ending::Aborted) && last_words.contains("bad_alloc")
     }
 
     fn advice(&self, crash: Crash) -> &'static str {

@@ -151,11 +151,8 @@ impl Runtime for Python {
         "__init__"
     }
 
-    fn crash(&self, ending: Ending, last_words: &str) -> Crash {
-        match ending {
-            Ending::Exited(1) if last_words.ends_with("\nMemoryError\n") => Crash::OutOfMemory,
-            _ => Crash::Ended(ending),
-        }
+    fn ran_out_of_memory(&self, ending: Ending, last_words: &str) -> bool {
+        matches!(ending, Ending::Exited(1)) && last_words.ends_with("\nMemoryError\n")
     }
 
     fn advice(&self, crash: Crash) -> &'static str {

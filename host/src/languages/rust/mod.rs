@@ -144,14 +144,8 @@ impl Runtime for Rust {
         }
     }
 
-    fn crash(&self, ending: Ending, last_words: &str) -> Crash {
-        match ending {
-            Ending::Aborted if last_words.contains("memory allocation of") => Crash::OutOfMemory,
-            Ending::Aborted if last_words.contains("overflowed its stack") => {
-                Crash::Ended(Ending::StackOverflow)
-            }
-            _ => Crash::Ended(ending),
-        }
+    fn ran_out_of_memory(&self, ending: Ending, last_words: &str) -> bool {
+        matches!(ending, Ending::Aborted) && last_words.contains("memory allocation of")
     }
 
     fn advice(&self, crash: Crash) -> &'static str {

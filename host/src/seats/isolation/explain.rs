@@ -37,7 +37,7 @@ pub trait Runtime: Sync {
     }
 
     /// `last_words` are the end of what it printed, where a runtime may say why it gives up.
-    fn crash(&self, ending: Ending, last_words: &str) -> Crash;
+    fn ran_out_of_memory(&self, ending: Ending, last_words: &str) -> bool;
 
     /// What a student should look for.
     fn advice(&self, crash: Crash) -> &'static str;
@@ -139,7 +139,14 @@ impl Doing<'_> {
     /// `last_words` are the end of what it printed. `memory` is the limit, if one is in force.
     pub fn ended(self, ending: Ending, last_words: &str, memory: Option<u64>) -> Fault {
         let runtime = self.1;
-        let crash = runtime.crash(ending, last_words);
+        let crash = match ending {
+            _ if runtime.ran_out_of_memory(ending, last_words) => Crash::OutOfMemory,
+            // The host's own runtime says so, whatever the library's language.
+            Ending::Aborted if last_words.contains("overflowed its stack") => {
+                Crash::Ended(Ending::StackOverflow)
+            }
+            _ => Crash::Ended(ending),
+        };
         let what = match crash {
             Crash::OutOfMemory => memory.map_or("ran out of memory".into(), |limit| {
                 format!("ran out of memory (the limit is {})", text::bytes(limit))
