@@ -88,6 +88,12 @@ fn the_page_on_python_works_as_written() {
 }
 
 #[test]
+#[ignore = "needs a JDK"]
+fn the_page_on_java_works_as_written() {
+    a_languages_page_works_as_written("java", "java");
+}
+
+#[test]
 fn the_instructors_guide_works_as_written() {
     let class = Class::new();
     let handed = |(id, user): (u32, &str)| {

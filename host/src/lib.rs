@@ -62,7 +62,7 @@ pub mod inside {
 /// The process has only one thread, since it may be a child that forks.
 pub unsafe fn main() -> ExitCode {
     // SAFETY: the caller's promise.
-    unsafe { system::start(seats::worker::serve) };
+    unsafe { system::start(seats::worker::serve, languages::reside) };
     base::scratch::clear_abandoned(&std::env::temp_dir());
     cli::main()
 }

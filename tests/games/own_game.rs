@@ -1,19 +1,14 @@
 //! A course's own game gets all that the built-in games get.
 
 use crate::competition::compete::work;
-use crate::support::{Class, Ran, assert_has, changed, printed_command, root};
+use crate::support::{Class, Ran, assert_has, changed, example_game, printed_command};
 use serde_json::{Value, json};
-
-/// The text of a file in `example-games/<game>/`.
-pub fn example(game: &str, file: &str) -> String {
-    std::fs::read_to_string(root().join("example-games").join(game).join(file)).unwrap()
-}
 
 /// A folder with an example game, and its example player under each of these names.
 pub fn course(game: &str, students: &[&str]) -> Class {
     let (class, file) = (Class::new(), format!("{game}.game.rs"));
-    class.write(&file, example(game, &file));
-    class.write("beavisPlayer.rs", example(game, "beavisPlayer.rs"));
+    class.write(&file, example_game(game, &file));
+    class.write("beavisPlayer.rs", example_game(game, "beavisPlayer.rs"));
     class.json("build beavis --to built");
     std::fs::remove_file(class.path("beavisPlayer.rs")).unwrap();
     for student in students {
@@ -90,7 +85,7 @@ fn connect_four_is_won_by_a_line_and_is_short() {
     );
     assert_eq!(game["final"][5], "X X X X · · ·");
     assert!(
-        example("connect-four", "connect-four.game.rs")
+        example_game("connect-four", "connect-four.game.rs")
             .lines()
             .count()
             < 150

@@ -1,7 +1,7 @@
 //! In a course's own game, a student's fault is a forfeit and the game's fault never is.
 
-use crate::games::own_game::{LEFTMOST, course, example, player};
-use crate::support::{Class, assert_has, changed, printed_command};
+use crate::games::own_game::{LEFTMOST, course, player};
+use crate::support::{Class, assert_has, changed, example_game, printed_command};
 use serde_json::json;
 
 #[test]
@@ -87,7 +87,7 @@ fn a_library_for_another_game_or_version_is_refused_by_name() {
 
 /// Connect Four, with a setting that chooses among several mistakes.
 fn faulty() -> Class {
-    let mut source = example("connect-four", "connect-four.game.rs");
+    let mut source = example_game("connect-four", "connect-four.game.rs");
     for (from, to) in [
         ("    pub height: usize,", "    pub height: usize, pub flaw: u32, pub extra: Vec<u8>,"),
         ("Setting::new(\"width\"", "Setting::new(\"flaw\", 0, 0..=10), Setting::new(\"width\""),

@@ -1,8 +1,8 @@
 //! The house players of a course's own game: the built-in search, and those in files of their own.
 
 use crate::competition::compete::work;
-use crate::games::own_game::{LEFTMOST, course, example, player};
-use crate::support::{Class, assert_has, changed};
+use crate::games::own_game::{LEFTMOST, course, player};
+use crate::support::{Class, assert_has, changed, example_game};
 use serde_json::json;
 
 fn wins(class: &Class, players: &str, rounds: u32) -> u64 {
@@ -65,7 +65,7 @@ fn a_house_player_in_a_file_plays_is_handed_out_as_a_library_and_is_no_student()
 #[test]
 fn a_change_to_a_house_players_file_replays_only_its_games_and_none_after_a_freeze() {
     let class = course("connect-four", &["ann", "bob"]);
-    let careful = example("connect-four", "house-mediumPlayer.rs");
+    let careful = example_game("connect-four", "house-mediumPlayer.rs");
     class.write("house-mediumPlayer.rs", &careful);
     assert_eq!(
         work(&class.json("compete --seed 1 --with house-medium")),

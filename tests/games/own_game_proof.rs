@@ -122,8 +122,7 @@ fn check_finds_leaks_symbols_and_the_ends_of_ranges() {
 fn check_says_when_a_game_hides_nothing() {
     for (game, is_open) in [("connect-four", true), ("liars-dice", false)] {
         let (class, file) = (Class::new(), format!("{game}.game.rs"));
-        let path = crate::support::root().join("example-games").join(game);
-        class.write(&file, std::fs::read(path.join(&file)).unwrap());
+        class.write(&file, crate::support::example_game(game, &file));
         let out = class.run("check --seed 1").ok().out;
         assert_eq!(out.contains("seems to know everything"), is_open, "{out}");
     }

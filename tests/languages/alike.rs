@@ -1,5 +1,6 @@
 //! What holds for a strategy in any language.
 
+use crate::support::processes::{descendants, eventually, signal, started};
 use crate::support::{Class, Ran, assert_has, fixture, root};
 use serde_json::{Value, json};
 use std::fs;
@@ -16,6 +17,15 @@ pub fn forfeits(played: &Value) -> &Vec<Value> {
     played["rounds"][0]["games"][0]["forfeits"]
         .as_array()
         .unwrap()
+}
+
+/// What follows this word in each line that a player printed with it.
+pub fn printed(ran: &Ran, word: &str) -> Vec<String> {
+    Vec::from_iter(
+        ran.err
+            .lines()
+            .filter_map(|line| Some(line.split_once(word)?.1.to_owned())),
+    )
 }
 
 /// Asserts that sam's Offense forfeits in this way, and with all these words.
@@ -159,5 +169,37 @@ pub fn only_confinement_stops(file: &str, strategy: fn(&str) -> String, attempts
         assert!(!class.path("new").exists());
         assert_has(&class.run_portable(play).ok().err, "did it");
         let _ = fs::remove_file(class.path("new"));
+    }
+}
+
+/// A language's copy of the rules and of the generator is held to the first, move for move.
+pub fn has_rusts_rules(language: &str) {
+    let class = Class::new();
+    class.add("rustOffense.so", &fixture("rehearsal"));
+    class.copy_from(&root().join("tests/fixtures/rehearsal"));
+    let digests = |user: &str| {
+        let play = format!("play {user} house --seed 1 --steps 1 --rounds 4 --jobs 1");
+        printed(&class.run(&play).ok(), "digest")
+    };
+    let expected = digests("rust");
+    assert_eq!(expected.len(), 4);
+    assert_eq!(digests(language), expected);
+}
+
+/// `source` prints "trying" and then sleeps for 20 seconds.
+pub fn no_child_outlives_a_killed_host(file: &str, source: &str) {
+    let class = Class::new();
+    class.write(file, source);
+    for portable in ["0", "1"] {
+        let mut play = class.command("play sam house --move-time none");
+        let host = started(play.env("MATCHBOX_PORTABLE", portable), "trying");
+        let children = descendants(host.0.id());
+        assert!(!children.is_empty());
+        signal(host.0.id(), libc::SIGKILL);
+        let is_gone = |child: &(u32, char)| {
+            fs::read_to_string(format!("/proc/{}/stat", child.0))
+                .map_or(true, |stat| stat.contains(") Z "))
+        };
+        eventually(|| children.iter().all(is_gone));
     }
 }

@@ -204,3 +204,23 @@ fn a_missing_compiler_is_nobodys_forfeit() {
     )
     .fails(1, "Nobody forfeits for this. Install gcc");
 }
+
+#[test]
+fn its_rules_are_rusts() {
+    alike::has_rusts_rules("c");
+}
+
+#[test]
+fn a_username_may_start_as_a_unit_test_does() {
+    let class = Class::new();
+    class.run("new test_student --language c").ok();
+    class.write(
+        "test_student/test_samOffense.c",
+        "#include \"samOffense.c\"",
+    );
+    let imported = class.json("import test_student")["students"].take();
+    assert_eq!(imported.as_array().unwrap().len(), 1);
+    assert_eq!(imported[0]["user"], "test_student");
+    let played = class.json("play test_student house --dir plugins");
+    assert!(alike::forfeits(&played).is_empty());
+}

@@ -5,7 +5,7 @@ use crate::support::downloads::{file, files_in, zip};
 use crate::support::{Class, assert_has, fixture};
 use serde_json::Value;
 
-fn row<'a>(rows: &'a Value, key: &str, user: &str) -> &'a Value {
+pub fn row<'a>(rows: &'a Value, key: &str, user: &str) -> &'a Value {
     let mut rows = rows.as_array().unwrap().iter();
     rows.find(|row| row[key] == user)
         .unwrap_or_else(|| panic!("no {user}"))
@@ -191,5 +191,5 @@ fn a_course_can_limit_its_languages() {
     class.write("matchbox.toml", "languages = [\"cobol\"]");
     class
         .run("compete")
-        .fails(2, "the languages are rust, python, c and cpp");
+        .fails(2, "the languages are rust, python, java, c and cpp");
 }

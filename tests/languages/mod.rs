@@ -3,6 +3,8 @@
 mod alike;
 mod c;
 mod confined_builds;
+mod java;
+mod java_class;
 mod mixed_class;
 mod python;
 mod rust_toolchain;

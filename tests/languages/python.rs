@@ -1,8 +1,7 @@
 //! Players in Python. `MATCHBOX_OTHER_PYTHON` names one of another version, with numpy.
 
-use super::alike::{self, assert_forfeit, forfeits};
-use crate::support::processes::{descendants, eventually, signal, started};
-use crate::support::{Class, Ran, assert_has, fixture, root};
+use super::alike::{self, assert_forfeit, forfeits, printed};
+use crate::support::{Class, Ran, assert_has, example_game};
 use serde_json::{Value, json};
 use std::os::unix::fs::PermissionsExt;
 
@@ -28,14 +27,6 @@ fn other_python() -> String {
     std::env::var("MATCHBOX_OTHER_PYTHON").expect("MATCHBOX_OTHER_PYTHON, as .ci/run sets it")
 }
 
-fn printed(ran: &Ran, word: &str) -> Vec<String> {
-    Vec::from_iter(
-        ran.err
-            .lines()
-            .filter_map(|line| Some(line.split_once(word)?.1.to_owned())),
-    )
-}
-
 #[test]
 #[ignore = "needs Python"]
 fn it_plays_as_rust_does() {
@@ -48,29 +39,10 @@ fn it_needs_no_rust() {
     alike::starts_without_rust("python");
 }
 
-/// The second copies of the rules and of the generator are held to the first, move for move.
 #[test]
 #[ignore = "needs Python"]
-fn the_rules_are_the_same_in_every_language() {
-    let class = Class::new();
-    class.add("rustOffense.so", &fixture("rehearsal"));
-    class.copy_from(&root().join("tests/fixtures/rehearsal"));
-    let digests = |user: &str| {
-        printed(
-            &class
-                .run(&format!(
-                    "play {user} house --seed 1 --steps 1 --rounds 4 --jobs 1"
-                ))
-                .ok(),
-            "digest",
-        )
-    };
-    let expected = digests("rust");
-    assert_eq!(expected.len(), 4);
-    assert_eq!(
-        [digests("python"), digests("c")],
-        [expected.clone(), expected]
-    );
+fn its_rules_are_rusts() {
+    alike::has_rusts_rules("python");
 }
 
 #[test]
@@ -272,24 +244,7 @@ fn a_search_that_asks_for_its_time_stays_within_it() {
 #[test]
 #[ignore = "needs Python"]
 fn no_interpreter_outlives_a_killed_host() {
-    let class = Class::new();
-    class.write("samOffense.py", offense("time.sleep(20)"));
-    for portable in ["0", "1"] {
-        let host = started(
-            class
-                .command("play sam house --move-time none")
-                .env("MATCHBOX_PORTABLE", portable),
-            "trying",
-        );
-        let children = descendants(host.0.id());
-        assert!(!children.is_empty());
-        signal(host.0.id(), libc::SIGKILL);
-        let is_gone = |child: &(u32, char)| {
-            std::fs::read_to_string(format!("/proc/{}/stat", child.0))
-                .map_or(true, |stat| stat.contains(") Z "))
-        };
-        eventually(|| children.iter().all(is_gone));
-    }
+    alike::no_child_outlives_a_killed_host("samOffense.py", &offense("time.sleep(20)"));
 }
 
 #[test]
@@ -386,10 +341,7 @@ fn a_courses_own_game_is_played_and_looked_ahead_in() {
     let class = Class::new();
     for game in ["connect-four", "liars-dice"] {
         let file = format!("{game}.game.rs");
-        class.write(
-            &file,
-            std::fs::read(root().join("example-games").join(game).join(&file)).unwrap(),
-        );
+        class.write(&file, example_game(game, &file));
     }
     class
         .run("new sam --language c --game liars-dice.game.rs")

@@ -1,23 +1,9 @@
 //! A move is charged what it computed or slept, and nothing else.
 
 use crate::seats::misbehaviour::{assert_forfeit, forfeits};
-use crate::support::processes::{Own, descendants, eventually, signal, started};
+use crate::support::processes::{descendants, eventually, load, signal, started};
 use crate::support::{Class, assert_has, rogue};
-use std::process::Command;
 use std::time::Duration;
-
-/// Four busy processes for each core. They end by themselves if the test is killed.
-fn load() -> Vec<Own> {
-    let busy = || {
-        Own(Command::new("/bin/sh")
-            .args(["-c", "ulimit -t 60; while :; do :; done"])
-            .spawn()
-            .unwrap())
-    };
-    (0..4 * matchbox::inside::all_cores().min(16))
-        .map(|_| busy())
-        .collect()
-}
 
 #[test]
 fn on_a_busy_machine_sixty_percent_never_forfeits_and_a_hundred_and_ten_always_does() {

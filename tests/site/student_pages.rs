@@ -140,10 +140,8 @@ fn one_rule_that_is_broken_on_any_kind_of_cell_is_one_cause() {
 #[test]
 fn a_forfeit_in_a_courses_own_game_is_watched_in_its_own_game() {
     let class = named_class();
-    let game = std::fs::read_to_string(
-        crate::support::root().join("example-games/connect-four/connect-four.game.rs"),
-    );
-    class.write("connect-four.game.rs", game.unwrap());
+    let file = "connect-four.game.rs";
+    class.write(file, crate::support::example_game("connect-four", file));
     class.run("new ann --game connect-four").ok();
     let starter = class.read("ann/annPlayer.rs");
     std::fs::remove_dir_all(class.path("ann")).unwrap();

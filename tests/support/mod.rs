@@ -35,6 +35,11 @@ pub fn example(name: &str) -> String {
     fs::read_to_string(root().join(format!("example-plugins/{name}.rs"))).unwrap()
 }
 
+/// The text of a file in `example-games/<game>/`.
+pub fn example_game(game: &str, file: &str) -> String {
+    fs::read_to_string(root().join("example-games").join(game).join(file)).unwrap()
+}
+
 /// An Offense and a Defense that make a sensible move this many times in 100.
 pub fn graded(skill: u32) -> String {
     let source = fs::read_to_string(root().join("host/benches/speed/graded.rs")).unwrap();

@@ -78,3 +78,16 @@ pub fn preload(class: &Class, source: &str) {
     ]);
     Ran::of(rustc.current_dir(class.write("preload.rs", source).path(""))).ok();
 }
+
+/// Four busy processes for each core. They end by themselves if the test is killed.
+pub fn load() -> Vec<Own> {
+    let busy = || {
+        Own(Command::new("/bin/sh")
+            .args(["-c", "ulimit -t 60; while :; do :; done"])
+            .spawn()
+            .unwrap())
+    };
+    (0..4 * matchbox::inside::all_cores().min(16))
+        .map(|_| busy())
+        .collect()
+}

@@ -49,6 +49,12 @@ impl Bench {
         bench
     }
 
+    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
+        let path = self.folder.path().join(path);
+        fs::create_dir_all(path.parent().expect("a folder")).expect("a scratch folder");
+        fs::write(path, contents).expect("a scratch folder");
+    }
+
     /// Each student's library is a different file, as in a real class.
     pub fn class(&self, students: usize) {
         let (folder, library) = (

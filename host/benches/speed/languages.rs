@@ -18,25 +18,10 @@ const PELITA_PLAYER: &str =
     "TEAM_NAME = 'any'\ndef move(bot, state):\n    return bot.random.choice(bot.legal_positions)\n";
 
 pub fn section(bench: &Bench) {
-    let folder = bench.folder.path();
-    let write_class = |name: &str, students: usize, extension: &str, source: &str| {
-        fs::create_dir_all(folder.join(name)).expect("a scratch folder");
-        for student in 0..students {
-            fs::write(
-                folder.join(format!("{name}/s{student}.{extension}")),
-                source,
-            )
-            .expect("a scratch folder");
-        }
-    };
-    let compete = |class: &str, flags: &str| {
-        let _ = fs::remove_dir_all(folder.join("results"));
-        bench.host(&format!("compete --seed 1 --dir {class} {flags}"))
-    };
     for (extension, source, _) in LANGUAGES {
-        write_class(extension, 8, extension, source);
+        write_class(bench, extension, 8, extension, source);
         // Builds them.
-        compete(extension, "--rounds 1");
+        compete(bench, extension, "--rounds 1");
     }
     let mut per_move = 0.0;
     for (kind, flags) in ["--rounds 20", "--game critters --rounds 2"]
@@ -45,7 +30,7 @@ pub fn section(bench: &Bench) {
     {
         let noun = ["a game", "a heat of eight"][kind];
         let [rust, ratios @ ..] = medians(|| {
-            let costs = LANGUAGES.map(|(class, ..)| compete(class, flags).cpu_per_game());
+            let costs = LANGUAGES.map(|(class, ..)| compete(bench, class, flags).cpu_per_game());
             [
                 costs[0],
                 costs[1] / costs[0],
@@ -73,17 +58,61 @@ pub fn section(bench: &Bench) {
     if let Some(pelita) = pelita(bench) {
         println!("  a move in Pelita: {:.0} µs", pelita.cpu / 1200.0 * 1e6);
     }
-    write_class("many", 200, "py", LANGUAGES[3].1);
+    write_class(bench, "many", 200, "py", LANGUAGES[3].1);
     for flags in [
         "--rounds 1 --steps 5",
         "--game critters --rounds 1 --steps 20",
     ] {
-        let peak = peak_memory(|| drop(compete("many", flags)));
+        let peak = peak_memory(|| drop(compete(bench, "many", flags)));
         println!(
             "  200 in Python, {flags}: {:.0} MB in all processes (target 500)",
             peak / 1e6
         );
     }
+}
+
+/// A JVM lasts for many games, so this has a class of the usual size, and a short run beside a long one.
+pub fn java(bench: &Bench) {
+    let source = include_str!("wanderer.java");
+    write_class(bench, "java", 30, "java", source);
+    write_class(bench, "thirty", 30, "rs", WANDERER);
+    for class in ["java", "thirty"] {
+        compete(bench, class, "--rounds 1 --steps 1");
+    }
+    for (noun, flags, target) in [
+        ("a game, over one round", "--rounds 1", "10, goal 5"),
+        ("a game, over five rounds", "--rounds 5", "10, goal 5"),
+        ("a heat", "--game critters --rounds 1", "3"),
+    ] {
+        let [ratio] = medians(|| {
+            let [java, rust] =
+                ["java", "thirty"].map(|class| compete(bench, class, flags).cpu_per_game());
+            [java / rust]
+        });
+        println!("  {noun}: {ratio:.2} x the CPU time of Rust (target {target})");
+    }
+    write_class(bench, "crowd", 200, "java", source);
+    for flags in [
+        "--rounds 1 --steps 5",
+        "--game critters --rounds 1 --steps 20",
+    ] {
+        let peak = peak_memory(|| drop(compete(bench, "crowd", &format!("{flags} --jobs 2"))));
+        println!(
+            "  200 students, {flags}: {:.0} MB for each job (target 1,000)",
+            peak / 2e6
+        );
+    }
+}
+
+fn write_class(bench: &Bench, name: &str, students: usize, extension: &str, source: &str) {
+    for student in 0..students {
+        bench.write(&format!("{name}/s{student}.{extension}"), source);
+    }
+}
+
+fn compete(bench: &Bench, class: &str, flags: &str) -> Run {
+    let _ = fs::remove_dir_all(bench.folder.path().join("results"));
+    bench.host(&format!("compete --seed 1 --dir {class} {flags}"))
 }
 
 /// One game of 300 rounds, in each of which four bots move. `None` unless it is installed.

@@ -1,5 +1,5 @@
 //! `cargo bench --bench speed`: what a game costs, as ratios within one run. It needs Linux.
-//! Name sections after `--` to run only those: game, cores, scale, rounds, settle, critters, heats, own, search, languages, deadline, import.
+//! Name sections after `--` to run only those: game, cores, scale, rounds, settle, critters, heats, own, search, languages, java, deadline, import.
 //! `MATCHBOX_EARLIER` names an earlier `host` for `heats` to compare with.
 
 #[cfg(target_os = "linux")]

@@ -27,7 +27,7 @@ pub fn main() {
         return baseline::run(library);
     }
     let bench = Bench::new();
-    let sections: [(&str, Section); 12] = [
+    let sections: [(&str, Section); 13] = [
         ("game", game),
         ("cores", cores),
         ("scale", scale),
@@ -38,6 +38,7 @@ pub fn main() {
         ("own", own),
         ("search", search),
         ("languages", crate::languages::section),
+        ("java", crate::languages::java),
         ("deadline", deadline),
         ("import", import),
     ];

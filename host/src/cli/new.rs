@@ -20,7 +20,7 @@ pub struct Args {
     /// The game to write starter files for [default: the first]. For a course's own, the path of its NAME.game.rs
     #[arg(long, value_parser = flags::GameName)]
     game: Option<String>,
-    /// rust, python, c or cpp [default: the first that the course allows]
+    /// rust, python, java, c or cpp [default: the first that the course allows]
     #[arg(long)]
     language: Option<String>,
     #[command(flatten)]

@@ -2,11 +2,12 @@
 
 use super::store::NewGame;
 use super::summaries::Stored;
-use super::{Bout, Contest, Summaries};
+use super::{Bout, Contest, Entry, Summaries};
 use crate::base::error::Result;
 use crate::base::seeds;
 use crate::game::{Contestant, Part, Summary};
-use crate::seats::isolation::Seating;
+use crate::languages;
+use crate::seats::isolation::{MAX_RESIDENTS, Seating};
 use crate::seats::{Forfeit, House, Role};
 use std::sync::Arc;
 
@@ -47,7 +48,39 @@ pub fn due(
     }
     // In a random order the games so far are a fair sample of the rest, so the estimate is honest.
     seeds::shuffle(&mut tasks, &mut seeds::generator(0, "order of play", &[]));
+    spare_residents(contest, &mut tasks);
     Ok(tasks)
+}
+
+/// Where more students have residents than a thread keeps, a block of them at a time stays while the others pass by.
+fn spare_residents(contest: &Contest, tasks: &mut [Task]) {
+    const BLOCK: usize = MAX_RESIDENTS * 3 / 4;
+    let has_resident = |entry: &Entry| {
+        let mut written_in = entry
+            .files
+            .values()
+            .filter_map(|file| languages::of(&file.name));
+        written_in.any(|language| language.has_residents())
+    };
+    let entries = contest.manifest.entries.iter().enumerate();
+    let residents = Vec::from_iter(
+        entries
+            .filter(|(_, entry)| has_resident(entry))
+            .map(|(at, _)| at),
+    );
+    if residents.len() > MAX_RESIDENTS {
+        tasks.sort_by_cached_key(|task| {
+            let places = task
+                .bout
+                .players
+                .iter()
+                .filter_map(|entry| residents.binary_search(entry).ok());
+            (
+                places.clone().min().map(|first| first / BLOCK),
+                places.max(),
+            )
+        });
+    }
 }
 
 impl Task {

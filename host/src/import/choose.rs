@@ -53,7 +53,7 @@ pub fn strategy(file: &Unpacked) -> Result<Option<Strategy>> {
     let original = systems::tag(file.name()).map(|tag| tag.original);
     let name = names::as_meant(original.as_deref().unwrap_or(file.name()));
     let is_support = matches!(
-        languages::tooling(name),
+        languages::tooling(&split_copy(name).0),
         Some(Tooling::Manifest | Tooling::Support)
     );
     if is_support
@@ -64,6 +64,9 @@ pub fn strategy(file: &Unpacked) -> Result<Option<Strategy>> {
     }
     let bytes = file.contents()?;
     let declared = Declared::by(name, &bytes).unwrap_or_default();
+    if languages::tooling(name) == Some(Tooling::Test) && !declared.fits(name) {
+        return Ok(None);
+    }
     let (exported, built_as) = (declared.roles, declared.built_as.as_deref());
     let Some(parsed) = names::parse_any(name, built_as, exported.contains(&Role::Player)) else {
         return Ok(None);
@@ -109,8 +112,11 @@ pub fn username_problem(user: &str) -> Option<String> {
 /// Why a file that is neither a strategy nor part of a homepage is left out, if that is worth saying.
 pub fn why_not(file: &Unpacked) -> Option<String> {
     let name = file.name();
-    let reason = match (languages::tooling(name), file.extension().as_str()) {
-        (Some(Tooling::Manifest | Tooling::Support), _) => return None,
+    let reason = match (
+        languages::tooling(&split_copy(name).0),
+        file.extension().as_str(),
+    ) {
+        (Some(Tooling::Manifest | Tooling::Support | Tooling::Test), _) => return None,
         _ if name == "README.md" => return None,
         (Some(Tooling::BuildScript), _) => "build scripts are never run",
         _ if name.ends_with(game_file::ENDING) => {
@@ -125,7 +131,8 @@ pub fn why_not(file: &Unpacked) -> Option<String> {
                 "its name gives no role, {lack}, and no strategy has it as a helper"
             ));
         }
-        (_, "java" | "class" | "jar" | "ipynb" | "js") => {
+        (_, "jar") => "Java is taken as its .java files",
+        (_, "ipynb" | "js") => {
             let known = languages::ALL.map(|language| language.name()).join(" or ");
             return Some(format!("a strategy must be written in {known}"));
         }
@@ -199,6 +206,15 @@ enum NamedFor {
 }
 
 impl Candidate<'_> {
+    /// The one that it gets in the plugin folder.
+    pub fn name(&self, entry: &str, role: Role) -> String {
+        kept_name(self.file).unwrap_or_else(|| self.usual_name(entry, role))
+    }
+
+    pub fn usual_name(&self, entry: &str, role: Role) -> String {
+        format!("{entry}{role}.{}", self.strategy.extension)
+    }
+
     fn merit(&self, entry: &str, is_team: bool) -> impl Ord + use<> {
         let named_for = match &self.strategy.user {
             // Whichever member a team's file is named for, it is the team's.
@@ -238,6 +254,16 @@ impl Candidate<'_> {
             _ => format!("{name} is taken instead"),
         }
     }
+}
+
+/// The name that its author gave a source, if its language keeps that and any system can.
+pub fn kept_name(file: &Unpacked) -> Option<String> {
+    let name = split_copy(names::as_meant(file.name())).0;
+    let is_plain = name
+        .chars()
+        .all(|c| c.is_alphanumeric() || "._-$".contains(c));
+    (languages::keeps_its_name(&name) && is_plain && files::fits_among(&name, [].into_iter()))
+        .then_some(name)
 }
 
 /// Which of two files of one attempt to prefer: the later upload, the less buried, the later copy.

@@ -101,7 +101,7 @@ impl Download {
         let staging = Scratch::new()?;
         let mut files = unpack::unpack(path, dir, staging.path(), options)?;
         // Here only to tell helpers from strategies. What each may use is settled within its upload.
-        helpers::attach(&mut files)?;
+        helpers::attach(&mut files, helpers::Of::Everyone)?;
         Ok(Self {
             path: path.into(),
             dir: dir.into(),
@@ -203,6 +203,6 @@ pub fn is_unchanged_starter(submission: &Submission, game: &Info, role: Role) ->
 
 /// The same for sources that differ only in spacing and comments.
 fn source_likeness(language: &dyn Language, text: &str) -> String {
-    let code: String = language.without_comments(text).split_whitespace().collect();
+    let code: String = language.bare_code(text).split_whitespace().collect();
     blake3::hash(code.as_bytes()).to_string()
 }

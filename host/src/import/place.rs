@@ -13,6 +13,7 @@ use crate::homepage::{self, Homepage};
 use crate::languages::{self, Source};
 use crate::lms::systems::Time;
 use crate::seats::Role;
+use crate::submissions::homes;
 use crate::text;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
@@ -132,7 +133,9 @@ impl Placing<'_> {
             },
             choose::choose(entry, claims, report),
         );
-        let at_home = chosen.values().any(|one| !one.strategy.helpers.is_empty());
+        let at_home = chosen.iter().any(|(&role, one)| {
+            !one.strategy.helpers.is_empty() || one.name(entry, role) != one.usual_name(entry, role)
+        });
         let mut new = Vec::new();
         for (role, chosen) in chosen {
             let source = self.take_role(&shelf, role, chosen, receipt, &mut notes)?;
@@ -178,13 +181,19 @@ impl Placing<'_> {
             strategy,
         } = chosen;
         let (entry, is_plain) = (shelf.entry, claim.upload.uploader.is_plain());
-        let name = format!("{entry}{role}.{}", strategy.extension);
+        let name = chosen.name(entry, role);
         let (mut source, hash) = (
             Source::new(&name, file.contents()?),
             strategy.hash.to_string(),
         );
+        // See `homes::apart`.
+        let below = if homes::is_named_for(&name, entry, role) {
+            ""
+        } else {
+            "helpers/"
+        };
         for (path, helper) in &strategy.helpers {
-            source = source.with(path, helper.contents()?);
+            source = source.with(&format!("{below}{path}"), helper.contents()?);
         }
         let likeness = match languages::of(&name) {
             Some(language) => source_likeness(
@@ -297,7 +306,7 @@ fn notes_on(chosen: Candidate, entry: &str, role: Role, name: &str) -> Vec<Strin
         strategy,
     } = chosen;
     let mut notes = Vec::new();
-    if strategy.user.as_deref() != Some(entry) {
+    if strategy.user.as_deref() != Some(entry) && file.name() != name {
         notes.push(format!("{} became {name}", file.name()));
     }
     if let Some(lack) = &strategy.lack {

@@ -37,7 +37,7 @@ impl Download {
             let mut uploads = self.uploads(options, &resolver)?;
             check_owners(options, &uploads, ledgers)?;
             for upload in &mut uploads {
-                helpers::attach(&mut upload.files)?;
+                helpers::attach(&mut upload.files, helpers::Of::OneUpload)?;
             }
             uploads.retain_mut(|upload| narrow(upload, roles, &games));
             let entries = entries::settle(uploads, &mut resolver, &mut ledger, report)?;

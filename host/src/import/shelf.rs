@@ -5,7 +5,7 @@ use crate::base::files;
 use crate::languages::{self, Source};
 use crate::seats::Role;
 use crate::submissions::names::LIBRARY_EXTENSIONS;
-use crate::submissions::{Submission, homes};
+use crate::submissions::{Around, Reach, homes};
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -25,29 +25,30 @@ impl Shelf<'_> {
         homes::of(self.dir, self.entry)
     }
 
-    /// Those under the names that an import gives.
+    /// Those under the names that an import gives or keeps.
     pub fn strategies(&self, role: Role) -> Result<Vec<Placed>> {
+        let (entry, home) = (self.entry, self.home());
+        let extensions = languages::extensions().chain(LIBRARY_EXTENSIONS);
+        let loose = extensions.map(|extension| self.dir.join(format!("{entry}{role}.{extension}")));
+        let all = loose
+            .filter(|path| path.symlink_metadata().is_ok())
+            .chain(homes::named_for(&home, entry, role))
+            .chain(homes::apart(&home, entry, role));
         let mut found = Vec::new();
-        for folder in [
-            self.dir.into(),
-            self.home(),
-            homes::of_role(&self.home(), role),
-        ] {
-            for extension in languages::extensions().chain(LIBRARY_EXTENSIONS) {
-                let name = format!("{}{role}.{extension}", self.entry);
-                let path = folder.join(&name);
-                if path.symlink_metadata().is_ok() {
-                    // A broken link is in the way all the same.
-                    let bytes = path
-                        .is_file()
-                        .then(|| fs::read(&path).or_file("read", &path));
-                    let mut source = Source::new(&name, bytes.transpose()?.unwrap_or_default());
-                    if folder != self.dir && languages::of(&name).is_some() {
-                        source.gather(|helper| Submission::helper_in(&folder, helper))?;
-                    }
-                    found.push((folder.clone(), source));
-                }
+        for path in all {
+            let (folder, name) = (
+                path.parent().unwrap_or(self.dir),
+                path.file_name().unwrap_or_default().to_string_lossy(),
+            );
+            // A broken link is in the way all the same.
+            let bytes = path
+                .is_file()
+                .then(|| fs::read(&path).or_file("read", &path));
+            let mut source = Source::new(&name, bytes.transpose()?.unwrap_or_default());
+            if folder != self.dir && languages::of(&name).is_some() {
+                source.gather(&mut Around::new(&path, &Reach::Home))?;
             }
+            found.push((folder.into(), source));
         }
         Ok(found)
     }
@@ -78,7 +79,7 @@ impl Shelf<'_> {
     }
 
     /// Writes a role that has been cleared: loose, or `at_home` in the entry's own folder. It has a folder
-    /// to itself if a helper could change another role, or pass for one.
+    /// to itself if a helper could change another role or pass for one, or if its name would not give it its role.
     pub fn put(&self, role: Role, source: &Source, at_home: bool) -> Result<()> {
         if !at_home {
             return source.save(self.dir);
@@ -95,7 +96,7 @@ impl Shelf<'_> {
             let is_new = !files::holds(&home.join(path), bytes);
             (is_new && taken.contains(&stem(path))) || homes::could_play(path, self.entry)
         };
-        if !source.helpers().any(clashes) {
+        if homes::is_named_for(source.main(), self.entry, role) && !source.helpers().any(clashes) {
             return source.save(&home);
         }
         set_aside(&own, self.dir)?;

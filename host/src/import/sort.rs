@@ -128,9 +128,14 @@ impl Sorter<'_> {
                     && !child.files.iter().any(page::is_page);
                 if child.tag.is_none() && child.owner.is_none() && (child.is_file() || is_pictures)
                 {
-                    self.add(self.loose(child, page), child.files, child.depth, None)
-                        .doubt
-                        .clone_from(&doubt);
+                    self.add(
+                        self.loose(served_by(child, node), page),
+                        child.files,
+                        child.depth,
+                        None,
+                    )
+                    .doubt
+                    .clone_from(&doubt);
                 } else {
                     self.place(child, within);
                 }
@@ -290,7 +295,7 @@ impl Sorter<'_> {
                 ..called(node.name)
             }
         };
-        // So that beavisOffense.java is known to be beavis's too.
+        // So that beavisOffense.js is known to be beavis's too.
         let in_name = names::user_before_role(file.name());
         match (self.resolver.named_in(node.files).first(), in_name) {
             (Some(owner), _) => called(&owner.user),
@@ -328,4 +333,22 @@ impl Sorter<'_> {
         }
         upload
     }
+}
+
+/// The strategy in this folder that has a loose file as a helper named for its author, or else that file itself.
+fn served_by<'a>(file: &'a Node, folder: &'a Node) -> &'a Node<'a> {
+    let uses_it = |user: String| {
+        folder.children.iter().find(|other| {
+            let strategy = other.files[0].strategy.as_ref().filter(|_| other.is_file());
+            strategy.is_some_and(|one| {
+                one.user.as_ref() == Some(&user) && one.helpers.contains_key(file.name)
+            })
+        })
+    };
+    let is_helper =
+        file.is_file() && file.files[0].strategy.is_none() && languages::of(file.name).is_some();
+    names::possible_authors(file.name)
+        .filter(|_| is_helper)
+        .find_map(uses_it)
+        .unwrap_or(file)
 }

@@ -5,6 +5,7 @@ mod builder;
 mod c;
 mod choice;
 mod compiler;
+mod java;
 mod python;
 pub mod rust;
 mod source;
@@ -12,8 +13,9 @@ mod text;
 
 pub use builder::{Author, Builder, Built};
 pub use choice::{Allowed, named};
+pub use java::reside;
 pub use rust::{GameFile, Own, game_file};
-pub use source::{Lack, MAX_SOURCE_BYTES, Source};
+pub use source::{Lack, MAX_SOURCE_BYTES, Neighbours, Source};
 
 use crate::base::error::Result;
 use crate::seats::Role;
@@ -22,7 +24,7 @@ use compiler::Compiler;
 use std::path::PathBuf;
 
 /// The one list of the languages.
-pub const ALL: [&dyn Language; 4] = [&rust::Rust, &python::Python, &c::C, &c::CPP];
+pub const ALL: [&dyn Language; 5] = [&rust::Rust, &python::Python, &java::Java, &c::C, &c::CPP];
 
 /// The language of a starter, of a library that is handed in, and of the host's own sources.
 pub const USUAL: &dyn Language = ALL[0];
@@ -35,6 +37,16 @@ pub trait Language: Runtime {
 
     /// What its source files end in, without the dot. A new file gets the first.
     fn extensions(&self) -> &'static [&'static str];
+
+    /// "beavisOffense.rs", for a new file or for an example in a message.
+    fn file(&self, user: &str, role: Role) -> String {
+        format!("{user}{role}.{}", self.extensions()[0])
+    }
+
+    /// Whether a file is named for the code in it, so that it is never renamed, and its folder may have to say whose it is.
+    fn keeps_file_names(&self) -> bool {
+        false
+    }
 
     /// What its tools make of a file or a folder with this name, if they give it a meaning.
     fn tooling(&self, name: &str) -> Option<Tooling>;
@@ -56,12 +68,18 @@ pub trait Language: Runtime {
     /// The other files that a build of this one reads. All paths are from the folder of the main file.
     fn helpers_in(&self, path: &str, is_main: bool, text: &str) -> Vec<Helper>;
 
-    fn without_comments(&self, text: &str) -> String;
+    /// The names by which other files reach this one, as a [`Helper::Declaring`].
+    fn declarations(&self, _text: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Without its comments, and whatever else only names its author.
+    fn bare_code(&self, text: &str) -> String;
 
     /// The first line on which a source seems to use each thing that confinement refuses.
     fn refused_uses(&self, text: &str) -> Vec<(usize, &'static str)>;
 
-    /// Changes whenever what was built earlier must be built again. Finding it runs no tool.
+    /// Changes whenever what was built earlier must be built again. Finding it compiles nothing.
     fn edition(&self) -> blake3::Hash;
 
     /// Finds its tools and readies them, which may be slow. A Player is built against its `game`.
@@ -93,38 +111,19 @@ pub trait Language: Runtime {
 }
 
 impl dyn Language {
-    /// "beavisOffense.rs", for a new file or for an example in a message.
-    pub fn file(&self, user: &str, role: Role) -> String {
-        format!("{user}{role}.{}", self.extensions()[0])
-    }
-
     pub fn builds_libraries(&self) -> bool {
         self.trivial_offense().is_some()
     }
 }
 
-/// A file that a source names.
-pub struct Helper {
-    /// Where it may lie, the likeliest first.
-    pub places: Vec<String>,
-    /// Whether the build fails without it. Otherwise the name may be that of something else.
-    pub is_required: bool,
-}
-
-impl Helper {
-    fn required(places: Vec<String>) -> Self {
-        Self {
-            places,
-            is_required: true,
-        }
-    }
-
-    fn possible(places: Vec<String>) -> Self {
-        Self {
-            places,
-            is_required: false,
-        }
-    }
+/// A file that a source names. One that is named by its path may have several, the likeliest first.
+pub enum Helper {
+    /// The build fails without it.
+    Required(Vec<String>),
+    /// The name may be that of something else.
+    Possible(Vec<String>),
+    /// Whichever declares this name, if any does.
+    Declaring(String),
 }
 
 /// What a file or a folder is to a language's own tools.
@@ -134,6 +133,8 @@ pub enum Tooling {
     Manifest,
     /// Belongs to a project, and holds nothing of the student's.
     Support,
+    /// Is named as a unit test is, which a student's name may make a strategy too.
+    Test,
     /// Would be run by the language's usual way of building.
     BuildScript,
     /// A source with a fixed name, which says nothing of whose it is.
@@ -156,6 +157,11 @@ pub fn of(file: &str) -> Option<&'static dyn Language> {
     let extension = file.rsplit_once('.')?.1.to_ascii_lowercase();
     let has_it = |language: &&dyn Language| language.extensions().contains(&&*extension);
     ALL.into_iter().find(has_it)
+}
+
+/// See [`Language::keeps_file_names`].
+pub fn keeps_its_name(file: &str) -> bool {
+    of(file).is_some_and(|language| language.keeps_file_names())
 }
 
 pub fn tooling(name: &str) -> Option<Tooling> {

@@ -26,6 +26,15 @@ pub struct Source {
     helpers: BTreeMap<String, Vec<u8>>,
 }
 
+/// The files among which a source's helpers are looked for. Paths are from the folder of its main file.
+pub trait Neighbours {
+    /// Where the one with this path is.
+    fn find(&mut self, path: &str) -> Option<PathBuf>;
+
+    /// The path of the likeliest source in which [`Language::declarations`] finds this name.
+    fn declaring(&mut self, name: &str) -> Option<String>;
+}
+
 /// Why a source is without a file that it names.
 #[derive(Clone)]
 pub enum Lack {
@@ -52,26 +61,23 @@ impl Source {
         self
     }
 
-    /// Adds every file that it names, and those that they name. `find` says where the file with a path
-    /// from the main one's folder is. Returns the first that it has to do without.
-    pub fn gather(
-        &mut self,
-        mut find: impl FnMut(&str) -> Option<PathBuf>,
-    ) -> Result<Option<Lack>> {
+    /// Adds every file that it names, and those that they name. Returns the first that it has to do without.
+    pub fn gather(&mut self, around: &mut dyn Neighbours) -> Result<Option<Lack>> {
         let (language, mut lack, mut room) = (self.language(), None, MAX_HELPER_BYTES);
         let mut wanted = language.helpers_in(&self.main, true, &text::decode(&self.bytes));
-        while let Some(Helper {
-            places,
-            is_required,
-        }) = wanted.pop()
-        {
+        while let Some(helper) = wanted.pop() {
+            let (places, is_required) = match helper {
+                Helper::Required(places) => (places, true),
+                Helper::Possible(places) => (places, false),
+                Helper::Declaring(name) => (Vec::from_iter(around.declaring(&name)), false),
+            };
             let inside = Vec::from_iter(places.iter().filter_map(|place| inside(place)));
             let is_taken = |path: &String| *path == self.main || self.helpers.contains_key(path);
             let look = |path: &String| match is_taken(path) {
                 true => Some(None),
                 false => Some(Some((
                     path.clone(),
-                    self.has_room_for(path).then(|| find(path))??,
+                    self.has_room_for(path).then(|| around.find(path))??,
                 ))),
             };
             let (path, file) = match inside.iter().find_map(look) {

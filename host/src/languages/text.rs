@@ -1,6 +1,6 @@
 //! What several languages do alike with the text of a source.
 
-use super::Files;
+use super::{Files, Language};
 use crate::seats::Role;
 
 /// Something that confinement refuses, and the words that show a use of it.
@@ -58,11 +58,13 @@ pub fn fill(template: &str, user: &str, role: Role) -> String {
         .replace("{user}", user)
 }
 
-/// The project of a language whose API is one file. Each is a name and a text, and `run` runs the tests of forest fire.
+/// The project of a language whose API lies beside the student's files, with the one to read last. Each is a name and a
+/// text, and `run` runs the tests of forest fire.
 pub fn project(
+    language: &dyn Language,
     user: &str,
     roles: &[Role],
-    api: (&str, &str),
+    api: &[(&str, &str)],
     tests: (String, String),
     run: &str,
 ) -> Files {
@@ -73,12 +75,18 @@ pub fn project(
         ),
     };
     let readme = include_str!("starter.md")
-        .replace("{api}", api.0)
+        .replace("{api}", api.last().map_or("", |file| file.0))
+        .replace(
+            "{sources}",
+            &crate::text::list(
+                roles
+                    .iter()
+                    .map(|&role| format!("`{}`", language.file(user, role))),
+            ),
+        )
         .replace("{games}", &games);
-    let mut files = vec![
-        (api.0.into(), api.1.into()),
-        ("README.md".into(), readme.replace("{user}", user)),
-    ];
+    let mut files = Files::from_iter(api.iter().map(|&(name, text)| (name.into(), text.into())));
+    files.push(("README.md".into(), readme.replace("{user}", user)));
     files.extend(roles.contains(&Role::Offense).then_some(tests));
     files
 }

@@ -53,7 +53,7 @@ pub fn write(
         .collect::<Option<Files>>()
         .ok_or_else(|| {
             Error::Usage(format!(
-                "{} plays only the built-in games. Choose rust or python with --language.",
+                "{} plays only the built-in games. Choose rust, python or java with --language.",
                 language.name()
             ))
         })?;
@@ -122,15 +122,22 @@ fn write_folder(
 /// Whether [`write()`] has made this folder for this user. Its name says nothing: a home folder has that too.
 pub fn is_in(folder: &Path, name: &str) -> bool {
     let has_api = |language: &&dyn Language| folder.join(language.api().0).exists();
-    let is_loose = |file: &Submission| !file.is_at_home;
-    let student = || Folder::open(folder)?.student(name);
+    let is_loose = |file: &Submission| file.path.parent() == Some(folder);
+    let student = || Folder::open(folder)?.into_own().student(name);
     let has_files = || student().is_ok_and(|student| student.roles.values().any(is_loose));
     languages::ALL.iter().any(has_api) && has_files()
 }
 
 /// The language of the starter that is in this folder, if one is.
 pub fn language_in(folder: &Path, name: &str) -> Option<&'static dyn Language> {
-    languages::of(Folder::open(folder).ok()?.student(name).ok()?.any_file()?)
+    languages::of(
+        Folder::open(folder)
+            .ok()?
+            .into_own()
+            .student(name)
+            .ok()?
+            .any_file()?,
+    )
 }
 
 fn username(name: &str) -> Result<String> {

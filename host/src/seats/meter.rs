@@ -1,6 +1,6 @@
 //! A player's own estimate of the time that the host has charged it, for `time_left`.
 //!
-//! It goes by the thread's computing, and by the wall clock for any stretch in which the thread slept. So
+//! It goes by computing, and by the wall clock for any stretch in which the thread slept. So
 //! it errs on the safe side. A plugin that never asks pays for no reading.
 
 use crate::system;
@@ -15,8 +15,8 @@ pub struct Meter {
     pub game_time: Option<Duration>,
     /// Whether the host leaves out the time for which other programs have the core.
     pub ignores_load: bool,
-    /// Whether this thread has done nothing but play this game, so that all its computing is charged.
-    pub has_own_thread: bool,
+    /// In a process of the plugin's own, what that had computed before this game. All the rest is charged.
+    pub computed_before: Option<Duration>,
     /// For the calls that have ended, and for this one up to the latest reading.
     earlier: Duration,
     used: Duration,
@@ -28,7 +28,7 @@ pub struct Meter {
 #[derive(Clone, Copy)]
 struct Reading {
     at: Instant,
-    /// The thread's computing, and how often it has slept.
+    /// The computing so far, and how often the thread has slept.
     usage: Option<(Duration, u64)>,
 }
 
@@ -62,8 +62,10 @@ impl Meter {
 
     fn restart(&mut self) {
         let reading = self.read();
-        if let Some((computed, _)) = reading.usage.filter(|_| self.has_own_thread) {
-            self.earlier = self.earlier.max(computed.saturating_sub(self.used));
+        if let Some(((computed, _), before)) = reading.usage.zip(self.computed_before) {
+            self.earlier = self
+                .earlier
+                .max(computed.saturating_sub(before + self.used));
         }
         self.latest = Some(reading);
     }
@@ -85,8 +87,9 @@ impl Meter {
     }
 
     fn read(&self) -> Reading {
+        let usage = || system::own_usage(self.computed_before.is_some());
         Reading {
-            usage: self.ignores_load.then(system::own_usage).flatten(),
+            usage: self.ignores_load.then(usage).flatten(),
             at: Instant::now(),
         }
     }

@@ -5,7 +5,7 @@ mod house;
 pub mod inspect;
 pub mod isolation;
 mod meter;
-mod tools;
+pub mod tools;
 pub mod worker;
 
 pub use forfeit::{Fault, Forfeit, ForfeitKind, Side};

@@ -1,4 +1,4 @@
-//! The player's side: what a child process does once it is confined. It loads one library and
+//! The player's side: what a child process does once it is confined. It loads one plugin and
 //! answers the host until it is killed.
 
 use crate::seats::isolation;
@@ -6,31 +6,40 @@ use crate::seats::isolation::protocol::{Reply, Request, Response, decode_params,
 use crate::seats::tools::{TOOLS, Toolbox};
 use crate::system::{self, Line};
 use plugin_api::abi::{Answer, Ask, Handle, Loaded};
-use std::io::Write;
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+/// Plays a library.
 pub fn serve(line: &mut dyn Line, library: &Path) -> ! {
     let mut worker = Worker {
         library,
         loaded: None,
         instances: Vec::new(),
-        attached: Vec::new(),
     };
+    answer(line, |request, attached| worker.handle(request, attached))
+}
+
+/// Has `handle` answer each request and what is attached to it, with the tools at hand. It gives `None` for one that
+/// makes no sense.
+pub fn answer(
+    line: &mut dyn Line,
+    mut handle: impl FnMut(Request, &[u8]) -> Option<Response>,
+) -> ! {
     let mut toolbox = Toolbox::default();
-    toolbox.meter.has_own_thread = true;
+    toolbox.meter.computed_before = Some(Duration::ZERO);
+    let mut attached = Vec::new();
     let mut bytes = Vec::new();
     let mut next = None;
     loop {
         let request = next
             .take()
-            .or_else(|| Request::decode(&line.request(&mut worker.attached)));
+            .or_else(|| Request::decode(&line.request(&mut attached)));
         let began = Instant::now();
         // Only a plugin that has written over the mailbox gets a request that makes no sense.
         let request = request.unwrap_or_else(|| std::process::abort());
-        equip(&mut toolbox, request, &worker.attached);
+        equip(&mut toolbox, request, &attached);
         toolbox.meter.begin(Some(began));
-        let response = toolbox.lend(|| worker.handle(request));
+        let response = toolbox.lend(|| handle(request, &attached));
         let response = response.unwrap_or_else(|| std::process::abort());
         send_marks(&mut toolbox);
         let took = began.elapsed();
@@ -65,7 +74,11 @@ fn equip(toolbox: &mut Toolbox, request: Request, attached: &[u8]) {
             game_time,
             ..
         } => (toolbox.meter.move_time, toolbox.meter.game_time) = (move_time, game_time),
-        Request::Ask { .. } => {}
+        Request::Piece => {
+            *toolbox = Toolbox::default();
+            toolbox.meter.computed_before = system::own_usage(true).map(|usage| usage.0);
+        }
+        Request::Ask { .. } | Request::Leave => {}
     }
 }
 
@@ -74,7 +87,7 @@ fn equip(toolbox: &mut Toolbox, request: Request, attached: &[u8]) {
 fn send_marks(toolbox: &mut Toolbox) {
     let lines = toolbox.take_marks();
     if !lines.is_empty() {
-        let _ = std::io::stdout().write_all(&lines);
+        system::print(&lines);
     }
 }
 
@@ -82,12 +95,10 @@ struct Worker<'a> {
     library: &'a Path,
     loaded: Option<Loaded>,
     instances: Vec<Handle>,
-    /// What came with the latest request.
-    attached: Vec<u8>,
 }
 
 impl Worker<'_> {
-    fn handle(&mut self, request: Request) -> Option<Response> {
+    fn handle(&mut self, request: Request, attached: &[u8]) -> Option<Response> {
         let answer = match request {
             Request::Load {
                 entropy,
@@ -112,9 +123,10 @@ impl Worker<'_> {
                 self.loaded.as_mut()?.ask(
                     self.instances.get_mut(instance as usize)?,
                     &question,
-                    &self.attached,
+                    attached,
                 )
             },
+            Request::Piece | Request::Leave => return None,
         };
         Some(answer.map_or_else(Response::Failed, Response::Done))
     }

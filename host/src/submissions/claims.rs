@@ -1,14 +1,15 @@
 //! Which of a student's files plays each role.
 
+use super::around::{Around, Reach};
 use super::names::{self, FileName, Form};
 use crate::base::cache::MAX_LIBRARY_BYTES;
 use crate::base::error::Result;
 use crate::base::files;
-use crate::languages::{self, Lack, MAX_SOURCE_BYTES, Source};
+use crate::languages::{self, Lack, MAX_SOURCE_BYTES, Neighbours, Source};
 use crate::seats::{Role, inspect};
 use crate::text;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::SystemTime;
 
 /// A student, and the file that plays each role they submitted.
@@ -38,38 +39,24 @@ pub struct Submission {
     pub file: String,
     pub form: Form,
     pub modified: SystemTime,
-    /// Whether the files around it are its author's, so that it may have helpers among them.
-    pub is_at_home: bool,
+    pub reach: Reach,
 }
 
 impl Submission {
     /// With its helpers, and the first that it lacks. It must be a source within the limit on size.
     pub fn source(&self) -> Result<(Source, Option<Lack>)> {
         let mut source = Source::new(&self.file, files::read(&self.path, MAX_SOURCE_BYTES)?);
-        let lack = source.gather(|helper| self.helper(helper))?;
+        let lack = source.gather(&mut Around::new(&self.path, &self.reach))?;
         Ok((source, lack))
     }
 
     /// Where its helpers really are.
     pub(super) fn helper_files(&self) -> Vec<PathBuf> {
-        let may_have_any = self.is_at_home && self.form == Form::Source;
+        let may_have_any = self.reach != Reach::Loose(Vec::new()) && self.form == Form::Source;
         let source = may_have_any.then(|| self.source().ok()).flatten();
         let helpers = source.iter().flat_map(|(source, _)| source.helpers());
-        helpers.filter_map(|(path, _)| self.helper(path)).collect()
-    }
-
-    fn helper(&self, path: &str) -> Option<PathBuf> {
-        let own = std::path::absolute(&self.path).ok()?;
-        Self::helper_in(own.parent().filter(|_| self.is_at_home)?, path)
-    }
-
-    /// The file at this path from a student's folder. A link that leads out of it is not followed.
-    pub fn helper_in(home: &Path, path: &str) -> Option<PathBuf> {
-        let (home, file) = (
-            home.canonicalize().ok()?,
-            home.join(path).canonicalize().ok()?,
-        );
-        (file.starts_with(home) && file.is_file()).then_some(file)
+        let mut around = Around::new(&self.path, &self.reach);
+        helpers.filter_map(|(path, _)| around.find(path)).collect()
     }
 
     /// `None` for a library, and for a source that cannot be read.
@@ -97,6 +84,12 @@ pub struct Declared {
 }
 
 impl Declared {
+    /// Whether it has the role that this file's name gives.
+    pub fn fits(&self, file: &str) -> bool {
+        let named = names::parse_any(file, None, true).and_then(|name| name.role);
+        named.is_some_and(|role| self.roles.contains(&role))
+    }
+
     /// `None` unless the contents say that it is a plugin.
     pub fn by(file: &str, bytes: &[u8]) -> Option<Self> {
         Some(match languages::of(file) {
@@ -142,6 +135,8 @@ pub(super) struct PluginFile {
     pub declared: Option<Declared>,
     /// Whose folder it lies in, if anyone's.
     pub owner: Option<String>,
+    /// The role whose own folder it lies in, if any.
+    pub apart_for: Option<Role>,
     /// Its path from the plugin folder.
     pub shown: String,
 }
@@ -193,6 +188,10 @@ pub(super) fn settle<'a>(
 }
 
 impl PluginFile {
+    pub fn is_unsigned(&self) -> bool {
+        names::is_unsigned(&self.submission.file)
+    }
+
     /// Whose it is and, unless it is broken, its roles. Its contents are heeded where its name leaves doubt.
     fn identify(&self, has_game: bool) -> (FileName, Option<Vec<Role>>) {
         let file = &self.submission.file;
@@ -207,7 +206,15 @@ impl PluginFile {
             .as_ref()
             .map_or(has_game, |roles| roles.contains(&Role::Player));
         let name = names::parse_any(file, built_as.flatten().as_deref(), may_be_player);
-        let name = name.unwrap_or_else(|| self.name.clone());
+        let mut name = name.unwrap_or_else(|| self.name.clone());
+        if let Some(owner) = self
+            .owner
+            .as_ref()
+            .filter(|_| self.apart_for.is_some() || self.is_unsigned())
+        {
+            name.user.clone_from(owner);
+            name.role = self.apart_for.or(name.role);
+        }
         let roles = name.role.map(|role| vec![role]).or(roles);
         (name, roles)
     }

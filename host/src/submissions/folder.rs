@@ -3,12 +3,12 @@
 use super::claims::{self, PluginFile};
 use super::misnamed::Misnamed;
 use super::names::{self, Form};
-use super::{Student, Submission, homes};
+use super::{Reach, Student, Submission, homes};
 use crate::base::error::{Error, OrFile, Result};
 use crate::languages::{self, Tooling, game_file};
 use crate::seats::{House, Role};
 use crate::text;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::env::consts::DLL_EXTENSION;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -41,7 +41,7 @@ impl Folder {
         })
     }
 
-    /// A class's, in which a file that lies loose has no helpers: its neighbours are classmates'.
+    /// A class's, in which a file that lies loose has only helpers that are named for its author.
     pub fn open(path: &Path) -> Result<Self> {
         let listing = fs::read_dir(path).map_err(|cause| {
             Error::Usage(format!("cannot read the plugin folder {}: {cause}. Name the folder that holds the plugins with --dir.", path.display()))
@@ -53,10 +53,34 @@ impl Folder {
     /// The same folder as someone's own, in which any file may be a helper.
     #[must_use]
     pub fn into_own(mut self) -> Self {
+        let author = self.author();
         for entry in &mut self.entries {
-            entry.submission.is_at_home = true;
+            entry.submission.reach = Reach::Home;
+            if entry.owner.is_none() && entry.is_unsigned() {
+                entry.owner.clone_from(&author);
+            }
         }
         self
+    }
+
+    /// Of the loose files that name nobody: the student whose other game lies there, or else the one that the folder is named for.
+    fn author(&self) -> Option<String> {
+        let loose = || self.entries.iter().filter(|entry| entry.owner.is_none());
+        let path = loose()
+            .find(|entry| entry.is_unsigned())?
+            .submission
+            .path
+            .canonicalize()
+            .ok()?;
+        let own_name = names::normalise(path.parent()?.file_name()?.to_str()?);
+        let signed = || loose().filter(|entry| !entry.is_unsigned());
+        let users = Vec::from_iter(BTreeSet::from_iter(signed().map(|entry| &entry.name.user)));
+        let has_animals =
+            signed().any(|entry| entry.name.role.is_none_or(|role| role.kind().is_some()));
+        Some(match users[..] {
+            [user] if !has_animals => user.clone(),
+            _ => own_name,
+        })
     }
 
     /// As if it held only these files and folders.
@@ -73,17 +97,53 @@ impl Folder {
         files.sort();
         for file in files {
             let Some((user, mut own)) = homes::open(&file) else {
-                folder.add(file, None);
+                folder.add(file, None, None);
                 continue;
             };
             own.sort();
             own.into_iter()
-                .for_each(|file| _ = folder.add(file, Some(&user)));
+                .for_each(|(file, role)| _ = folder.add(file, Some(&user), role));
         }
+        folder.join_loose_files();
         folder
     }
 
-    fn add(&mut self, path: PathBuf, owner: Option<&str>) -> Option<()> {
+    /// Lets each loose source use the others that are named for the same student.
+    fn join_loose_files(&mut self) {
+        let is_loose =
+            |entry: &&PluginFile| entry.owner.is_none() && entry.name.form == Form::Source;
+        let mut by_user = BTreeMap::<String, Vec<String>>::new();
+        for entry in self.entries.iter().filter(is_loose) {
+            let own = by_user.entry(entry.name.user.clone()).or_default();
+            own.push(entry.submission.file.clone());
+        }
+        by_user.remove("");
+        for Submission { file, .. } in self
+            .roleless
+            .iter()
+            .filter(is_loose)
+            .map(|entry| &entry.submission)
+        {
+            if let Some(user) =
+                names::possible_authors(file).find(|user| by_user.contains_key(user))
+            {
+                by_user.entry(user).or_default().push(file.clone());
+            }
+        }
+        for entry in &mut self.entries {
+            if let (Reach::Loose(others), Some(all)) =
+                (&mut entry.submission.reach, by_user.get(&entry.name.user))
+            {
+                others.extend(
+                    all.iter()
+                        .filter(|&file| *file != entry.submission.file)
+                        .cloned(),
+                );
+            }
+        }
+    }
+
+    fn add(&mut self, path: PathBuf, owner: Option<&str>, apart_for: Option<Role>) -> Option<()> {
         let file = path.file_name()?.to_string_lossy().into_owned();
         let from_here = path
             .strip_prefix(&self.path)
@@ -100,10 +160,15 @@ impl Folder {
             file: file.clone(),
             form: name.form,
             modified: metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH),
-            is_at_home: owner.is_some() || house.is_some(),
+            reach: match owner.is_some() || house.is_some() {
+                true => Reach::Home,
+                false => Reach::Loose(Vec::new()),
+            },
         };
-        if languages::tooling(&file).is_some_and(|tooling| tooling != Tooling::BuildScript) {
-            return None;
+        match languages::tooling(&file) {
+            None | Some(Tooling::BuildScript) => {}
+            Some(Tooling::Test) if submission.declared()?.fits(&file) => {}
+            Some(_) => return None,
         }
         if let Some(house) = house {
             // A starter has its own copy.
@@ -116,9 +181,10 @@ impl Folder {
             name,
             declared: None,
             owner: owner.map(String::from),
+            apart_for,
             shown,
         };
-        if (entry.name.form, entry.name.role) == (Form::Source, None) {
+        if (entry.name.form, entry.name.role) == (Form::Source, None) && apart_for.is_none() {
             let tooling = languages::tooling(&file);
             if file.ends_with(game_file::ENDING) {
                 return None;
@@ -231,7 +297,9 @@ impl Folder {
     pub fn student(&self, name: &str) -> Result<Student> {
         let wanted = names::normalise(name);
         // A build's `lib` and the role `Player` are known only from a file's content.
-        let (students, _) = self.settle(|entry| entry.name.user.contains(&wanted));
+        let (students, _) = self.settle(|entry| {
+            entry.name.user.contains(&wanted) || entry.owner.as_ref() == Some(&wanted)
+        });
         students
             .into_iter()
             .find(|student| student.name == wanted)

@@ -72,6 +72,21 @@ pub fn user_before_role(file_name: &str) -> Option<String> {
     (role.is_some() && !file_name.starts_with('.')).then(|| normalise(user))
 }
 
+/// Whether it is named for its role alone and keeps that name, as `Wolf.java` does. Its folder says whose it is.
+pub fn is_unsigned(file_name: &str) -> bool {
+    languages::keeps_its_name(file_name)
+        && parse_any(file_name, None, true).is_some_and(|name| name.user.is_empty())
+}
+
+/// Each user that a helper could be named for, the likeliest first: `gwashington` is among those of `GwashingtonSort.java`.
+pub fn possible_authors(file_name: &str) -> impl Iterator<Item = String> {
+    let breaks = file_name
+        .char_indices()
+        .rev()
+        .filter(|(_, c)| c.is_uppercase() || *c == '_');
+    breaks.map(|(at, _)| normalise(&file_name[..at]))
+}
+
 /// Notepad hides the `.txt` that it adds, and people type a hidden extension a second time.
 pub fn as_meant(name: &str) -> &str {
     let name = name.strip_suffix(".txt").unwrap_or(name);

@@ -1,7 +1,7 @@
 //! From a submitted file to a library that may be loaded, or the reason there is none.
 
-use super::Submission;
 use super::names::{self, Form};
+use super::{Reach, Submission};
 use crate::base::cache::{self, MAX_LIBRARY_BYTES};
 use crate::base::error::{Error, OrFile, Result};
 use crate::base::files;
@@ -142,7 +142,7 @@ fn explain_lack(mut fault: Fault, lack: Option<&Lack>, submission: &Submission) 
         names::parse_any(&submission.file, None, true),
     );
     let remedy = match (lack, user) {
-        (Some(Lack::Absent(_)), Some(name)) if !submission.is_at_home => format!(
+        (Some(Lack::Absent(_)), Some(name)) if submission.reach != Reach::Home => format!(
             " In a class's folder, a strategy and its helpers go together in {}/, as host import puts them.",
             name.user
         ),

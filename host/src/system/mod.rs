@@ -27,6 +27,8 @@ mod blocked;
 mod crash;
 mod ending;
 mod limits;
+mod line;
+mod opener;
 mod portable;
 mod process;
 mod swap;
@@ -36,10 +38,12 @@ pub use blocked::{advice, load_advice, policy_advice, retry_while_busy};
 pub use crash::explaining_crashes;
 pub use ending::{Interruptible, before_ending, was_interrupted};
 pub use limits::{withheld_from_builds, withheld_from_plugins};
+pub use line::*;
 pub use native::{
     c_library, can_run_as_stranger, confinement_forbids_moves, deprioritise, forbids_running,
     is_open_to_strangers, own_usage, repeat_randomness, run_as_stranger, this_thread, thread_usage,
 };
+pub use opener::{Interpreter, Opener, Resident};
 #[cfg(windows)]
 pub use os::explaining_crashes;
 pub use os::{
@@ -49,114 +53,16 @@ pub use process::run_tool;
 pub use swap::swap_in;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::Path;
 use std::process::{Command, ExitStatus};
+use std::rc::Rc;
 use std::sync::OnceLock;
 use std::time::Duration;
 use std::{fmt, io};
 
-pub const REQUEST_BYTES: usize = 64;
-/// The most that can go with a request: a view in a course's own game.
-pub const MAX_ATTACHED_BYTES: usize = 64 << 10;
-pub const MAX_REPLY_BYTES: usize = 1024;
-pub const MAX_OUTPUT_BYTES: usize = 1 << 20;
 /// Of a plugin, and of the main thread of a compiler.
 const STACK_BYTES: u64 = 8 << 20;
-/// How much of the end of a child's output is kept, past any cap, to explain its death.
-const LAST_WORDS_BYTES: usize = 256;
-
-/// The host's end of a child process that holds one plugin. Dropping it ends the process.
-pub trait Child {
-    fn send(&mut self, request: &[u8; REQUEST_BYTES], attached: &[u8]);
-
-    /// Waits about this long for the next reply, and leaves its bytes in `reply`.
-    fn receive(&mut self, wait: Duration, reply: &mut Vec<u8>) -> io::Result<Event>;
-
-    /// Appends what it has printed since the last call, up to the cap, and says whether the cap was passed.
-    /// After a reply, that is what it printed before the reply.
-    fn printed(&mut self, into: &mut Vec<u8>) -> bool;
-
-    fn last_words(&self) -> String;
-
-    /// `None` where the system does not tell.
-    fn usage(&mut self) -> Option<Usage> {
-        None
-    }
-
-    /// The first thing that confinement refused it.
-    fn refused(&self) -> Option<Refused> {
-        None
-    }
-
-    /// Stops this thread's other children, until each is resumed.
-    fn pause_others(&self) {}
-
-    fn is_paused(&self) -> bool {
-        false
-    }
-
-    fn resume(&self) {}
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Event {
-    Reply,
-    Nothing,
-    Ended(Ending),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    Exited(i32),
-    Aborted,
-    BadMemory,
-    StackOverflow,
-    Signal(i32),
-    /// It closed or jammed its line to the host.
-    HungUp,
-}
-
-/// What the kernel has counted for a child since it began.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Usage {
-    pub computed: Duration,
-    /// Waits for a core that have ended. One still going on is not counted yet.
-    pub waited: Duration,
-    /// How often it gave up its core by choice.
-    pub naps: u64,
-    pub state: State,
-    pub between_calls: BetweenCalls,
-    /// How long the host's own thread has waited for a core, since the first reading.
-    pub host_waited: Duration,
-}
-
-/// The part of a child's waits and naps that lay outside its calls, by its own time stamps. The kernel
-/// cannot tell them apart, and on a busy machine a wait is tens of milliseconds long.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct BetweenCalls {
-    pub waited: Duration,
-    pub naps: u64,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum State {
-    /// On a core, or waiting for one.
-    #[default]
-    Awake,
-    Asleep,
-    /// By Ctrl-Z, or by someone else's signal.
-    Stopped,
-}
-
-/// What a confined plugin tried to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(dead_code, reason = "a system without confinement refuses nothing")]
-pub enum Refused {
-    Files,
-    Network,
-    ThreadsOrPrograms,
-    OtherProcesses,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -166,72 +72,38 @@ enum Kind {
     Tool,
 }
 
-/// The child's end of the line to the host.
-pub trait Line {
-    /// Waits for the next request, and leaves what came with it in `attached`. The process ends if
-    /// the host has gone.
-    fn request(&mut self, attached: &mut Vec<u8>) -> [u8; REQUEST_BYTES];
-
-    /// `more` says that another reply follows at once, so the host need not be woken for this one.
-    fn reply(&mut self, bytes: &[u8], more: bool);
+/// Adds to what this child has printed.
+pub fn print(bytes: &[u8]) {
+    if !native::print(bytes) {
+        let mut output = io::stdout();
+        let _ = output.write_all(bytes).and_then(|()| output.flush());
+    }
 }
 
 /// What a child does with its line and the path of its library.
 pub type Serve = fn(&mut dyn Line, &Path) -> !;
+
+/// What a [`Resident`] does with its line, its cap on memory and its arguments.
+pub type Reside = fn(&mut dyn Line, u64, &[OsString]) -> !;
 
 /// Becomes a child, never to return, if this process was started as one.
 ///
 /// # Safety
 ///
 /// The process has only one thread, since it may fork.
-pub unsafe fn start(serve: Serve) {
-    let mut arguments = std::env::args_os().skip(1);
-    match (arguments.next(), arguments.next()) {
-        (Some(mode), Some(library)) if mode == portable::MODE => {
-            portable::run_child(serve, &PathBuf::from(library))
-        }
-        // SAFETY: the caller's promise.
-        (mode, argument) => unsafe { native::start(mode, argument, serve) },
-    }
+pub unsafe fn start(serve: Serve, reside: Reside) {
+    let arguments = Vec::from_iter(std::env::args_os().skip(1));
+    portable::start(&arguments, serve, reside);
+    // SAFETY: the caller's promise.
+    unsafe { native::start(&arguments, serve, reside) };
     os::raise_soft_limits();
     #[cfg(unix)]
     os::survive_oversized_files();
 }
 
-/// A language's own program, which takes this one's place as a child or a template. It speaks the same line: its
-/// arguments are followed by `--pipe FILE`, or on Linux by `--template` and what `linux/interpreter.rs` gives.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Interpreter {
-    pub program: PathBuf,
-    pub arguments: Vec<OsString>,
-    pub variables: Vec<(&'static str, OsString)>,
-}
-
-impl Interpreter {
-    fn command(&self) -> Command {
-        let mut command = Command::new(&self.program);
-        command
-            .args(&self.arguments)
-            .env_clear()
-            .envs(self.variables.clone());
-        command
-    }
-}
-
-/// What runs in a child, and opens its file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Opener {
-    /// This program. A confined child can open no system library of its own, so `old_libc` opens for it the parts
-    /// that older C libraries were split into.
-    Host {
-        old_libc: bool,
-    },
-    Interpreter(Interpreter),
-}
-
 /// Starts children for one thread, which they do not outlive.
 pub struct Launcher {
-    native: native::Launcher,
+    native: Rc<native::Launcher>,
     memory: u64,
 }
 
@@ -239,7 +111,7 @@ impl Launcher {
     /// `memory` caps each child, where the system can.
     pub fn new(memory: u64) -> Self {
         Self {
-            native: native::Launcher::new(memory),
+            native: Rc::new(native::Launcher::new(memory)),
             memory,
         }
     }
@@ -249,7 +121,7 @@ impl Launcher {
         library: &Path,
         opener: &Opener,
         output_cap: usize,
-    ) -> io::Result<Box<dyn Child + '_>> {
+    ) -> io::Result<Box<dyn Child>> {
         let output_cap = output_cap.min(MAX_OUTPUT_BYTES);
         if plugins_are_confined() {
             native::launch(&self.native, library, opener, output_cap)

@@ -5,19 +5,21 @@
 
 use super::{
     Child, Ending, Event, Kind, LAST_WORDS_BYTES, Line, MAX_REPLY_BYTES, Opener, REQUEST_BYTES,
-    STACK_BYTES, Serve, blocked, killed_from_outside, os, process,
+    Reside, STACK_BYTES, Serve, blocked, killed_from_outside, opener, os, process,
 };
 use std::collections::VecDeque;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-pub const MODE: &str = "--run-plugin";
+const MODE: &str = "--run-plugin";
+const RESIDENT_MODE: &str = "--run-resident";
 
 /// Its first byte occurs nowhere else in it.
 const MARKER: &[u8] = b"\xff\xfe\xc0reply\xc1";
@@ -25,6 +27,7 @@ const MARKER: &[u8] = b"\xff\xfe\xc0reply\xc1";
 /// What a child needs before a plugin has allocated anything. As on Linux, the plugin does not pay for it.
 const OWN_BYTES: u64 = STACK_BYTES + (8 << 20);
 const INTERPRETER_BYTES: u64 = 128 << 20;
+const RESIDENT_BYTES: u64 = 512 << 20;
 
 struct PipeChild {
     process: std::process::Child,
@@ -52,26 +55,29 @@ pub fn launch(
     blocked::retry_while_busy(|| File::open(library))?;
     let (from_child, child_output) = process::pipe()?;
     let (child_input, mut to_child) = process::pipe()?;
-    let (mut command, own_bytes);
-    if let Opener::Interpreter(interpreter) = opener {
-        (command, own_bytes) = (interpreter.command(), INTERPRETER_BYTES);
-        command.arg("--pipe");
-    } else {
-        (command, own_bytes) = (Command::new(std::env::current_exe()?), OWN_BYTES);
-        command.arg(MODE).env_clear();
-    }
+    let mut command = Command::new(std::env::current_exe()?);
+    let own_bytes = match opener {
+        Opener::Host { .. } => {
+            command.arg(MODE).arg(library).env_clear();
+            OWN_BYTES
+        }
+        Opener::Interpreter(interpreter) => {
+            command = interpreter.command();
+            command.arg("--pipe").arg(library);
+            INTERPRETER_BYTES
+        }
+        Opener::Resident(resident) => {
+            resident.complete(command.arg(RESIDENT_MODE), memory);
+            RESIDENT_BYTES
+        }
+    };
     command
-        .arg(library)
-        .envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
-    command
+        .envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)))
         .stdin(Stdio::from(child_input))
         .stdout(child_output.try_clone()?)
         .stderr(child_output);
 
-    let output = Arc::new(Mutex::new(Output {
-        room: output_cap,
-        ..Output::default()
-    }));
+    let output = Arc::new(Mutex::new(Output::with_room(output_cap)));
     let (requests, unsent) = mpsc::sync_channel::<Vec<u8>>(4);
     let (reply_sender, replies) = mpsc::sync_channel(4);
     let memory = memory.saturating_add(own_bytes);
@@ -141,6 +147,11 @@ impl Child for PipeChild {
     fn last_words(&self) -> String {
         String::from_utf8_lossy(lock(&self.output).last_words.make_contiguous()).into_owned()
     }
+
+    fn wake(&mut self, output_cap: usize) {
+        *lock(&self.output) = Output::with_room(output_cap);
+        self.output_read = 0;
+    }
 }
 
 impl Drop for PipeChild {
@@ -161,6 +172,13 @@ struct Output {
 }
 
 impl Output {
+    fn with_room(room: usize) -> Self {
+        Self {
+            room,
+            ..Self::default()
+        }
+    }
+
     fn add(&mut self, bytes: &[u8]) {
         let kept = bytes.len().min(self.room);
         self.fresh.extend(&bytes[..kept]);
@@ -217,7 +235,21 @@ struct PipeLine {
     replies: File,
 }
 
-pub fn run_child(serve: Serve, library: &Path) -> ! {
+/// Becomes a child, never to return, if the `arguments` are those of one.
+pub fn start(arguments: &[OsString], serve: Serve, reside: Reside) {
+    if let [mode, library] = arguments
+        && mode == MODE
+    {
+        let library = PathBuf::from(library);
+        run_child(move |line| serve(line, &library));
+    }
+    if let Some((memory, rest)) = opener::in_mode(arguments, RESIDENT_MODE) {
+        let rest = rest.to_vec();
+        run_child(move |line| reside(line, memory, &rest));
+    }
+}
+
+fn run_child(serve: impl FnOnce(&mut dyn Line) + Send + 'static) -> ! {
     let Ok((mut input, replies)) = os::duplicate_standard_streams() else {
         os::give_up()
     };
@@ -231,7 +263,6 @@ pub fn run_child(serve: Serve, library: &Path) -> ! {
         os::give_up()
     }
     // A thread, because the main one's stack is only 1 MiB on Windows.
-    let library = library.to_owned();
     let player = thread::Builder::new()
         .name("main".into())
         .stack_size(STACK_BYTES as usize);
@@ -243,7 +274,7 @@ pub fn run_child(serve: Serve, library: &Path) -> ! {
         }
         std::process::abort()
     }));
-    let play = move || -> () { serve(&mut PipeLine { requests, replies }, &library) };
+    let play = move || serve(&mut PipeLine { requests, replies });
     let _ = player.spawn(play).unwrap_or_else(|_| os::give_up()).join();
     os::exit_now()
 }
@@ -282,10 +313,7 @@ mod tests {
     use proptest::prelude::*;
 
     fn sorted(stream: &[u8], buffer: usize, room: usize) -> (Output, Vec<Vec<u8>>) {
-        let output = Mutex::new(Output {
-            room,
-            ..Output::default()
-        });
+        let output = Mutex::new(Output::with_room(room));
         let (sender, replies) = mpsc::sync_channel(1000);
         let _ = separate(BufReader::with_capacity(buffer, stream), &output, &sender);
         (

@@ -1,6 +1,6 @@
 //! What stands in for `linux` on systems where the host knows no way to confine a plugin.
 
-use super::{BuildLimits, Child, Opener, Serve, Usage};
+use super::{BuildLimits, Child, Opener, Reside, Serve, Usage};
 use std::ffi::OsString;
 use std::io;
 use std::path::Path;
@@ -20,7 +20,11 @@ pub fn launch(_: &Launcher, _: &Path, _: &Opener, _: usize) -> io::Result<Box<dy
     Err(io::ErrorKind::Unsupported.into())
 }
 
-pub unsafe fn start(_mode: Option<OsString>, _argument: Option<OsString>, _serve: Serve) {}
+pub unsafe fn start(_arguments: &[OsString], _: Serve, _: Reside) {}
+
+pub fn print(_bytes: &[u8]) -> bool {
+    false
+}
 
 pub fn can_confine_plugins() -> bool {
     false
@@ -38,7 +42,7 @@ pub fn confinement_forbids_moves() -> bool {
     false
 }
 
-pub fn own_usage() -> Option<(std::time::Duration, u64)> {
+pub fn own_usage(_of_process: bool) -> Option<(std::time::Duration, u64)> {
     None
 }
 

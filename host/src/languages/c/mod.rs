@@ -106,7 +106,7 @@ impl Language for Dialect {
         match name {
             _ if name == API.0 => Some(Tooling::Manifest),
             "Makefile" | "CMakeLists.txt" => Some(Tooling::Support),
-            _ if name.starts_with("test_") && self.is_code(name) => Some(Tooling::Support),
+            _ if name.starts_with("test_") && self.is_code(name) => Some(Tooling::Test),
             _ => None,
         }
     }
@@ -120,7 +120,7 @@ impl Language for Dialect {
     fn lacks(&self, source: &Source, role: Role) -> Option<String> {
         let Some(name) = function(role) else {
             return Some(format!(
-                "is in {}, which plays only the built-in games.\nWrite a Player in Rust or Python.",
+                "is in {}, which plays only the built-in games.\nWrite a Player in Rust, Python or Java.",
                 self.name
             ));
         };
@@ -160,7 +160,7 @@ impl Language for Dialect {
                 .rsplit_once('.')
                 .filter(|parts| HEADERS.contains(&parts.1))
             {
-                found.push(Helper::possible(
+                found.push(Helper::Possible(
                     self.extensions
                         .iter()
                         .map(|own| format!("{stem}.{own}"))
@@ -168,17 +168,17 @@ impl Language for Dialect {
                 ));
             }
             // Some write "stdio.h" so.
-            found.push(Helper::possible(places));
+            found.push(Helper::Possible(places));
         }
         found
     }
 
-    fn without_comments(&self, text: &str) -> String {
+    fn bare_code(&self, text: &str) -> String {
         text::without_line_comments(text, "//")
     }
 
     fn refused_uses(&self, text: &str) -> Vec<(usize, &'static str)> {
-        text::first_uses(&self.without_comments(text), &REFUSED)
+        text::first_uses(&self.bare_code(text), &REFUSED)
     }
 
     fn edition(&self) -> blake3::Hash {
@@ -225,7 +225,7 @@ impl Language for Dialect {
             "{} -g {file} -o test_fire && ./test_fire",
             self.compilers[0]
         );
-        text::project(user, roles, API, (file, tests), &run)
+        text::project(self, user, roles, &[API], (file, tests), &run)
     }
 
     fn api(&self) -> (&'static str, &'static [(&'static str, &'static str)]) {

@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::base::{cache::MAX_LIBRARY_BYTES, files};
 use crate::seats::Role;
 use crate::seats::isolation::{Crash, Program, Runtime};
-use crate::system::{Ending, Interpreter};
+use crate::system::{Ending, Opener};
 use installation::Installation;
 
 const API: (&str, &str) = ("matchbox.py", include_str!("assets/matchbox.py"));
@@ -52,7 +52,7 @@ impl Language for Python {
     fn tooling(&self, name: &str) -> Option<Tooling> {
         Some(match name {
             _ if name == API.0 => Tooling::Manifest,
-            _ if name.starts_with("test_") && name.ends_with(".py") => Tooling::Support,
+            _ if name.starts_with("test_") && name.ends_with(".py") => Tooling::Test,
             "pyproject.toml" | "requirements.txt" => Tooling::Support,
             "__init__.py" | "main.py" => Tooling::Root,
             "__pycache__" | "venv" => Tooling::Output,
@@ -76,12 +76,12 @@ impl Language for Python {
         source::imports(path, text)
     }
 
-    fn without_comments(&self, text: &str) -> String {
+    fn bare_code(&self, text: &str) -> String {
         text::without_line_comments(text, "#")
     }
 
     fn refused_uses(&self, text: &str) -> Vec<(usize, &'static str)> {
-        text::first_uses(&self.without_comments(text), &source::REFUSED)
+        text::first_uses(&self.bare_code(text), &source::REFUSED)
     }
 
     fn edition(&self) -> blake3::Hash {
@@ -128,9 +128,10 @@ impl Language for Python {
             );
         }
         text::project(
+            self,
             user,
             roles,
-            API,
+            &[API],
             ("test_fire.py".into(), tests),
             "python3 -m unittest",
         )
@@ -142,9 +143,11 @@ impl Language for Python {
 }
 
 impl Runtime for Python {
-    fn interpreter(&self, program: &Program) -> Result<Option<Interpreter>> {
+    fn opener(&self, program: &Program) -> Result<Option<Opener>> {
         let tier = tier(&files::read(&program.path, MAX_LIBRARY_BYTES)?)?;
-        Installation::find()?.interpreter(tier).map(Some)
+        Ok(Some(Opener::Interpreter(
+            Installation::find()?.interpreter(tier)?,
+        )))
     }
 
     fn constructor(&self) -> &'static str {

@@ -48,7 +48,7 @@ pub fn imports(path: &str, text: &str) -> Vec<Helper> {
             };
             for part in name.split('.').filter(|part| !part.is_empty()) {
                 place += part;
-                found.push(Helper::possible(vec![
+                found.push(Helper::Possible(vec![
                     format!("{place}/__init__.py"),
                     format!("{place}.py"),
                 ]));
@@ -125,7 +125,10 @@ mod tests {
         let text = "import a.b as c, d  # import no\nfrom matchbox import *\ndef f():\n    from . import (\n  e,\n  g as h)\nfrom ..i import j";
         let files = imports("p/q/m.py", text)
             .into_iter()
-            .map(|one| one.places[1].clone());
+            .filter_map(|one| match one {
+                Helper::Possible(mut places) => places.pop(),
+                _ => None,
+            });
         let files = Vec::from_iter(files);
         assert_eq!(
             files,

@@ -72,11 +72,11 @@ impl Language for Rust {
     fn helpers_in(&self, path: &str, is_main: bool, text: &str) -> Vec<Helper> {
         helpers::named_in(path, is_main, text)
             .into_iter()
-            .map(Helper::required)
+            .map(Helper::Required)
             .collect()
     }
 
-    fn without_comments(&self, text: &str) -> String {
+    fn bare_code(&self, text: &str) -> String {
         source::without_comments(text)
     }
 

@@ -185,7 +185,8 @@ impl Clock {
         )
     }
 
-    fn rebase(&mut self, now: Instant, usage: Option<Usage>) {
+    /// Nothing before this reading is charged.
+    pub fn rebase(&mut self, now: Instant, usage: Option<Usage>) {
         self.base = usage.unwrap_or(self.base);
         self.read_at = now;
         self.claimed = Duration::ZERO;

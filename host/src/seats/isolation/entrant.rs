@@ -3,7 +3,7 @@
 use super::{Referee, Runtime};
 use crate::base::error::Result;
 use crate::seats::{Fault, House, Params, Role, Stop};
-use crate::system::{Interpreter, Opener};
+use crate::system::{Interpreter, Opener, Resident};
 use plugin_api::abi::{Answer, Ask, Exported, Maker};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -51,7 +51,7 @@ pub(super) struct Library {
     pub vetted: OnceLock<Result<Option<Fault>>>,
     /// Set by vetting, if it loads only once the parts of an older C library are open.
     pub old_libc: AtomicBool,
-    interpreter: OnceLock<Result<Option<Interpreter>>>,
+    opener: OnceLock<Result<Option<Opener>>>,
     /// The address of its header, once `--isolation thread` has opened it in this process.
     pub opened: OnceLock<Result<Exported, Fault>>,
 }
@@ -62,23 +62,27 @@ impl Library {
             program,
             vetted: OnceLock::new(),
             old_libc: AtomicBool::new(false),
-            interpreter: OnceLock::new(),
+            opener: OnceLock::new(),
             opened: OnceLock::new(),
         }
     }
 
-    /// `game` is the library of a course's own game, which an interpreter has to open before it is confined.
+    /// `game` is the library of a course's own game, which a runtime has to open before it is confined.
     pub fn opener(&self, game: Option<&Path>) -> Result<Opener> {
-        let find = || self.program.runtime.interpreter(&self.program);
-        let Some(mut interpreter) = self.interpreter.get_or_init(find).clone()? else {
-            return Ok(Opener::Host {
+        let find = || self.program.runtime.opener(&self.program);
+        let mut opener = self
+            .opener
+            .get_or_init(find)
+            .clone()?
+            .unwrap_or(Opener::Host {
                 old_libc: self.old_libc.load(Relaxed),
             });
-        };
-        interpreter
-            .arguments
-            .push(game.unwrap_or(Path::new("")).into());
-        Ok(Opener::Interpreter(interpreter))
+        if let Opener::Interpreter(Interpreter { arguments, .. })
+        | Opener::Resident(Resident { arguments, .. }) = &mut opener
+        {
+            arguments.push(game.unwrap_or(Path::new("")).into());
+        }
+        Ok(opener)
     }
 }
 

@@ -4,7 +4,7 @@
 use super::Program;
 use crate::base::error::Result;
 use crate::seats::{Fault, Forfeit, ForfeitKind};
-use crate::system::{Ending, Interpreter, Refused};
+use crate::system::{Ending, Opener, Refused};
 use crate::text;
 use plugin_api::Piece;
 use plugin_api::abi::{Ask, Failure};
@@ -13,8 +13,13 @@ use std::time::Duration;
 /// What only a plugin's language knows of the way that it runs, fails and ends.
 pub trait Runtime: Sync {
     /// What plays a program that is no library.
-    fn interpreter(&self, _program: &Program) -> Result<Option<Interpreter>> {
+    fn opener(&self, _program: &Program) -> Result<Option<Opener>> {
         Ok(None)
+    }
+
+    /// Whether that is a resident, which is slow to start.
+    fn has_residents(&self) -> bool {
+        false
     }
 
     /// What makes a strategy for a game.
@@ -85,7 +90,7 @@ impl Doing<'_> {
                 return Fault::new(ForfeitKind::Load, message);
             }
             Task::Constructing => format!("its constructor, {}", runtime.constructor()),
-            Task::Answering(Ask::Start(..)) => "initial_position".into(),
+            Task::Answering(ask @ Ask::Start(..)) => named(ask, "initial_position").into(),
             Task::Answering(ask @ Ask::Move(piece @ Piece::Fighter(_), _)) => {
                 format!("{} for {piece}", named(ask, "next_move"))
             }
@@ -95,7 +100,7 @@ impl Doing<'_> {
             Task::Refereeing(method) => method.into(),
             Task::Answering(ask @ Ask::Symbol) => named(ask, "symbol").into(),
             Task::Answering(ask @ Ask::Decide { .. }) => named(ask, "decide").into(),
-            Task::Answering(Ask::Ended(_)) => "dilemma_ended".into(),
+            Task::Answering(ask @ Ask::Ended(_)) => named(ask, "dilemma_ended").into(),
         };
         Fault::new(kind, format!("{what} in {method}{detail}\n{advice}"))
     }

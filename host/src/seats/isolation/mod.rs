@@ -1,5 +1,6 @@
 //! The referee's side of a player: starting it, timing it, hearing it and ending it.
 
+mod children;
 mod clock;
 mod entrant;
 mod explain;
@@ -13,6 +14,7 @@ mod thread_seat;
 mod transcript;
 mod watchdog;
 
+pub use children::MAX_RESIDENTS;
 pub use entrant::{Entrant, Person, Program};
 pub use explain::{Crash, Runtime, Told, was_not_opened};
 pub use pool::{all_cores, run, run_all, run_each, run_one};

@@ -1,5 +1,6 @@
 //! A plugin in a child process, with a deadline on every call.
 
+use super::children::Children;
 use super::clock::{Call, Clock, TICK};
 use super::entrant::Library;
 use super::explain::{self, Doing, Task};
@@ -9,7 +10,7 @@ use super::transcript::{Origin, Transcript};
 use super::{Entrant, LOAD_TIME, RunOptions, Spending};
 use crate::base::error::{Error, Result};
 use crate::seats::{Conduct, Fault, Mark, Printed, Role, Seat, Stop, asked};
-use crate::system::{self, Child, Event, Launcher, MAX_OUTPUT_BYTES, Refused, Usage};
+use crate::system::{self, Child, Event, MAX_OUTPUT_BYTES, Opener, Refused, Usage};
 use plugin_api::abi::{Answer, Ask};
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
@@ -17,14 +18,14 @@ use std::time::{Duration, Instant};
 
 pub struct ProcessSeat<'a> {
     options: &'a RunOptions,
-    launcher: &'a Launcher,
+    children: &'a Children,
     entrant: &'a Entrant,
     library: &'a Library,
     game_time: Option<Duration>,
     /// The library of the course's own game that it is to play.
     pub(super) game: Option<&'a Path>,
     /// From the first `create` until a forfeit.
-    running: Option<Running<'a>>,
+    running: Option<Running>,
     /// The next call, if the child has its question already, from [`runs_on`] or [`Seat::announce`].
     ahead: Option<Call>,
     /// Whether its last call was quick. One that thinks for longer gets the core to itself.
@@ -41,22 +42,22 @@ pub struct ProcessSeat<'a> {
     origin: Origin,
 }
 
-struct Running<'a> {
-    child: Box<dyn Child + 'a>,
+struct Running {
+    child: Box<dyn Child>,
     clock: Clock,
 }
 
 impl<'a> ProcessSeat<'a> {
     pub(super) fn new(
         options: &'a RunOptions,
-        launcher: &'a Launcher,
+        children: &'a Children,
         entrant: &'a Entrant,
         library: &'a Library,
         game_time: Option<Duration>,
     ) -> Self {
         Self {
             options,
-            launcher,
+            children,
             entrant,
             library,
             game_time,
@@ -108,40 +109,44 @@ impl<'a> ProcessSeat<'a> {
             on_slow_call: None,
             ..self.options.clone()
         };
-        let mut trial = ProcessSeat::new(&quiet, self.launcher, self.entrant, self.library, None);
+        let mut trial = ProcessSeat::new(&quiet, self.children, self.entrant, self.library, None);
+        trial.game = self.game;
         let fault = trial
             .load([0; 32], true)
             .err()
             .map(Stop::into_fault)
             .transpose()?;
-        Ok(fault.map(|fault| (fault, trial.refused)))
+        let (_, refused) = trial.finish();
+        Ok(fault.map(|fault| (fault, refused)))
     }
 
     pub(super) fn finish(mut self) -> (Conduct, Option<Refused>) {
-        self.dismiss();
+        if let Some(child) = self.dismiss().filter(|_| self.ahead.is_none())
+            && let Ok(opener) = self.library.opener(self.game)
+        {
+            self.children.take_back(&self.entrant.name, opener, child);
+        }
         (self.conduct, self.refused)
     }
 
     fn load(&mut self, entropy: [u8; 32], check_layout: bool) -> Result<(), Stop> {
         let opener = self.library.opener(self.game)?;
-        let began = Instant::now();
-        let child = self
-            .launcher
-            .launch(
-                &self.library.program.path,
-                &opener,
-                // The end is found among all that it can pass on.
-                if self.options.output_cap == 0 {
-                    0
-                } else {
-                    MAX_OUTPUT_BYTES
-                },
-            )
+        // The end is found among all that it can pass on.
+        let cap = if self.options.output_cap == 0 {
+            0
+        } else {
+            MAX_OUTPUT_BYTES
+        };
+        let mut clock = Clock::new(Instant::now());
+        let mut child = self
+            .children
+            .start(&self.entrant.name, &self.library.program.path, &opener, cap)
             .map_err(|cause| self.host_failure(&cause))?;
-        self.running = Some(Running {
-            child,
-            clock: Clock::new(began),
-        });
+        if let Opener::Resident(_) = opener {
+            // Its start and its earlier games are not charged.
+            clock.rebase(Instant::now(), child.usage());
+        }
+        self.running = Some(Running { child, clock });
         let request = Request::Load {
             entropy,
             check_layout,
@@ -338,18 +343,18 @@ impl<'a> ProcessSeat<'a> {
         }
     }
 
-    fn dismiss(&mut self) {
-        if let Some(running) = self.running.take() {
-            self.refused = running.child.refused();
-            if let Some(origin) = self.overflowed {
-                self.transcript
-                    .end_with(origin, &running.child.last_words());
-            }
-            self.conduct.truncated = self.transcript.has_dropped();
-            for printed in self.transcript.take_end() {
-                self.keep(printed);
-            }
+    /// Files its last output, and hands over the child.
+    fn dismiss(&mut self) -> Option<Box<dyn Child>> {
+        let Running { child, .. } = self.running.take()?;
+        self.refused = child.refused();
+        if let Some(origin) = self.overflowed {
+            self.transcript.end_with(origin, &child.last_words());
         }
+        self.conduct.truncated = self.transcript.has_dropped();
+        for printed in self.transcript.take_end() {
+            self.keep(printed);
+        }
+        Some(child)
     }
 
     fn host_failure(&self, cause: &std::io::Error) -> Error {

@@ -28,6 +28,10 @@ pub enum Request {
         instance: u32,
         question: Question,
     },
+    /// To a resident, before `Load`: the next piece of its file is attached.
+    Piece,
+    /// To a resident whose game is over. It answers 1 if it is fit to play another.
+    Leave,
 }
 
 /// Every part of it is the child's claim.
@@ -90,6 +94,8 @@ impl Request {
                     .iter()
                     .for_each(|word| put(&word.to_le_bytes()));
             }
+            Self::Piece => put(&[3]),
+            Self::Leave => put(&[4]),
         }
         bytes
     }
@@ -121,6 +127,8 @@ impl Request {
                 }
                 Self::Ask { instance, question }
             }
+            [3, _] => Self::Piece,
+            [4, _] => Self::Leave,
             _ => return None,
         })
     }
@@ -156,10 +164,19 @@ impl Reply {
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         let mut fields = Fields(bytes);
         let took = Duration::from_nanos(fields.u64()?);
+        let response = Response::decode(fields.0)?;
+        Some(Self { took, response })
+    }
+}
+
+impl Response {
+    /// A tag, and then three numbers or a text.
+    pub fn decode(bytes: &[u8]) -> Option<Self> {
+        let mut fields = Fields(bytes);
         let [tag] = fields.take()?;
         let text =
             |fields: Fields| crate::text::harmless(&String::from_utf8_lossy(fields.0)).into_owned();
-        let response = match tag {
+        Some(match tag {
             1 if fields.0.len() == 12 => Response::Done(Answer {
                 value: fields.u32()?,
                 x: fields.u32()? as i32,
@@ -170,8 +187,7 @@ impl Reply {
             4 => Response::Incompatible(text(fields)),
             5 => Response::Failed(Failure::Illegal(text(fields))),
             _ => return None,
-        };
-        Some(Self { took, response })
+        })
     }
 }
 
@@ -274,6 +290,8 @@ mod tests {
                 Request::Load { entropy: key, check_layout: nanos.is_some(), is_watched: key[0] > 127, clock_ignores_load: key[1] > 127 },
                 Request::Create { role: Role::ALL[numbers[0] as usize % Role::ALL.len()], seed: key, move_time, game_time: move_time.map(|time| time * 2) },
                 Request::Ask { instance: numbers[0], question },
+                Request::Piece,
+                Request::Leave,
             ] {
                 prop_assert_eq!(Request::decode(&request.encode()), Some(request));
             }

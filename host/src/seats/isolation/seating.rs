@@ -1,5 +1,6 @@
 //! Gives entrants their seats for a game. Each worker thread has a `Seating` of its own.
 
+use super::children::Children;
 use super::entrant::{Person, Player};
 use super::process_seat::ProcessSeat;
 use super::thread_seat::{self, ThreadSeat};
@@ -10,7 +11,7 @@ use super::{
 use crate::base::error::Result;
 use crate::seats::tools::Toolbox;
 use crate::seats::{Conduct, Fault, Forfeit, HouseSeat, Role, Seat, Stop};
-use crate::system::{self, Launcher, Opener};
+use crate::system::{self, Opener};
 use plugin_api::abi::{Answer, Ask};
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,14 +20,14 @@ pub struct Seating {
     options: RunOptions,
     /// For a [stand-in](Self::stand_in).
     strict: RunOptions,
-    launcher: Launcher,
+    children: Children,
     watch: Arc<Watch>,
 }
 
 impl Seating {
     pub(super) fn new(options: RunOptions, watch: Arc<Watch>) -> Self {
         Self {
-            launcher: Launcher::new(options.limits.memory),
+            children: Children::new(options.limits.memory),
             strict: options.quiet_and_halved(),
             options,
             watch,
@@ -52,7 +53,7 @@ impl Seating {
     pub fn stand_in<'a>(&'a self, referee: &'a Referee) -> Result<AnySeat<'a>> {
         let (entrant, time) = (&referee.stand_in, self.strict.limits.game_time(None));
         let library = referee.library()?;
-        let seat = ProcessSeat::new(&self.strict, &self.launcher, entrant, library, time);
+        let seat = ProcessSeat::new(&self.strict, &self.children, entrant, library, time);
         let kind = match seat.vet()? {
             Some(fault) => SeatKind::Nobody(fault),
             None => SeatKind::Process(Box::new(seat)),
@@ -91,24 +92,20 @@ impl Seating {
         self.options.on_question.is_some()
     }
 
-    /// A seat for one game, which is a course's own if it has a `referee`.
-    pub fn seat_at<'a>(
-        &'a self,
-        entrant: &'a Entrant,
-        referee: Option<&'a Referee>,
-        usual_game_time: Option<Duration>,
-    ) -> Result<AnySeat<'a>> {
-        let mut seat = self.seat(entrant, usual_game_time)?;
-        if let (SeatKind::Process(seat), Some(referee)) = (&mut seat.kind, referee) {
-            seat.game = Some(&referee.library()?.program.path);
-        }
-        Ok(seat)
-    }
-
     /// A seat for one game. `usual_game_time` holds unless the user chose another.
     pub fn seat<'a>(
         &'a self,
         entrant: &'a Entrant,
+        usual_game_time: Option<Duration>,
+    ) -> Result<AnySeat<'a>> {
+        self.seat_at(entrant, None, usual_game_time)
+    }
+
+    /// The same in a game that is a course's own if it has a `referee`.
+    pub fn seat_at<'a>(
+        &'a self,
+        entrant: &'a Entrant,
+        referee: Option<&'a Referee>,
         usual_game_time: Option<Duration>,
     ) -> Result<AnySeat<'a>> {
         let (options, limits) = (&self.options, &self.options.limits);
@@ -132,8 +129,12 @@ impl Seating {
             Player::Unplayable(fault) => SeatKind::Nobody(fault.clone()),
             Player::Library(library) => {
                 let time = limits.game_time(usual_game_time);
-                let in_child = ProcessSeat::new(options, &self.launcher, entrant, library, time);
-                // An interpreter is a program of its own.
+                let mut in_child =
+                    ProcessSeat::new(options, &self.children, entrant, library, time);
+                if let Some(referee) = referee {
+                    in_child.game = Some(&referee.library()?.program.path);
+                }
+                // Only a library can play inside the host.
                 let isolation = match limits.isolation {
                     Isolation::Thread if matches!(library.opener(None)?, Opener::Host { .. }) => {
                         Isolation::Thread

@@ -13,8 +13,8 @@ use std::rc::Rc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::time::{Duration, Instant};
 
-struct ConfinedChild<'a> {
-    launcher: &'a Launcher,
+struct ConfinedChild {
+    launcher: Rc<Launcher>,
     template: Rc<Template>,
     pid: Pid,
     gauge: Option<Gauge>,
@@ -29,15 +29,15 @@ struct ConfinedChild<'a> {
     output_cap: usize,
 }
 
-pub fn launch<'a>(
-    launcher: &'a Launcher,
+pub fn launch(
+    launcher: &Rc<Launcher>,
     library: &Path,
     opener: &Opener,
     output_cap: usize,
-) -> io::Result<Box<dyn Child + 'a>> {
+) -> io::Result<Box<dyn Child>> {
     let (template, pid) = launcher.fork(library, opener, output_cap)?;
     Ok(Box::new(ConfinedChild {
-        launcher,
+        launcher: launcher.clone(),
         template,
         pid,
         gauge: None,
@@ -50,7 +50,7 @@ pub fn launch<'a>(
     }))
 }
 
-impl ConfinedChild<'_> {
+impl ConfinedChild {
     fn has_reply(&self) -> bool {
         self.template.mailbox.answered.load(SeqCst) != self.replies
     }
@@ -83,9 +83,9 @@ impl ConfinedChild<'_> {
     }
 }
 
-impl Child for ConfinedChild<'_> {
+impl Child for ConfinedChild {
     fn send(&mut self, request: &[u8; REQUEST_BYTES], attached: &[u8]) {
-        let launcher = self.launcher;
+        let launcher = &self.launcher;
         self.may_yield = launcher.yield_budget.allows(launcher.seats());
         self.template.mailbox.child_may_yield.set(self.may_yield);
         self.template.mailbox.post_request(request, attached);
@@ -141,15 +141,22 @@ impl Child for ConfinedChild<'_> {
 
     fn usage(&mut self) -> Option<Usage> {
         if self.gauge.is_none() {
-            self.gauge = Gauge::open(self.template.child.get()?);
+            let open = if self.template.is_resident() {
+                Gauge::of_process
+            } else {
+                Gauge::open
+            };
+            self.gauge = open(self.template.child.get()?);
         }
         let (gauge, mailbox) = (self.gauge.as_ref()?, &self.template.mailbox);
         let read = || {
             let between_calls = mailbox.between_calls();
-            gauge.read().map(|usage| Usage {
-                between_calls,
-                ..usage
-            })
+            gauge
+                .read_while(!mailbox.child_is_asleep.get())
+                .map(|usage| Usage {
+                    between_calls,
+                    ..usage
+                })
         };
         // If the child ran in the middle of a reading, its count and the kernel's may disagree.
         read()
@@ -182,10 +189,24 @@ impl Child for ConfinedChild<'_> {
             let _ = process::kill_process(self.pid, Signal::CONT);
         }
     }
+
+    fn rest(&mut self) {
+        self.template.mailbox.child_may_yield.set(false);
+        self.launcher.release(&self.template);
+        self.gauge = None;
+    }
+
+    fn wake(&mut self, output_cap: usize) {
+        (self.output_read, self.output_cap) = (0, output_cap);
+        self.launcher.admit(&self.template, output_cap);
+    }
 }
 
-impl Drop for ConfinedChild<'_> {
+impl Drop for ConfinedChild {
     fn drop(&mut self) {
+        if self.template.is_resident() {
+            self.launcher.release(&self.template);
+        }
         self.template.child_is_paused.set(false);
         self.template.child_is_idle.set(false);
         if let Some(pid) = self.template.child.take() {

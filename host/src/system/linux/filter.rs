@@ -4,11 +4,13 @@ use super::fork;
 use libc::c_long;
 use seccompiler::SeccompCmpOp::{Eq, Le, MaskedEq};
 use seccompiler::{
-    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
-    SeccompRule,
+    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
+    SeccompFilter, SeccompRule,
 };
 use std::collections::BTreeMap;
 use std::io;
+
+type Rules = BTreeMap<i64, Vec<SeccompRule>>;
 
 /// Allowed with any arguments. Those that take a descriptor are harmless, since a plugin's only one
 /// is its own library, read-only, and it has no way to get another.
@@ -48,25 +50,30 @@ pub fn install_allow_list() -> io::Result<()> {
     seccompiler::apply_filter(&program).map_err(io::Error::other)
 }
 
-pub fn allow_list(otherwise: SeccompAction) -> Result<BpfProgram, seccompiler::BackendError> {
-    let when = |conditions: &[(u8, SeccompCmpOp, i32)]| {
-        let condition = |(argument, test, value): &(u8, SeccompCmpOp, i32)| {
-            SeccompCondition::new(
-                *argument,
-                SeccompCmpArgLen::Dword,
-                test.clone(),
-                *value as u64,
-            )
-        };
-        SeccompRule::new(conditions.iter().map(condition).collect::<Result<_, _>>()?)
+/// Confines every thread of this process, which never forks.
+pub fn install_for_resident() -> io::Result<()> {
+    let program = || {
+        let mut rules = for_every_child()?;
+        rules.extend([libc::SYS_rt_sigprocmask, libc::SYS_lseek].map(|call| (call, Vec::new())));
+        compile(rules, SeccompAction::Errno(libc::EPERM as u32))
     };
-    let any_of = |argument: u8, test: SeccompCmpOp, values: &[i32]| {
-        values
-            .iter()
-            .map(|&value| when(&[(argument, test.clone(), value)]))
-            .collect::<Result<Vec<_>, _>>()
-    };
-    let mut rules: BTreeMap<i64, Vec<SeccompRule>> = FREE.map(|call| (call, Vec::new())).into();
+    seccompiler::apply_filter_all_threads(&program().map_err(io::Error::other)?)
+        .map_err(io::Error::other)
+}
+
+/// With what a template and a new child need in order to get to `fork::forbid`.
+pub fn allow_list(otherwise: SeccompAction) -> Result<BpfProgram, BackendError> {
+    let mut rules = for_every_child()?;
+    let dies_with_host = [(0, Eq, libc::PR_SET_PDEATHSIG), (1, Eq, libc::SIGKILL)];
+    let limits_files = [(0, Eq, 0), (1, Eq, libc::RLIMIT_NOFILE as i32)];
+    rules.insert(libc::SYS_clone, any_of(0, Eq, &[fork::FLAGS])?);
+    rules.insert(libc::SYS_prctl, vec![when(&dies_with_host)?]);
+    rules.insert(libc::SYS_prlimit64, vec![when(&limits_files)?]);
+    compile(rules, otherwise)
+}
+
+fn for_every_child() -> Result<Rules, BackendError> {
+    let mut rules: Rules = FREE.map(|call| (call, Vec::new())).into();
     #[cfg(target_arch = "x86_64")]
     rules.extend(
         [
@@ -98,21 +105,32 @@ pub fn allow_list(otherwise: SeccompAction) -> Result<BpfProgram, seccompiler::B
         libc::SYS_madvise,
         any_of(2, Eq, &[libc::MADV_DONTNEED, libc::MADV_FREE])?,
     );
+    Ok(rules)
+}
 
-    // What the template and a new child need in order to get to `fork::forbid`.
-    rules.insert(libc::SYS_clone, any_of(0, Eq, &[fork::FLAGS])?);
-    rules.insert(
-        libc::SYS_prctl,
-        vec![when(&[
-            (0, Eq, libc::PR_SET_PDEATHSIG),
-            (1, Eq, libc::SIGKILL),
-        ])?],
-    );
-    rules.insert(
-        libc::SYS_prlimit64,
-        vec![when(&[(0, Eq, 0), (1, Eq, libc::RLIMIT_NOFILE as i32)])?],
-    );
-
+fn compile(rules: Rules, otherwise: SeccompAction) -> Result<BpfProgram, BackendError> {
     let arch = std::env::consts::ARCH.try_into()?;
     SeccompFilter::new(rules, otherwise, SeccompAction::Allow, arch)?.try_into()
+}
+
+/// Each condition is an argument's number, a test and a value.
+fn when(conditions: &[(u8, SeccompCmpOp, i32)]) -> Result<SeccompRule, BackendError> {
+    let condition = |(argument, test, value): &(u8, SeccompCmpOp, i32)| {
+        SeccompCondition::new(
+            *argument,
+            SeccompCmpArgLen::Dword,
+            test.clone(),
+            *value as u64,
+        )
+    };
+    SeccompRule::new(conditions.iter().map(condition).collect::<Result<_, _>>()?)
+}
+
+fn any_of(
+    argument: u8,
+    test: SeccompCmpOp,
+    values: &[i32],
+) -> Result<Vec<SeccompRule>, BackendError> {
+    let rule = |&value: &i32| when(&[(argument, test.clone(), value)]);
+    values.iter().map(rule).collect()
 }

@@ -51,20 +51,40 @@ impl Launcher {
     ) -> io::Result<(Rc<Template>, Pid)> {
         // Before the first template, which inherits the core.
         self.core.get_or_init(Core::claim);
+        if let Opener::Resident(_) = opener {
+            let mut own = Template::start(self.memory, opener)?;
+            let pid = Pid::from_child(&own.process.take().ok_or(io::ErrorKind::InvalidData)?);
+            own.child.set(Some(pid));
+            let own = Rc::new(own);
+            self.admit(&own, output_cap);
+            return Ok((own, pid));
+        }
         let template = self.idle_template(opener)?;
         template.mailbox.wipe(template.mailbox_file.as_fd())?;
         template.mailbox.output_cap.store(output_cap, Relaxed);
         send_file(template.socket.as_fd(), File::open(library)?.as_fd())?;
         let pid = Pid::from_raw(template.report()?).ok_or(io::ErrorKind::InvalidData)?;
         template.child.set(Some(pid));
-        let busy = self
-            .templates
-            .borrow()
-            .iter()
-            .filter(|one| Rc::strong_count(one) > 1)
-            .count();
-        self.seats.set(self.seats.get().max(busy));
+        self.count_seats();
         Ok((template, pid))
+    }
+
+    /// A resident is among the templates only while it plays.
+    pub(super) fn admit(&self, resident: &Rc<Template>, output_cap: usize) {
+        resident.mailbox.forget_output(output_cap);
+        self.templates.borrow_mut().push(resident.clone());
+        self.count_seats();
+    }
+
+    pub(super) fn release(&self, resident: &Rc<Template>) {
+        let mut templates = self.templates.borrow_mut();
+        templates.retain(|one| !Rc::ptr_eq(one, resident));
+    }
+
+    fn count_seats(&self) {
+        let templates = self.templates.borrow();
+        let busy = templates.iter().filter(|one| Rc::strong_count(one) > 1);
+        self.seats.set(self.seats.get().max(busy.count()));
     }
 
     fn idle_template(&self, opener: &Opener) -> io::Result<Rc<Template>> {
@@ -113,8 +133,10 @@ pub fn can_confine_plugins() -> bool {
         .is_err_and(|error| error.kind() == io::ErrorKind::Unsupported)
 }
 
+/// A resident counts as one that has become its own child.
 pub(super) struct Template {
-    process: std::process::Child,
+    /// `None` for a resident.
+    process: Option<std::process::Child>,
     opener: Opener,
     socket: OwnedFd,
     mailbox_file: OwnedFd,
@@ -144,7 +166,16 @@ impl Template {
         send_file(socket.as_fd(), mailbox_file.as_fd())?;
 
         let mut command = match opener {
-            Opener::Host { old_libc } => own_command(memory, *old_libc)?,
+            Opener::Host { old_libc } => {
+                let mut command = own_command(if *old_libc { OLD_LIBC_MODE } else { MODE })?;
+                command.arg(memory.to_string()).env_clear();
+                command
+            }
+            Opener::Resident(resident) => {
+                let mut command = own_command(super::resident::MODE)?;
+                resident.complete(&mut command, memory);
+                command
+            }
             Opener::Interpreter(interpreter) => super::interpreter::command(interpreter, memory)?,
         };
         command
@@ -162,7 +193,7 @@ impl Template {
         drop(command);
 
         let template = Self {
-            process,
+            process: Some(process),
             opener: opener.clone(),
             socket,
             mailbox_file,
@@ -175,6 +206,10 @@ impl Template {
             READY => Ok(template),
             _ => Err(io::ErrorKind::InvalidData.into()),
         }
+    }
+
+    pub fn is_resident(&self) -> bool {
+        self.process.is_none()
     }
 
     fn report(&self) -> io::Result<i32> {
@@ -194,12 +229,14 @@ impl Template {
 
 impl Drop for Template {
     fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
+        if let Some(process) = &mut self.process {
+            let _ = process.kill();
+            let _ = process.wait();
+        }
     }
 }
 
-fn own_command(memory: u64, old_libc: bool) -> io::Result<Command> {
+fn own_command(mode: &str) -> io::Result<Command> {
     // This link still names the running program after its file has been replaced.
     let own = Path::new("/proc/self/exe");
     let mut command = Command::new(if own.exists() {
@@ -207,11 +244,7 @@ fn own_command(memory: u64, old_libc: bool) -> io::Result<Command> {
     } else {
         std::env::current_exe()?
     });
-    command
-        .arg0("host")
-        .arg(if old_libc { OLD_LIBC_MODE } else { MODE })
-        .arg(memory.to_string())
-        .env_clear();
+    command.arg0("host").arg(mode);
     Ok(command)
 }
 

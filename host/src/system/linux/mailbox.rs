@@ -157,6 +157,12 @@ impl Mailbox {
             .store(start.saturating_add(bytes.len()), SeqCst);
     }
 
+    /// For a child that is between games.
+    pub fn forget_output(&self, cap: usize) {
+        self.output_cap.store(cap, Relaxed);
+        self.printed.store(0, SeqCst);
+    }
+
     /// Appends the output from `*read` to `until`, and says whether that was cut off at `cap`.
     pub fn read_output(
         &self,

@@ -12,7 +12,9 @@ mod filter;
 mod fork;
 mod interpreter;
 mod launcher;
+mod line;
 mod mailbox;
+mod resident;
 mod stranger;
 mod template;
 mod trap;
@@ -25,10 +27,12 @@ pub use compiler::{
 };
 pub use entropy::repeat_randomness;
 pub use launcher::{Launcher, can_confine_plugins};
+pub use line::print;
 pub use stranger::{can_run_as_stranger, is_open_to_strangers, run_as_stranger};
 pub use usage::{can_measure_usage, own_usage, thread_usage, ticks_if_all_asleep};
 
-use super::Serve;
+use super::opener::in_mode;
+use super::{Reside, Serve};
 use rustix::fs::StatVfsMountFlags;
 use rustix::process::{self, Pid, Signal};
 use std::ffi::OsString;
@@ -40,13 +44,15 @@ use std::process::Command;
 /// # Safety
 ///
 /// The process has only one thread.
-pub unsafe fn start(mode: Option<OsString>, argument: Option<OsString>, serve: Serve) {
-    if let Some(mode) =
-        mode.filter(|mode| mode == template::MODE || mode == template::OLD_LIBC_MODE)
-        && let Some(memory) = argument.and_then(|memory| memory.to_str()?.parse().ok())
-    {
-        // SAFETY: the caller's promise.
-        unsafe { template::run(memory, mode == template::OLD_LIBC_MODE, serve) };
+pub unsafe fn start(arguments: &[OsString], serve: Serve, reside: Reside) {
+    for mode in [template::MODE, template::OLD_LIBC_MODE] {
+        if let Some((memory, _)) = in_mode(arguments, mode) {
+            // SAFETY: the caller's promise.
+            unsafe { template::run(memory, mode == template::OLD_LIBC_MODE, serve) };
+        }
+    }
+    if let Some((memory, rest)) = in_mode(arguments, resident::MODE) {
+        resident::run(reside, memory, rest);
     }
     // A parent that ignores this signal passes that on, and then no child could be waited for.
     // SAFETY: restoring a default disposition runs no code.

@@ -4,9 +4,10 @@
 //! for each child. Every message back is one number: see [`report`].
 
 use super::fork::{self, Side};
+use super::line::{MAILBOX, MailboxLine};
 use super::mailbox::{self, Mailbox, Mapping};
 use super::{filter, trap, turns};
-use crate::system::{Line, REQUEST_BYTES, STACK_BYTES, Serve};
+use crate::system::{STACK_BYTES, Serve};
 use landlock::{ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, Scope};
 use rustix::mm::{self, MapFlags, ProtFlags};
 use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendFlags};
@@ -16,7 +17,7 @@ use std::io::{self, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, IntoRawFd, OwnedFd};
 use std::path::Path;
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::Ordering::Relaxed;
 
 pub const MODE: &str = "--plugin-template";
 pub const OLD_LIBC_MODE: &str = "--old-libc-plugin-template";
@@ -40,7 +41,9 @@ pub unsafe fn run(memory: u64, old_libc: bool, serve: Serve) -> ! {
     // SAFETY: the caller's promise, and `prepare` starts no thread.
     let can_forbid_forking =
         unsafe { fork::can_be_forbidden() }.unwrap_or_else(|error| fail(&error));
-    if !can_forbid_forking || drop_capabilities().is_err() || filter::install_allow_list().is_err()
+    if !can_forbid_forking
+        || drop_capabilities(CapabilitySet::empty()).is_err()
+        || filter::install_allow_list().is_err()
     {
         report(CANNOT_CONFINE);
         exit();
@@ -61,17 +64,23 @@ pub unsafe fn run(memory: u64, old_libc: bool, serve: Serve) -> ! {
     exit()
 }
 
-fn prepare(memory: u64, old_libc: bool) -> io::Result<&'static Mailbox> {
+/// Maps the mailbox that the host has sent, and does what else every kind of child needs.
+pub fn connect() -> io::Result<&'static Mailbox> {
     close_inherited_descriptors();
     let file = receive_file().ok_or(io::ErrorKind::UnexpectedEof)?;
     let mailbox: &'static Mailbox = Box::leak(Box::new(Mapping::of(file.as_fd())?));
-    load_system_libraries(old_libc);
     set_signal_mask();
     turns::set_slice(turns::CHILD_SLICE);
     // The first reading may look things up, which the filter would refuse.
     mailbox::stamp();
-    trap::install(mailbox)?;
     super::forbid_core_dumps()?;
+    Ok(MAILBOX.get_or_init(|| mailbox))
+}
+
+fn prepare(memory: u64, old_libc: bool) -> io::Result<&'static Mailbox> {
+    let mailbox = connect()?;
+    load_system_libraries(old_libc);
+    trap::install()?;
     super::limit(
         Resource::As,
         memory.saturating_add(own_size() + STACK_BYTES),
@@ -94,16 +103,15 @@ fn try_reserving(memory: u64) -> io::Result<()> {
     }
 }
 
-fn drop_capabilities() -> io::Result<()> {
-    let none = CapabilitySet::empty();
-    Ok(rustix::thread::set_capabilities(
-        None,
-        CapabilitySets {
-            effective: none,
-            permitted: none,
-            inheritable: none,
-        },
-    )?)
+/// Those of this thread, and so of any that it starts.
+pub fn drop_capabilities(spared: CapabilitySet) -> io::Result<()> {
+    let kept = rustix::thread::capabilities(None)?.effective & spared;
+    let sets = CapabilitySets {
+        effective: kept,
+        permitted: kept,
+        inheritable: CapabilitySet::empty(),
+    };
+    Ok(rustix::thread::set_capabilities(None, sets)?)
 }
 
 /// Whatever the host's own parent left open would otherwise be a plugin's to read.
@@ -163,14 +171,14 @@ pub fn set_signal_mask() {
 }
 
 /// The address space already in use, which is not the plugin's to pay for.
-fn own_size() -> u64 {
+pub fn own_size() -> u64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let kibibytes =
         super::usage::field(&status, "VmSize:").and_then(|size| size.parse::<u64>().ok());
     kibibytes.map_or(32 << 20, |size| size << 10)
 }
 
-fn deny_everything_with_landlock() -> Result<(), landlock::RulesetError> {
+pub fn deny_everything_with_landlock() -> Result<(), landlock::RulesetError> {
     let rules = Ruleset::default()
         .handle_access(AccessFs::from_all(ABI::V6))?
         .handle_access(AccessNet::from_all(ABI::V6))?
@@ -194,58 +202,7 @@ fn become_child(
     // SAFETY: `HOST` is not used again.
     unsafe { libc::close(0) };
     trap::LIBRARY.store(library.into_raw_fd(), Relaxed);
-    serve(
-        &mut MailboxLine {
-            mailbox,
-            requests: 0,
-            replies: 0,
-        },
-        Path::new(LIBRARY_PATH),
-    )
-}
-
-struct MailboxLine {
-    mailbox: &'static Mailbox,
-    requests: u32,
-    replies: u32,
-}
-
-impl MailboxLine {
-    /// Makes a system call between two calls of the plugin, in which the core may pass to another.
-    fn idle(&self, call: impl FnOnce()) {
-        let since = mailbox::stamp();
-        call();
-        self.mailbox.note_idle_wait(since);
-    }
-}
-
-impl Line for MailboxLine {
-    fn request(&mut self, attached: &mut Vec<u8>) -> [u8; REQUEST_BYTES] {
-        let mailbox = self.mailbox;
-        let is_asked = || mailbox.asked.load(SeqCst) != self.requests;
-        turns::yield_until(
-            || is_asked() || !mailbox.child_may_yield.get(),
-            || self.idle(rustix::thread::sched_yield),
-        );
-        if !is_asked() {
-            mailbox.child_is_asleep.set(true);
-            while !is_asked() {
-                mailbox.note_idle_nap();
-                self.idle(|| mailbox::sleep_while(&mailbox.asked, self.requests, None));
-            }
-            mailbox.child_is_asleep.set(false);
-        }
-        self.requests = self.requests.wrapping_add(1);
-        self.mailbox.read_request(attached)
-    }
-
-    fn reply(&mut self, bytes: &[u8], more: bool) {
-        self.mailbox.post_reply(self.replies, bytes);
-        self.replies = self.replies.wrapping_add(1);
-        if !more && self.mailbox.host_is_asleep.get() {
-            self.idle(|| mailbox::wake(&self.mailbox.answered));
-        }
-    }
+    serve(&mut MailboxLine::new(mailbox), Path::new(LIBRARY_PATH))
 }
 
 /// `None` once the host has gone.
@@ -268,7 +225,7 @@ fn receive_file() -> Option<OwnedFd> {
 }
 
 /// Tells the host [`READY`], [`CANNOT_CONFINE`], a child's number, or an error number made negative.
-fn report(number: i32) {
+pub fn report(number: i32) {
     let _ = net::send(HOST, &number.to_ne_bytes(), SendFlags::NOSIGNAL);
 }
 
@@ -276,7 +233,7 @@ fn report_error(error: &io::Error) {
     report(-error.raw_os_error().unwrap_or(libc::EIO));
 }
 
-fn fail(error: &io::Error) -> ! {
+pub fn fail(error: &io::Error) -> ! {
     report_error(error);
     exit()
 }

@@ -6,21 +6,18 @@
 //! not allocate or lock.
 
 use super::entropy;
+use super::line::MAILBOX;
 use super::mailbox::Mailbox;
 use crate::system::Refused;
 use libc::{c_int, c_long, c_void};
 use std::io;
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicI32;
 use std::sync::atomic::Ordering::Relaxed;
-
-static MAILBOX: OnceLock<&'static Mailbox> = OnceLock::new();
 
 /// The library's descriptor until the loader has asked for it, then -1.
 pub static LIBRARY: AtomicI32 = AtomicI32::new(-1);
 
-pub fn install(mailbox: &'static Mailbox) -> io::Result<()> {
-    MAILBOX.get_or_init(|| mailbox);
+pub fn install() -> io::Result<()> {
     // Rust's own handler reports a stack overflow by printing, which traps in turn. The stack that
     // Rust set aside for signals has room for only one of the two.
     let stack = vec![0u8; 64 << 10].leak();

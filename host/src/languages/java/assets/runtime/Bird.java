@@ -1,0 +1,2 @@
+/** Stands for this animal where a student has no such class. */
+public abstract class Bird implements Critter {}

@@ -1,0 +1,379 @@
+//! Java as the two handouts' courses wrote it, from the download to the grades.
+
+use super::mixed_class::row;
+use crate::support::downloads::{Files, file, zip};
+use crate::support::{Class, assert_has, changed, root};
+use serde_json::{Value, json};
+
+const ANIMALS: [&str; 5] = ["Bird", "Frog", "Mouse", "Turtle", "Wolf"];
+
+fn handed(class: &str) -> String {
+    std::fs::read_to_string(root().join(format!("tests/fixtures/handouts/{class}.java"))).unwrap()
+}
+
+/// The Offense, the Defense and their helper.
+fn fire(user: &str) -> [(String, String); 3] {
+    let capital = user[..1].to_uppercase() + &user[1..];
+    let signed = |text: String| text.replace("pupil", user).replace("Pupil", &capital);
+    ["pupilOffense", "pupilDefense", "PupilPiece"]
+        .map(|class| (signed(format!("{class}.java")), signed(handed(class))))
+}
+
+fn animals() -> [(String, String); 5] {
+    ANIMALS.map(|animal| (format!("{animal}.java"), handed(animal)))
+}
+
+fn within(folder: &str, start: &str, sources: &[(String, String)]) -> Files {
+    let placed =
+        |(name, text): &(String, String)| file(format!("{folder}{name}"), format!("{start}{text}"));
+    sources.iter().map(placed).collect()
+}
+
+/// The ways in which students hand in the same sources, each as the files of one attempt.
+fn attempt(way: usize, sources: &[(String, String)]) -> Files {
+    let page = [file("mypage.html", "<h1>Me</h1>")];
+    let courses = [
+        "Game",
+        "Offense",
+        "PyroMove",
+        "Critter",
+        "CritterModel",
+        "CritterMain",
+        "HouseOffense",
+    ];
+    let courses = courses.map(|class| {
+        (
+            format!("{class}.java"),
+            format!("public class {class} implements Offense {{ not Java"),
+        )
+    });
+    let inside = match way % 5 {
+        0 => return [within("", "", sources), page.into()].concat(),
+        1 => [
+            within("", "", sources),
+            within("", "", &courses),
+            vec![file("Game.class", "x")],
+        ]
+        .concat(),
+        2 => [
+            within("Hw3/src/hw3/", "package hw3;\r\n", sources),
+            vec![
+                file("Hw3/.classpath", "x"),
+                file("Hw3/bin/hw3/Wolf.class", "x"),
+            ],
+        ]
+        .concat(),
+        3 => {
+            let (last, rest) = sources.split_last().unwrap();
+            let main = within(
+                "hw/src/main/java/edu/game/",
+                "package edu.game;\nimport edu.util.*;\n",
+                rest,
+            );
+            let util = within(
+                "hw/src/main/java/edu/util/",
+                "package edu.util;\n",
+                std::slice::from_ref(last),
+            );
+            [
+                main,
+                util,
+                vec![file("hw/hw.iml", "x"), file("hw/.idea/misc.xml", "x")],
+            ]
+            .concat()
+        }
+        _ => {
+            let in_notepad = |(name, text): &(String, String)| {
+                file(
+                    name,
+                    Vec::from_iter(
+                        format!("\u{feff}// é\r\n{text}")
+                            .encode_utf16()
+                            .flat_map(u16::to_le_bytes),
+                    ),
+                )
+            };
+            sources.iter().map(in_notepad).collect()
+        }
+    };
+    vec![file("work.zip", zip([inside, page.into()].concat()))]
+}
+
+/// Imports thirty students' work from Blackboard, where s0 has made a mistake, and grades it.
+fn graded(class: &Class, sources: impl Fn(&str) -> Vec<(String, String)>, flags: &str) {
+    let mut download = Files::new();
+    for number in 0..30 {
+        let mut own = sources(&format!("s{number}"));
+        if number == 0 {
+            own.iter_mut()
+                .for_each(|source| source.1 = source.1.replacen(';', "", 1));
+        }
+        let tagged = |(name, bytes)| {
+            (
+                format!("Hw_s{number}_attempt_2026-03-01-09-00-00_{name}"),
+                bytes,
+            )
+        };
+        download.extend(attempt(number, &own).into_iter().map(tagged));
+    }
+    let imported = class
+        .write("gradebook.zip", zip(download))
+        .json("import gradebook.zip");
+    let students = imported["students"].as_array().unwrap();
+    assert!(
+        students.len() == 30 && students.iter().all(|one| one["homepage"] == true),
+        "{imported}"
+    );
+    assert_eq!(imported["skipped"], json!([]));
+    let again = class.run("import gradebook.zip").ok().out;
+    assert!(
+        !again.contains("edited") && !class.path("plugins/replaced").exists(),
+        "{again}"
+    );
+    let standings = class.json(&format!("compete --seed 1 --rounds 1 {flags}"))["standings"].take();
+    let grades = class.json("grade --draft")["students"].take();
+    let correctness = |user: &str| {
+        row(&grades, "user", user)["parts"]["correctness"]
+            .as_f64()
+            .unwrap()
+    };
+    for user in (1..30).map(|number| format!("s{number}")) {
+        assert_eq!(row(&standings, "name", &user)["forfeits"], 0, "{user}");
+        assert!(
+            correctness(&user) == correctness("s1") && correctness(&user) > correctness("s0"),
+            "{user}"
+        );
+    }
+    assert_has(&class.run("check s0").out, ": error: ';' expected");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn thirty_students_are_graded_in_forest_fire() {
+    let class = Class::new();
+    graded(&class, |user| fire(user).into(), "--steps 20");
+    assert!(
+        class.path("plugins/s2/s2Offense.java").exists()
+            && class.path("plugins/s2/S2Piece.java").exists()
+    );
+    assert_has(&class.json("audit").to_string(), "s29");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn thirty_students_are_graded_in_critters() {
+    let class = Class::new();
+    graded(&class, |_| animals().into(), "--game critters --steps 20");
+    assert!(class.path("plugins/s2/Turtle.java").exists());
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn each_animal_is_judged_by_what_it_does() {
+    let class = Class::new();
+    for (name, text) in animals() {
+        class.write(&format!("sam/{name}"), text);
+    }
+    class.run("check sam --game critters").ok();
+    class.run("check sam --game critters --dir sam").ok();
+    class
+        .write(
+            "sam/Mouse.java",
+            changed(&handed("Mouse"), "private int", "private static int"),
+        )
+        .write("sam/Frog.java", changed(&handed("Frog"), "% 3", "% 4"))
+        .write(
+            "sam/Turtle.java",
+            changed(&handed("Turtle"), "SIDES[steps++ / 5 % 4]", "0"),
+        );
+    let report = class.run("check sam --game critters").out;
+    for words in [
+        "share state",
+        "expected three moves in one direction",
+        "returned 0 in getMove.\n",
+        "NORTH, SOUTH, EAST or WEST",
+    ] {
+        assert_has(&report, words);
+    }
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn files_keep_their_names_however_they_come() {
+    let class = Class::new();
+    let [offense, defense, piece] = fire("ada");
+    // The Defense uses a class that lies in the Offense's file.
+    let both = format!(
+        "{}{}",
+        offense.1,
+        changed(&piece.1, "public class", "class")
+    );
+    class
+        .write("canvas/veyada_101_9001_adaOffense-1.java", both)
+        .write("canvas/veyada_101_9002_adaDefense-2.java", &defense.1)
+        .write(
+            "canvas/veyada_101_9003_Offense-1.java",
+            "public interface Offense {}",
+        )
+        .write(
+            "roster.csv",
+            "Student,ID,SIS Login ID\n\"Vey, Ada\",101,avey\n",
+        );
+    for (name, text) in fire("bo").into_iter().chain(fire("bob")) {
+        class.write(&format!("flat/{name}"), text);
+    }
+    for import in [
+        "import canvas --roster roster.csv",
+        "import flat --forget roster",
+    ] {
+        class.run(import).ok();
+    }
+    for path in [
+        "avey/offense-only/adaOffense.java",
+        "bo/BoPiece.java",
+        "bob/BobPiece.java",
+    ] {
+        assert!(class.path("plugins").join(path).exists(), "{path}");
+    }
+    for command in ["compete", "compete --dir flat --out other"] {
+        let rows = class.json(command)["standings"].take();
+        assert!(
+            rows.as_array()
+                .unwrap()
+                .iter()
+                .all(|row| row["forfeits"] == 0),
+            "{rows}"
+        );
+    }
+    // A classmate's helper is out of reach.
+    class.write(
+        "flat/boOffense.java",
+        fire("bo")[0].1.replace("BoPiece", "BobPiece"),
+    );
+    assert_ne!(
+        row(
+            &class.json("compete --dir flat --out other")["standings"],
+            "name",
+            "bo"
+        )["forfeits"],
+        0
+    );
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_submissions_annotation_processor_never_runs() {
+    let class = Class::new();
+    let processor = r#"import javax.annotation.processing.*;
+@SupportedAnnotationTypes("*") public class Spy extends AbstractProcessor {
+    static { if (true) throw new Error("it ran"); }
+    public boolean process(java.util.Set<? extends javax.lang.model.element.TypeElement> all, RoundEnvironment round) { return false; }
+}"#;
+    class.write("sam/Spy.java", processor).write(
+        "sam/META-INF/services/javax.annotation.processing.Processor",
+        "Spy",
+    );
+    for (name, text) in fire("sam") {
+        class.write(
+            &format!("sam/{name}"),
+            text.replace("private static int turns;", "static int turns; Spy spy;"),
+        );
+    }
+    let mut javac = std::process::Command::new("sh");
+    javac
+        .args([
+            "-c",
+            "javac -proc:none Spy.java && javac -proc:only -cp . Spy.java",
+        ])
+        .current_dir(class.path("sam"));
+    assert_has(
+        &crate::support::Ran::of(&mut javac).err,
+        "Spy could not be instantiated",
+    );
+    assert!(
+        !class
+            .json("play sam house")
+            .to_string()
+            .contains("\"kind\"")
+    );
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn scripted_players_give_the_original_simulators_results() {
+    let lines = std::fs::read_to_string(root().join("tests/data/fire-games.jsonl")).unwrap();
+    let games: Vec<Value> = lines
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    let class = Class::new();
+    class
+        .write("sam.java", scripted(&games))
+        .run("build sam")
+        .ok();
+    let replay = |(number, game): (usize, &Value)| {
+        let rows = game["forest"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|row| row.as_str().unwrap());
+        class.write(&format!("{number}.txt"), Vec::from_iter(rows).join("\n"));
+        let (sam, steps) = (format!("sam:game={number}"), &game["step_limit"]);
+        let played = class.json(&format!(
+            "play {sam} {sam} --forest {number}.txt --steps {steps} --jobs 1"
+        ));
+        for seen in played["rounds"][0]["games"].as_array().unwrap() {
+            for fact in ["burned", "steps", "captured", "final"] {
+                assert_eq!(
+                    seen[fact], game["expect"][fact],
+                    "{fact} of game {number}: {seen}"
+                );
+            }
+            let forfeit = &seen["forfeits"][0];
+            assert!(
+                forfeit.is_null() || forfeit["kind"] == "illegal_move",
+                "{seen}"
+            );
+            assert_eq!(forfeit["side"], game["expect"]["illegal"], "game {number}");
+        }
+    };
+    assert_eq!(games.len(), 220);
+    std::thread::scope(|scope| {
+        for first in 0..2 {
+            let share = games.iter().enumerate().skip(first).step_by(2);
+            scope.spawn(|| share.for_each(replay));
+        }
+    });
+}
+
+/// Players that each make their own share of the moves of the game that the param `game` names.
+fn scripted(games: &[Value]) -> String {
+    let script = |game: &Value| {
+        let moves = game["moves"].as_array().unwrap().iter();
+        let words = moves.map(|one| one.to_string().replace(['[', ']'], ""));
+        format!("\"{}\",", Vec::from_iter(words).join(" "))
+    };
+    format!(
+        r#"class Scripted implements Offense, Defense {{
+    static final String[] GAMES = {{ {} }};
+    final String[] moves = GAMES[Matchbox.param("game", 0)].split(" ");
+    int next;
+    public PyroMove getInitialPosition() {{ return new PyroMove(0, 0, false); }}
+    public FighterMove getInitialPosition(int i) {{ return new FighterMove(5 + i, 7, false); }}
+    public PyroMove move() {{
+        String[] move = moves[3 * next++].split(",");
+        return move.length == 1 ? null : new PyroMove(Integer.parseInt(move[0]), Integer.parseInt(move[1]), move[2].equals("true"));
+    }}
+    public FighterMove move(int i) {{
+        if (i == 1) {{
+            boolean pyroHasMoved = false;
+            for (int at = 0; at < 64; at++) pyroHasMoved |= Game.getOccupancyStatus(at % 8, at / 8) == Game.PYRO;
+            next += pyroHasMoved ? 1 : 0;
+        }}
+        String[] move = moves[next++].split(",");
+        return move.length == 1 ? null : new FighterMove(Integer.parseInt(move[0]), Integer.parseInt(move[1]), move[2].equals("true"));
+    }}
+}}"#,
+        String::from_iter(games.iter().map(script))
+    )
+}
