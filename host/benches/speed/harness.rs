@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
+pub const BEAVIS: &str = include_str!("../../../example-plugins/beavisWolf.rs");
+pub const HUNTER: &str = include_str!("hunter.rs");
 pub const WANDERER: &str = include_str!("wanderer.rs");
 
 /// Comparisons alternate their sides this many times, and report the median.

@@ -1,13 +1,11 @@
 //! The measurements, each with its target.
 
 use crate::baseline;
-use crate::harness::{Bench, Busy, Run, WANDERER, measure, medians};
+use crate::harness::{BEAVIS, Bench, Busy, HUNTER, Run, WANDERER, measure, medians};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const BEAVIS: &str = include_str!("../../../example-plugins/beavisWolf.rs");
-const HUNTER: &str = include_str!("hunter.rs");
 const CONNECT_FOUR: &str = include_str!("../../../example-games/connect-four/connect-four.game.rs");
 const LIARS_DICE: &str = include_str!("../../../example-games/liars-dice/liars-dice.game.rs");
 const SEARCH: &str = include_str!("../../src/languages/rust/assets/search.rs");
@@ -27,12 +25,13 @@ pub fn main() {
         return baseline::run(library);
     }
     let bench = Bench::new();
-    let sections: [(&str, Section); 13] = [
+    let sections: [(&str, Section); 15] = [
         ("game", game),
         ("cores", cores),
         ("scale", scale),
         ("rounds", rounds),
         ("settle", settle),
+        ("wolves", crate::wolves::section),
         ("critters", critters),
         ("heats", heats),
         ("own", own),
@@ -41,6 +40,7 @@ pub fn main() {
         ("java", crate::languages::java),
         ("deadline", deadline),
         ("import", import),
+        ("builds", crate::builds::section),
     ];
     for (name, section) in sections {
         if arguments.is_empty() || arguments.iter().any(|argument| argument == name) {
@@ -48,6 +48,10 @@ pub fn main() {
             section(&bench);
         }
     }
+}
+
+fn earlier_host() -> Option<PathBuf> {
+    std::env::var_os("MATCHBOX_EARLIER").map(PathBuf::from)
 }
 
 fn game(bench: &Bench) {
@@ -73,6 +77,17 @@ fn game(bench: &Bench) {
         confined * 1e3
     );
     println!("  --isolation thread: {threaded:.1} x as many moves a second (target 20)");
+    if let Some(earlier) = earlier_host() {
+        let [ratio] = medians(|| {
+            let _ = fs::remove_dir_all(bench.folder.path().join("then"));
+            let then = bench.run(
+                &earlier,
+                "compete --seed 1 --rounds 1 --dir class-40 --out then",
+            );
+            [bench.compete(40, "").cpu_per_game() / then.cpu_per_game()]
+        });
+        println!("  {ratio:.2} x the earlier host's CPU a game (target 1.0 of commit 9ffc5f6)");
+    }
 }
 
 fn cores(bench: &Bench) {
@@ -192,7 +207,7 @@ fn critters(bench: &Bench) {
 
 /// Eight packs of one Wolf: one that roams, and one that fills the heat with Dilemmas.
 fn heats(bench: &Bench) {
-    let earlier = std::env::var_os("MATCHBOX_EARLIER").map(PathBuf::from);
+    let earlier = earlier_host();
     for (name, source) in [("beavis", BEAVIS), ("hunter", HUNTER)] {
         let folder = bench.folder.path().join(name);
         fs::create_dir_all(&folder).expect("a scratch folder");

@@ -11,6 +11,9 @@ pub trait Console: Sync {
         Box::new(move |done| show(done, ""))
     }
 
+    /// The same for a job whose size is only estimated as it goes. The result is also told the latest total.
+    fn open_progress(&self, noun: &'static str) -> Box<dyn FnMut(usize, usize)>;
+
     /// The same with the score so far, and for a job that may end at any time.
     fn running_score(&self, total: Option<usize>, noun: &'static str) -> ShowScore;
 }

@@ -142,7 +142,7 @@ pub fn normal(rng: &mut GameRng) -> f64 {
 }
 
 /// The 97.5th percentile of Student's t.
-fn student_t(freedom: u64) -> f64 {
+pub fn student_t(freedom: u64) -> f64 {
     const FEW: [f64; 9] = [
         12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262,
     ];

@@ -26,6 +26,14 @@ impl Console for Terminal {
         note(text);
     }
 
+    fn open_progress(&self, noun: &'static str) -> Box<dyn FnMut(usize, usize)> {
+        let mut progress = Progress::new(None, noun);
+        Box::new(move |by, total| {
+            progress.total = Some(total);
+            progress.advance(by, "").into_iter().for_each(note)
+        })
+    }
+
     fn running_score(&self, total: Option<usize>, noun: &'static str) -> ShowScore {
         let mut progress = Progress::new(total, noun);
         Box::new(move |by, score| progress.advance(by, score).into_iter().for_each(note))

@@ -25,7 +25,7 @@ pub fn make_way(write: impl FnOnce()) {
 pub struct Progress {
     noun: &'static str,
     /// `None` if it is not known.
-    total: Option<usize>,
+    pub total: Option<usize>,
     score: String,
     done: usize,
     began: Instant,
@@ -71,8 +71,9 @@ impl Progress {
                 let template = self.total.map_or("{wide_msg}", |_| "{bar:20} {wide_msg}");
                 let style = ProgressStyle::with_template(template)
                     .unwrap_or_else(|_| ProgressStyle::default_bar());
-                ProgressBar::new(self.total.unwrap_or(0) as u64).with_style(style)
+                ProgressBar::new(0).with_style(style)
             });
+            bar.set_length(self.total.unwrap_or(0) as u64);
             bar.set_position(self.done as u64);
             bar.set_message(message);
         } else if age >= self.next_line && Some(self.done) != self.total {

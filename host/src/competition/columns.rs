@@ -82,7 +82,7 @@ pub fn of(game: &Info, row: &Row) -> Vec<Column> {
             ]
         }
         Format::Heats { .. } => {
-            let mean = "The mean score in a heat, and its 95% interval";
+            let mean = "The mean score in a heat, evened out for the company that it was dealt, and its 95% interval";
             vec![
                 Column::new(
                     "heats",
@@ -90,13 +90,7 @@ pub fn of(game: &Info, row: &Row) -> Vec<Column> {
                     "Heats played",
                     Figure::Count(tally.count()),
                 ),
-                Column::new(
-                    "score",
-                    "Mean score",
-                    mean,
-                    Figure::Score(tally.scores.mean()),
-                )
-                .main(),
+                Column::new("score", "Mean score", mean, Figure::Score(row.mean)).main(),
                 forfeits,
                 likely,
             ]

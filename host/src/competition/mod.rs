@@ -6,6 +6,7 @@
 mod adoption;
 mod assignment;
 pub mod columns;
+mod company;
 mod contest;
 mod enrol;
 pub mod export;

@@ -3,6 +3,7 @@
 //! The scores are judged only after certain rounds, each chosen from the results before it. So the
 //! same seed stops at the same round, however often the run is interrupted.
 
+use super::company::FEWEST_HEATS;
 use super::runner::Runner;
 use super::{Bout, Competing, Contest, Scores, Store, Summaries, repeats, schedule};
 use crate::base::error::{Error, Result};
@@ -92,14 +93,17 @@ fn play_within(
     };
     let fewest = fewest(&contest);
     if precision.is_some() {
-        let first = repeats::first_known(&contest).map_or(fewest, |known| known.min(fewest));
-        contest = contest.with_rounds(first.min(most))?;
+        let first = repeats::first_known(&contest).unwrap_or(fewest);
+        contest = contest.with_rounds(first.min(first_forecast(&contest)).min(most))?;
     }
     let (mut contest, mut done) = (Arc::new(contest), 0);
+    // The rounds that are likely to be played in the end.
+    let mut likely = precision.map_or(0, |_| fewest.min(most));
     loop {
-        let (rounds, is_first) = (contest.rounds(), done == 0);
+        let rounds = contest.rounds();
         let fresh = &contest.bouts[contest.bouts.partition_point(|bout| bout.round <= done)..];
         store.load(&contest.keys(fresh), summaries)?;
+        runner.expect(summaries.unplayed(&contest, fresh) + games_until(likely, &contest));
         done = budget
             .play(&contest, fresh, store, summaries, runner)?
             .unwrap_or(rounds);
@@ -115,33 +119,61 @@ fn play_within(
             _ if rounds >= most => return Ok(contest),
             _ if repeats::of_everyone(&contest, summaries) => return Ok(contest),
             None => rounds.saturating_mul(2),
-            Some(_) if rounds < fewest => fewest,
             Some(wanted) => {
                 let scores = Scores::new(&contest, summaries, contest.measure());
                 let reached = scores.precision(|_| true).unwrap_or(100.0);
-                if reached <= wanted {
+                if reached <= wanted && rounds >= fewest {
                     return Ok(contest);
                 }
-                let all = needed(wanted, rounds, reached);
-                if is_first && all > limit && at_most.is_none() && !is_timed {
+                let all = needed(wanted, rounds, reached).max(fewest);
+                if rounds == fewest && all > limit && at_most.is_none() && !is_timed {
                     let reachable = reached * (f64::from(rounds) / f64::from(limit)).sqrt();
                     return Err(Error::Usage(format!(
                         "--precision {wanted} would take about {all} rounds, and the limit for this class is {limit}. The most that can be reached is about ± {reachable:.2}: ask for no less, or add --time-budget. The rounds so far are kept."
                     )));
                 }
+                likely = all.min(most);
+                runner.expect(games_until(likely, &contest));
                 // The estimate is rough at first, so the last steps are small.
-                let next = rounds
-                    .saturating_add((all - rounds) / 5 * 4)
-                    .clamp(rounds + 1, rounds * 3);
-                if next > rounds + rounds / 4 && runner.has_played() {
+                let next = match rounds < fewest {
+                    true => fewest,
+                    false => rounds
+                        .saturating_add((all - rounds) / 5 * 4)
+                        .clamp(rounds + 1, rounds * 3),
+                };
+                if let Some(left) = runner.time_left().filter(|_| next > rounds + rounds / 4) {
                     runner.env.console.note(&format!(
-                        "After {rounds} rounds, scores are known to ± {reached:.1}; ± {wanted} will take about {all}."
+                        "After {rounds} rounds, scores are known to ± {reached:.1}; ± {wanted} will take about {all}, or {} more.",
+                        in_round_figures(left)
                     ));
                 }
                 next
             }
         };
         contest = Arc::new(contest.with_rounds(next.min(most))?);
+    }
+}
+
+/// The round after which it is first said how long settling will take.
+fn first_forecast(contest: &Contest) -> u32 {
+    contest
+        .game
+        .match_ups()
+        .map_or(FEWEST_HEATS as u32 + 1, |_| fewest(contest))
+}
+
+/// How many games it would take to lengthen the schedule to so many rounds.
+pub(super) fn games_until(rounds: u32, contest: &Contest) -> usize {
+    let each_round =
+        contest.bouts.len() * contest.games_per_bout() / contest.rounds().max(1) as usize;
+    each_round * rounds.saturating_sub(contest.rounds()) as usize
+}
+
+pub(super) fn in_round_figures(time: Duration) -> String {
+    match time.as_secs() + 1 {
+        seconds @ ..120 => text::count(seconds, "second"),
+        seconds @ ..7200 => text::count(seconds.div_ceil(60), "minute"),
+        seconds => text::count(seconds.div_ceil(3600), "hour"),
     }
 }
 

@@ -40,6 +40,10 @@ pub struct Runner<'a> {
     /// Found when a game is first to be played. More rounds have the same.
     entrants: OnceCell<Vec<Contestant>>,
     work: Work,
+    /// How many games it is expected to have played in the end.
+    expected: usize,
+    /// From its first game on.
+    progress: Option<Box<dyn FnMut(usize, usize)>>,
     pace: Arc<Mutex<Pace>>,
     /// Whether a plugin that is known to be good has been tried here.
     has_tried_loading: bool,
@@ -64,13 +68,22 @@ impl<'a> Runner<'a> {
             folders: folders.cloned().collect(),
             entrants: OnceCell::new(),
             work: Work::default(),
+            expected: 0,
+            progress: None,
             pace: Arc::default(),
             has_tried_loading: false,
         }
     }
 
-    pub fn has_played(&self) -> bool {
-        self.work.games_played > 0
+    /// So many more games are likely to be played, in any number of calls.
+    pub fn expect(&mut self, games: usize) {
+        self.expected = self.work.games_played + games;
+    }
+
+    /// How long those would take, once it has played any.
+    pub fn time_left(&self) -> Option<Duration> {
+        let each = self.work.time.checked_div(self.work.games_played as u32)?;
+        Some(each.mul_f64(self.expected.saturating_sub(self.work.games_played) as f64))
     }
 
     /// What it has done towards this many games.
@@ -83,6 +96,7 @@ impl<'a> Runner<'a> {
     pub fn play_off(&mut self, mut results: Results) -> Result<Results> {
         let contest = results.contest.clone();
         let mut seen = Vec::new();
+        self.expect(0);
         loop {
             let bouts = results.playoff.iter().flat_map(Playoff::bouts);
             let due: Vec<Bout> = bouts
@@ -133,6 +147,7 @@ impl<'a> Runner<'a> {
             puts_off,
         };
         let count = tasks.len();
+        self.expected = self.expected.max(self.work.games_played + count);
         let left = self.play_batch(batch(tasks, true), store, summaries)?;
         if (1..count).contains(&left.len()) {
             self.env.console.note(&format!(
@@ -223,9 +238,13 @@ impl<'a> Runner<'a> {
             Ok(())
         };
         let (mut unsaved, mut saved, mut left) = (Vec::new(), Instant::now(), Vec::new());
-        let mut advance = env.console.progress(batch.tasks.len(), "game");
+        let mut advance = self
+            .progress
+            .take()
+            .unwrap_or_else(|| env.console.open_progress("game"));
         let outcome = isolation::run(&options, env.jobs(), batch.tasks.len(), work, |finished| {
-            advance(finished.len());
+            let played = finished.iter().filter(|one| one.1.is_some());
+            advance(played.count(), self.expected);
             for (index, played) in finished {
                 let task = &batch.tasks[index];
                 match played {
@@ -245,6 +264,7 @@ impl<'a> Runner<'a> {
             self.name_the_slow(&batch);
             Ok(())
         });
+        self.progress = Some(advance);
         // What was finished before a failure is worth keeping too.
         outcome.and(save(&mut unsaved)).map(|()| left)
     }

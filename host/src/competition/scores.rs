@@ -1,5 +1,6 @@
 //! The game score: each student's result as a share of the best student's, and how much of it is luck.
 
+use super::company::{self, Evened};
 use super::luck::{self, Observation, Player};
 use super::rounds::FEWEST_RESULTS;
 use super::{Bout, Contest, Status, Summaries, repeats};
@@ -49,6 +50,14 @@ impl Scores {
                 }
             }
         }
+        for (player, evened) in players
+            .iter_mut()
+            .zip(in_average_company(contest, summaries))
+        {
+            let scores = player.results.iter_mut().zip(evened.scores);
+            scores.for_each(|(result, score)| result.value = score);
+            player.doubt += evened.doubt;
+        }
         for (player, repeats) in players
             .iter_mut()
             .zip(repeats::of_entries(contest, summaries))
@@ -90,6 +99,41 @@ impl Scores {
             Some(widest.max(100.0 * score.luck?))
         })
     }
+}
+
+/// Each entry's scores in the heats that count for it. There are none for match-ups, in which all meet the same field.
+pub(super) fn in_average_company(contest: &Contest, summaries: &Summaries) -> Vec<Evened> {
+    if contest.game.match_ups().is_some() {
+        return Vec::new();
+    }
+    let entries = &contest.manifest.entries;
+    // A run from a store of format 1 keeps the plain means that it was graded by.
+    let is_dealt = |at: &usize| {
+        entries[*at].ranked
+            && entries[*at].status != Status::Late
+            && !contest.manifest.is_released()
+    };
+    let mut players = Vec::from_iter((0..entries.len()).map(|at| {
+        company::Player {
+            seats: Vec::new(),
+            is_dealt: is_dealt(&at),
+            apart_from: (0..entries.len())
+                .filter(is_dealt)
+                .find(|&other| entries[other].name == entries[at].name),
+        }
+    }));
+    for bout in &contest.bouts {
+        for (entry, result, _) in results(contest, summaries, bout, Measure::Overall(0.0)) {
+            let others = bout
+                .players
+                .iter()
+                .copied()
+                .filter(|other| *other != entry && is_dealt(other));
+            let (score, others) = (result.value, others.collect());
+            players[entry].seats.push(company::Seat { score, others });
+        }
+    }
+    company::even_out(&players)
 }
 
 /// For each player for whom a finished bout counts: its entry, its result, and whether it forfeited.

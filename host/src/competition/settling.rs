@@ -71,12 +71,12 @@ impl Results {
             None => ("at least", 0),
         };
         let all = all.max(rounds::fewest(contest)).max(played + 1);
-        let games = (contest.bouts.len() * contest.games_per_bout()) as f64;
-        let more = games * f64::from(all - played) / f64::from(played);
+        let more = rounds::games_until(all, contest) as f64;
         let time = assignment
             .memory()
             .seconds_a_game
-            .map(|each| format!(", or {} more", in_round_figures(each * more)));
+            .and_then(|each| Duration::try_from_secs_f64(each * more).ok());
+        let time = time.map(|time| format!(", or {} more", rounds::in_round_figures(time)));
         format!(
             "To settle them to ± {wanted} takes {roughly} {all} rounds{}: {}",
             time.unwrap_or_default(),
@@ -84,14 +84,5 @@ impl Results {
                 .call("compete", &assignment.out)
                 .flag("precision", wanted)
         )
-    }
-}
-
-fn in_round_figures(seconds: f64) -> String {
-    let time = Duration::try_from_secs_f64(seconds).unwrap_or_default();
-    match time.as_secs() + 1 {
-        seconds @ ..120 => text::count(seconds, "second"),
-        seconds @ ..7200 => text::count(seconds.div_ceil(60), "minute"),
-        seconds => text::count(seconds.div_ceil(3600), "hour"),
     }
 }

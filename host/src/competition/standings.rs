@@ -1,6 +1,7 @@
 //! The ranking, and how far to trust it.
 
-use super::{Bout, Contest, Status, Summaries, repeats};
+use super::company::Evened;
+use super::{Bout, Contest, Status, Summaries, repeats, scores};
 use crate::base::seeds;
 use crate::base::stats::{Estimate, Sample, normal};
 use crate::game::match_up::Tally;
@@ -20,6 +21,8 @@ pub struct Row {
     pub rank: usize,
     pub rank_interval: [usize; 2],
     pub tally: Tally,
+    /// The margin in a match-up, or the score in a heat of average company.
+    pub mean: Estimate,
     /// The games that it forfeited.
     pub forfeits: u64,
     /// What it scored on the first side, and conceded on the second. Its own forfeits count as the
@@ -71,6 +74,12 @@ pub(super) fn rank(contest: &Contest, summaries: &Summaries) -> Vec<Row> {
     for bout in &contest.bouts {
         add(&mut rows, contest, summaries, bout);
     }
+    let evened = scores::in_average_company(contest, summaries);
+    for row in &mut rows {
+        row.mean = evened
+            .get(row.entry)
+            .map_or(row.tally.scores.mean(), Evened::estimate);
+    }
     rows.retain(|row| entries[row.entry].ranked);
 
     // A run from a store of format 1 was ranked by wins, and its playoff was seeded so.
@@ -80,7 +89,7 @@ pub(super) fn rank(contest: &Contest, summaries: &Summaries) -> Vec<Row> {
     let merit = |row: &Row| {
         let each = |total: f64| total / row.tally.count().max(1) as f64;
         let (wins, draws) = (row.tally.wins as f64, row.tally.draws as f64);
-        [points(row), wins, draws, row.tally.scores.sum() as f64].map(each)
+        [each(points(row)), each(wins), each(draws), row.mean.value]
     };
     let best_first =
         |a: &Row, b: &Row| merit(b).partial_cmp(&merit(a)).expect("a mean is a number");
@@ -98,8 +107,7 @@ pub(super) fn rank(contest: &Contest, summaries: &Summaries) -> Vec<Row> {
             (share, (variance / played).sqrt())
         } else {
             // One heat says nothing of its own spread, so then any order is possible.
-            let mean = row.tally.scores.mean();
-            (mean.value, mean.spread().unwrap_or(1e30))
+            (row.mean.value, row.mean.spread().unwrap_or(1e30))
         }
     };
     let strengths: Vec<_> = rows.iter().map(strength).collect();

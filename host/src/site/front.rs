@@ -113,7 +113,7 @@ fn leaders<'a>(site: &'a Site) -> Vec<Leader<'a>> {
             row.tally.draws,
             row.tally.losses()
         ),
-        None => format!("{:.1} a heat", row.tally.scores.mean().value),
+        None => format!("{:.1} a heat", row.mean.value),
     };
     let top = index
         .field()
@@ -140,10 +140,7 @@ fn leaders<'a>(site: &'a Site) -> Vec<Leader<'a>> {
 
 fn standings<'a>(site: &Site, rows: impl Iterator<Item = &'a Row>) -> Vec<TableRow> {
     let (results, game) = (site.results, site.results.contest.game);
-    let high = |row: &Row| {
-        let mean = row.tally.scores.mean();
-        mean.interval.map_or(mean.value, |[_, high]| high)
-    };
+    let high = |row: &Row| row.mean.interval.map_or(row.mean.value, |[_, high]| high);
     let most = results
         .standings
         .iter()

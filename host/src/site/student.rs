@@ -126,7 +126,10 @@ fn figures(site: &Site, entry: usize) -> Vec<(String, Cell)> {
             (words.label(game, 1), side(1).class("second")),
         ]);
     } else {
-        figures.push(("Mean score".into(), Cell::mean(row.tally.scores.estimate())));
+        figures.push((
+            "Mean score, in average company".into(),
+            Cell::mean(Some(row.mean).filter(|_| row.tally.count() > 0)),
+        ));
         figures.push(("Heats".into(), Cell::new(row.tally.count())));
     }
     figures
