@@ -65,7 +65,10 @@ fn equip(toolbox: &mut Toolbox, request: Request, attached: &[u8]) {
             clock_ignores_load,
             ..
         } => {
-            toolbox.params = decode_params(attached);
+            // Each page of code that a fresh child touches costs it a fault.
+            if !attached.is_empty() {
+                toolbox.params = decode_params(attached);
+            }
             toolbox.is_watched = is_watched;
             toolbox.meter.ignores_load = clock_ignores_load;
         }

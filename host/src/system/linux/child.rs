@@ -13,6 +13,9 @@ use std::rc::Rc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::time::{Duration, Instant};
 
+/// A game's first calls are slow, as they load its player. That says nothing of how busy the core is.
+const COLD_CALLS: u32 = 4;
+
 struct ConfinedChild {
     launcher: Rc<Launcher>,
     template: Rc<Template>,
@@ -21,6 +24,8 @@ struct ConfinedChild {
     ended: Option<Ending>,
     /// Replies read so far.
     replies: u32,
+    /// Those of this game.
+    calls: u32,
     /// Whether the host's first wait for the reply may be by yielding.
     may_yield: bool,
     output_read: usize,
@@ -43,6 +48,7 @@ pub fn launch(
         gauge: None,
         ended: None,
         replies: 0,
+        calls: 0,
         may_yield: false,
         output_read: 0,
         output_until: usize::MAX,
@@ -85,6 +91,7 @@ impl ConfinedChild {
 
 impl Child for ConfinedChild {
     fn send(&mut self, request: &[u8; REQUEST_BYTES], attached: &[u8]) {
+        self.calls = self.calls.saturating_add(1);
         let launcher = &self.launcher;
         self.may_yield = launcher.yield_budget.allows(launcher.seats());
         self.template.mailbox.child_may_yield.set(self.may_yield);
@@ -98,7 +105,9 @@ impl Child for ConfinedChild {
             self.launcher.let_the_idle_sleep();
             let since = Instant::now();
             turns::yield_until(|| self.has_reply(), rustix::thread::sched_yield);
-            self.launcher.yield_budget.spend(since);
+            if self.calls > COLD_CALLS {
+                self.launcher.yield_budget.spend(since);
+            }
         }
         if !self.has_reply() {
             self.sleep_until_reply(wait);
@@ -197,7 +206,7 @@ impl Child for ConfinedChild {
     }
 
     fn wake(&mut self, output_cap: usize) {
-        (self.output_read, self.output_cap) = (0, output_cap);
+        (self.calls, self.output_read, self.output_cap) = (0, 0, output_cap);
         self.launcher.admit(&self.template, output_cap);
     }
 }

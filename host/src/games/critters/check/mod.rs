@@ -70,8 +70,9 @@ pub fn animal(rules: &Rules, checking: &Checking, entrant: &Entrant) -> Result<V
     // The next two mean something only for behaviour that is right in a critter alone.
     if by_chance && moves_hold && shared.is_none() {
         let first_moves: Vec<_> = crowd.iter().map(|life| &life.moves[..1]).collect();
-        let finding = uniform(&first_moves, "first move of a new critter")
-            .map_err(|problem| problem + " Draw it in next_move, not in Default.");
+        let finding = uniform(&first_moves, "first move of a new critter").map_err(|problem| {
+            problem + " Draw it when it is first asked to move, and do not start with a fixed one."
+        });
         checks.push(Check::new(
             role,
             "first move",
@@ -79,7 +80,7 @@ pub fn animal(rules: &Rules, checking: &Checking, entrant: &Entrant) -> Result<V
         ));
     }
     let own_state = shared.map_or(Ok("Several at once do not disturb each other.".into()), |problem| {
-        Err(format!("one {kind} alone behaves, but several at once do not: {problem}\nThey seem to share state. Keep it in the struct's fields, not in a static."))
+        Err(format!("one {kind} alone behaves, but several at once do not: {problem}\nThey seem to share state. Keep it in each critter's own fields, not in a static or a global."))
     });
     checks.extend((moves_hold || decisions_hold).then(|| Check::new(role, "own state", own_state)));
     Ok(checks)

@@ -15,7 +15,9 @@ import matchbox
 from _matchbox.failures import WrongAnswerError, explain
 from _matchbox.loader import Bundle
 from _matchbox.tools import Output, Tools
-from matchbox import _ANIMALS, Board, Choice, Direction, Fighter, FighterMove, GameRng, PyroMove, View, _board
+from matchbox import (
+    _ANIMALS, _CAPTURED, _NEAR, Board, Choice, Direction, Fighter, FighterMove, GameRng, PyroMove, View, _board,
+)  # fmt: skip
 
 _LOAD, _CREATE, _ASK = range(3)
 _START, _MOVE, _SYMBOL, _WALK, _DECIDE, _ENDED, _TURN = range(1, 8)
@@ -61,6 +63,7 @@ class Worker:
         self.line = line
         self.tools = matchbox._tools = Tools()
         self.tools.game = game
+        self.chance = Chance()
         self.bundle: Bundle | None = None
         self.players: list[tuple[Any, GameRng]] = []
         sys.stdin = io.StringIO()
@@ -98,7 +101,7 @@ class Worker:
         self.tools.is_watched, self.tools.ignores_load = map(bool, request[34:36])
         if attached := self.line.attached():
             self.tools.params = dict(line.split("=", 1) for line in attached.decode().splitlines())
-        _repeat_randomness(request[2:34])
+        self.chance.seed(request[2:34])
         self.bundle = Bundle(read_bundle())
         self.bundle.load()
         return _PASS
@@ -189,32 +192,40 @@ def _symbol(symbol: object) -> Answer:
 
 def _second_fighter(question: tuple[int, ...], answer: Answer) -> tuple[int, ...] | None:
     """The question that is certain to follow a legal move of fighter 1, which the host does not send."""
+    kind, x, y = answer
+    pieces = question[9]
+    one, two = pieces >> 8 & 255, pieces >> 16
+    # Most moves are a step, which needs no board.
+    if kind == 1 and 0 <= x < 8 and 0 <= y < 8 and _NEAR[one] >> (there := x + 8 * y) & 1 and there != two:
+        pyro = _CAPTURED if pieces & 255 == there else pieces & 255
+        return _ASK, question[1], _MOVE, 2, *question[4:9], pyro | there << 8 | two << 16
     board: Board = _board(*question[4:])
-    if answer[0]:
-        move = tuple.__new__(FighterMove, (answer[1], answer[2], answer[0] == 2))
-        try:
-            board.try_fighter_move(_ONE, move)
-        except matchbox.IllegalMove:
-            return None
+    try:
+        board.try_fighter_move(_ONE, FighterMove(x, y, kind == 2) if kind else None)
+    except matchbox.IllegalMove:
+        return None
     return _ASK, question[1], _MOVE, 2, *board.key()
 
 
-def _repeat_randomness(entropy: bytes) -> None:
+class Chance:
     """Makes every source of chance a function of the game's seed."""
-    source = GameRng(entropy)
-    random.seed(int.from_bytes(entropy, "little"))
 
-    def urandom(size: int) -> bytes:
-        return bytes(source.below(256) for _ in range(size))
+    def __init__(self) -> None:
+        self._source = GameRng()
+        usual_seed = random.Random.seed
 
-    def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
-        _usual_seed(generator, int.from_bytes(urandom(16), "little") if a is None else a, version)
+        def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
+            usual_seed(generator, int.from_bytes(self._urandom(16), "little") if a is None else a, version)
 
-    os.urandom = random._urandom = urandom  # type: ignore[attr-defined]
-    random.Random.seed = seed  # type: ignore[method-assign, assignment]
-    random.seed = random._inst.seed
-    if numpy := sys.modules.get("numpy"):
-        numpy.random.seed(source.below(0xFFFFFFFF))
+        os.urandom = random._urandom = self._urandom  # type: ignore[attr-defined, assignment]
+        random.Random.seed = seed  # type: ignore[method-assign, assignment]
+        random.seed = random._inst.seed
 
+    def seed(self, entropy: bytes) -> None:
+        self._source = GameRng(entropy)
+        random.seed(int.from_bytes(entropy, "little"))
+        if numpy := sys.modules.get("numpy"):
+            numpy.random.seed(self._source.below(0xFFFFFFFF))
 
-_usual_seed = random.Random.seed
+    def _urandom(self, size: int) -> bytes:
+        return bytes(self._source.below(256) for _ in range(size))
