@@ -5,6 +5,7 @@
 
 mod forfeits;
 mod instructor;
+mod languages;
 mod machine;
 mod student;
 

@@ -316,9 +316,15 @@ fn javas_library_works_without_its_files() {
             "new Date(0) + \" \" + (java.time.LocalDate.now().getYear() > 2000)",
             "Thu Jan 01 00:00:00 UTC 1970 true",
         ),
+        (r#"new java.text.DecimalFormat("0.0").format(0.26)"#, "0.3"),
         (
-            r#"new java.text.DecimalFormat("0.0").format(0.26) + new Scanner("7 8").nextInt()"#,
-            "0.37",
+            r#"new Scanner("7 8").nextInt() + " " + new Scanner(System.in).hasNext()"#,
+            "7 false",
+        ),
+        (r#"String.format("%tT", 61_000L)"#, "00:01:01"),
+        (
+            "new java.awt.geom.Line2D.Double(0, 0, 2, 2).getBounds().width",
+            "2",
         ),
         (
             "UUID.randomUUID().toString().length() + new java.security.SecureRandom().nextInt(1)",

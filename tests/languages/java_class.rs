@@ -44,7 +44,7 @@ fn attempt(way: usize, sources: &[(String, String)]) -> Files {
     let courses = courses.map(|class| {
         (
             format!("{class}.java"),
-            format!("public class {class} implements Offense {{ not Java"),
+            format!("public interface {class} {{ not Java"),
         )
     });
     let inside = match way % 5 {
@@ -376,4 +376,91 @@ fn scripted(games: &[Value]) -> String {
 }}"#,
         String::from_iter(games.iter().map(script))
     )
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn classes_that_build_on_each_other_all_play() {
+    let class = Class::new();
+    let mouse = changed(&handed("Mouse"), "implements Critter", "extends Bird");
+    let wolf = changed(&handed("Wolf"), "== Bird.class", "== Mouse.class")
+        + "class ScaredWolf extends Wolf {}";
+    class
+        .write("in/kim/Bird.java", handed("Bird"))
+        .write("in/kim/Mouse.java", mouse)
+        .write("in/kim/Wolf.java", wolf)
+        .write(
+            "in/kim/TestWolf.java",
+            "class TestWolf { public static void main(String[] all) {} }",
+        )
+        .write("in/max/Wolf.java", handed("Wolf"))
+        .write(
+            "in/max/AlphaWolf.java",
+            "class AlphaWolf implements Critter {}",
+        )
+        .write("in/max/Offense.java", &fire("max")[0].1);
+    let imported = class.json("import in");
+    let roles = |user| &row(&imported["students"], "user", user)["roles"];
+    assert_eq!(
+        [roles("kim"), roles("max")],
+        [&json!(["Bird", "Mouse", "Wolf"]), &json!(["Wolf"])]
+    );
+    assert_has(
+        &imported["skipped"].to_string(),
+        "the name of one of the course's own classes",
+    );
+    for place in ["kim", "kim --dir in/kim", "max"] {
+        let checked = class.json(&format!("check {place}"));
+        assert_eq!(
+            checked["missing"].to_string().contains("Mouse"),
+            place == "max"
+        );
+    }
+    class
+        .run("check ann --dir in/kim")
+        .fails(2, "rename the folder to ann");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn no_class_comes_from_an_earlier_archive_or_a_classmate() {
+    let class = Class::new();
+    let [offense, _, piece] = fire("al");
+    let with_point = changed(
+        &offense.1,
+        "private static int turns;",
+        "static int turns; Point at = new Point(0, 0);",
+    );
+    let offense = (offense.0, format!("import java.awt.*;\n{with_point}"));
+    let broken = |name: &str| {
+        file(
+            format!("src/{name}.java"),
+            format!("class {name} {{ not Java"),
+        )
+    };
+    let first = [
+        file(format!("src/{}", offense.0), &offense.1),
+        broken("Point"),
+        broken("AlPiece"),
+    ];
+    let second = [
+        first[0].clone(),
+        file(format!("src/util/{}", piece.0), &piece.1),
+    ];
+    class
+        .write("in/Hw_al_attempt_2026-03-01-09-00-00_work.zip", zip(first))
+        .write("in/Hw_al_attempt_2026-03-02-09-00-00_work.zip", zip(second))
+        .run("import in")
+        .ok();
+    class
+        .write(&format!("flat/{}", offense.0), &offense.1)
+        .write(&format!("flat/{}", piece.0), &piece.1)
+        .write(
+            "flat/cyOffense.java",
+            "class cyOffense implements Offense {} class Point {}",
+        );
+    for dir in ["plugins", "flat"] {
+        let played = class.json(&format!("play al house --dir {dir}"));
+        assert_eq!(*super::alike::forfeits(&played), [] as [Value; 0], "{dir}");
+    }
 }

@@ -116,6 +116,9 @@ pub fn why_not(file: &Unpacked) -> Option<String> {
         languages::tooling(&split_copy(name).0),
         file.extension().as_str(),
     ) {
+        (Some(Tooling::Support), _) if hides_a_strategy(file) => {
+            "it holds a strategy, but has the name of one of the course's own classes; rename it for its class"
+        }
         (Some(Tooling::Manifest | Tooling::Support | Tooling::Test), _) => return None,
         _ if name == "README.md" => return None,
         (Some(Tooling::BuildScript), _) => "build scripts are never run",
@@ -143,6 +146,13 @@ pub fn why_not(file: &Unpacked) -> Option<String> {
         _ => "it is not a strategy or part of a homepage",
     };
     Some(reason.into())
+}
+
+/// Whether a file that is named for a role alone, and so is taken for the course's, has a class that plays it.
+fn hides_a_strategy(file: &Unpacked) -> bool {
+    let name = split_copy(file.name()).0;
+    let declared = || Declared::by(&name, &file.contents().ok()?);
+    names::is_unsigned(&name) && declared().is_some_and(|one| one.fits(&name))
 }
 
 /// A strategy, and the upload that it is in.

@@ -2,10 +2,10 @@
 
 use super::beside::Files;
 use super::choose::kept_name;
-use super::unpack::Unpacked;
+use super::unpack::{self, Unpacked};
 use crate::base::error::Result;
 use crate::languages::{self, Neighbours, Source};
-use crate::submissions::names::Form;
+use crate::submissions::names::{self, Form};
 use crate::text;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
@@ -62,7 +62,40 @@ pub fn attach(files: &mut [Unpacked], whose: Of) -> Result<()> {
         file.strategy
             .take_if(|strategy| !strategy.exports || !strategy.names_role);
     }
+    demote_lookalikes(files);
     Ok(())
+}
+
+/// Where files are named for their classes, `TestWolf.java` beside `Wolf.java` is no strategy of a student "test".
+fn demote_lookalikes(files: &mut [Unpacked]) {
+    let place = |file: &Unpacked| {
+        let strategy = file.strategy.as_ref().filter(|one| one.names_role)?;
+        Some((
+            kept_name(file)?,
+            file.parts.split_last()?.1.to_vec(),
+            *strategy.roles.first()?,
+        ))
+    };
+    let is_capital = |name: &str| name.starts_with(char::is_uppercase);
+    let real = files
+        .iter()
+        .filter_map(place)
+        .filter(|(name, ..)| names::is_unsigned(name) || !is_capital(name));
+    let real = HashSet::<_>::from_iter(
+        real.map(|(name, folder, role)| (folder, role, names::is_unsigned(&name))),
+    );
+    for file in files {
+        let Some(((name, folder, role), strategy)) = place(file).zip(file.strategy.as_mut()) else {
+            continue;
+        };
+        let is_beside = |is_unsigned| real.contains(&(folder.clone(), role, is_unsigned));
+        if is_capital(&name)
+            && !names::is_unsigned(&name)
+            && (is_beside(true) || (is_beside(false) && !strategy.exports))
+        {
+            (strategy.user, strategy.preference.is_named) = (None, false);
+        }
+    }
 }
 
 /// By name, the sources that declare it, the latest first.
@@ -102,25 +135,34 @@ impl Neighbours for Beside<'_> {
         (helper.path != self.main.path).then(|| helper.path.clone())
     }
 
-    /// It is given a place beside the strategy, wherever it lay. Of several, the nearest is taken.
+    /// It is given a place beside the strategy, wherever it lay. Of several, the latest is taken, and then the nearest.
     fn declaring(&mut self, name: &str) -> Option<String> {
         let Some(declared) = self.declared else {
             return Some(format!("{name}.{}", self.extension));
         };
+        let main = self.main;
         let nearness = |file: &&&Unpacked| {
-            let folders = file
-                .parts
-                .iter()
-                .zip(&self.main.parts[..self.main.parts.len() - 1]);
+            let folders = file.parts.iter().zip(&main.parts[..main.parts.len() - 1]);
             let shared = folders.take_while(|(a, b)| a == b).count();
             (
+                file.attempt,
                 shared,
                 std::cmp::Reverse(file.parts.len()),
-                file.attempt,
                 file.name().starts_with(name),
             )
         };
-        let helper = *declared.get(name)?.iter().rev().max_by_key(nearness)?;
+        // An archive is a whole project, so a class that is not in it has been dropped.
+        let is_at_hand = |file: &&&Unpacked| {
+            let is_in_it = (file.attempt, &file.parts[0]) == (main.attempt, &main.parts[0]);
+            let came_with_or_after = file.parts.len() == 1 && file.attempt >= main.attempt;
+            !unpack::is_archive(&main.parts[0]) || is_in_it || came_with_or_after
+        };
+        let helper = *declared
+            .get(name)?
+            .iter()
+            .rev()
+            .filter(is_at_hand)
+            .max_by_key(nearness)?;
         let path = kept_name(helper)?;
         self.found.entry(path.clone()).or_insert(helper);
         Some(path)

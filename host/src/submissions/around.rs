@@ -1,5 +1,6 @@
 //! The files on disk that a strategy may have as helpers.
 
+use super::{homes, names};
 use crate::base::files;
 use crate::languages::{self, MAX_SOURCE_BYTES, Neighbours};
 use std::collections::HashMap;
@@ -51,10 +52,12 @@ impl<'a> Around<'a> {
         let walk = WalkDir::new(&folder)
             .max_depth(MAX_DEPTH)
             .sort_by_key(|one| (one.file_type().is_dir(), one.file_name().to_owned()));
+        let is_apart = |one: &walkdir::DirEntry| {
+            homes::is_set_apart(&one.file_name().to_string_lossy())
+                || homes::open(one.path()).is_some()
+        };
         let is_wanted = |one: &walkdir::DirEntry| {
-            one.depth() == 0
-                || !one.file_type().is_dir()
-                || !super::homes::is_set_apart(&one.file_name().to_string_lossy())
+            one.depth() == 0 || !one.file_type().is_dir() || !is_apart(one)
         };
         let found = walk
             .into_iter()
@@ -73,9 +76,12 @@ impl<'a> Around<'a> {
         Some(found.filter_map(path).collect())
     }
 
-    /// The file that is named for a class has it before any other, and the less buried before the more.
+    /// The file that is named for a class has it before any other, and the less buried before the more. A class in a
+    /// classmate's strategy is nobody else's.
     fn declarations(&mut self) -> Option<HashMap<String, String>> {
-        let language = languages::of(&self.main.file_name()?.to_string_lossy())?;
+        let main = self.main.file_name()?.to_string_lossy();
+        let author = |file: &str| names::user_before_role(file).filter(|user| !user.is_empty());
+        let (language, own) = (languages::of(&main)?, author(&main));
         let mut all = Vec::new();
         for path in self
             .paths()?
@@ -89,6 +95,11 @@ impl<'a> Around<'a> {
             let text = text.and_then(|found| files::read_text(&found, MAX_SOURCE_BYTES).ok());
             for name in language.declarations(&text.unwrap_or_default()) {
                 let is_elsewhere = file.split('.').next() != Some(&name);
+                if is_elsewhere
+                    && author(file).is_some_and(|user| own.as_ref().is_some_and(|own| *own != user))
+                {
+                    continue;
+                }
                 all.push((
                     (path.matches('/').count(), is_elsewhere),
                     name,

@@ -114,7 +114,7 @@ impl Declared {
 pub struct Preference {
     pub form: Form,
     /// Whether it is a source whose name gives the role.
-    is_named: bool,
+    pub is_named: bool,
 }
 
 impl Preference {

@@ -310,6 +310,16 @@ impl Folder {
         if let Some(note) = self.misnamed(wanted).next() {
             return Error::Usage(note);
         }
+        if let Some(entry) = self
+            .entries
+            .iter()
+            .find(|entry| entry.is_unsigned() && !entry.shown.contains(['/', '\\']))
+        {
+            let (file, wanted) = (&entry.shown, text::one_line(wanted));
+            return Error::Usage(format!(
+                "there is no plugin named {wanted}. {file} plays under the name of its folder, so if it is {wanted}'s, rename the folder to {wanted}."
+            ));
+        }
         let (students, ignored) = self.everyone();
         let known: BTreeSet<&str> = students
             .iter()

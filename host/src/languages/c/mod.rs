@@ -53,7 +53,7 @@ pub const C: Dialect = Dialect {
     compilers: ["cc", "gcc", "clang"],
     flags: &[
         "-xc",
-        "-std=gnu17",
+        "-std=gnu11",
         "-Werror=implicit-function-declaration",
         "-Werror=implicit-int",
         "-Werror=int-conversion",

@@ -247,6 +247,9 @@ fn diagnose(said: &str) -> Diagnosis {
         is_in_source: said.contains(": error: ") && !said.contains("\tat "),
         lacked_memory: said.contains("OutOfMemoryError"),
         advice: match lacks_class {
+            _ if said.contains("import static") => {
+                "\nYour own classes are built without their package, so write Util.NAME in place of a static import."
+            }
             true => {
                 "\nA build has Java's own classes, the course's, and those of yours that are handed in with it."
             }

@@ -133,6 +133,13 @@ pub fn roles(text: &str) -> Vec<Role> {
             .into_iter()
             .filter(|role| role.kind().is_some())
             .find(is_named);
+        // What it inherits is in another file, so its name has to say.
+        let inherits = class.heading.contains(&"extends") && !class.is_nested;
+        let named = Role::ALL
+            .into_iter()
+            .filter(|&role| role != Role::Player)
+            .find(is_named);
+        roles.extend(named.filter(|_| inherits));
         let possible = [
             Role::Offense,
             Role::Defense,

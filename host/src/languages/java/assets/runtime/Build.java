@@ -41,6 +41,8 @@ final class Build {
     private static final Pattern JAVAS_OWN = Pattern.compile("(java|javax|jdk|sun)\\..*");
     private static final Pattern PARAM = Pattern.compile("\\bparam\\(\\s*\"([^\"\\x00]*)\"\\s*,\\s*\"?([^\"),\\x00]*)");
 
+    private static final Pattern FORMATS_TIME = Pattern.compile("%[\\d$<-]*[tT][a-zA-Z]");
+
     private Build() {}
 
     public static void main(String[] arguments) throws IOException, URISyntaxException {
@@ -93,6 +95,9 @@ final class Build {
                 out.write(field);
             }
             out.writeBoolean(classes.ofMain.contains(one.getKey()));
+        }
+        if (sources.stream().anyMatch(source -> FORMATS_TIME.matcher(source.text).find())) {
+            used.add("java/util/Calendar");
         }
         StringBuilder header = new StringBuilder("matchbox-java " + Runtime.version().feature());
         header.append(mayKeep ? " keep" : " fresh").append(Needs.of(used)).append('\n');

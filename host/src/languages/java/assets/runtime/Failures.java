@@ -2,6 +2,7 @@ import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.ServiceConfigurationError;
 
 /** What a student is told of a call that failed: what happened, a detail and advice, on a line or more each. */
 final class Failures {
@@ -105,7 +106,8 @@ final class Failures {
     }
 
     private static String advice(Throwable error) {
-        if (error instanceof IOException || error.getCause() instanceof IOException || error instanceof LinkageError) {
+        boolean isLibrarys = error instanceof LinkageError || error instanceof InternalError || error instanceof ServiceConfigurationError;
+        if (isLibrarys || error instanceof IOException || error.getCause() instanceof IOException) {
             return RULE + " Keep data in a .java file.";
         }
         return "An exception forfeits the game. Handle that case instead, or test for it first.";

@@ -70,14 +70,17 @@ final class Loader extends ClassLoader {
         return loaded != null ? loaded : defineClass(name, classes.get(name), 0, classes.get(name).length);
     }
 
+    /** Of several, an outer class wins, then a public one, and then one that is named for the role. */
     private Class<?> strategy(int role) {
         Class<?> wanted = role == PLAYER ? Matchbox.Player.class : role > DEFENSE ? Critter.class
                 : role == DEFENSE ? Defense.class : Offense.class;
         List<String> found = new ArrayList<>();
         int best = 0;
         for (String name : ofMainFile) {
-            int fit = (name.contains("$") ? 1 : 3) + (name.endsWith(ROLES[role]) ? 1 : 0);
-            if (fit >= best && wanted.isAssignableFrom(own(name)) && !Modifier.isAbstract(own(name).getModifiers())) {
+            int kind = own(name).getModifiers();
+            int fit = (name.contains("$") ? 0 : 8) + (Modifier.isPublic(kind) ? 4 : 0)
+                    + (name.equals(ROLES[role]) ? 2 : 0) + (name.endsWith(ROLES[role]) ? 1 : 0);
+            if (fit >= best && wanted.isAssignableFrom(own(name)) && !Modifier.isAbstract(kind)) {
                 if (fit > best) {
                     found.clear();
                 }
@@ -89,7 +92,7 @@ final class Loader extends ClassLoader {
             return own(found.get(0));
         }
         throw new Failures.Unplayable(found.isEmpty() ? "No class in its file implements " + wanted.getSimpleName() + "."
-                : String.join(" and ", found) + " could each play the " + ROLES[role] + ". Keep one in its file.");
+                : String.join(" and ", found) + " could each play the " + ROLES[role] + ". Make one of them public.");
     }
 
     private static byte[] field(ByteBuffer rest) {

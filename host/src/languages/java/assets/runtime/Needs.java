@@ -1,3 +1,4 @@
+import java.io.IOException;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -5,9 +6,10 @@ import java.util.TreeSet;
 final class Needs {
     /** Each part, and how the names begin of the classes that use it. */
     private static final String[][] PARTS = {
-        {"time", "java/time/", "java/text/", "java/util/Date", "java/util/Calendar", "java/util/GregorianCalendar", "java/util/TimeZone"},
+        {"time", "java/time/", "java/text/", "java/util/Date", "java/util/Calendar", "java/util/GregorianCalendar",
+            "java/util/TimeZone", "java/util/Scanner", "java/util/Locale", "java/util/Formatter"},
         {"security", "java/security/", "java/util/UUID"},
-        {"awt", "java/awt/Color", "java/awt/Dimension", "java/awt/Rectangle", "java/awt/Polygon"},
+        {"awt", "java/awt/Color", "java/awt/Dimension", "java/awt/Rectangle", "java/awt/Polygon", "java/awt/geom/"},
         {"logging", "java/util/logging/"},
         {"zip", "java/util/zip/"},
     };
@@ -29,7 +31,9 @@ final class Needs {
         return String.join("", needs);
     }
 
-    static void meet(String needs) {
+    static void meet(String needs) throws IOException {
+        // This opens the file of all Java's classes for its loaders, which even String.format may need.
+        Object.class.getModule().getResourceAsStream("java/lang/Runnable.class").close();
         if (needs.contains("time") || needs.contains("logging")) {
             java.time.zone.ZoneRulesProvider.getAvailableZoneIds();
             java.text.DateFormat.getInstance().format(new java.util.Date());
@@ -38,6 +42,7 @@ final class Needs {
             java.util.UUID.randomUUID();
         }
         if (needs.contains("awt")) {
+            java.security.Security.getProperty("any");
             new java.awt.Rectangle(new java.awt.Dimension(java.awt.Color.RED.getRed(), 1));
         }
         if (needs.contains("logging")) {

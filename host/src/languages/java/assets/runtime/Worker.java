@@ -1,3 +1,4 @@
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -45,7 +46,7 @@ final class Worker extends Matchbox.Host {
     static native byte[] referee(int operation, long game, long number, byte[] given);
 
     /** Before the process is confined. */
-    static byte[] start(byte[] needs) {
+    static byte[] start(byte[] needs) throws IOException {
         System.setIn(InputStream.nullInputStream());
         Needs.meet(needs == null ? "" : new String(needs, StandardCharsets.UTF_8));
         firstHeap = Runtime.getRuntime().totalMemory();

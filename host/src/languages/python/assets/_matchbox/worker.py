@@ -217,7 +217,7 @@ class Chance:
         def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
             usual_seed(generator, int.from_bytes(self._urandom(16), "little") if a is None else a, version)
 
-        os.urandom = random._urandom = self._urandom  # type: ignore[attr-defined, assignment]
+        os.urandom = random._urandom = self._urandom  # type: ignore[attr-defined]
         random.Random.seed = seed  # type: ignore[method-assign, assignment]
         random.seed = random._inst.seed
 
