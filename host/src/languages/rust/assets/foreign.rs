@@ -1,5 +1,5 @@
 //! A course's own game for players in other languages: its views as Python's `marshal` spells them, and imagined games
-//! to try moves in. `python/assets/_matchbox/own_game.py` is the other side.
+//! to try moves in. Python's `own_game.py` and Java's `OwnGame.java` are the other side.
 
 use plugin_api::abi::referee::{decode, encode};
 use plugin_api::game::serde::ser::{self, Serialize};
