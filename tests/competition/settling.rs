@@ -1,6 +1,6 @@
 //! Luck: `compete --precision` and `--time-budget`, and what `grade` says of it.
 
-use crate::support::{Class, assert_has, example, graded, printed_command};
+use crate::support::{Class, assert_has, example, graded, printed_command, root};
 use serde_json::{Value, json};
 
 /// Short games inside the host, so that many rounds are quick.
@@ -160,4 +160,49 @@ fn a_grade_states_its_luck_and_its_whole_sum_but_never_the_seed() {
         .fails(2, "needs --marks");
     let certain = class.json("grade --allow-unconfined --weights correctness=1");
     assert_eq!(certain["students"][0]["luck"], 0.0);
+}
+
+#[test]
+fn a_wolfs_score_is_evened_out_for_its_company_and_a_freeze_keeps_it() {
+    let class = Class::new().verbatim();
+    let hunter = std::fs::read_to_string(root().join("host/benches/speed/hunter.rs")).unwrap();
+    for number in 0..4 {
+        class.add(&format!("h{number}Wolf.so"), &hunter);
+        class.add(&format!("b{number}Wolf.so"), &example("beavisWolf"));
+    }
+    let compete = "compete --game critters --seed 1 --heat-size 4 --steps 150 --isolation thread --precision 2 --rounds 12";
+    assert_has(
+        &class.run(compete).ok().err,
+        "After 6 rounds, scores are known to ±",
+    );
+    let shown = class.json("show h0");
+    let heats = shown["bouts"].as_array().unwrap();
+    let scores = Vec::from_iter(heats.iter().map(|heat| number(heat, "score")));
+    let plain = scores.iter().sum::<f64>() / 12.0;
+    let plain_error = (scores
+        .iter()
+        .map(|score| (score - plain).powi(2))
+        .sum::<f64>()
+        / 11.0
+        / 12.0)
+        .sqrt();
+    let mean = number(&shown["standing"], "mean_score");
+    let margin = shown["standing"]["score_interval"][1].as_f64().unwrap() - mean;
+    assert!(
+        mean != plain && margin < 1.5 * plain_error,
+        "{mean} ± {margin}, {plain} ± {plain_error}"
+    );
+
+    let before = class.json(compete)["standings"].take();
+    class.run("freeze").ok();
+    class.add("lateWolf.so", &hunter).add("b0Wolf.so", &hunter);
+    let after = class.json("compete")["standings"].take();
+    let unchanged = |rows: &Value| {
+        let rows = rows.as_array().unwrap().iter();
+        Vec::from_iter(
+            rows.filter(|row| row["name"] != "b0" && row["name"] != "late")
+                .cloned(),
+        )
+    };
+    assert_eq!(unchanged(&after), unchanged(&before));
 }

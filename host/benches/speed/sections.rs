@@ -78,13 +78,19 @@ fn game(bench: &Bench) {
     );
     println!("  --isolation thread: {threaded:.1} x as many moves a second (target 20)");
     if let Some(earlier) = earlier_host() {
-        let [ratio] = medians(|| {
+        // Each builds the same sources, once.
+        (0..40).for_each(|student| bench.write(&format!("sources/s{student}.rs"), WANDERER));
+        let cost = |host: &Path| {
             let _ = fs::remove_dir_all(bench.folder.path().join("then"));
-            let then = bench.run(
-                &earlier,
-                "compete --seed 1 --rounds 1 --dir class-40 --out then",
-            );
-            [bench.compete(40, "").cpu_per_game() / then.cpu_per_game()]
+            let run = bench.run(host, "compete --seed 1 --rounds 1 --dir sources --out then");
+            assert_eq!(run.number("moves"), 300.0 * run.number("games_played"));
+            run.cpu_per_game()
+        };
+        let [ratio] = medians(|| {
+            let own = Path::new(env!("CARGO_BIN_EXE_host"));
+            // In this order a steady drift cancels.
+            let [first, then, then_again, last] = [own, &earlier, &earlier, own].map(cost);
+            [(first + last) / (then + then_again)]
         });
         println!("  {ratio:.2} x the earlier host's CPU a game (target 1.0 of commit 9ffc5f6)");
     }

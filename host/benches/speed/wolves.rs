@@ -3,8 +3,8 @@
 use crate::harness::{BEAVIS, Bench, HUNTER, WANDERER};
 use serde_json::Value;
 
-const SEEDS: u32 = 25;
-const LONG_RUN: u32 = 400;
+const SEEDS: u32 = 30;
+const LONG_RUN: u32 = 600;
 
 pub fn section(bench: &Bench) {
     for (number, source) in mixed().enumerate() {

@@ -8,6 +8,7 @@ use crate::base::stats::{self, Estimate};
 
 /// With fewer heats, a player's scores stay as they are.
 pub const FEWEST_HEATS: usize = 5;
+const FEWEST_FOR_A_CURVE: usize = 10;
 /// The first pass judges company by plain means, which hold the luck of the deal too.
 const PASSES: usize = 3;
 
@@ -60,58 +61,88 @@ pub fn even_out(players: &[Player]) -> Vec<Evened> {
     let plain = Vec::from_iter(players.iter().map(plain));
     let mut evened = plain.clone();
     for _ in 0..PASSES {
-        let companies = companies(players, &Vec::from_iter(evened.iter().map(Evened::mean)));
-        let dealt = players.iter().zip(&companies).filter(|one| one.0.is_dealt);
-        let squares = Vec::from_iter(dealt.flat_map(|one| one.1).map(|company| company * company));
-        let usual_square = mean(&squares);
+        let means = Vec::from_iter(evened.iter().map(Evened::mean));
+        let companies = companies(players, &means);
+        let usual_squares = [0, 1].map(|measure| {
+            let dealt = players.iter().zip(&companies).filter(|one| one.0.is_dealt);
+            mean(&Vec::from_iter(
+                dealt
+                    .flat_map(|one| &one.1[measure])
+                    .map(|value| value * value),
+            ))
+        });
         // Where all meet in every heat, or all score alike, it is nothing but rounding.
-        if usual_square < 1e-6 {
+        if usual_squares[0] < 1e-6 {
             break;
         }
-        let even = |(own, company): (&Evened, &Vec<f64>)| match own.scores.len() {
+        let even = |(own, company): (&Evened, &Company)| match own.scores.len() {
             ..FEWEST_HEATS => own.clone(),
-            _ => without_company(&own.scores, company, usual_square),
+            _ => without_company(&own.scores, company, usual_squares),
         };
         evened = plain.iter().zip(&companies).map(even).collect();
     }
     evened
 }
 
-/// For each player, that of each of its heats.
-fn companies(players: &[Player], means: &[f64]) -> Vec<Vec<f64>> {
-    let dealt = || (0..players.len()).filter(|&at| players[at].is_dealt);
-    let (total, count) = (dealt().map(|at| means[at]).sum::<f64>(), dealt().count());
+/// That of each of a player's heats, and how much larger its square is than by lot. Over all possible heats both are 0.
+type Company = [Vec<f64>; 2];
+
+fn companies(players: &[Player], means: &[f64]) -> Vec<Company> {
     let of_player = |player: &Player| {
-        let (absent, fewer) = player.apart_from.map_or((0.0, 0), |at| (means[at], 1));
-        let usual = (total - absent) / (count - fewer).max(1) as f64;
-        let company = |seat: &Seat| seat.others.iter().map(|&at| means[at] - usual).sum();
-        player.seats.iter().map(company).collect()
+        let may_meet = |&at: &usize| players[at].is_dealt && Some(at) != player.apart_from;
+        let pool = Vec::from_iter((0..players.len()).filter(may_meet).map(|at| means[at]));
+        let (usual, size) = (mean(&pool), pool.len() as f64);
+        let variance = scatter(&pool, &pool) / (size * (size - 1.0)).max(1.0);
+        let measures = |seat: &Seat| {
+            let company: f64 = seat.others.iter().map(|&at| means[at] - usual).sum();
+            let drawn = seat.others.len() as f64;
+            (
+                company,
+                company * company - variance * drawn * (size - drawn),
+            )
+        };
+        let (company, square) = player.seats.iter().map(measures).unzip();
+        [company, square]
     };
     players.iter().map(of_player).collect()
 }
 
-/// By the straight line that best gives the scores from the company.
-fn without_company(scores: &[f64], company: &[f64], usual_square: f64) -> Evened {
-    let count = scores.len() as f64;
-    // A player who happened to meet much the same company every time shows no line that could be trusted further out.
-    let spread = scatter(company, company).max(usual_square * count / 4.0);
-    let (slope, usual) = (scatter(company, scores) / spread, mean(company));
-    let mut evened = Vec::from_iter(
-        scores
-            .iter()
-            .zip(company)
-            .map(|(score, company)| score - slope * company),
-    );
+/// By the line, or with enough heats the parabola, that best gives the scores from the company.
+fn without_company(scores: &[f64], [company, square]: &Company, usual_squares: [f64; 2]) -> Evened {
+    let (mut evened, mut doubts) = take_out(scores, company, usual_squares[0]);
+    let mut freedom = scores.len() - 2;
+    if scores.len() >= FEWEST_FOR_A_CURVE {
+        let (bend, _) = take_out(square, company, usual_squares[0]);
+        let (straightened, more) = take_out(&evened, &bend, usual_squares[1]);
+        (evened, doubts, freedom) = (straightened, doubts + more, freedom - 1);
+    }
     // Nobody is given a mean that none of their heats reached.
     let [least, most] =
         [f64::min, f64::max].map(|pick| scores.iter().copied().reduce(pick).unwrap_or(0.0));
     let excess = mean(&evened) - mean(&evened).clamp(least, most);
     evened.iter_mut().for_each(|score| *score -= excess);
-    let variance = scatter(&evened, &evened) / (count - 2.0);
     Evened {
+        doubt: doubts * scatter(&evened, &evened) / freedom as f64,
         scores: evened,
-        doubt: variance * (1.0 + (count * usual).powi(2) / spread),
     }
+}
+
+/// The values less the part that follows `control`, and how many values' variance the doubt about that part is worth.
+fn take_out(values: &[f64], control: &[f64], usual_square: f64) -> (Vec<f64>, f64) {
+    let count = values.len() as f64;
+    // A player who happened to meet much the same company every time shows no line that could be trusted further out.
+    let spread = scatter(control, control)
+        .max(usual_square * count / 4.0)
+        .max(1e-6);
+    let slope = scatter(control, values) / spread;
+    let rest = values
+        .iter()
+        .zip(control)
+        .map(|(value, control)| value - slope * control);
+    (
+        rest.collect(),
+        1.0 + (count * mean(control)).powi(2) / spread,
+    )
 }
 
 fn mean(values: &[f64]) -> f64 {

@@ -14,7 +14,8 @@ const SIMULATIONS: usize = 1999;
 const SMALLEST_GROUP: usize = 3;
 /// A player who is within this many standard errors of the best may really be as good.
 const CONTENTION: f64 = 3.0;
-/// By how many of its own standard errors chance may have spread the leaders more than it usually does.
+/// In match-ups, errors are largest just when chance has spread the leaders most. So a tie gets the benefit of the doubt,
+/// by this many standard errors of that spread.
 const BENEFIT: f64 = 1.5;
 
 /// One result of one player. Its mean is the sum of its values over the sum of their weights.
@@ -72,7 +73,12 @@ pub fn of_shares(players: &[Player]) -> Vec<Option<f64>> {
             .iter()
             .map(|one| one.as_ref().map_or(0.0, |one| one.error)),
     );
-    let truth = plausible_truth(&means, &errors, &scale, best);
+    let in_match_ups = players[best]
+        .results
+        .iter()
+        .any(|one| one.opponent.is_some());
+    let benefit = if in_match_ups { BENEFIT } else { 0.0 };
+    let truth = plausible_truth(&means, &errors, &scale, best, benefit);
 
     let shared = Vec::from_iter(chance(best));
     let residuals = HashMap::from_iter(of_best.residuals.clone());
@@ -123,7 +129,13 @@ fn chance(player: usize) -> impl Iterator<Item = f64> {
 
 /// The means to simulate from. Chance has spread the leaders' out, so they are drawn together until
 /// their spread is what chance leaves unexplained.
-fn plausible_truth(means: &[f64], errors: &[f64], scale: &[usize], best: usize) -> Vec<f64> {
+fn plausible_truth(
+    means: &[f64],
+    errors: &[f64],
+    scale: &[usize],
+    best: usize,
+    benefit: f64,
+) -> Vec<f64> {
     // Not `hypot`, whose current symbol would make the Linux download need glibc 2.35.
     let gap_error = |at: usize| (errors[at].powi(2) + errors[best].powi(2)).sqrt();
     let contends = |&at: &usize| means[best] - means[at] <= CONTENTION * gap_error(at);
@@ -132,8 +144,7 @@ fn plausible_truth(means: &[f64], errors: &[f64], scale: &[usize], best: usize) 
     let sum = |of: &dyn Fn(usize) -> f64| leaders.iter().map(|&at| of(at)).sum::<f64>();
     let centre = sum(&|at| means[at]) / count;
     let spread = sum(&|at| (means[at] - centre).powi(2)) / (count - 1.0).max(1.0);
-    // Errors are largest just when chance has spread them most, so a tie gets the benefit of the doubt.
-    let by_chance = sum(&|at| errors[at].powi(2)) / count * (1.0 + BENEFIT * (2.0 / count).sqrt());
+    let by_chance = sum(&|at| errors[at].powi(2)) / count * (1.0 + benefit * (2.0 / count).sqrt());
     let real = 1.0 - by_chance / spread.max(f64::MIN_POSITIVE);
     let mut truth = means.to_vec();
     for &at in &leaders {

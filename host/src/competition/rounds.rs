@@ -127,20 +127,11 @@ fn play_within(
                 }
                 let all = needed(wanted, rounds, reached).max(fewest);
                 if rounds == fewest && all > limit && at_most.is_none() && !is_timed {
-                    let reachable = reached * (f64::from(rounds) / f64::from(limit)).sqrt();
-                    return Err(Error::Usage(format!(
-                        "--precision {wanted} would take about {all} rounds, and the limit for this class is {limit}. The most that can be reached is about ± {reachable:.2}: ask for no less, or add --time-budget. The rounds so far are kept."
-                    )));
+                    return Err(out_of_reach(wanted, rounds, reached, limit));
                 }
                 likely = all.min(most);
                 runner.expect(games_until(likely, &contest));
-                // The estimate is rough at first, so the last steps are small.
-                let next = match rounds < fewest {
-                    true => fewest,
-                    false => rounds
-                        .saturating_add((all - rounds) / 5 * 4)
-                        .clamp(rounds + 1, rounds * 3),
-                };
+                let next = next_look(rounds, fewest, all);
                 if let Some(left) = runner.time_left().filter(|_| next > rounds + rounds / 4) {
                     runner.env.console.note(&format!(
                         "After {rounds} rounds, scores are known to ± {reached:.1}; ± {wanted} will take about {all}, or {} more.",
@@ -152,6 +143,23 @@ fn play_within(
         };
         contest = Arc::new(contest.with_rounds(next.min(most))?);
     }
+}
+
+/// The round after which the scores are next judged. The estimate of `all` is rough at first, so the last steps are small.
+fn next_look(rounds: u32, fewest: u32, all: u32) -> u32 {
+    if rounds < fewest {
+        return fewest;
+    }
+    let most_of_the_way = rounds.saturating_add((all - rounds) / 5 * 4);
+    most_of_the_way.clamp(rounds + 1, rounds * 3)
+}
+
+fn out_of_reach(wanted: f64, rounds: u32, reached: f64, limit: u32) -> Error {
+    let all = needed(wanted, rounds, reached);
+    let reachable = reached * (f64::from(rounds) / f64::from(limit)).sqrt();
+    Error::Usage(format!(
+        "--precision {wanted} would take about {all} rounds, and the limit for this class is {limit}. The most that can be reached is about ± {reachable:.2}: ask for no less, or add --time-budget. The rounds so far are kept."
+    ))
 }
 
 /// The round after which it is first said how long settling will take.

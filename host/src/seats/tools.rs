@@ -66,6 +66,9 @@ impl Toolbox {
     #[inline]
     pub fn take_marks(&mut self) -> Vec<u8> {
         let mut lines = Vec::new();
+        if self.marks.is_empty() {
+            return lines;
+        }
         self.marks_taken += self.marks.len();
         while let Some(((x, y), text)) = self.marks.pop_first() {
             lines.extend(MARK_LINE);

@@ -1,5 +1,8 @@
 //! The player's side: what a child process does once it is confined. It loads one plugin and
 //! answers the host until it is killed.
+//!
+//! Each stretch of the host's code that a fresh child enters costs it a page fault. So what every game calls is inlined
+//! here, and what most need not is skipped.
 
 use crate::seats::isolation;
 use crate::seats::isolation::protocol::{Reply, Request, Response, decode_params, runs_on};
@@ -14,7 +17,7 @@ pub fn serve(line: &mut dyn Line, library: &Path) -> ! {
     let mut worker = Worker {
         library,
         loaded: None,
-        instances: Vec::new(),
+        instances: Vec::with_capacity(1),
     };
     answer(line, |request, attached| worker.handle(request, attached))
 }
@@ -28,7 +31,7 @@ pub fn answer(
     let mut toolbox = Toolbox::default();
     toolbox.meter.computed_before = Some(Duration::ZERO);
     let mut attached = Vec::new();
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(64);
     let mut next = None;
     loop {
         let request = next
@@ -65,7 +68,6 @@ fn equip(toolbox: &mut Toolbox, request: Request, attached: &[u8]) {
             clock_ignores_load,
             ..
         } => {
-            // Each page of code that a fresh child touches costs it a fault.
             if !attached.is_empty() {
                 toolbox.params = decode_params(attached);
             }

@@ -23,11 +23,11 @@ pub enum Exported {
 
 impl Exported {
     /// `find` gives the address of a symbol.
-    pub fn find<E>(find: impl Fn(&str) -> Result<usize, E>) -> Result<Self, E> {
-        find("MATCHBOX_HEADER")
+    pub fn find<E>(find: impl Fn(&std::ffi::CStr) -> Result<usize, E>) -> Result<Self, E> {
+        find(c"MATCHBOX_HEADER")
             .map(Self::Header)
             .or_else(|missing| {
-                let plugin = find("MATCHBOX_PLUGIN").map_err(|_| missing)?;
+                let plugin = find(c"MATCHBOX_PLUGIN").map_err(|_| missing)?;
                 Ok(Self::Plugin(plugin))
             })
     }
@@ -57,6 +57,7 @@ impl Loaded {
     /// # Safety
     ///
     /// The library stays open for ever. `check_layout` is false only for a file that passed before.
+    #[inline]
     pub unsafe fn new(exported: Exported, check_layout: bool) -> Result<Self, String> {
         // SAFETY: the caller's promise.
         let entries = unsafe {
@@ -75,6 +76,7 @@ impl Loaded {
     }
 
     /// A library that is too old to use them takes no notice.
+    #[inline]
     pub fn lend(&mut self, tools: &'static Tools) {
         let address = std::ptr::from_ref(tools).cast_mut().cast();
         // SAFETY: this operation takes no handle, and only reads the tools.
@@ -84,6 +86,7 @@ impl Loaded {
     }
 
     /// `house` chooses among the players in the library of a course's own game.
+    #[inline]
     pub fn create(
         &mut self,
         role: Role,
@@ -201,6 +204,7 @@ const DIFFERS: &str = "its interface differs from this host's";
 /// # Safety
 ///
 /// It points to a [`Shape`], and to the rest of a header if that shape is this crate's.
+#[inline]
 unsafe fn in_header(header: *const Header) -> Result<Entries, String> {
     // SAFETY: the caller's promise.
     match unsafe { *header.cast::<Shape>() } {

@@ -100,6 +100,7 @@ impl Request {
         bytes
     }
 
+    #[inline]
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         let mut fields = Fields(bytes);
         Some(match fields.take()? {

@@ -7,7 +7,7 @@ use crate::base::error::Error;
 use crate::seats::tools::{TOOLS, Toolbox};
 use crate::seats::{Conduct, Fault, House, Mark, Role, Seat, Stop, asked};
 use plugin_api::abi::{Answer, Ask, Exported, Failure, Handle, Loaded};
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 use std::path::Path;
 use std::time::Duration;
 
@@ -39,7 +39,8 @@ pub unsafe fn open(path: &Path) -> Result<Exported, String> {
         unsafe { libloading::Library::new(path) }.map_err(describe)?,
     ));
     // SAFETY: the symbol is only taken as an address.
-    let address = |name: &str| unsafe { library.get::<*const c_void>(name) }.map(|at| *at as usize);
+    let address =
+        |name: &CStr| unsafe { library.get::<*const c_void>(name) }.map(|at| *at as usize);
     Exported::find(address).map_err(describe)
 }
 

@@ -11,6 +11,7 @@ static KEY: OnceLock<[u8; 32]> = OnceLock::new();
 static POSITION: AtomicU64 = AtomicU64::new(0);
 
 /// From now on, this process's randomness comes from `key`. Only a child calls it.
+#[inline]
 pub fn repeat_randomness(key: [u8; 32]) {
     KEY.get_or_init(|| key);
     // Keeps the export through link-time optimisation.

@@ -95,6 +95,7 @@ impl Mailbox {
 
     /// The child has its core again, having been between calls since this [`stamp`]. The kernel has
     /// just counted the same wait, so the two counts agree whenever the host reads them.
+    #[inline]
     pub fn note_idle_wait(&self, since: u64) {
         let waited = stamp().saturating_sub(since.max(self.roused_at.load(SeqCst)));
         self.idle_wait.fetch_add(waited, Relaxed);
@@ -199,6 +200,7 @@ fn load(cells: &[AtomicU8]) -> impl Iterator<Item = u8> {
 }
 
 /// The time in nanoseconds, which unlike an `Instant` can be passed to another process.
+#[inline]
 pub fn stamp() -> u64 {
     let now = time::clock_gettime(ClockId::Monotonic);
     now.tv_sec as u64 * 1_000_000_000 + now.tv_nsec as u64
