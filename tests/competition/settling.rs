@@ -196,7 +196,7 @@ fn a_wolfs_score_is_evened_out_for_its_company_and_a_freeze_keeps_it() {
     let before = class.json(compete)["standings"].take();
     class.run("freeze").ok();
     class.add("lateWolf.so", &hunter).add("b0Wolf.so", &hunter);
-    let after = class.json("compete")["standings"].take();
+    let after = class.json("compete --game critters")["standings"].take();
     let unchanged = |rows: &Value| {
         let rows = rows.as_array().unwrap().iter();
         Vec::from_iter(

@@ -43,10 +43,10 @@ pub trait Child {
 
     fn resume(&self) {}
 
-    /// A [`Resident`] has finished a game, and is kept for another.
+    /// A resident has finished a game, and is kept for another.
     fn rest(&mut self) {}
 
-    /// A [`Resident`] that has rested is to play again. What it printed before is forgotten.
+    /// A resident that has rested is to play again. What it printed before is forgotten.
     fn wake(&mut self, output_cap: usize);
 }
 
@@ -119,7 +119,7 @@ pub trait Line {
     /// `more` says that another reply follows at once, so the host need not be woken for this one.
     fn reply(&mut self, bytes: &[u8], more: bool);
 
-    /// A [`Resident`] calls this once its runtime has started, and before any student's code runs.
+    /// A resident calls this once its runtime has started, and before any student's code runs.
     fn confine(&mut self) -> io::Result<()> {
         Ok(())
     }
