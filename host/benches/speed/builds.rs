@@ -8,7 +8,7 @@ const FIRST_GAME: &str = "-- play beavis house --dir example-plugins";
 
 pub fn section(bench: &Bench) {
     let own = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let [first] = from_nothing(bench, &own, [&format!("run {FIRST_GAME}")]);
+    let [first] = from_nothing(bench, &own, [&format!("run --profile quick {FIRST_GAME}")]);
     println!(
         "  the README's first command: {:.0} s of CPU, {:.0} s in all",
         first.cpu, first.wall
