@@ -30,7 +30,8 @@ pub fn code(text: &str, keeps_texts: bool) -> String {
         ("\"", "\""),
         ("'", "'"),
     ];
-    let (mut kept, mut rest) = (String::new(), text);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let (mut kept, mut rest) = (String::new(), &*text);
     while let Some(first) = rest.chars().next() {
         let Some((start, end)) = BRACKETS.into_iter().find(|pair| rest.starts_with(pair.0)) else {
             kept.push(first);
@@ -204,6 +205,7 @@ mod tests {
     fn comments_and_texts_declare_nothing() {
         assert_eq!(roles(TEXT), [Role::Offense, Role::Frog, Role::Player]);
         assert_eq!(declarations(TEXT), ["MyFrog", "Half", "Way", "P"]);
+        assert_eq!(roles(&TEXT.replace('\n', "\r")), roles(TEXT));
         let is_mentioned = |name: &str| mentions(TEXT).contains(&name.into());
         let names = ["Base", "Cell", "Bird", "Not", "Nor", "Inner", "Player"];
         assert_eq!(
