@@ -203,3 +203,40 @@ pub fn no_child_outlives_a_killed_host(file: &str, source: &str) {
         eventually(|| children.iter().all(is_gone));
     }
 }
+
+/// With `variable` set to `runtime`, the example in this file is played by another version.
+pub fn an_update_plays_again_unless_frozen(file: &str, variable: &str, runtime: &str) {
+    let (class, source) = (Class::new(), example(file));
+    let named = |user| format!("{user}.{}", file.rsplit('.').next().unwrap());
+    class
+        .write(&named("ann"), &source)
+        .write(&named("bo"), &source)
+        .enrol("cy", "beavis")
+        .enrol("di", "beavis");
+    let updated = || {
+        Ran::of(class.command("compete --json").env(variable, runtime))
+            .ok()
+            .json()
+    };
+    class.run("compete --seed 1").ok();
+    assert_eq!(updated()["games_played"], 10);
+    assert_eq!(class.json("compete")["games_played"], 0);
+    class.run("freeze").ok();
+    class.write(&named("ann"), format!("{source}\n"));
+    let before = class.json("compete");
+    let after = updated();
+    assert_eq!(
+        [&after["games_played"], &after["standings"]],
+        [&json!(0), &before["standings"]]
+    );
+    // What the first compiled is played by the second.
+    class.enrol("ed", "beavis");
+    let rows = updated()["standings"].take();
+    assert!(
+        rows.as_array()
+            .unwrap()
+            .iter()
+            .all(|row| row["forfeits"] == 0),
+        "{rows}"
+    );
+}

@@ -4,7 +4,7 @@ use super::alike::{self, assert_forfeit, forfeits, printed};
 use crate::seats::lacking_machines::{LANDLOCK, deny};
 use crate::support::processes::{Own, descendants, load};
 use crate::support::{Class, Ran, assert_has, changed, example_game};
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
@@ -423,37 +423,9 @@ fn a_missing_or_old_jdk_is_nobodys_forfeit() {
 #[test]
 #[ignore = "needs two JDKs"]
 fn another_jdk_plays_again_unless_the_run_is_frozen() {
-    let (class, duke) = (Class::new(), alike::example("duke.java"));
-    class
-        .write("ann.java", &duke)
-        .enrol("cy", "beavis")
-        .enrol("di", "beavis");
     let later =
         std::env::var("MATCHBOX_OTHER_JDK").expect("MATCHBOX_OTHER_JDK, as .ci/run sets it");
-    let updated = || {
-        Ran::of(class.command("compete --json").env("MATCHBOX_JDK", &later))
-            .ok()
-            .json()
-    };
-    class.run("compete --seed 1").ok();
-    assert_eq!(updated()["games_played"], 4);
-    let before = class.json("compete");
-    class.run("freeze").ok();
-    let after = updated();
-    assert_eq!(
-        [&after["games_played"], &after["standings"]],
-        [&json!(0), &before["standings"]]
-    );
-    // What the first compiled is played by the second.
-    class.enrol("ed", "beavis");
-    let rows = updated()["standings"].take();
-    assert!(
-        rows.as_array()
-            .unwrap()
-            .iter()
-            .all(|row| row["forfeits"] == 0),
-        "{rows}"
-    );
+    alike::an_update_plays_again_unless_frozen("duke.java", "MATCHBOX_JDK", &later);
 }
 
 #[test]

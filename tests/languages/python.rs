@@ -2,7 +2,7 @@
 
 use super::alike::{self, assert_forfeit, forfeits, printed};
 use crate::support::{Class, Ran, assert_has, example_game};
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::os::unix::fs::PermissionsExt;
 
 /// An Offense that runs these lines in each move, and then passes.
@@ -296,43 +296,7 @@ return PyroMove(np.int64(0), np.int8(1))";
 #[test]
 #[ignore = "needs a second Python, with numpy"]
 fn another_python_plays_again_unless_the_run_is_frozen() {
-    let class = Class::new();
-    let snake = alike::example("snake.py");
-    class
-        .write("ann.py", &snake)
-        .write("bo.py", &snake)
-        .enrol("cy", "beavis")
-        .enrol("di", "beavis");
-    let updated = || {
-        Ran::of(
-            class
-                .command("compete --json")
-                .env("MATCHBOX_PYTHON", other_python()),
-        )
-        .ok()
-        .json()
-    };
-    class.run("compete --seed 1").ok();
-    assert_eq!(updated()["games_played"], 10);
-    assert_eq!(class.json("compete")["games_played"], 0);
-    class.run("freeze").ok();
-    class.write("ann.py", format!("{snake}\n# late"));
-    let before = class.json("compete");
-    let after = updated();
-    assert_eq!(
-        [&after["games_played"], &after["standings"]],
-        [&json!(0), &before["standings"]]
-    );
-    // What the first compiled is played by the second.
-    class.enrol("ed", "beavis");
-    let rows = updated()["standings"].take();
-    assert!(
-        rows.as_array()
-            .unwrap()
-            .iter()
-            .all(|row| row["forfeits"] == 0),
-        "{rows}"
-    );
+    alike::an_update_plays_again_unless_frozen("snake.py", "MATCHBOX_PYTHON", &other_python());
 }
 
 #[test]
