@@ -57,7 +57,7 @@ impl Loaded {
     /// # Safety
     ///
     /// The library stays open for ever. `check_layout` is false only for a file that passed before.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn new(exported: Exported, check_layout: bool) -> Result<Self, String> {
         // SAFETY: the caller's promise.
         let entries = unsafe {

@@ -138,6 +138,7 @@ impl Maker {
 }
 
 /// The number by which the host asks for a role, or for a house player in that role.
+#[inline]
 pub(super) fn code(role: Role, house: Option<u32>) -> u32 {
     role as u32 | house.map_or(0, |level| (level + 1) << 16)
 }

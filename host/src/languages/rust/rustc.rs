@@ -11,12 +11,14 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
-pub(super) const FLAGS: [&str; 7] = [
+pub(super) const FLAGS: [&str; 8] = [
     "--edition=2024",
     "-Copt-level=3",
     "-Coverflow-checks=on",
     "-Ccodegen-units=1",
     "-Cstrip=debuginfo",
+    // It guards a library against itself, and costs every game two system calls and a page fault.
+    "-Crelro-level=off",
     "--color=never",
     "-Awarnings",
 ];

@@ -237,12 +237,14 @@ impl Fields<'_> {
 /// The question that a child goes straight on to after this reply, which saves a third of all round
 /// trips. After a longer call it waits to be asked, so that the kernel's count for that call holds
 /// nothing of the next.
+#[inline]
 pub fn runs_on(ask: &Ask, answer: &Answer, took: Duration) -> Option<Ask> {
     follow_up(ask, answer).filter(|_| took < QUICK)
 }
 
 /// The question that is certain to be put to the same seat straight after this answer:
 /// fighter 2's, after a legal move by fighter 1.
+#[inline(always)]
 pub fn follow_up(ask: &Ask, answer: &Answer) -> Option<Ask> {
     let Ask::Move(piece @ Piece::Fighter(Fighter::One), mut board) = *ask else {
         return None;

@@ -4,16 +4,16 @@
 //! own (see `build.rs`), which a library finds before the C library's.
 
 use libc::{c_uint, c_void};
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering};
 
-static KEY: OnceLock<[u8; 32]> = OnceLock::new();
+/// Null, or never freed. A `OnceLock` would cost each child a page fault.
+static KEY: AtomicPtr<[u8; 32]> = AtomicPtr::new(std::ptr::null_mut());
 static POSITION: AtomicU64 = AtomicU64::new(0);
 
 /// From now on, this process's randomness comes from `key`. Only a child calls it.
 #[inline]
 pub fn repeat_randomness(key: [u8; 32]) {
-    KEY.get_or_init(|| key);
+    KEY.store(Box::into_raw(Box::new(key)), Ordering::Release);
     // Keeps the export through link-time optimisation.
     std::hint::black_box(getrandom as *const ());
 }
@@ -24,7 +24,10 @@ pub fn repeat_randomness(key: [u8; 32]) {
 ///
 /// `buffer` has room for `length` bytes.
 pub unsafe fn fill(buffer: *mut u8, length: usize) -> bool {
-    let Some(key) = KEY.get() else { return false };
+    // SAFETY: see `KEY`.
+    let Some(key) = (unsafe { KEY.load(Ordering::Acquire).as_ref() }) else {
+        return false;
+    };
     if length > 0 {
         let mut stream = blake3::Hasher::new_keyed(key).finalize_xof();
         stream.set_position(POSITION.fetch_add(length as u64, Ordering::Relaxed));

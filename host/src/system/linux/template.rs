@@ -49,8 +49,9 @@ pub unsafe fn run(memory: u64, old_libc: bool, serve: Serve) -> ! {
         exit();
     }
     // Otherwise every child's first large allocation would tidy the heap, and copy its pages to do so.
+    // What is spared saves each of them asking the kernel for more.
     // SAFETY: `malloc_trim` has no preconditions.
-    unsafe { libc::malloc_trim(0) };
+    unsafe { libc::malloc_trim(64 << 10) };
     report(READY);
     while let Some(library) = receive_file() {
         let forked_at = mailbox::stamp();
