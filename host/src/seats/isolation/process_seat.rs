@@ -45,6 +45,7 @@ pub struct ProcessSeat<'a> {
 struct Running {
     child: Box<dyn Child>,
     clock: Clock,
+    opener: Opener,
 }
 
 impl<'a> ProcessSeat<'a> {
@@ -121,8 +122,7 @@ impl<'a> ProcessSeat<'a> {
     }
 
     pub(super) fn finish(mut self) -> (Conduct, Option<Refused>) {
-        if let Some(child) = self.dismiss().filter(|_| self.ahead.is_none())
-            && let Ok(opener) = self.library.opener(self.game)
+        if let Some(Running { child, opener, .. }) = self.dismiss().filter(|_| self.ahead.is_none())
         {
             self.children.take_back(&self.entrant.name, opener, child);
         }
@@ -146,7 +146,11 @@ impl<'a> ProcessSeat<'a> {
             // Its start and its earlier games are not charged.
             clock.rebase(Instant::now(), child.usage());
         }
-        self.running = Some(Running { child, clock });
+        self.running = Some(Running {
+            child,
+            clock,
+            opener,
+        });
         let request = Request::Load {
             entropy,
             check_layout,
@@ -210,7 +214,7 @@ impl<'a> ProcessSeat<'a> {
     /// Sends the request, unless the child has it already, and lets the child run.
     #[inline]
     fn send(&mut self, request: Request, attached: &[u8]) -> Result<Call, Stop> {
-        let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
+        let Running { child, clock, .. } = self.running.as_mut().ok_or_else(Fault::garbled)?;
         if let Some(call) = &mut self.ahead
             && child.is_paused()
         {
@@ -233,7 +237,7 @@ impl<'a> ProcessSeat<'a> {
         let answer = answer_in(reply.response, doing)?;
         self.is_quick = reply.took < QUICK;
         let (now, limit) = (Instant::now(), self.limit(doing));
-        let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
+        let Running { child, clock, .. } = self.running.as_mut().ok_or_else(Fault::garbled)?;
         let charge = match doing.0 {
             Task::Answering(ask) if runs_on(ask, &answer, reply.took).is_some() => {
                 let (charge, next) = clock.run_on(call, now, reply.took);
@@ -261,7 +265,7 @@ impl<'a> ProcessSeat<'a> {
         step: u32,
         doing: Doing,
     ) -> Result<(), Stop> {
-        let Running { child, clock } = self.running.as_mut().ok_or_else(Fault::garbled)?;
+        let Running { child, clock, .. } = self.running.as_mut().ok_or_else(Fault::garbled)?;
         let charge = clock.look(call, now, usage);
         let total = clock.total() + charge;
         // An opponent that computes out of turn would take half of this core.
@@ -344,17 +348,18 @@ impl<'a> ProcessSeat<'a> {
     }
 
     /// Files its last output, and hands over the child.
-    fn dismiss(&mut self) -> Option<Box<dyn Child>> {
-        let Running { child, .. } = self.running.take()?;
-        self.refused = child.refused();
+    fn dismiss(&mut self) -> Option<Running> {
+        let running = self.running.take()?;
+        self.refused = running.child.refused();
         if let Some(origin) = self.overflowed {
-            self.transcript.end_with(origin, &child.last_words());
+            self.transcript
+                .end_with(origin, &running.child.last_words());
         }
         self.conduct.truncated = self.transcript.has_dropped();
         for printed in self.transcript.take_end() {
             self.keep(printed);
         }
-        Some(child)
+        Some(running)
     }
 
     fn host_failure(&self, cause: &std::io::Error) -> Error {
@@ -418,7 +423,7 @@ impl Seat for ProcessSeat<'_> {
         {
             let question = ask.encode();
             let request = Request::Ask { instance, question }.encode();
-            let Running { child, clock } = running;
+            let Running { child, clock, .. } = running;
             self.ahead = Some(clock.begin(Instant::now(), || child.usage()));
             child.send(&request, ask.attached());
         }
