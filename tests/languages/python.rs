@@ -175,12 +175,12 @@ fn nothing_passes_between_games_and_chance_repeats() {
     sys.seen = True";
     class.write("samOffense.py", offense(code));
     let drawn = |rounds: &str| {
+        let mut play = class.command(&format!(
+            "play sam house --seed 1 --steps 2 --jobs 1 {rounds}"
+        ));
+        // The first run finds the cache empty.
         printed(
-            &class
-                .run(&format!(
-                    "play sam house --seed 1 --steps 2 --jobs 1 {rounds}"
-                ))
-                .ok(),
+            &Ran::of(play.env("MATCHBOX_CACHE", class.path("cache"))).ok(),
             "drew",
         )
     };

@@ -85,7 +85,7 @@ impl Installation {
     /// For a bundle of this tier.
     pub fn interpreter(&self, tier: u8) -> Result<Interpreter> {
         let numpy = self.numpy.as_ref().filter(|_| tier == super::WITH_NUMPY);
-        let mut arguments = Vec::from(calling("start", &runtime_folder()?));
+        let mut arguments = Vec::from(calling("start", &self.runtime_folder()?));
         arguments.push(char::from(tier).to_string().into());
         arguments.push(numpy.map_or(OsString::new(), |numpy| numpy.0.clone().into()));
         // The order of a set repeats only with the first. A library that starts threads would hang once it is forked.
@@ -102,6 +102,35 @@ impl Installation {
             arguments,
             variables,
         })
+    }
+
+    /// In the cache, where Python keeps its bytecode too.
+    fn runtime_folder(&self) -> Result<PathBuf> {
+        static FOLDER: OnceLock<Result<PathBuf>> = OnceLock::new();
+        let write = || {
+            let folder = Cache::open(None)?
+                .folder()
+                .join(format!("sdk-{}", &Python.edition().to_hex()[..16]));
+            let mut files = Vec::from_iter(RUNTIME.into_iter().chain([("lock", "")]));
+            files.retain(|(path, text)| !files::holds(&folder.join(path), text.as_bytes()));
+            files::write_tree(&folder, &files)?;
+            cache::mark_used(&folder.join("lock"));
+            self.compile_runtime(&folder);
+            Ok(folder)
+        };
+        FOLDER.get_or_init(write).clone()
+    }
+
+    /// An interpreter that did this for itself would have other addresses than all later ones, so its sets another order.
+    /// Nothing else is lost if it fails.
+    fn compile_runtime(&self, folder: &Path) {
+        let [major, minor] = self.version;
+        let last_written = format!("__pycache__/matchbox.cpython-{major}{minor}.pyc");
+        if !folder.join(last_written).exists() {
+            let mut python = Command::new(&self.program);
+            python.args(["-I", "-m", "compileall", "--invalidation-mode=checked-hash"]);
+            let _ = system::run_tool(python.arg(folder));
+        }
     }
 }
 
@@ -122,22 +151,6 @@ fn calling(module: &str, folder: &Path) -> [OsString; 5] {
         code.into(),
         folder.into(),
     ]
-}
-
-/// In the cache, where Python keeps its bytecode too.
-fn runtime_folder() -> Result<PathBuf> {
-    static FOLDER: OnceLock<Result<PathBuf>> = OnceLock::new();
-    let write = || {
-        let folder = Cache::open(None)?
-            .folder()
-            .join(format!("sdk-{}", &Python.edition().to_hex()[..16]));
-        let mut files = Vec::from_iter(RUNTIME.into_iter().chain([("lock", "")]));
-        files.retain(|(path, text)| !files::holds(&folder.join(path), text.as_bytes()));
-        files::write_tree(&folder, &files)?;
-        cache::mark_used(&folder.join("lock"));
-        Ok(folder)
-    };
-    FOLDER.get_or_init(write).clone()
 }
 
 impl Compiler for &'static Installation {
