@@ -1,6 +1,7 @@
 //! What it costs to build the host from nothing, against an earlier checkout that `MATCHBOX_EARLIER_SOURCE` names.
 
-use crate::harness::{Bench, Run, measure};
+use crate::harness::Bench;
+use crate::measure::{Run, measure};
 use std::path::Path;
 use std::process::Command;
 

@@ -1,27 +1,13 @@
-//! Runs the real program in a scratch folder, and counts the CPU time of all its children too.
+//! Runs the real program in a scratch folder.
 
-use serde_json::Value;
+use crate::measure::{Run, measure};
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::time::Instant;
+use std::process::{Child, Command};
 
 pub const BEAVIS: &str = include_str!("../../../example-plugins/beavisWolf.rs");
 pub const HUNTER: &str = include_str!("hunter.rs");
 pub const WANDERER: &str = include_str!("wanderer.rs");
-
-/// Comparisons alternate their sides this many times, and report the median.
-const REPEATS: usize = 5;
-
-pub fn medians<const N: usize>(mut trial: impl FnMut() -> [f64; N]) -> [f64; N] {
-    let trials = [(); REPEATS].map(|()| trial());
-    std::array::from_fn(|figure| {
-        let mut values = trials.map(|trial| trial[figure]);
-        values.sort_by(f64::total_cmp);
-        values[REPEATS / 2]
-    })
-}
 
 pub struct Bench {
     pub folder: tempfile::TempDir,
@@ -117,74 +103,19 @@ impl Bench {
     }
 
     pub fn run(&self, host: &Path, arguments: &str) -> Run {
+        measure(&mut self.command(host, arguments))
+    }
+
+    pub fn command(&self, host: &Path, arguments: &str) -> Command {
         let mut host = Command::new(host);
         host.args(arguments.split_whitespace())
             .arg("--json")
             .current_dir(self.folder.path());
-        measure(host.env(
+        host.env(
             "MATCHBOX_CACHE",
             Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
-        ))
-    }
-}
-
-/// Times are in seconds.
-pub struct Run {
-    pub wall: f64,
-    pub cpu: f64,
-    pub peak_bytes: f64,
-    pub json: Value,
-}
-
-impl Run {
-    pub fn number(&self, field: &str) -> f64 {
-        self.json[field].as_f64().expect("a number")
-    }
-
-    pub fn cpu_per_game(&self) -> f64 {
-        self.cpu / self.number("games_played")
-    }
-
-    pub fn moves_per_second(&self) -> f64 {
-        self.number("moves") / self.wall
-    }
-}
-
-#[expect(
-    clippy::zombie_processes,
-    reason = "wait4 waits for it, and also gives its usage"
-)]
-pub fn measure(command: &mut Command) -> Run {
-    let began = Instant::now();
-    let mut child = command
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .expect("the program starts");
-    let mut printed = String::new();
-    child
-        .stdout
-        .take()
-        .expect("a pipe")
-        .read_to_string(&mut printed)
-        .expect("its output");
-    let mut status = 0;
-    // SAFETY: all zeroes is a valid `rusage`, and both places outlive the call.
-    let usage = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        libc::wait4(child.id() as i32, &mut status, 0, &mut usage);
-        usage
-    };
-    assert_eq!(status, 0, "{command:?} failed");
-    let cpu = [usage.ru_utime, usage.ru_stime]
-        .map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6)
-        .iter()
-        .sum();
-    Run {
-        wall: began.elapsed().as_secs_f64(),
-        cpu,
-        peak_bytes: usage.ru_maxrss as f64 * 1024.0,
-        json: serde_json::from_str(&printed).unwrap_or_default(),
+        );
+        host
     }
 }
 

@@ -1,6 +1,7 @@
 //! What the other languages cost, against the same players in Rust.
 
-use crate::harness::{Bench, Run, WANDERER, measure, medians};
+use crate::harness::{Bench, WANDERER};
+use crate::measure::{Run, measure, medians};
 use std::fs;
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

@@ -1,6 +1,6 @@
 //! `cargo bench --bench speed`: what a game costs, as ratios within one run. It needs Linux.
-//! Name sections after `--` to run only those: game, cores, scale, rounds, settle, wolves, critters, heats, own, search, languages, java, deadline,
-//! import, builds.
+//! Name sections after `--` to run only those: game, cores, scale, rounds, settle, wolves, company, critters, heats, own, search, languages, java,
+//! deadline, import, builds.
 //! `MATCHBOX_EARLIER` names an earlier `host` for `game` and `heats` to compare with.
 
 #[cfg(target_os = "linux")]
@@ -11,6 +11,8 @@ mod builds;
 mod harness;
 #[cfg(target_os = "linux")]
 mod languages;
+#[cfg(target_os = "linux")]
+mod measure;
 #[cfg(target_os = "linux")]
 mod sections;
 #[cfg(target_os = "linux")]

@@ -1,7 +1,8 @@
 //! The measurements, each with its target.
 
 use crate::baseline;
-use crate::harness::{BEAVIS, Bench, Busy, HUNTER, Run, WANDERER, measure, medians};
+use crate::harness::{BEAVIS, Bench, Busy, HUNTER, WANDERER};
+use crate::measure::{Run, in_turns, measure, medians};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -25,13 +26,14 @@ pub fn main() {
         return baseline::run(library);
     }
     let bench = Bench::new();
-    let sections: [(&str, Section); 15] = [
+    let sections: [(&str, Section); 16] = [
         ("game", game),
         ("cores", cores),
         ("scale", scale),
         ("rounds", rounds),
         ("settle", settle),
         ("wolves", crate::wolves::section),
+        ("company", crate::wolves::company),
         ("critters", critters),
         ("heats", heats),
         ("own", own),
@@ -80,17 +82,26 @@ fn game(bench: &Bench) {
     if let Some(earlier) = earlier_host() {
         // Each builds the same sources, once.
         (0..40).for_each(|student| bench.write(&format!("sources/s{student}.rs"), WANDERER));
-        let cost = |host: &Path| {
-            let _ = fs::remove_dir_all(bench.folder.path().join("then"));
-            let run = bench.run(host, "compete --seed 1 --rounds 1 --dir sources --out then");
-            assert_eq!(run.number("moves"), 300.0 * run.number("games_played"));
-            run.cpu_per_game()
+        let commands = || {
+            let hosts = [
+                ("now", Path::new(env!("CARGO_BIN_EXE_host"))),
+                ("then", &earlier),
+            ];
+            hosts.map(|(out, host)| {
+                let _ = fs::remove_dir_all(bench.folder.path().join(out));
+                bench.command(
+                    host,
+                    &format!("compete --seed 1 --rounds 1 --dir sources --out {out}"),
+                )
+            })
         };
+        commands()
+            .iter_mut()
+            .for_each(|command| _ = measure(command));
         let [ratio] = medians(|| {
-            let own = Path::new(env!("CARGO_BIN_EXE_host"));
-            // In this order a steady drift cancels.
-            let [first, then, then_again, last] = [own, &earlier, &earlier, own].map(cost);
-            [(first + last) / (then + then_again)]
+            let [now, then] = in_turns(commands());
+            assert_eq!(now.number("moves"), then.number("moves"));
+            [now.cpu / then.cpu]
         });
         println!("  {ratio:.2} x the earlier host's CPU a game (target 1.0 of commit 9ffc5f6)");
     }
