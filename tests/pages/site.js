@@ -168,7 +168,7 @@ export async function republished(page, { disk, served }, { student, links }) {
 
 export async function phone(page, { served }, { playoff }) {
   const pages = {
-    "fire/site/index.html": ["Rank", "Move", "Player"],
+    "fire/site/index.html": ["Rank", "Move", "Player", "Wins", "Draws", "Losses"],
     "fire/site/students/mallory.html": ["Opponent", "Round", "Result", "Burned", "Conceded"],
     "wolves/site/index.html": ["Rank", "Player", "Mean score"],
     "wolves/site/students/abigail.html": ["Round", "Score", "Place", "To see it"],

@@ -65,7 +65,8 @@ pub fn of(game: &Info, row: &Row) -> Vec<Column> {
                     "Draws",
                     "Match-ups drawn",
                     Figure::Count(tally.draws),
-                ),
+                )
+                .main(),
                 Column::new(
                     "losses",
                     "Losses",
