@@ -2,7 +2,7 @@
 
 use crate::game::Played;
 use crate::seats::isolation::{Isolation, Limits};
-use crate::seats::{Role, slow_loading};
+use crate::seats::{Role, slow_loading, when};
 use crate::text;
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -52,7 +52,7 @@ impl Timing {
         let line = |(name, &(time, role, round, step)): (&String, &(Duration, Role, u32, u32))| {
             // Inside the host, calls are timed from outside, by one who does not know the step.
             let step =
-                (self.limits.isolation == Isolation::Process).then(|| format!(", step {step}"));
+                (self.limits.isolation == Isolation::Process).then(|| format!(", {}", when(step)));
             let step = step.unwrap_or_default();
             format!(
                 "{name}'s slowest move took {} {limit} ({role}, round {round}{step}).",

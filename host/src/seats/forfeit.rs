@@ -23,13 +23,18 @@ pub struct Forfeit {
     pub by: Option<u32>,
 }
 
+/// "at step 12". Making a strategy and asking where it starts have the step 0.
+pub fn when(step: u32) -> String {
+    match step {
+        0 => "before the first step".into(),
+        step => format!("at step {step}"),
+    }
+}
+
 impl Forfeit {
     /// "beavis (Offense) forfeits at step 12: tried to …", then the advice.
     pub fn explain(&self, name: &str, role: Role) -> String {
-        let when = match self.step {
-            0 => "before the first step".into(),
-            step => format!("at step {step}"),
-        };
+        let when = when(self.step);
         let which = self
             .by
             .map(|by| format!("\nIt happened to {}.", super::piece_name(role, by)));

@@ -8,7 +8,7 @@ mod meter;
 pub mod tools;
 pub mod worker;
 
-pub use forfeit::{Fault, Forfeit, ForfeitKind, Side};
+pub use forfeit::{Fault, Forfeit, ForfeitKind, Side, when};
 pub use house::{House, HouseSeat};
 pub use plugin_api::abi::Role;
 pub use tools::{Mark, Params};

@@ -10,7 +10,7 @@ use crate::game::{
     Check, CheckName, Checking, Commands, Contestant, Forfeits, Game, Given, Info, Played, Player,
 };
 use crate::seats::isolation::{self, Entrant, Seating};
-use crate::seats::{ForfeitKind, House, Role, Side, slow_loading};
+use crate::seats::{ForfeitKind, House, Role, Side, slow_loading, when};
 use crate::{submissions, text};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -255,8 +255,9 @@ impl<'a> Log<'a> {
         let (time, step) = (student.conduct.slowest(), student.conduct.slowest_step);
         let allowed = limit.map(|limit| format!(", of the {} allowed", text::duration(limit)));
         let mut message = format!(
-            "{} at step {step}{}.",
+            "{} {}{}.",
             text::duration(time),
+            when(step),
             allowed.unwrap_or_default()
         );
         if limit.is_some_and(|limit| time > limit / 2) {
