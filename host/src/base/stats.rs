@@ -45,6 +45,17 @@ impl Estimate {
         (usual..usual + 4).find(shows).unwrap_or(usual)
     }
 
+    /// The `usual` number, or as many more as it takes for neither end of its interval to look like 0.
+    pub fn decimals_for_signs(&self, usual: usize) -> usize {
+        let ends = self.interval.unwrap_or_default();
+        let shows = |&decimals: &usize| {
+            let scale = 10f64.powi(decimals as i32);
+            ends.iter()
+                .all(|&end| end == 0.0 || end.abs() * scale > 0.5)
+        };
+        (usual..usual + 4).find(shows).unwrap_or(usual)
+    }
+
     /// "16.8 ± 0.3", for an interval that is centred on its value.
     pub fn plus_minus(&self) -> String {
         match self.interval {
@@ -166,6 +177,17 @@ mod tests {
         assert_eq!(sample.mean().plus_minus(), "5.0 ± 1.8");
         assert_eq!(Estimate::proportion(8.0, 10).percent(), "80% (49–94)");
         assert!((student_t(10) - 2.228).abs() < 0.003 && (student_t(100) - 1.984).abs() < 0.001);
+    }
+
+    #[test]
+    fn an_end_that_is_barely_past_zero_gets_more_decimals() {
+        let decimals = |low, high| {
+            let (value, interval) = ((low + high) / 2.0, Some([low, high]));
+            Estimate { value, interval }.decimals_for_signs(2)
+        };
+        assert_eq!(decimals(0.004, 1.2), 3);
+        assert_eq!(decimals(-1.2, -0.0003), 4);
+        assert_eq!([decimals(0.3, 1.2), decimals(0.0, 0.0)], [2, 2]);
     }
 
     #[test]

@@ -75,12 +75,12 @@ fn text(found: &Comparison, commands: &Commands) -> String {
     let unit = game.match_ups().map_or("point", |words| words.unit);
     // Small scores need their decimals, and large ones do not.
     let decimals = if found.negligible() < 10.0 { 2 } else { 0 };
-    let spell = |gain: Estimate| match gain.interval {
-        Some([low, high]) => format!(
+    let spell = |gain: Estimate| match (gain.interval, gain.decimals_for_signs(decimals)) {
+        (Some([low, high]), decimals) => format!(
             "{:+.decimals$} {unit}s ({low:+.decimals$} to {high:+.decimals$})",
             gain.value
         ),
-        None => format!(
+        (None, decimals) => format!(
             "{:+.decimals$} {unit}s (too few rounds for an interval)",
             gain.value
         ),
