@@ -13,7 +13,7 @@ use crate::seats::Role;
 use crate::submissions::names::{self, LIBRARY_EXTENSIONS};
 use crate::submissions::{Declared, Preference};
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 /// Files that were copied or cloned together differ by less than this many seconds.
 const SAME_AGE: i64 = 60;
@@ -99,6 +99,38 @@ pub fn strategy(file: &Unpacked) -> Result<Option<Strategy>> {
         lack: None,
         hash: blake3::hash(&bytes),
     }))
+}
+
+/// Where files are named for their classes, `TestWolf.java` beside `Wolf.java` is no strategy of a student "test".
+pub fn demote_lookalikes(files: &mut [Unpacked]) {
+    let place = |file: &Unpacked| {
+        let strategy = file.strategy.as_ref().filter(|one| one.names_role)?;
+        Some((
+            kept_name(file)?,
+            file.parts.split_last()?.1.to_vec(),
+            *strategy.roles.first()?,
+        ))
+    };
+    let is_capital = |name: &str| name.starts_with(char::is_uppercase);
+    let real = files
+        .iter()
+        .filter_map(place)
+        .filter(|(name, ..)| names::is_unsigned(name) || !is_capital(name));
+    let real = HashSet::<_>::from_iter(
+        real.map(|(name, folder, role)| (folder, role, names::is_unsigned(&name))),
+    );
+    for file in files {
+        let Some(((name, folder, role), strategy)) = place(file).zip(file.strategy.as_mut()) else {
+            continue;
+        };
+        let is_beside = |is_unsigned| real.contains(&(folder.clone(), role, is_unsigned));
+        if is_capital(&name)
+            && !names::is_unsigned(&name)
+            && (is_beside(true) || (is_beside(false) && !strategy.exports))
+        {
+            (strategy.user, strategy.preference.is_named) = (None, false);
+        }
+    }
 }
 
 /// Why strategies cannot be named after this user, if they cannot.

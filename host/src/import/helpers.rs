@@ -1,11 +1,11 @@
 //! Gives each strategy the files that it names, out of those that came with it.
 
 use super::beside::Files;
-use super::choose::kept_name;
+use super::choose::{demote_lookalikes, kept_name};
 use super::unpack::{self, Unpacked};
 use crate::base::error::Result;
 use crate::languages::{self, Neighbours, Source};
-use crate::submissions::names::{self, Form};
+use crate::submissions::names::Form;
 use crate::text;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
@@ -64,38 +64,6 @@ pub fn attach(files: &mut [Unpacked], whose: Of) -> Result<()> {
     }
     demote_lookalikes(files);
     Ok(())
-}
-
-/// Where files are named for their classes, `TestWolf.java` beside `Wolf.java` is no strategy of a student "test".
-fn demote_lookalikes(files: &mut [Unpacked]) {
-    let place = |file: &Unpacked| {
-        let strategy = file.strategy.as_ref().filter(|one| one.names_role)?;
-        Some((
-            kept_name(file)?,
-            file.parts.split_last()?.1.to_vec(),
-            *strategy.roles.first()?,
-        ))
-    };
-    let is_capital = |name: &str| name.starts_with(char::is_uppercase);
-    let real = files
-        .iter()
-        .filter_map(place)
-        .filter(|(name, ..)| names::is_unsigned(name) || !is_capital(name));
-    let real = HashSet::<_>::from_iter(
-        real.map(|(name, folder, role)| (folder, role, names::is_unsigned(&name))),
-    );
-    for file in files {
-        let Some(((name, folder, role), strategy)) = place(file).zip(file.strategy.as_mut()) else {
-            continue;
-        };
-        let is_beside = |is_unsigned| real.contains(&(folder.clone(), role, is_unsigned));
-        if is_capital(&name)
-            && !names::is_unsigned(&name)
-            && (is_beside(true) || (is_beside(false) && !strategy.exports))
-        {
-            (strategy.user, strategy.preference.is_named) = (None, false);
-        }
-    }
 }
 
 /// By name, the sources that declare it, the latest first.
