@@ -186,16 +186,23 @@ impl Loaded {
 
     #[inline]
     fn outcome(&self, status: u32) -> Result<(), Failure> {
+        match status {
+            DONE => Ok(()),
+            _ => Err(self.failure(status)),
+        }
+    }
+
+    #[cold]
+    fn failure(&self, status: u32) -> Failure {
         let text = || {
             let text = &self.note.bytes[..NOTE_BYTES.min(self.note.length as usize)];
             String::from_utf8_lossy(text).into_owned()
         };
-        Err(match status {
-            DONE => return Ok(()),
+        match status {
             PANICKED => Failure::Panicked(text()),
             ILLEGAL => Failure::Illegal(text()),
             _ => Failure::Panicked("\nthe library does not play this role".into()),
-        })
+        }
     }
 }
 
