@@ -1,7 +1,7 @@
 //! `host compete` and `host show`: true standings, and reruns that play only what is missing.
 
 use crate::seats::misbehaviour::MISCHIEF;
-use crate::support::{Class, assert_has, printed_command, rogue};
+use crate::support::{Class, assert_has, example, printed_command, rogue};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -221,7 +221,10 @@ fn yardsticks_are_ranked_and_named_opponents_are_not() {
     class
         .run("compete --exclude s11")
         .fails(2, "Did you mean s1?");
-    Class::new().run("compete").fails(1, "nobody to rank");
+    let other = Class::new();
+    other.run("compete").fails(1, "nobody to rank");
+    other.add("annWolf.so", &example("beavisWolf"));
+    other.run("compete").fails(1, "add --game critters.");
 }
 
 #[test]

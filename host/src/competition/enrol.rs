@@ -4,7 +4,7 @@ use super::{Entry, Environment, File, Manifest, Selection, Status, Store};
 use crate::base::console::Console;
 use crate::base::error::{Error, Result};
 use crate::base::files;
-use crate::game::{Game, Info};
+use crate::game::{Game, Games, Info};
 use crate::languages::{self, Builder, Language, Source};
 use crate::seats::{House, Role};
 use crate::settings::Settings;
@@ -37,7 +37,7 @@ pub fn enrol(
     chosen.check(previous, folder, game)?;
     let students = chosen.students(folder, info, env.console);
     let mut entries = chosen.entries(&students);
-    check_size(&entries, folder, info)?;
+    check_size(&entries, folder, info, env.games)?;
 
     let (mut owners, mut wanted) = (Vec::new(), Vec::new());
     for student in &students {
@@ -223,14 +223,27 @@ pub fn check_house(name: &str, game: &dyn Game) -> Result<()> {
     )))
 }
 
-fn check_size(entries: &BTreeMap<String, Entry>, folder: &Folder, game: &Info) -> Result<()> {
+fn check_size(
+    entries: &BTreeMap<String, Entry>,
+    folder: &Folder,
+    game: &Info,
+    games: &Games,
+) -> Result<()> {
     let path = folder.path().display();
     let example = languages::usual_file("beavis", game.seats[0]);
     Err(Error::Failed(match entries.len() {
         _ if entries.values().all(|entry| !entry.ranked) => {
-            format!(
-                "there is nobody to rank in {path}. Submissions are files such as {example}; --dir names another folder."
-            )
+            let (students, _) = folder.everyone();
+            let is_played = |other: &&Info| {
+                other.name != game.name && students.iter().any(|one| one.has_any(other.seats))
+            };
+            let remedy = match games.iter().map(|other| other.info()).find(is_played) {
+                Some(other) => format!("For the submissions there, add --game {}.", other.name),
+                None => {
+                    format!("Submissions are files such as {example}; --dir names another folder.")
+                }
+            };
+            format!("there is nobody to rank in {path}. {remedy}")
         }
         1 if game.match_ups().is_some() => format!(
             "a competition needs two players, and {path} holds one. Add a submission, or add --with house."
