@@ -163,6 +163,28 @@ fn a_grade_states_its_luck_and_its_whole_sum_but_never_the_seed() {
 }
 
 #[test]
+fn a_forecast_from_few_heats_leaves_out_what_more_will_take_away_and_is_made_again() {
+    let class = Class::new().verbatim();
+    for number in 0..6 {
+        class.add(&format!("b{number}Wolf.so"), &example("beavisWolf"));
+    }
+    let compete = "compete --game critters --seed 1 --heat-size 3 --steps 50 --isolation thread --precision 1 --rounds 20";
+    let said = class.run(compete).ok().err;
+    let figure = |lead: &str| -> f64 {
+        let rest = said.split_once(lead).expect(&said).1;
+        rest.split([';', ',']).next().unwrap().parse().unwrap()
+    };
+    let (reached, all) = (
+        figure("After 6 rounds, scores are known to ± "),
+        figure("will take about "),
+    );
+    // Student's t is 2.78 after six heats, and 2.10 after twenty.
+    let share = all / (6.0 * reached * reached);
+    assert!((0.55..0.6).contains(&share), "{said}");
+    assert_has(&said, "After 12 rounds, scores are known to ±");
+}
+
+#[test]
 fn a_wolfs_score_is_evened_out_for_its_company_and_a_freeze_keeps_it() {
     let class = Class::new().verbatim();
     let hunter = std::fs::read_to_string(root().join("host/benches/speed/hunter.rs")).unwrap();

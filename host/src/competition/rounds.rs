@@ -7,6 +7,7 @@ use super::company::FEWEST_HEATS;
 use super::runner::Runner;
 use super::{Bout, Competing, Contest, Scores, Store, Summaries, repeats, schedule};
 use crate::base::error::{Error, Result};
+use crate::base::stats::student_t;
 use crate::text;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -15,15 +16,25 @@ use std::time::{Duration, Instant};
 const FEWEST_ROUNDS: u32 = 2;
 pub(super) const FEWEST_RESULTS: u32 = 20;
 
+/// The round after which a forecast from very few is made again.
+const SECOND_FORECAST: u32 = 12;
+
 /// With the usual weights, game scores that are known to this leave each grade within one point in 100.
 pub const SETTLED: f64 = 2.0;
 
 /// Where nobody chose a length, no round is started after this long.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-/// About how many rounds give this precision, if so many gave that one.
-pub fn needed(wanted: f64, rounds: u32, reached: f64) -> u32 {
-    (f64::from(rounds) * (reached / wanted).powi(2)).ceil() as u32
+/// About how many rounds give this precision, if those of the contest gave that one.
+pub fn needed(wanted: f64, contest: &Contest, reached: f64) -> u32 {
+    let (rounds, fewest) = (contest.rounds(), fewest(contest));
+    // Some of the luck in a wolf's first heats is only doubt about their spread, which is gone when they are judged.
+    let is_early = (FEWEST_HEATS as u32..fewest).contains(&rounds);
+    let widened = match contest.game.match_ups() {
+        None if is_early => student_t(u64::from(rounds) - 2) / student_t(u64::from(fewest) - 2),
+        _ => 1.0,
+    };
+    (f64::from(rounds) * (reached / widened / wanted).powi(2)).ceil() as u32
 }
 
 /// The rounds after which the scores can first be judged.
@@ -125,9 +136,9 @@ fn play_within(
                 if reached <= wanted && rounds >= fewest {
                     return Ok(contest);
                 }
-                let all = needed(wanted, rounds, reached).max(fewest);
+                let all = needed(wanted, &contest, reached).max(fewest);
                 if rounds == fewest && all > limit && at_most.is_none() && !is_timed {
-                    return Err(out_of_reach(wanted, rounds, reached, limit));
+                    return Err(out_of_reach(wanted, &contest, reached, limit));
                 }
                 likely = all.min(most);
                 runner.expect(games_until(likely, &contest));
@@ -148,14 +159,14 @@ fn play_within(
 /// The round after which the scores are next judged. The estimate of `all` is rough at first, so the last steps are small.
 fn next_look(rounds: u32, fewest: u32, all: u32) -> u32 {
     if rounds < fewest {
-        return fewest;
+        return SECOND_FORECAST.max(rounds * 2).min(fewest);
     }
     let most_of_the_way = rounds.saturating_add((all - rounds) / 5 * 4);
     most_of_the_way.clamp(rounds + 1, rounds * 3)
 }
 
-fn out_of_reach(wanted: f64, rounds: u32, reached: f64, limit: u32) -> Error {
-    let all = needed(wanted, rounds, reached);
+fn out_of_reach(wanted: f64, contest: &Contest, reached: f64, limit: u32) -> Error {
+    let (all, rounds) = (needed(wanted, contest, reached), contest.rounds());
     let reachable = reached * (f64::from(rounds) / f64::from(limit)).sqrt();
     Error::Usage(format!(
         "--precision {wanted} would take about {all} rounds, and the limit for this class is {limit}. The most that can be reached is about ± {reachable:.2}: ask for no less, or add --time-budget. The rounds so far are kept."

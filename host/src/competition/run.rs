@@ -168,7 +168,7 @@ fn refuse_open_ended(request: &Competing, contest: &Contest, env: &Environment) 
     let estimate = earlier.and_then(|earlier| {
         Some(rounds::needed(
             wanted,
-            earlier.contest.rounds(),
+            &earlier.contest,
             earlier.precision()?,
         ))
     });

@@ -67,7 +67,7 @@ impl Results {
         let (contest, played) = (&self.contest, self.contest.rounds());
         let wanted = contest.manifest.precision.unwrap_or(SETTLED);
         let (roughly, all) = match self.precision() {
-            Some(reached) => ("about", rounds::needed(wanted, played, reached)),
+            Some(reached) => ("about", rounds::needed(wanted, contest, reached)),
             None => ("at least", 0),
         };
         let all = all.max(rounds::fewest(contest)).max(played + 1);
