@@ -79,7 +79,20 @@ fn identical_libraries_are_enrolled_by_many_threads_at_once() {
     });
     assert_eq!(runs[0]["forfeits"], serde_json::json!([]));
     assert!(runs.iter().all(|run| *run == runs[0]));
-    save_result("heats.json", &runs[0]);
+}
+
+/// From sources, since seeds are hashed from the files that play, and a library's bytes differ between systems.
+#[test]
+fn wolves_are_ranked_by_their_heats() {
+    let class = Class::new();
+    for student in ["ann", "bob", "cat"] {
+        class.write(&format!("{student}Wolf.rs"), example("beavisWolf"));
+    }
+    let run = class.json("compete --game critters --seed 1 --rounds 2 --steps 30 --count 5 --game-time 60s --allow-unconfined --no-site");
+    assert_eq!(run["forfeits"], serde_json::json!([]));
+    let score = |place: usize| run["standings"][place]["mean_score"].as_f64().unwrap();
+    assert!(score(0) > score(2) && score(2) > 0.0, "{run}");
+    save_result("heats.json", &run);
 }
 
 #[test]
